@@ -1,0 +1,41 @@
+# Everything comes from the distribution, and stays private to the shared library.
+
+find_package(PkgConfig REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tinyexr REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(TESSERA_TINYGLTF_DIR tiny_gltf.h REQUIRED)
+find_path(TESSERA_TINYOBJ_DIR tiny_obj_loader.h REQUIRED)
+
+add_library(tessera_dependencies INTERFACE)
+target_link_libraries(tessera_dependencies INTERFACE
+    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::deflate)
+target_include_directories(tessera_dependencies SYSTEM INTERFACE
+    ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR} ${TESSERA_TINYOBJ_DIR})
+target_compile_definitions(tessera_dependencies INTERFACE
+    EIGEN_DONT_VECTORIZE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)
+
+# These libraries compute values that reach pixels. Their prebuilt forms were compiled with other floating-point
+# flags, so they are compiled here from their headers.
+add_library(tessera_header_libraries OBJECT)
+target_link_libraries(tessera_header_libraries PRIVATE tessera_dependencies)
+target_compile_options(tessera_header_libraries PRIVATE -O2 ${TESSERA_FLAGS_baseline})
+
+function(tessera_compile_header header)
+    list(TRANSFORM ARGN PREPEND "#define ")
+    list(JOIN ARGN "\n" defines)
+    set(source ${PROJECT_BINARY_DIR}/header_libraries/${header}.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "${defines}\n#include <${header}>\n")
+    target_sources(tessera_header_libraries PRIVATE ${source})
+endfunction()
+
+# Without SIMD, JPEG decodes through the same code on every processor.
+tessera_compile_header(stb_image.h STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
+    STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA STBI_ONLY_HDR)
+tessera_compile_header(tiny_gltf.h TINYGLTF_IMPLEMENTATION)
+tessera_compile_header(tiny_obj_loader.h TINYOBJLOADER_IMPLEMENTATION)

@@ -1,0 +1,79 @@
+#include "core/file.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include <tessera/core/error.h>
+
+namespace tessera {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_bytes(const fs::path& path, const char* mode, std::string_view bytes) {
+    std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), mode));
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
+    return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+}
+
+/// Writes beside the file and renames, which is atomic.
+std::error_code replace(const fs::path& path, std::string_view bytes) {
+    const fs::path draft = path.parent_path() / fmt::format(".tessera-{:08x}.tmp", std::random_device()());
+    std::error_code error = write_bytes(draft, "wbx", bytes);
+    if (!error) fs::rename(draft, path, error);
+    if (error) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+    }
+    return error;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+    const auto failure = [&](const std::string& why) { return Error({path.string()}, "cannot be read: " + why); };
+    std::error_code error;
+    if (fs::is_other(fs::status(path, error))) throw failure("it is not a regular file");
+    const uintmax_t size = fs::file_size(path, error);
+    if (error) throw failure(error.message());
+    if (size > max_file_bytes) throw failure("a file must be smaller than 2 GiB");
+
+    const std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), "rb"));
+    if (!file) throw failure(last_error().message());
+    std::string bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    if (std::ferror(file.get()) != 0) throw failure(last_error().message());
+    return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    std::error_code error;
+    const fs::path destination = fs::weakly_canonical(path, error);  // A link keeps pointing at the file.
+    if (!error) {
+        // A pipe or a device cannot be replaced, only written to.
+        const bool special = fs::is_other(fs::status(destination, error));
+        error = special ? write_bytes(destination, "wb", bytes) : replace(destination, bytes);
+    }
+    if (error) throw Error({path.string()}, "cannot be written: " + error.message());
+}
+
+std::string extension_of(const fs::path& path) {
+    std::string extension = path.extension().string();
+    for (char& letter : extension) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return extension;
+}
+
+}  // namespace tessera

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tessera {
+
+inline constexpr size_t max_file_bytes = (size_t{2} << 30) - 1;
+
+/// All of a regular file's bytes. Throws an Error that names the file.
+std::string read_file(const std::filesystem::path& path);
+
+/// Replaces a file whole or not at all. Throws an Error that names the file.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace tessera

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cfenv>
+
+namespace tessera {
+
+/// While it lives, this thread rounds to nearest and keeps denormals, whatever the host program has chosen.
+/// Every public entry point that computes with floats holds one, and so does every task.
+class DefaultFloatEnvironment {
+public:
+    DefaultFloatEnvironment() {
+        std::fegetenv(&saved_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+    ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+
+    DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+    DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+
+private:
+    std::fenv_t saved_{};
+};
+
+}  // namespace tessera

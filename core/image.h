@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include <tessera/core/format.h>
+#include <tessera/core/vector.h>
+
+namespace tessera {
+
+inline constexpr int max_image_size = 16384;
+inline constexpr int max_image_layers = 2048;
+inline constexpr int max_mip_levels = 15;
+inline constexpr int max_samples = 8;
+inline constexpr size_t max_image_bytes = size_t{8} << 30;
+
+enum class ImageKind : uint8_t {
+    flat,
+    cube,  ///< Six layers: +x, -x, +y, -y, +z, -z.
+    array,
+    volume,  ///< The layers are slices along z, and halve with each mip level.
+};
+
+struct ImageDesc {
+    Format format = Format::rgba8;
+    int width = 1;
+    int height = 1;
+    ImageKind kind = ImageKind::flat;
+    int layers = 1;
+    int levels = 1;
+    int samples = 1;
+
+    bool operator==(const ImageDesc&) const = default;
+    /// Throws if no image can be made to this description.
+    TESSERA_API void validate() const;
+    /// How many levels there are down to 1x1.
+    TESSERA_API int full_mip_count() const;
+};
+
+/// One two-dimensional part of an image.
+struct Subresource {
+    int level = 0;
+    int layer = 0;
+
+    bool operator==(const Subresource&) const = default;
+};
+
+/// Rows of pixels in memory, top row first. Rows are padded to a multiple of 8 pixels, and there is an even number of
+/// them, so that a block of 8x2 pixels can always be read and written whole.
+struct Plane {
+    std::byte* pixels = nullptr;
+    ptrdiff_t pitch = 0;          ///< Bytes from a row to the next.
+    ptrdiff_t sample_stride = 0;  ///< Bytes from a sample's rows to the next sample's.
+    int pixel_bytes = 0;
+    int width = 0;
+    int height = 0;
+
+    std::byte* at(ptrdiff_t x, ptrdiff_t y, ptrdiff_t sample = 0) const {
+        return pixels + sample * sample_stride + y * pitch + x * pixel_bytes;
+    }
+};
+
+/// Pixels in memory: a texture, a render target, or the contents of a file. It starts as zeros.
+class TESSERA_API Image {
+public:
+    /// Where a mip level lies in memory. Offsets and strides count pixels.
+    struct Level {
+        int width, height, layers;
+        int row_stride, layer_stride, offset;
+    };
+
+    explicit Image(const ImageDesc& desc);
+
+    const ImageDesc& desc() const { return desc_; }
+    Format format() const { return desc_.format; }
+    int width() const { return desc_.width; }
+    int height() const { return desc_.height; }
+    const Level& level(int index) const { return levels_[static_cast<size_t>(index)]; }
+    /// Throws if the image has no such level or layer.
+    void check(Subresource part) const;
+
+    /// Colour or depth. A plane is a view: writing through one of a const image is the caller's error.
+    Plane plane(Subresource part = {}) const;
+    /// One byte a pixel. Only for a format that has stencil.
+    Plane stencil_plane(Subresource part = {}) const;
+
+    /// A row as a shader would read it: sRGB is decoded, and depth is in red. `row` holds the level's width.
+    void read_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
+    /// Stores a row as a shader's output is stored.
+    void write_row(int y, std::span<const Vec4f> row, Subresource part = {});
+    /// A row's stored values, unconverted, as they go into a file: sRGB stays encoded, and depth is grey.
+    void read_stored_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
+
+private:
+    struct Free {
+        void operator()(void* memory) const;
+    };
+
+    ImageDesc desc_;
+    std::array<Level, max_mip_levels> levels_{};
+    std::unique_ptr<void, Free> memory_;
+    std::byte* pixels_ = nullptr;
+    std::byte* stencil_ = nullptr;
+};
+
+}  // namespace tessera

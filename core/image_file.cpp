@@ -1,0 +1,62 @@
+#include <cstring>
+
+#include <tessera/core/error.h>
+#include <tessera/core/image_file.h>
+
+#include "core/file.h"
+#include "core/float_environment.h"
+#include "core/image_codecs.h"
+
+namespace tessera {
+namespace {
+
+using Encoder = std::string (*)(const Image&);
+
+Encoder encoder_for(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    if (extension == ".png") return encode_png;
+    if (extension == ".exr") return encode_exr;
+    if (extension == ".pfm") return encode_pfm;
+    throw Error({path.string()}, "an image's name must end in .png, .exr or .pfm");
+}
+
+}  // namespace
+
+Image image_from_rows(const ImageDesc& desc, const void* rows) {
+    Image image(desc);
+    const Plane plane = image.plane();
+    const ptrdiff_t row_bytes = ptrdiff_t{plane.width} * plane.pixel_bytes;
+    for (int y = 0; y < plane.height; ++y) {
+        std::memcpy(plane.at(0, y), static_cast<const std::byte*>(rows) + y * row_bytes,
+                    static_cast<size_t>(row_bytes));
+    }
+    return image;
+}
+
+Image decode_image(std::string_view bytes) {
+    const DefaultFloatEnvironment environment;
+    if (bytes.empty()) throw Error("the file is empty");
+    if (bytes.size() > max_file_bytes) throw Error("an image file must be smaller than 2 GiB");
+    if (bytes.starts_with("version https://git-lfs")) {
+        throw Error("this is a Git LFS pointer, not the image itself; run `git lfs pull`");
+    }
+    if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes);
+    if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
+    return decode_with_stb(bytes);
+}
+
+Image load_image(const std::filesystem::path& path) {
+    return at_place({path.string()}, [&] { return decode_image(read_file(path)); });
+}
+
+void check_image_extension(const std::filesystem::path& path) { encoder_for(path); }
+
+void save_image(const Image& image, const std::filesystem::path& path) {
+    const DefaultFloatEnvironment environment;
+    at_place({path.string()}, [&] {
+        if (image.desc().samples > 1) throw Error("a multisampled image must be resolved before it is written");
+        write_file(path, encoder_for(path)(image));
+    });
+}
+
+}  // namespace tessera

@@ -1,0 +1,252 @@
+// Moving data between lanes and memory. This is for the device alone: a shader never sees which lanes it runs in.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <utility>
+
+#include <tessera/core/wide_math.h>
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+using native::any;
+using native::reinterpret;
+using native::round_to_int;
+using native::sign_bits;
+
+/// One bit for each lane.
+using LaneBits = uint32_t;
+inline constexpr LaneBits all_lanes = 0xffff;
+
+TESSERA_INLINE bool all(const Mask& mask) { return !any(!mask); }
+
+template <class T>
+TESSERA_INLINE T read(const void* source) {
+    T value;
+    std::memcpy(static_cast<void*>(&value), source, sizeof value);
+    return value;
+}
+
+template <class T>
+TESSERA_INLINE void write(void* destination, const T& value) {
+    std::memcpy(destination, &value, sizeof value);
+}
+
+/// Calls `f(0)`, `f(1)`, ... unrolled, so that each index is a constant to the compiler.
+template <int Count, class F>
+TESSERA_INLINE void unroll(F f) {
+    [&]<int... I>(std::integer_sequence<int, I...>) { (f(I), ...); }
+    (std::make_integer_sequence<int, Count>{});
+}
+
+/// Builds a wide value from `f(lane)`.
+template <class T, class F>
+TESSERA_INLINE Wide<T> from_lanes(F f) {
+    return native::from_parts<Wide<T>>([&](int p) {
+        return [&]<int... I>(std::integer_sequence<int, I...>) { return native::Of<T>{f(p * native::width + I)...}; }
+        (std::make_integer_sequence<int, native::width>{});
+    });
+}
+
+template <class T>
+TESSERA_INLINE Wide<T> load_lanes(const T* source) {
+    return native::from_parts<Wide<T>>([&](ptrdiff_t p) { return read<native::Of<T>>(source + p * native::width); });
+}
+
+template <class T>
+TESSERA_INLINE void store_lanes(T* destination, const Wide<T>& value) {
+    unroll<native::parts>([&](ptrdiff_t p) { write(destination + p * native::width, value.part[p]); });
+}
+
+template <class T>
+TESSERA_INLINE std::array<T, lane_count> lanes_of(const Wide<T>& value) {
+    std::array<T, lane_count> lanes;
+    store_lanes(lanes.data(), value);
+    // Reading the lanes back from memory is quicker than the extractions that the compiler would put in its place.
+    asm("" : "+m"(lanes));
+    return lanes;
+}
+
+TESSERA_INLINE Int lane_index() {
+    return from_lanes<int32_t>([](int lane) { return lane; });
+}
+/// A lane's place in a block of 8x2 pixels.
+TESSERA_INLINE Int lane_column() {
+    return from_lanes<int32_t>([](int lane) { return lane % 8; });
+}
+TESSERA_INLINE Int lane_row() {
+    return from_lanes<int32_t>([](int lane) { return lane / 8; });
+}
+
+TESSERA_INLINE Mask mask_from_bits(LaneBits bits) {
+    const Uint own_bit = from_lanes<uint32_t>([](int lane) { return 1U << lane; });
+    return (Uint(bits) & own_bit) == own_bit;
+}
+
+/// Calls `f(lane)` for each bit that is set, lowest first.
+template <class F>
+TESSERA_INLINE void for_each_lane(LaneBits bits, F f) {
+    for (; bits != 0; bits &= bits - 1) f(std::countr_zero(bits));
+}
+
+TESSERA_INLINE Float look_up(const float* table, const Int& index) {
+    const auto indices = lanes_of(index);
+    return from_lanes<float>([&](int lane) { return table[indices[lane]]; });
+}
+
+namespace native {
+
+using Four = Of<float, 4>;
+
+/// Two elements of `a`, then two of `b` (numbered from 4), within each group of four lanes.
+template <int A0, int A1, int B0, int B1>
+TESSERA_INLINE Floats shuffle(Floats a, Floats b) {
+#if defined(__AVX2__)
+    constexpr auto at = [](int i) { return i < 4 ? i : i + 4; };
+    return __builtin_shufflevector(a, b, at(A0), at(A1), at(B0), at(B1), at(A0) + 4, at(A1) + 4, at(B0) + 4,
+                                   at(B1) + 4);
+#else
+    return __builtin_shufflevector(a, b, A0, A1, B0, B1);
+#endif
+}
+
+/// Builds a native vector from `f(group)`, for each of its groups of four lanes.
+template <class F>
+TESSERA_INLINE Floats from_groups(F f) {
+#if defined(__AVX2__)
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(f(0)), f(1), 1);
+#else
+    return f(0);
+#endif
+}
+
+TESSERA_INLINE Four group_of(Floats v, [[maybe_unused]] int group) {
+#if defined(__AVX2__)
+    return group == 0 ? _mm256_castps256_ps128(v) : _mm256_extractf128_ps(v, 1);
+#else
+    return v;
+#endif
+}
+
+/// Transposes each 4x4 block.
+TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Floats d) {
+    const Floats ab_low = shuffle<0, 1, 4, 5>(a, b), ab_high = shuffle<2, 3, 6, 7>(a, b);
+    const Floats cd_low = shuffle<0, 1, 4, 5>(c, d), cd_high = shuffle<2, 3, 6, 7>(c, d);
+    return {shuffle<0, 2, 4, 6>(ab_low, cd_low), shuffle<1, 3, 5, 7>(ab_low, cd_low),
+            shuffle<0, 2, 4, 6>(ab_high, cd_high), shuffle<1, 3, 5, 7>(ab_high, cd_high)};
+}
+
+}  // namespace native
+
+/// Each lane reads two 32-bit words from `address_of(lane)`.
+template <class F>
+TESSERA_INLINE std::array<Uint, 2> gather_two(F address_of) {
+    std::array<Uint, 2> words;
+    unroll<native::parts>([&](int p) {
+        const auto two_lanes_from = [&](int first) {
+            return native::from_groups([&](int group) {
+                const int lane = p * native::width + group * 4 + first;
+                return native::Four(
+                    native::Of<double, 2>{read<double>(address_of(lane)), read<double>(address_of(lane + 1))});
+            });
+        };
+        const native::Floats low = two_lanes_from(0), high = two_lanes_from(2);
+        words[0].part[p] = Uint::Part(native::shuffle<0, 2, 4, 6>(low, high));
+        words[1].part[p] = Uint::Part(native::shuffle<1, 3, 5, 7>(low, high));
+    });
+    return words;
+}
+
+/// Each lane reads four floats from `address_of(lane)`.
+template <class F>
+TESSERA_INLINE Vec4 gather_four(F address_of) {
+    Vec4 result;
+    unroll<native::parts>([&](int p) {
+        const auto row = [&](int i) {
+            return native::from_groups(
+                [&](int group) { return read<native::Four>(address_of(p * native::width + group * 4 + i)); });
+        };
+        const auto columns = native::transpose(row(0), row(1), row(2), row(3));
+        unroll<4>([&](int c) { result[c].part[p] = columns[c]; });
+    });
+    return result;
+}
+
+/// Each lane writes its four floats to `address_of(lane)`.
+template <class F>
+TESSERA_INLINE void scatter_four(const Vec4& value, F address_of) {
+    unroll<native::parts>([&](int p) {
+        const auto rows = native::transpose(value.x.part[p], value.y.part[p], value.z.part[p], value.w.part[p]);
+        unroll<native::width>(
+            [&](int i) { write(address_of(p * native::width + i), native::group_of(rows[i % 4], i / 4)); });
+    });
+}
+
+/// Each of the four quads reads four floats from `address_of(quad)`, into all of its lanes.
+template <class F>
+TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
+    Vec4 result;
+    constexpr int parts_per_row = native::parts / 2;
+    unroll<parts_per_row>([&](int p) {
+        const auto quads = [&](int first) {
+            return native::from_groups(
+                [&](int group) { return read<native::Four>(address_of(2 * (p + group) + first)); });
+        };
+        const native::Floats even = quads(0), odd = quads(1);
+        result.x.part[p] = result.x.part[p + parts_per_row] = native::shuffle<0, 0, 4, 4>(even, odd);
+        result.y.part[p] = result.y.part[p + parts_per_row] = native::shuffle<1, 1, 5, 5>(even, odd);
+        result.z.part[p] = result.z.part[p + parts_per_row] = native::shuffle<2, 2, 6, 6>(even, odd);
+        result.w.part[p] = result.w.part[p + parts_per_row] = native::shuffle<3, 3, 7, 7>(even, odd);
+    });
+    return result;
+}
+
+/// A double in each lane, for the few sums that must be rounded to float only once.
+class Double {
+public:
+    Double() = default;
+
+    TESSERA_INLINE explicit Double(const Float& value) {
+        unroll<2 * native::parts>([&](int h) {
+            const auto half = read<HalfFloats>(reinterpret_cast<const float*>(&value.part[h / 2]) + h % 2 * half_width);
+            half_[h] = __builtin_convertvector(half, Doubles);
+        });
+    }
+
+    TESSERA_INLINE friend Double operator*(Double a, double b) {
+        unroll<2 * native::parts>([&](int h) { a.half_[h] *= b; });
+        return a;
+    }
+    TESSERA_INLINE friend Double operator+(Double a, double b) {
+        unroll<2 * native::parts>([&](int h) { a.half_[h] += b; });
+        return a;
+    }
+    TESSERA_INLINE friend Double operator+(Double a, const Double& b) {
+        unroll<2 * native::parts>([&](int h) { a.half_[h] += b.half_[h]; });
+        return a;
+    }
+
+    TESSERA_INLINE Float rounded() const {
+        return native::from_parts<Float>([&](ptrdiff_t p) {
+            const HalfFloats low = __builtin_convertvector(half_[2 * p], HalfFloats);
+            const HalfFloats high = __builtin_convertvector(half_[2 * p + 1], HalfFloats);
+#if defined(__AVX2__)
+            return native::from_groups([&](int group) { return group == 0 ? low : high; });
+#else
+            return __builtin_shufflevector(low, high, 0, 1, 2, 3);
+#endif
+        });
+    }
+
+private:
+    static constexpr ptrdiff_t half_width = native::width / 2;
+    using Doubles = native::Of<double, half_width>;
+    using HalfFloats = native::Of<float, half_width>;
+
+    Doubles half_[2 * native::parts];
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace tessera {
+
+/// Joins lambdas into one visitor for std::visit.
+template <class... Cases>
+struct Overloaded : Cases... {
+    using Cases::operator()...;
+};
+
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace tessera

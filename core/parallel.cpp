@@ -1,0 +1,62 @@
+// The only file that includes oneTBB.
+#include "core/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+#include <fmt/core.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <tessera/core/error.h>
+#include <tessera/core/threads.h>
+
+#include "core/float_environment.h"
+
+namespace tessera {
+
+void with_threads(int threads, const std::function<void()>& work) {
+    if (threads < 0 || threads > max_threads) throw Error(fmt::format("the threads must number 1 to {}", max_threads));
+    if (threads == 0) return work();
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
+    tbb::task_arena(threads).execute(work);
+}
+
+int worker_count() { return tbb::this_task_arena::max_concurrency(); }
+
+void parallel_for(size_t count, const std::function<void(size_t, int)>& task) {
+    // Workers take indices one by one from a counter. Tiles differ much in cost, and this balances them to the last.
+    std::atomic<size_t> next = 0;
+    std::mutex failure_mutex;
+    std::exception_ptr failure;
+    size_t failed_index = count;
+
+    const auto work = [&](int worker) {
+        const DefaultFloatEnvironment environment;
+        for (size_t index = next++; index < count; index = next++) {
+            try {
+                task(index, worker);
+            } catch (...) {
+                next = count;
+                const std::scoped_lock lock(failure_mutex);
+                if (index < failed_index) {
+                    failed_index = index;
+                    failure = std::current_exception();
+                }
+            }
+        }
+    };
+
+    const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));
+    if (workers > 1) {
+        tbb::parallel_for(0, workers, work, tbb::simple_partitioner());
+    } else {
+        work(0);
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace tessera

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace tessera {
+
+/// How many workers `parallel_for` would use if it were called here.
+int worker_count();
+
+/// Calls `task(index, worker)` for each index below `count`, on several threads and in the default float environment.
+/// `worker` is below `worker_count()`, and no two tasks with the same one run at once: it picks scratch memory.
+/// If tasks throw, the exception of the lowest index reaches the caller, so that errors do not depend on timing.
+void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+}  // namespace tessera

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include <tessera/core/export.h>
+
+namespace tessera {
+
+inline constexpr int max_threads = 1024;
+
+/// Runs `work` with all of Tessera's parallel loops inside it on `threads` threads, even if there are fewer cores.
+/// 0 means one for each core. Outside such a call Tessera works within the caller's oneTBB arena and limits.
+/// No result depends on the number of threads.
+TESSERA_API void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace tessera

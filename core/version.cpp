@@ -1,0 +1,12 @@
+#include <tessera/core/version.h>
+#include <tessera/core/wide.h>
+
+#define TESSERA_QUOTE(word) #word
+#define TESSERA_QUOTE_VALUE(macro) TESSERA_QUOTE(macro)
+
+namespace tessera {
+
+std::string_view version() { return TESSERA_VERSION; }
+std::string_view instruction_set() { return TESSERA_QUOTE_VALUE(TESSERA_ISA); }
+
+}  // namespace tessera

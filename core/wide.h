@@ -1,0 +1,343 @@
+// Wide numbers: 16 lanes, held as an array of the processor's own vectors.
+//
+// Every operation gives the same bits on SSE2, AVX2 and NEON. Where those disagree (NaN in min and max, conversions
+// that overflow, large shifts) this file states one result. The layout in memory is also the same on all three.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <tessera/core/vector.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Fast maths changes results between machines. Compile without -ffast-math and -ffinite-math-only."
+#endif
+#if defined(__FMA__)
+#error "Fused multiply-add changes results between machines. Compile with -mno-fma -ffp-contract=off."
+#endif
+
+// Wide code lives in a namespace for its instruction set, so that the linker never mixes two builds of a function.
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define TESSERA_ISA avx2
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define TESSERA_ISA sse2
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define TESSERA_ISA neon
+#else
+#error "Tessera needs x86-64 or arm64."
+#endif
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+inline constexpr int lane_count = 16;
+
+/// The processor's own vectors, and the few operations that the compiler's vector extensions lack.
+namespace native {
+
+#if defined(__AVX2__)
+inline constexpr int width = 8;
+#else
+inline constexpr int width = 4;
+#endif
+inline constexpr int parts = lane_count / width;
+
+template <class T, int Count>
+struct VectorOf {
+    using Type __attribute__((vector_size(sizeof(T) * Count))) = T;
+};
+template <class T, int Count = width>
+using Of = typename VectorOf<T, Count>::Type;
+
+using Floats = Of<float>;
+using Ints = Of<int32_t>;
+
+// Subtracting zero keeps the sign of -0, which adding would lose.
+template <class T>
+TESSERA_INLINE Of<T> broadcast(T value) {
+    return value - Of<T>{};
+}
+
+#if defined(__AVX2__)
+TESSERA_INLINE Floats sqrt(Floats a) { return _mm256_sqrt_ps(a); }
+TESSERA_INLINE Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+TESSERA_INLINE Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+TESSERA_INLINE Floats round(Floats a) { return _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC); }
+TESSERA_INLINE Floats floor(Floats a) { return _mm256_floor_ps(a); }
+TESSERA_INLINE Ints round_to_int(Floats a) { return Ints(_mm256_cvtps_epi32(a)); }
+TESSERA_INLINE uint32_t sign_bits(Ints a) { return static_cast<uint32_t>(_mm256_movemask_ps(Floats(a))); }
+TESSERA_INLINE Ints blend(Ints mask, Ints a, Ints b) {
+    return Ints(_mm256_blendv_ps(Floats(b), Floats(a), Floats(mask)));
+}
+#elif defined(__SSE2__)
+TESSERA_INLINE Floats sqrt(Floats a) { return _mm_sqrt_ps(a); }
+TESSERA_INLINE Floats min(Floats a, Floats b) { return _mm_min_ps(a, b); }
+TESSERA_INLINE Floats max(Floats a, Floats b) { return _mm_max_ps(a, b); }
+TESSERA_INLINE Ints blend(Ints mask, Ints a, Ints b) { return (mask & a) | (~mask & b); }
+TESSERA_INLINE Floats round(Floats a) {
+    constexpr float no_fraction = 0x1p23f;  // From here up every float is whole, so adding it rounds.
+    const Ints sign = Ints(a) & INT32_MIN;
+    const auto magnitude = Floats(Ints(a) ^ sign);
+    return Floats(blend(magnitude < no_fraction, Ints(magnitude + no_fraction - no_fraction) | sign, Ints(a)));
+}
+TESSERA_INLINE Floats floor(Floats a) {
+    const Floats nearest = round(a);
+    return nearest - Floats((nearest > a) & Ints(broadcast(1.0f)));
+}
+TESSERA_INLINE Ints round_to_int(Floats a) { return Ints(_mm_cvtps_epi32(a)); }
+TESSERA_INLINE uint32_t sign_bits(Ints a) { return static_cast<uint32_t>(_mm_movemask_ps(Floats(a))); }
+#else
+TESSERA_INLINE Floats sqrt(Floats a) { return vsqrtq_f32(a); }
+TESSERA_INLINE Floats min(Floats a, Floats b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+TESSERA_INLINE Floats max(Floats a, Floats b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+TESSERA_INLINE Floats round(Floats a) { return vrndnq_f32(a); }
+TESSERA_INLINE Floats floor(Floats a) { return vrndmq_f32(a); }
+TESSERA_INLINE Ints round_to_int(Floats a) { return vcvtnq_s32_f32(a); }
+TESSERA_INLINE uint32_t sign_bits(Ints a) { return static_cast<uint32_t>(vaddvq_s32((a >> 31) & Ints{1, 2, 4, 8})); }
+TESSERA_INLINE Ints blend(Ints mask, Ints a, Ints b) { return vbslq_s32(uint32x4_t(mask), a, b); }
+#endif
+
+/// Builds a wide value from `f(part)`, for each of its native vectors.
+template <class Result, class F>
+TESSERA_INLINE Result from_parts(F f) {
+    Result result;
+    result.part[0] = f(0);
+    result.part[1] = f(1);
+    if constexpr (parts == 4) {
+        result.part[2] = f(2);
+        result.part[3] = f(3);
+    }
+    return result;
+}
+
+}  // namespace native
+
+/// A truth value in each lane. Branch on it with `select`, `when` or `loop`.
+struct alignas(64) Mask {
+    native::Ints part[native::parts];
+
+    Mask() = default;
+    template <std::same_as<bool> Bool>
+    TESSERA_INLINE Mask(Bool value) {
+        *this = native::from_parts<Mask>([=](int) { return native::broadcast<int32_t>(value ? -1 : 0); });
+    }
+
+    TESSERA_INLINE friend Mask operator!(const Mask& a) {
+        return native::from_parts<Mask>([&](int p) { return ~a.part[p]; });
+    }
+    TESSERA_INLINE friend Mask operator&&(const Mask& a, const Mask& b) {
+        return native::from_parts<Mask>([&](int p) { return a.part[p] & b.part[p]; });
+    }
+    TESSERA_INLINE friend Mask operator||(const Mask& a, const Mask& b) {
+        return native::from_parts<Mask>([&](int p) { return a.part[p] | b.part[p]; });
+    }
+};
+
+/// A number in each lane. Integers wrap around, and a shift uses the low five bits of its count.
+template <class T>
+struct alignas(64) Wide {
+    using Part = native::Of<T>;
+    static constexpr bool integral = std::is_integral_v<T>;
+
+    Part part[native::parts];
+
+    Wide() = default;
+    /// The same number in every lane. An integer is never made from a float unasked: use `to_int`.
+    template <class U>
+    requires(std::is_integral_v<U> || (std::is_floating_point_v<U> && !integral)) TESSERA_INLINE Wide(U value) {
+        *this = native::from_parts<Wide>([=](int) { return native::broadcast(static_cast<T>(value)); });
+    }
+
+// Signed overflow is undefined, so arithmetic on integers goes through unsigned lanes.
+#define TESSERA_WIDE_OPERATOR(op)                                                                               \
+    TESSERA_INLINE friend Wide operator op(const Wide& a, const Wide& b) {                                      \
+        using Operand = native::Of<std::conditional_t<integral, uint32_t, T>>;                                  \
+        return native::from_parts<Wide>([&](int p) { return Part(Operand(a.part[p]) op Operand(b.part[p])); }); \
+    }                                                                                                           \
+    TESSERA_INLINE friend Wide& operator op##=(Wide& a, const Wide& b) { return a = a op b; }
+    TESSERA_WIDE_OPERATOR(+)
+    TESSERA_WIDE_OPERATOR(-)
+    TESSERA_WIDE_OPERATOR(*)
+    TESSERA_WIDE_OPERATOR(&)
+    TESSERA_WIDE_OPERATOR(|)
+    TESSERA_WIDE_OPERATOR(^)
+#undef TESSERA_WIDE_OPERATOR
+
+#define TESSERA_WIDE_COMPARISON(op)                                                     \
+    TESSERA_INLINE friend Mask operator op(const Wide& a, const Wide& b) {              \
+        return native::from_parts<Mask>([&](int p) { return a.part[p] op b.part[p]; }); \
+    }
+    TESSERA_WIDE_COMPARISON(<)
+    TESSERA_WIDE_COMPARISON(<=)
+    TESSERA_WIDE_COMPARISON(>)
+    TESSERA_WIDE_COMPARISON(>=)
+    TESSERA_WIDE_COMPARISON(==)
+    TESSERA_WIDE_COMPARISON(!=)
+#undef TESSERA_WIDE_COMPARISON
+
+    /// Integer division truncates, and gives 0 for a divisor of 0.
+    TESSERA_INLINE friend Wide operator/(const Wide& a, const Wide& b) {
+        return native::from_parts<Wide>([&](int p) {
+            if constexpr (integral) {
+                Part quotient{};
+                for (int i = 0; i < native::width; ++i) {
+                    if (b.part[p][i] != 0) quotient[i] = static_cast<T>(int64_t{a.part[p][i]} / b.part[p][i]);
+                }
+                return quotient;
+            } else {
+                return a.part[p] / b.part[p];
+            }
+        });
+    }
+    TESSERA_INLINE friend Wide& operator/=(Wide& a, const Wide& b) { return a = a / b; }
+    TESSERA_INLINE friend Wide operator%(const Wide& a, const Wide& b) {
+        static_assert(integral, "% is for integers; for Float use mod(a, b)");
+        return a - a / b * b;
+    }
+
+    TESSERA_INLINE friend Wide operator-(const Wide& a) {
+        if constexpr (integral) {
+            return 0 - a;
+        } else {
+            return native::from_parts<Wide>([&](int p) { return -a.part[p]; });
+        }
+    }
+    TESSERA_INLINE friend Wide operator~(const Wide& a) { return a ^ -1; }
+
+    TESSERA_INLINE friend Wide operator<<(const Wide& a, int count) {
+        return native::from_parts<Wide>([&](int p) { return Part(native::Of<uint32_t>(a.part[p]) << (count & 31)); });
+    }
+    TESSERA_INLINE friend Wide operator>>(const Wide& a, int count) {
+        return native::from_parts<Wide>([&](int p) { return a.part[p] >> (count & 31); });
+    }
+    TESSERA_INLINE friend Wide operator<<(const Wide& a, const Wide& count) {
+        using Bits = native::Of<uint32_t>;
+        return native::from_parts<Wide>([&](int p) { return Part(Bits(a.part[p]) << Bits(count.part[p] & 31)); });
+    }
+    TESSERA_INLINE friend Wide operator>>(const Wide& a, const Wide& count) {
+        return native::from_parts<Wide>([&](int p) { return a.part[p] >> (count.part[p] & 31); });
+    }
+};
+
+using Float = Wide<float>;
+using Int = Wide<int32_t>;
+using Uint = Wide<uint32_t>;
+using Vec2 = Vector<Float, 2>;
+using Vec3 = Vector<Float, 3>;
+using Vec4 = Vector<Float, 4>;
+using Int2 = Vector<Int, 2>;
+using Int3 = Vector<Int, 3>;
+using Mat4 = Matrix4<Float>;
+
+namespace native {
+
+/// The same bits as another wide type, a NaN's included.
+template <class To, class From>
+TESSERA_INLINE To reinterpret(const From& a) {
+    using Part = std::remove_reference_t<decltype(std::declval<To&>().part[0])>;
+    return from_parts<To>([&](int p) { return Part(a.part[p]); });
+}
+
+template <class T>
+TESSERA_INLINE T blend(const Mask& mask, const T& a, const T& b) {
+    return reinterpret<T>(
+        from_parts<Int>([&](int p) { return blend(mask.part[p], Ints(a.part[p]), Ints(b.part[p])); }));
+}
+
+/// Bit i is the sign of lane i. Not for shaders: which pixels share a batch must never show in a result.
+template <class T>
+TESSERA_INLINE uint32_t sign_bits(const T& a) {
+    uint32_t bits = sign_bits(Ints(a.part[0])) | sign_bits(Ints(a.part[1])) << width;
+    if constexpr (parts == 4) bits |= sign_bits(Ints(a.part[2])) << 8 | sign_bits(Ints(a.part[3])) << 12;
+    return bits;
+}
+
+/// Not for shaders, for the same reason.
+TESSERA_INLINE bool any(const Mask& mask) {
+    Ints merged = mask.part[0] | mask.part[1];
+    if constexpr (parts == 4) merged |= mask.part[parts - 2] | mask.part[parts - 1];
+    return sign_bits(merged) != 0;
+}
+
+}  // namespace native
+
+/// `a` where the mask holds, else `b`.
+TESSERA_INLINE Float select(const Mask& mask, const Float& a, const Float& b) { return native::blend(mask, a, b); }
+TESSERA_INLINE Mask select(const Mask& mask, const Mask& a, const Mask& b) { return native::blend(mask, a, b); }
+template <std::integral T>
+TESSERA_INLINE Wide<T> select(const Mask& mask, const Wide<T>& a, const std::type_identity_t<Wide<T>>& b) {
+    return native::blend(mask, a, b);
+}
+
+/// `a < b ? a : b`, so the result is `b` if either is NaN.
+TESSERA_INLINE Float min(const Float& a, const Float& b) {
+    return native::from_parts<Float>([&](int p) { return native::min(a.part[p], b.part[p]); });
+}
+/// `a > b ? a : b`, so the result is `b` if either is NaN.
+TESSERA_INLINE Float max(const Float& a, const Float& b) {
+    return native::from_parts<Float>([&](int p) { return native::max(a.part[p], b.part[p]); });
+}
+template <std::integral T>
+TESSERA_INLINE Wide<T> min(const Wide<T>& a, const std::type_identity_t<Wide<T>>& b) {
+    return native::from_parts<Wide<T>>([&](int p) { return a.part[p] < b.part[p] ? a.part[p] : b.part[p]; });
+}
+template <std::integral T>
+TESSERA_INLINE Wide<T> max(const Wide<T>& a, const std::type_identity_t<Wide<T>>& b) {
+    return native::from_parts<Wide<T>>([&](int p) { return a.part[p] > b.part[p] ? a.part[p] : b.part[p]; });
+}
+
+TESSERA_INLINE Float sqrt(const Float& a) {
+    return native::from_parts<Float>([&](int p) { return native::sqrt(a.part[p]); });
+}
+/// Ties go to the even neighbour.
+TESSERA_INLINE Float round(const Float& a) {
+    return native::from_parts<Float>([&](int p) { return native::round(a.part[p]); });
+}
+TESSERA_INLINE Float floor(const Float& a) {
+    return native::from_parts<Float>([&](int p) { return native::floor(a.part[p]); });
+}
+TESSERA_INLINE Float abs(const Float& a) { return native::reinterpret<Float>(native::reinterpret<Int>(a) & INT32_MAX); }
+TESSERA_INLINE Mask is_nan(const Float& a) { return !(a <= __builtin_inff()); }
+
+/// A float's bits. Every NaN gives 0x7fc00000, since processors disagree on a NaN's sign and payload.
+TESSERA_INLINE Uint as_uint(const Float& a) {
+    return select(is_nan(a), Uint(0x7fc00000), native::reinterpret<Uint>(a));
+}
+TESSERA_INLINE Uint as_uint(const Int& a) { return native::reinterpret<Uint>(a); }
+TESSERA_INLINE Int as_int(const Uint& a) { return native::reinterpret<Int>(a); }
+TESSERA_INLINE Float as_float(const Uint& bits) { return native::reinterpret<Float>(bits); }
+
+template <std::integral T>
+TESSERA_INLINE Float to_float(const Wide<T>& a) {
+    return native::from_parts<Float>([&](int p) { return __builtin_convertvector(a.part[p], native::Floats); });
+}
+
+/// Truncates towards zero. What is out of range gives the nearest int, and NaN gives 0.
+TESSERA_INLINE Int to_int(const Float& a) {
+    const Float in_range = select(abs(a) < 0x1p31f, a, 0);
+    const Int whole =
+        native::from_parts<Int>([&](int p) { return __builtin_convertvector(in_range.part[p], native::Ints); });
+    return select(a >= 0x1p31f, Int(INT32_MAX), select(a <= -0x1p31f, Int(INT32_MIN), whole));
+}
+
+namespace native {
+
+/// To the nearest, ties to even. The caller makes sure that the result fits: otherwise processors disagree.
+TESSERA_INLINE Int round_to_int(const Float& in_range) {
+    return from_parts<Int>([&](int p) { return round_to_int(in_range.part[p]); });
+}
+
+}  // namespace native
+}  // namespace TESSERA_ISA
+
+namespace detail {
+template <class T>
+inline constexpr int component_count<Wide<T>> = 0;
+template <>
+inline constexpr int component_count<Mask> = 0;
+}  // namespace detail
+
+}  // namespace tessera

@@ -1,0 +1,59 @@
+// The blend equations. They run in float, in linear light, and the result is rounded to the target's format after
+// every fragment.
+#pragma once
+
+#include <tessera/core/wide_math.h>
+#include <tessera/raster/state.h>
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+struct BlendInputs {
+    const Vec4& source;
+    const Vec4& destination;
+    const Vec4f& constant;
+};
+
+/// `value` times a factor. `part` picks the colour or the alpha from a Vec4, as `value` was picked.
+/// Zero and one multiply nothing, so that an infinite value does not become NaN.
+template <class Value, class Part>
+TESSERA_INLINE Value weighted(const Value& value, BlendFactor factor, const BlendInputs& in, Part part) {
+    switch (factor) {
+        case BlendFactor::zero: return Value(0);
+        case BlendFactor::one: return value;
+        case BlendFactor::src_color: return value * part(in.source);
+        case BlendFactor::one_minus_src_color: return value * (1.0f - part(in.source));
+        case BlendFactor::dst_color: return value * part(in.destination);
+        case BlendFactor::one_minus_dst_color: return value * (1.0f - part(in.destination));
+        case BlendFactor::src_alpha: return value * in.source.w;
+        case BlendFactor::one_minus_src_alpha: return value * (1 - in.source.w);
+        case BlendFactor::dst_alpha: return value * in.destination.w;
+        case BlendFactor::one_minus_dst_alpha: return value * (1 - in.destination.w);
+        case BlendFactor::src_alpha_saturate:
+            return value * part(Vec4{Vec3(min(in.source.w, 1 - in.destination.w)), 1});
+        case BlendFactor::constant_color: return value * part(in.constant);
+        case BlendFactor::one_minus_constant_color: return value * (1.0f - part(in.constant));
+        case BlendFactor::constant_alpha: return value * in.constant.w;
+        case BlendFactor::one_minus_constant_alpha: break;
+    }
+    return value * (1 - in.constant.w);
+}
+
+template <class Part>
+TESSERA_INLINE auto blend_part(const BlendEquation& equation, const BlendInputs& in, Part part) {
+    const auto source = part(in.source), destination = part(in.destination);
+    if (equation.op == BlendOp::min) return min(source, destination);
+    if (equation.op == BlendOp::max) return max(source, destination);
+    const auto from_source = weighted(source, equation.src, in, part);
+    const auto from_destination = weighted(destination, equation.dst, in, part);
+    if (equation.op == BlendOp::add) return from_source + from_destination;
+    return equation.op == BlendOp::subtract ? from_source - from_destination : from_destination - from_source;
+}
+
+TESSERA_INLINE Vec4 blend(const Blend& how, const BlendInputs& in) {
+    return {blend_part(how.color, in, [](const auto& color) { return color.rgb(); }),
+            blend_part(how.alpha, in, [](const auto& color) { return color.w; })};
+}
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

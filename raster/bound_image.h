@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tessera/raster/program.h>
+
+namespace tessera {
+
+/// The device's side of an ImageView: all that sampling needs, worked out once for a draw.
+struct BoundImage : ImageView {
+    BoundImage(const TextureBinding& binding, PropertyType type, bool has_derivatives);
+
+    static const BoundImage& of(const ImageView& view) { return static_cast<const BoundImage&>(view); }
+
+    std::byte* pixels;
+    Format format;
+    int samples;
+    const Image::Level* level_table;  ///< From the first visible level.
+    int first_layer;
+    Sampler sampler;
+    bool derivatives;  ///< Only a fragment shader's lanes are neighbouring pixels.
+
+    bool transforms_uv;
+    Vec2f u_axis, v_axis, uv_origin;
+
+    /// The colour of an image of one texel, such as a default texture.
+    Vec4f only_color;
+    /// Decodes the texel at an index in each lane.
+    void (*read_texels)(const std::byte* pixels, const void* index, void* vec4);
+};
+
+}  // namespace tessera

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include <tessera/raster/command_list.h>
+
+namespace tessera {
+namespace {
+
+template <class Entry, class T>
+const Entry& entry(const std::vector<Entry>& table, Handle<T> handle, const char* kind) {
+    if (handle.index >= table.size()) throw Error(fmt::format("the {} is missing, or belongs to another list", kind));
+    return table[handle.index];
+}
+
+template <class T>
+Handle<T> append(std::vector<T>& table, T value) {
+    table.push_back(std::move(value));
+    return {static_cast<uint32_t>(table.size() - 1)};
+}
+
+}  // namespace
+
+void CommandList::record(const Command& command) { commands_.push_back(command); }
+
+void CommandList::set_place(const Place& place) {
+    if (places_.empty() || places_.back().second != place) places_.emplace_back(commands_.size(), place);
+}
+
+Place CommandList::place_of(size_t command) const {
+    const auto after = std::ranges::upper_bound(places_, command, {}, &std::pair<size_t, Place>::first);
+    if (after != places_.begin() && !std::prev(after)->second.empty()) return std::prev(after)->second;
+    return {{}, fmt::format("command {}", command)};
+}
+
+template <class T>
+Handle<std::remove_const_t<T>> CommandList::share(std::vector<std::shared_ptr<T>>& table,
+                                                  const std::shared_ptr<T>& resource) {
+    if (!resource) throw Error("a resource is null");
+    const auto [known, is_new] = index_of_.try_emplace(resource.get(), static_cast<uint32_t>(table.size()));
+    if (is_new) table.push_back(resource);
+    return {known->second};
+}
+
+Handle<Image> CommandList::add(const std::shared_ptr<Image>& image, std::string_view name) {
+    const Handle<Image> handle = share(images_, image);
+    if (handle.index == image_names_.size()) image_names_.emplace_back(name);
+    return handle;
+}
+
+Handle<Mesh> CommandList::add(const std::shared_ptr<const Mesh>& mesh) { return share(meshes_, mesh); }
+Handle<Buffer> CommandList::add(const std::shared_ptr<Buffer>& buffer) { return share(buffers_, buffer); }
+Handle<std::string> CommandList::add_name(std::string name) { return append(names_, std::move(name)); }
+
+Handle<RenderState> CommandList::add(const RenderState& state) {
+    if (!states_.empty() && states_.back() == state) return {static_cast<uint32_t>(states_.size() - 1)};
+    return append(states_, state);
+}
+
+Handle<Constants> CommandList::append_constants(Handle<Program> program, std::span<const std::byte> bytes) {
+    const size_t offset = (data_.size() + alignof(void*) - 1) / alignof(void*) * alignof(void*);
+    data_.resize(offset);
+    data_.insert(data_.end(), bytes.begin(), bytes.end());
+    return append(constants_, {program, offset});
+}
+
+Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program, const PropertyValues& values) {
+    const Handle<Program> handle = share(programs_, program);
+    if (program->code.abi != shader_abi) {
+        throw Error(fmt::format(R"(the shader "{}" was built for another version of Tessera)", program->name));
+    }
+    const Handle<Constants> constants = append_constants(handle, program->default_constants);
+    for (const PropertyInfo& property : program->properties) {
+        if (!is_resource(property.type)) continue;
+        const bool sampled = is_image(property.type) && property.type != PropertyType::output_image;
+        set_slot(constants, property, sampled ? shared_default(property) : Handle<Buffer>{}.index);
+    }
+    for (const auto& [name, value] : values) set(constants, find_property(program->properties, name), value);
+    return constants;
+}
+
+Handle<Constants> CommandList::duplicate(Handle<Constants> constants) {
+    const size_t size = bytes_of(constants).size();
+    const Constants original = constants_[constants.index];
+    const Handle<Constants> copy = append_constants(original.program, {});
+    data_.resize(data_.size() + size);
+    std::memcpy(data_.data() + constants_.back().offset, data_.data() + original.offset, size);
+    return copy;
+}
+
+void CommandList::set(Handle<Constants> constants, const PropertyInfo& property, const Value& value) {
+    if (!is_resource(property.type)) {
+        return property.store(value, data_.data() + entry(constants_, constants, "shader").offset);
+    }
+    property.check(value);
+    set_slot(constants, property,
+             is_image(property.type) ? append(textures_, std::get<TextureBinding>(value)).index
+                                     : add(std::get<std::shared_ptr<Buffer>>(value)).index);
+}
+
+uint32_t CommandList::shared_default(const PropertyInfo& property) {
+    const auto [known, is_new] = default_textures_.try_emplace({property.type, property.fallback});
+    if (is_new) known->second = append(textures_, {default_texture(property.type, property.fallback)}).index;
+    return known->second;
+}
+
+uint32_t CommandList::slot(Handle<Constants> constants, const PropertyInfo& property) const {
+    uintptr_t index = 0;
+    std::memcpy(&index, bytes_of(constants).data() + property.offset, sizeof index);
+    return static_cast<uint32_t>(index);
+}
+
+void CommandList::set_slot(Handle<Constants> constants, const PropertyInfo& property, uintptr_t index) {
+    std::memcpy(data_.data() + entry(constants_, constants, "shader").offset + property.offset, &index, sizeof index);
+}
+
+Image& CommandList::operator[](Handle<Image> handle) const { return *entry(images_, handle, "image"); }
+const Mesh& CommandList::operator[](Handle<Mesh> handle) const { return *entry(meshes_, handle, "mesh"); }
+Buffer& CommandList::operator[](Handle<Buffer> handle) const { return *entry(buffers_, handle, "buffer"); }
+const RenderState& CommandList::operator[](Handle<RenderState> handle) const { return entry(states_, handle, "state"); }
+const TextureBinding& CommandList::operator[](Handle<TextureBinding> handle) const {
+    return entry(textures_, handle, "texture");
+}
+const std::string& CommandList::operator[](Handle<std::string> handle) const { return entry(names_, handle, "name"); }
+const std::string& CommandList::name_of(Handle<Image> handle) const { return entry(image_names_, handle, "image"); }
+
+const Program& CommandList::program_of(Handle<Constants> constants) const {
+    return *programs_[entry(constants_, constants, "shader").program.index];
+}
+
+std::span<const std::byte> CommandList::bytes_of(Handle<Constants> constants) const {
+    const size_t size = program_of(constants).default_constants.size();
+    return std::span(data_).subspan(constants_[constants.index].offset, size);
+}
+
+Handle<TextureBinding> CommandList::texture_of(Handle<Constants> constants, const PropertyInfo& property) const {
+    return {slot(constants, property)};
+}
+
+Handle<Buffer> CommandList::buffer_of(Handle<Constants> constants, const PropertyInfo& property) const {
+    return {slot(constants, property)};
+}
+
+}  // namespace tessera

@@ -1,0 +1,186 @@
+// A frame as flat, plain data: commands that refer by handle to the list's own tables of resources, state and
+// constants. The device runs such a list, and so can a port to a GPU.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include <tessera/core/error.h>
+#include <tessera/raster/program.h>
+
+namespace tessera {
+
+/// An index into one of a CommandList's tables. It starts as none.
+template <class T>
+struct Handle {
+    uint32_t index = UINT32_MAX;
+
+    explicit operator bool() const { return index != UINT32_MAX; }
+    bool operator==(const Handle&) const = default;
+};
+
+/// A program with a value for each of its properties.
+struct Constants {
+    Handle<Program> program;
+    size_t offset;  ///< In the list's data. There a resource property holds a handle's index, as a uintptr_t.
+};
+
+struct Attachment {
+    Handle<Image> image{};
+    Subresource part{};
+
+    bool operator==(const Attachment&) const = default;
+};
+
+/// Which part of a mesh is drawn, and how often. An indirect draw reads these five numbers from a buffer.
+struct DrawRange {
+    uint32_t count = 0;  ///< Of indices or, without any, of vertices.
+    uint32_t instance_count = 1;
+    uint32_t first = 0;
+    int32_t base_vertex = 0;  ///< Is added to each index.
+    uint32_t first_instance = 0;
+};
+
+/// No draw may ask for more, so that a mistaken count is an error and not an hour's work.
+inline constexpr uint64_t max_primitives_per_draw = uint64_t{1} << 31;
+inline constexpr uint64_t max_invocations_per_dispatch = uint64_t{1} << 30;
+
+namespace command {
+
+/// Also resets the viewport and the scissor to the whole target. All attachments have one size and sample count.
+struct SetTargets {
+    std::array<Attachment, max_color_targets> colors{};
+    Attachment depth{};
+
+    bool operator==(const SetTargets&) const = default;
+};
+
+struct SetViewport {
+    Rect rect;
+};
+
+struct SetScissor {
+    Rect rect;
+};
+
+/// Clears what it names, within the scissor. Write masks and the viewport do not apply.
+struct Clear {
+    std::optional<Vec4f> color{};
+    std::optional<float> depth{};
+    std::optional<uint8_t> stencil{};
+};
+
+struct Draw {
+    Handle<Constants> constants{};
+    Handle<RenderState> state{};
+    Handle<Mesh> mesh{};  ///< Without one, vertices have nothing but their ids.
+    Topology topology = Topology::triangles;
+    DrawRange range{};
+    Handle<Buffer> indirect{};  ///< If set, `range` is read from here when the draw runs.
+    size_t indirect_offset = 0;
+};
+
+struct Dispatch {
+    Handle<Constants> constants{};
+    Vec3i groups{1, 1, 1};
+};
+
+/// Copies a rectangle between images of one format and sample count.
+struct Copy {
+    Attachment source, destination;
+    Rect from;
+    Vec2i to{0, 0};
+};
+
+/// Stores each pixel's mean, in linear light. Depth, stencil and integers take sample 0.
+struct Resolve {
+    Attachment source, destination;
+};
+
+struct GenerateMips {
+    Handle<Image> image;
+};
+
+struct CopyBuffer {
+    Handle<Buffer> source, destination;
+    size_t destination_offset = 0;
+};
+
+/// Names the commands up to the matching EndSample, for the statistics. Samples nest.
+struct BeginSample {
+    Handle<std::string> name;
+};
+
+struct EndSample {};
+
+}  // namespace command
+
+using Command = std::variant<command::SetTargets, command::SetViewport, command::SetScissor, command::Clear,
+                             command::Draw, command::Dispatch, command::Copy, command::Resolve, command::GenerateMips,
+                             command::CopyBuffer, command::BeginSample, command::EndSample>;
+
+/// The list keeps its resources alive. Adding the same one again gives the same handle.
+class TESSERA_API CommandList {
+public:
+    void record(const Command& command);
+    /// Errors in the commands that are recorded from now on name this place.
+    void set_place(const Place& place);
+
+    /// The name shows in statistics and errors.
+    Handle<Image> add(const std::shared_ptr<Image>& image, std::string_view name = "image");
+    Handle<Mesh> add(const std::shared_ptr<const Mesh>& mesh);
+    Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer);
+    Handle<RenderState> add(const RenderState& state);
+    Handle<std::string> add_name(std::string name);
+
+    /// The program's defaults, but for the given values. Throws if one of those does not fit.
+    Handle<Constants> add(const std::shared_ptr<const Program>& program, const PropertyValues& values = {});
+    Handle<Constants> duplicate(Handle<Constants> constants);
+    /// `property` is one of the constants' program's.
+    void set(Handle<Constants> constants, const PropertyInfo& property, const Value& value);
+
+    const std::vector<Command>& commands() const { return commands_; }
+    /// Where a command came from or, if nobody said, its number.
+    Place place_of(size_t command) const;
+
+    // Each of these throws if the handle is not from this list.
+    Image& operator[](Handle<Image> handle) const;
+    const Mesh& operator[](Handle<Mesh> handle) const;
+    Buffer& operator[](Handle<Buffer> handle) const;
+    const RenderState& operator[](Handle<RenderState> handle) const;
+    const TextureBinding& operator[](Handle<TextureBinding> handle) const;
+    const std::string& operator[](Handle<std::string> handle) const;
+    const std::string& name_of(Handle<Image> handle) const;
+    const Program& program_of(Handle<Constants> constants) const;
+    /// The shader's struct, with handles in place of resources.
+    std::span<const std::byte> bytes_of(Handle<Constants> constants) const;
+    Handle<TextureBinding> texture_of(Handle<Constants> constants, const PropertyInfo& property) const;
+    /// None if no buffer was given.
+    Handle<Buffer> buffer_of(Handle<Constants> constants, const PropertyInfo& property) const;
+
+private:
+    template <class T>
+    Handle<std::remove_const_t<T>> share(std::vector<std::shared_ptr<T>>& table, const std::shared_ptr<T>& resource);
+    Handle<Constants> append_constants(Handle<Program> program, std::span<const std::byte> bytes);
+    uint32_t shared_default(const PropertyInfo& property);
+    uint32_t slot(Handle<Constants> constants, const PropertyInfo& property) const;
+    void set_slot(Handle<Constants> constants, const PropertyInfo& property, uintptr_t index);
+
+    std::vector<Command> commands_;
+    std::vector<std::pair<size_t, Place>> places_;  ///< Each with the first command that it holds for.
+
+    std::vector<std::shared_ptr<Image>> images_;
+    std::vector<std::string> image_names_;
+    std::vector<std::shared_ptr<const Mesh>> meshes_;
+    std::vector<std::shared_ptr<Buffer>> buffers_;
+    std::vector<std::shared_ptr<const Program>> programs_;
+    std::unordered_map<const void*, uint32_t> index_of_;
+    std::vector<RenderState> states_;
+    std::vector<TextureBinding> textures_;
+    std::map<std::pair<PropertyType, DefaultTexture>, uint32_t> default_textures_;
+    std::vector<std::string> names_;
+    std::vector<Constants> constants_;
+    std::vector<std::byte> data_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,28 @@
+#include "raster/compute.h"
+
+#include <tessera/raster/shader_resources.h>
+
+#include "core/lanes.h"
+#include "core/parallel.h"
+
+namespace tessera {
+
+uint64_t dispatch_kernel(const ProgramCode& code, const void* constants, Vec3i groups) {
+    constexpr size_t batches_per_task = 512;
+    const Vec3i size = groups * code.group_size;
+    const size_t batches_per_row = (size.x + lane_count - 1) / lane_count;
+    const size_t batches = batches_per_row * size.y * size.z;
+
+    parallel_for((batches + batches_per_task - 1) / batches_per_task, [&](size_t task, int) {
+        for (size_t batch = task * batches_per_task; batch < std::min(batches, (task + 1) * batches_per_task);
+             ++batch) {
+            const auto row = static_cast<int>(batch / batches_per_row);
+            const Int x = lane_index() + batch % batches_per_row * lane_count;
+            const Invocation invocation{{x, row % size.y, row / size.y}, x + row * size.x, x < size.x};
+            code.kernel(constants, &invocation);
+        }
+    });
+    return static_cast<uint64_t>(size.x) * size.y * size.z;
+}
+
+}  // namespace tessera

@@ -1,0 +1,233 @@
+// Walks a command list. Clears and draws are gathered into a pass, which runs when something needs its result.
+#include <chrono>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include <tessera/raster/device.h>
+
+#include "core/float_environment.h"
+#include "raster/bindings.h"
+#include "raster/compute.h"
+#include "raster/render_pass.h"
+#include "raster/validation.h"
+
+namespace tessera {
+namespace {
+
+Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& targets) {
+    Framebuffer framebuffer;
+    const auto attach = [&](const Attachment& attachment) {
+        const Plane plane = list[attachment.image].plane(attachment.part);
+        framebuffer.width = plane.width;
+        framebuffer.height = plane.height;
+        framebuffer.samples = list[attachment.image].desc().samples;
+        return plane;
+    };
+    for (size_t i = 0; i < targets.colors.size(); ++i) {
+        const Attachment& color = targets.colors[i];
+        if (color.image) framebuffer.colors[i] = {attach(color), list[color.image].format()};
+    }
+    if (targets.depth.image) {
+        const Image& depth = list[targets.depth.image];
+        framebuffer.depth = attach(targets.depth);
+        if (has_stencil(depth.format())) framebuffer.stencil = depth.stencil_plane(targets.depth.part);
+    }
+    return framebuffer;
+}
+
+class Executor {
+public:
+    Executor(const CommandList& list, const DeviceOptions& options, PassRunner& runner)
+        : list_(list), options_(options), runner_(runner), bindings_(list) {}
+
+    std::vector<PassStatistics> run() {
+        for (; next_ < list_.commands().size(); ++next_) std::visit(*this, list_.commands()[next_]);
+        end_pass();
+        return std::move(statistics_);
+    }
+
+    void operator()(const command::SetTargets& targets) {
+        if (targets != targets_) end_pass();
+        targets_ = targets;
+        pass_.framebuffer = framebuffer_of(list_, targets);
+        viewport_ = scissor_ = pass_.framebuffer.whole();
+    }
+
+    void operator()(const command::SetViewport& set) { viewport_ = set.rect; }
+    void operator()(const command::SetScissor& set) { scissor_ = set.rect; }
+
+    void operator()(const command::Clear& clear) {
+        if (!pass_.draws.empty()) flush();
+        const Framebuffer& framebuffer = pass_.framebuffer;
+        const Rect rect = intersection(scissor_, framebuffer.whole());
+        const auto fill = [&](const Plane& plane, const std::array<std::byte, 16>& pixel) {
+            if (plane.pixels == nullptr || rect.empty()) return;
+            counts_.bytes += pass_.fills.emplace_back(Fill{plane, framebuffer.samples, rect, pixel}).bytes();
+        };
+        for (const ColorTarget& target : framebuffer.colors) {
+            if (clear.color && target.bound()) fill(target.plane, stored_pixel(target.format, *clear.color));
+        }
+        if (clear.depth) fill(framebuffer.depth, stored_pixel(Format::d32f, Vec4f(*clear.depth)));
+        if (clear.stencil) fill(framebuffer.stencil, {std::byte{*clear.stencil}});
+        pass_writes_depth_ = pass_writes_depth_ || clear.depth;
+    }
+
+    void operator()(const command::Draw& command) {
+        PreparedDraw draw{.code = &list_.program_of(command.constants).code,
+                          .vertex_constants = bindings_.bind(command.constants, false),
+                          .fragment_constants = bindings_.bind(command.constants, true),
+                          .state = &list_[command.state],
+                          .mesh = command.mesh ? &list_[command.mesh] : nullptr,
+                          .topology = command.topology,
+                          .range = command.range,
+                          .viewport = viewport_,
+                          .bounds = intersection(intersection(viewport_, scissor_), pass_.framebuffer.whole())};
+        if (command.indirect) {
+            std::memcpy(static_cast<void*>(&draw.range),
+                        list_[command.indirect].bytes().data() + command.indirect_offset, sizeof draw.range);
+            at_place(list_.place_of(next_), [&] { validate_range(draw.range, draw.topology, draw.mesh); });
+        }
+        draw.decide(pass_.framebuffer);
+        ++counts_.draws;
+        counts_.primitives += draw.primitive_count();
+        if (draw.primitive_count() == 0 || draw.bounds.empty()) return;
+
+        // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
+        const bool samples_depth = targets_.depth.image && samples_from(list_, command.constants, targets_.depth);
+        if ((samples_depth && pass_writes_depth_) || (draw.writes_depth && pass_samples_depth_)) flush();
+        pass_samples_depth_ = pass_samples_depth_ || samples_depth;
+        pass_writes_depth_ = pass_writes_depth_ || draw.writes_depth;
+        pass_.draws.push_back(draw);
+    }
+
+    void operator()(const command::Dispatch& dispatch) {
+        end_pass();
+        const Program& program = list_.program_of(dispatch.constants);
+        counts_.shaded = dispatch_kernel(program.code, bindings_.bind(dispatch.constants, false), dispatch.groups);
+        report("dispatch " + program.name);
+    }
+
+    void operator()(const command::Copy& copy) {
+        end_pass();
+        counts_.bytes = copy_image(list_[copy.source.image], copy.source.part, copy.from, list_[copy.destination.image],
+                                   copy.destination.part, copy.to);
+        report("copy to " + list_.name_of(copy.destination.image));
+    }
+
+    void operator()(const command::Resolve& resolve) {
+        end_pass();
+        counts_.bytes =
+            resolve_image(list_[resolve.source.image], list_[resolve.destination.image], resolve.destination.part);
+        report("resolve to " + list_.name_of(resolve.destination.image));
+    }
+
+    void operator()(const command::GenerateMips& generate) {
+        end_pass();
+        Image& image = list_[generate.image];
+        generate_mips(image);
+        for (int index = 1; index < image.desc().levels; ++index) {
+            const Image::Level& level = image.level(index);
+            counts_.bytes +=
+                static_cast<uint64_t>(level.width) * level.height * level.layers * info(image.format()).bytes;
+        }
+        report("mips of " + list_.name_of(generate.image));
+    }
+
+    void operator()(const command::CopyBuffer& copy) {
+        flush();
+        std::ranges::copy(list_[copy.source].bytes(),
+                          list_[copy.destination].bytes().subspan(copy.destination_offset).begin());
+    }
+
+    void operator()(const command::BeginSample& begin) {
+        end_pass();
+        samples_.push_back(list_[begin.name]);
+    }
+
+    void operator()(const command::EndSample& /*end*/) {
+        end_pass();
+        samples_.pop_back();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// Runs the clears and draws that wait.
+    void flush() {
+        if (!pass_.draws.empty() || !pass_.fills.empty()) {
+            counts_ += runner_.run(pass_, options_, [&](double done) { show_progress(done); });
+        }
+        pass_.draws.clear();
+        pass_.fills.clear();
+        pass_samples_depth_ = pass_writes_depth_ = false;
+        show_progress(1);
+        first_waiting_ = next_;
+    }
+
+    void end_pass() {
+        flush();
+        if (counts_.draws == 0 && counts_.bytes == 0) return;
+        std::vector<std::string_view> names;
+        for (const Attachment& color : targets_.colors) {
+            if (color.image) names.emplace_back(list_.name_of(color.image));
+        }
+        if (targets_.depth.image) names.emplace_back(list_.name_of(targets_.depth.image));
+        report(fmt::format("{} {}", counts_.draws > 0 ? "draw to" : "clear", fmt::join(names, ", ")));
+    }
+
+    void report(std::string work) {
+        const Clock::time_point now = Clock::now();
+        const std::chrono::duration<double, std::milli> elapsed = now - std::exchange(last_report_, now);
+        statistics_.push_back({fmt::format("{}", fmt::join(samples_, " / ")), std::move(work), elapsed.count(),
+                               std::exchange(counts_, {})});
+    }
+
+    void show_progress(double of_waiting) const {
+        if (!options_.progress || list_.commands().empty()) return;
+        const double commands = mix(static_cast<double>(first_waiting_), static_cast<double>(next_), of_waiting);
+        options_.progress(commands / static_cast<double>(list_.commands().size()));
+    }
+
+    const CommandList& list_;
+    const DeviceOptions& options_;
+    PassRunner& runner_;
+    Bindings bindings_;
+    size_t next_ = 0, first_waiting_ = 0;
+
+    command::SetTargets targets_;
+    Rect viewport_, scissor_;
+    RenderPass pass_;
+    bool pass_samples_depth_ = false, pass_writes_depth_ = false;
+
+    std::vector<std::string_view> samples_;
+    WorkCounts counts_;
+    Clock::time_point last_report_ = Clock::now();
+    std::vector<PassStatistics> statistics_;
+};
+
+}  // namespace
+
+struct Device::State {
+    DeviceOptions options;
+    PassRunner runner{};
+};
+
+Device::Device(DeviceOptions options) : state_(new State{std::move(options)}) {
+    const int size = state_->options.tile_size;
+    if (size != 32 && size != 64 && size != 128 && size != 256) {
+        throw Error(fmt::format("the tile size must be 32, 64, 128 or 256, not {}", size));
+    }
+}
+
+Device::~Device() = default;
+Device::Device(Device&&) noexcept = default;
+Device& Device::operator=(Device&&) noexcept = default;
+
+std::vector<PassStatistics> Device::run(const CommandList& list) {
+    const DefaultFloatEnvironment environment;
+    validate(list);
+    return Executor(list, state_->options, state_->runner).run();
+}
+
+}  // namespace tessera

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+
+#include <tessera/raster/command_list.h>
+
+namespace tessera {
+
+/// None of these changes a bit of any image.
+struct DeviceOptions {
+    /// 32, 64, 128 or 256 pixels.
+    int tile_size = 64;
+    /// Whether opaque draws find what is visible before they shade, or shade every fragment in order.
+    bool visibility_first = true;
+    /// Is told how much of the list is done, from 0 to 1, on the thread that runs it.
+    std::function<void(double)> progress{};
+};
+
+struct WorkCounts {
+    uint64_t draws = 0;
+    uint64_t primitives = 0;  ///< Triangles, lines and points, before culling.
+    uint64_t fragments = 0;   ///< Those that passed every test in their turn, as an occlusion query counts them.
+    uint64_t shaded = 0;      ///< Fragments and invocations that a shader ran for, without helper lanes.
+    uint64_t bytes = 0;       ///< What those fragments, and clears and copies, wrote to images.
+
+    WorkCounts& operator+=(const WorkCounts& more) {
+        draws += more.draws;
+        primitives += more.primitives;
+        fragments += more.fragments;
+        shaded += more.shaded;
+        bytes += more.bytes;
+        return *this;
+    }
+};
+
+/// A run of commands with the same targets within one sample, or a single copy, resolve or dispatch.
+struct PassStatistics {
+    std::string sample;  ///< The enclosing samples' names, joined by " / ".
+    std::string work;    ///< What it wrote to, or did.
+    double milliseconds = 0;
+    WorkCounts counts{};
+};
+
+/// Throws an Error, with the command's place, for the first command that breaks a rule. Runs nothing.
+TESSERA_API void validate(const CommandList& list);
+
+/// A GPU in software. It keeps nothing between runs but scratch memory, and runs one list at a time.
+class TESSERA_API Device {
+public:
+    explicit Device(DeviceOptions options = {});
+    ~Device();
+    Device(Device&&) noexcept;
+    Device& operator=(Device&&) noexcept;
+
+    /// Validates the list, then runs it. An exception from a shader reaches the caller, and the device stays usable.
+    std::vector<PassStatistics> run(const CommandList& list);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,81 @@
+// What the rasterizer hands to the fragment stage: blocks of 8x2 pixels, each with its primitive and its coverage.
+#pragma once
+
+#include "raster/draw.h"
+#include "raster/scratch_array.h"
+
+namespace tessera {
+
+inline constexpr int block_width = 8;
+inline constexpr int block_height = 2;
+
+/// Which samples of a block are covered. Each sample has 16 bits: the top row's pixels, then the bottom row's.
+class Coverage {
+public:
+    Coverage() = default;
+    static Coverage of_sample(int sample, uint32_t pixels) { return Coverage(Bits{pixels} << 16 * sample); }
+    /// Every sample of the given pixels, including samples that the target may not have.
+    static Coverage of_pixels(uint32_t pixels) {
+        const uint64_t four_samples = pixels * uint64_t{0x0001'0001'0001'0001};
+        return Coverage(Bits{four_samples} << 64 | four_samples);
+    }
+
+    uint32_t sample(int index) const { return static_cast<uint16_t>(bits_ >> 16 * index); }
+    /// The pixels with any sample covered.
+    uint32_t pixels() const {
+        const uint64_t four = static_cast<uint64_t>(bits_) | static_cast<uint64_t>(bits_ >> 64);
+        const uint64_t two = four | four >> 32;
+        return static_cast<uint16_t>(two | two >> 16);
+    }
+    bool empty() const { return bits_ == 0; }
+
+    /// One of the four 2x2 quads, moved to the block's left end.
+    Coverage quad(int index) const { return Coverage(bits_ >> 2 * index) & of_pixels(0x0303); }
+    /// The reverse.
+    Coverage moved_to_quad(int index) const { return Coverage(bits_ << 2 * index); }
+
+    friend Coverage operator&(Coverage a, Coverage b) { return Coverage(a.bits_ & b.bits_); }
+    friend Coverage operator|(Coverage a, Coverage b) { return Coverage(a.bits_ | b.bits_); }
+    friend Coverage operator~(Coverage a) { return Coverage(~a.bits_); }
+
+private:
+    using Bits = __uint128_t;
+    explicit Coverage(Bits bits) : bits_(bits) {}
+
+    Bits bits_ = 0;
+};
+
+/// Depth as a function of the position in pixels. It is kept in double so that each sample is rounded only once, and
+/// constant depth comes out exact.
+struct DepthPlane {
+    double at_origin, along_x, along_y;
+};
+
+/// All that shading needs to know of a primitive.
+struct PrimitiveSetup {
+    /// How the screen-linear weights of corners 1 and 2 change: {1 along x, 1 along y, 2 along x, 2 along y}, for each
+    /// fixed-point step from corner 0.
+    Vec4f weight_gradients;
+    // These four are read as one vector.
+    int32_t id;
+    int32_t front_facing;  ///< All ones or all zeros.
+    float z_to_corner_1, z_to_corner_2;
+
+    std::array<const float*, 3> corners;  ///< Each is a ScreenVertex, followed by its varyings.
+    const PreparedDraw* draw;
+    DepthPlane depth;
+};
+
+struct Block {
+    Coverage coverage;
+    uint32_t primitive;
+    uint16_t x, y;
+};
+
+/// One tile's blocks, in the order in which they must reach the targets.
+struct FragmentQueue {
+    ScratchArray<PrimitiveSetup> primitives;
+    ScratchArray<Block> blocks;
+};
+
+}  // namespace tessera

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include <tessera/raster/device.h>
+
+#include "raster/fragment_queue.h"
+
+namespace tessera {
+
+/// Packs a tile's blocks into batches, and takes each through interpolation, the shader, the late tests and the
+/// output merger. Each worker has one, for its scratch memory.
+class FragmentStage {
+public:
+    FragmentStage();
+    ~FragmentStage();
+    FragmentStage(FragmentStage&&) noexcept;
+    FragmentStage& operator=(FragmentStage&&) noexcept;
+
+    /// With `hidden_removed`, no two opaque blocks share a sample, so they may be shaded in any order.
+    void shade(const Framebuffer& framebuffer, const FragmentQueue& queue, bool hidden_removed, WorkCounts& counts);
+
+    struct Registers;
+
+private:
+    std::unique_ptr<Registers> registers_;
+};
+
+}  // namespace tessera

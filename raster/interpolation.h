@@ -1,0 +1,73 @@
+// A fragment shader's inputs, evaluated from each primitive and each pixel's position. Nothing is stepped, so no
+// value depends on the tile or on the other lanes. Helper lanes extrapolate their own quad's primitive.
+#pragma once
+
+#include <tessera/raster/shader.h>
+
+#include "core/lanes.h"
+#include "raster/batch.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// A shader's Varyings struct, seen as numbers in fours.
+using VaryingGroups = std::array<Vec4, max_varyings / 4>;
+
+/// The weights of corners 1 and 2. Corner 0 has the rest.
+struct Barycentrics {
+    Float of_1, of_2;
+
+    /// In this form a constant stays exact.
+    TESSERA_INLINE Float mix(const Float& a, const Float& b, const Float& c) const {
+        return a + of_1 * (b - a) + of_2 * (c - a);
+    }
+};
+
+/// `primitive_of(quad)` is a quad's primitive. Where that is always the same, the compiler loads each value once.
+template <class PrimitiveOf>
+TESSERA_INLINE void interpolate(const Int2& pixel, PrimitiveOf primitive_of, const ProgramCode& code, Vec2f texel_size,
+                                Fragment& fragment, VaryingGroups& varyings) {
+    const float* corners[3][Batch::quads];
+    unroll<Batch::quads>(
+        [&](int quad) { unroll<3>([&](int c) { corners[c][quad] = primitive_of(quad).corners[c]; }); });
+    const auto at_corner = [&](int c, int offset) {
+        return gather_four_per_quad([&](int quad) { return corners[c][quad] + offset; });
+    };
+    const Vec4 origin = at_corner(0, 0);
+    const Vec4 gradients = gather_four_per_quad([&](int quad) { return &primitive_of(quad).weight_gradients; });
+    const Vec4 facts = gather_four_per_quad([&](int quad) { return &primitive_of(quad).id; });
+
+    const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
+    const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
+    const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
+
+    const Float inverse_w1 = at_corner(1, 0).w, inverse_w2 = at_corner(2, 0).w;
+    const Float w = 1 / linear.mix(origin.w, inverse_w1, inverse_w2);
+    const Barycentrics perspective{linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
+
+    fragment.position = to_float(pixel) + 0.5f;
+    fragment.screen_uv = fragment.position * texel_size;
+    fragment.depth = origin.z + linear.of_1 * facts.z + linear.of_2 * facts.w;
+    fragment.clip_w = w;
+    fragment.front_facing = reinterpret<Mask>(facts.y);
+    fragment.primitive_id = reinterpret<Int>(facts.x);
+    fragment.discarded = false;
+
+    const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
+    const int count = code.varying_count;
+    for (int first = 0; first < count; first += 4) {
+        const int offset = ScreenVertex::floats + first;
+        const Vec4 a = at_corner(0, offset), b = at_corner(1, offset), c = at_corner(2, offset);
+        Vec4& group = varyings[first / 4];
+        unroll<4>([&](int i) { group[i] = perspective.mix(a[i], b[i], c[i]); });
+        if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
+            continue;
+        unroll<4>([&](int i) {
+            if ((flat >> (first + i) & 1) != 0) group[i] = a[i];
+            if ((screen_linear >> (first + i) & 1) != 0) group[i] = linear.mix(a[i], b[i], c[i]);
+        });
+    }
+}
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,69 @@
+// Mip levels by a box filter. An odd size takes three taps whose weights slide along the row, so that every texel
+// above counts the same (Guthe and Heckbert, "Non-Power-of-Two Mipmapping", 2005).
+#include <tessera/raster/resources.h>
+
+#include "core/parallel.h"
+
+namespace tessera {
+namespace {
+
+constexpr int rows_per_task = 16;
+
+/// The texels of the level above that one texel covers, along one axis.
+struct Box {
+    int first, count;
+    std::array<float, 3> weights;
+
+    Box(int index, int size_above, int size) : first(size_above == size ? index : 2 * index) {
+        if (size_above == size) {
+            count = 1;
+            weights = {1};
+        } else if (size_above % 2 == 0) {
+            count = 2;
+            weights = {0.5f, 0.5f};
+        } else {
+            const auto share = [&](int part) { return static_cast<float>(part) / static_cast<float>(size_above); };
+            count = 3;
+            weights = {share(size - index), share(size), share(index + 1)};
+        }
+    }
+};
+
+void filter_rows(Image& image, Subresource part, int top, int bottom) {
+    const Image::Level &above = image.level(part.level - 1), &level = image.level(part.level);
+    std::vector<Vec4f> source(above.width), columns(above.width), row(level.width);
+    const Box slices(part.layer, above.layers, level.layers);
+    for (int y = top; y < bottom; ++y) {
+        const Box rows(y, above.height, level.height);
+        std::ranges::fill(columns, Vec4f{});
+        for (int k = 0; k < slices.count; ++k) {
+            for (int j = 0; j < rows.count; ++j) {
+                image.read_row(rows.first + j, source, {part.level - 1, slices.first + k});
+                const float weight = slices.weights[k] * rows.weights[j];
+                for (int x = 0; x < above.width; ++x) columns[x] += source[x] * weight;
+            }
+        }
+        for (int x = 0; x < level.width; ++x) {
+            const Box box(x, above.width, level.width);
+            Vec4f sum;
+            for (int i = 0; i < box.count; ++i) sum += columns[box.first + i] * box.weights[i];
+            row[x] = sum;
+        }
+        image.write_row(y, row, part);
+    }
+}
+
+}  // namespace
+
+void generate_mips(Image& image) {
+    for (int index = 1; index < image.desc().levels; ++index) {
+        const Image::Level& level = image.level(index);
+        const int bands = (level.height + rows_per_task - 1) / rows_per_task;
+        parallel_for(static_cast<size_t>(bands) * level.layers, [&](size_t task, int) {
+            const int layer = static_cast<int>(task) / bands, top = static_cast<int>(task) % bands * rows_per_task;
+            filter_rows(image, {index, layer}, top, std::min(level.height, top + rows_per_task));
+        });
+    }
+}
+
+}  // namespace tessera

@@ -1,0 +1,143 @@
+#include "raster/output_merger.h"
+
+#include "core/pixel_codec.h"
+#include "raster/blend.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+namespace {
+
+using Output = OutputMerger::Output;
+
+/// One sample of a batch's pixels in a target.
+template <int Bytes>
+class BatchPixels {
+public:
+    TESSERA_INLINE BatchPixels(const Plane& plane, const Batch& batch, int sample)
+        : batch_(batch), first_(plane.pixels + sample * plane.sample_stride), pitch_(plane.pitch) {}
+
+    TESSERA_INLINE PixelWords load() const {
+        if (batch_.is_block) return load_block<Bytes>(quad(0), pitch_);
+        const Quads quads = all_quads();
+        return gather_pixels<Bytes>([&](int lane) { return pixel(quads, lane); });
+    }
+
+    TESSERA_INLINE void store(const PixelWords& words, LaneBits lanes) const {
+        if (batch_.is_block) {
+            if (lanes == all_lanes) return store_block<Bytes>(quad(0), pitch_, words);
+            return store_block_where<Bytes>(mask_from_bits(lanes), quad(0), pitch_, words);
+        }
+        // Sending uncovered pixels to a dump costs less than branching on coverage, which no predictor can learn.
+        alignas(64) std::byte staged[lane_count * Bytes], dump[Bytes];
+        store_block<Bytes>(staged, ptrdiff_t{block_width} * Bytes, words);
+        asm("" : "+m"(staged));
+        const Quads quads = all_quads();
+        unroll<lane_count>([&](int lane) {
+            std::byte* destination = (lanes >> lane & 1) != 0 ? pixel(quads, lane) : dump;
+            asm("" : "+r"(destination));
+            std::memcpy(destination, staged + ptrdiff_t{lane} * Bytes, Bytes);
+        });
+    }
+
+private:
+    using Quads = std::array<std::byte*, Batch::quads>;
+
+    TESSERA_INLINE std::byte* quad(int q) const {
+        return first_ + batch_.y[q] * pitch_ + ptrdiff_t{batch_.x[q]} * Bytes;
+    }
+    TESSERA_INLINE Quads all_quads() const { return {quad(0), quad(1), quad(2), quad(3)}; }
+    TESSERA_INLINE std::byte* pixel(const Quads& quads, ptrdiff_t lane) const {
+        return quads[lane % block_width / 2] + lane / block_width * pitch_ + lane % 2 * Bytes;
+    }
+
+    const Batch& batch_;
+    std::byte* first_;
+    ptrdiff_t pitch_;
+};
+
+/// For a draw that does not read the target.
+template <Format format, int Bytes>
+[[gnu::flatten]] void replace(const Output& output, const Batch& batch, const Float* rgba) {
+    const PixelWords words = encode(format, {rgba[0], rgba[1], rgba[2], rgba[3]});
+    for (int sample = 0; sample < output.samples; ++sample) {
+        const LaneBits lanes = batch.coverage.sample(sample);
+        if (lanes != 0) BatchPixels<Bytes>(*output.plane, batch, sample).store(words, lanes);
+    }
+}
+
+/// Kept apart from the formats' code, so that it is compiled once.
+[[gnu::flatten, gnu::noinline]] Vec4 blend_with(const Output& output, const Float* rgba, const Vec4& destination) {
+    Vec4 source{rgba[0], rgba[1], rgba[2], rgba[3]};
+    if (output.clamps) source = saturate(source);
+    return blend(output.blend, {source, destination, std::bit_cast<Vec4f>(output.blend_constant)});
+}
+
+template <int Bytes>
+TESSERA_INLINE bool same_pixels(const PixelWords& a, const PixelWords& b) {
+    Mask differs = false;
+    unroll<word_count(Bytes)>([&](int i) { differs = differs || a[i] != b[i]; });
+    return !any(differs);
+}
+
+template <Format format, int Bytes>
+[[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
+    PixelWords stored{}, combined{};
+    bool is_first = true;
+    for (int sample = 0; sample < output.samples; ++sample) {
+        const LaneBits lanes = batch.coverage.sample(sample);
+        if (lanes == 0) continue;
+        const BatchPixels<Bytes> pixels(*output.plane, batch, sample);
+        const PixelWords current = pixels.load();
+        // Away from edges a pixel's samples are all alike, and one result serves them all.
+        if (is_first || !same_pixels<Bytes>(current, stored)) {
+            stored = current;
+            combined = encode(format, output.blend.enabled() ? blend_with(output, rgba, decode(format, stored))
+                                                             : Vec4{rgba[0], rgba[1], rgba[2], rgba[3]});
+            unroll<word_count(Bytes)>([&](int i) { combined[i] ^= (combined[i] ^ stored[i]) & output.kept_bits[i]; });
+        }
+        is_first = false;
+        pixels.store(combined, lanes);
+    }
+}
+
+std::array<uint32_t, 4> bits_outside(const FormatInfo& format, uint8_t write_mask) {
+    std::array<uint32_t, 4> words{};
+    int first_bit = 0;
+    for (int channel = 0; channel < 4; ++channel) {
+        const int bits = format.channel_bits[channel];
+        if ((write_mask >> channel & 1) == 0) {
+            words[first_bit / 32] |= static_cast<uint32_t>(((uint64_t{1} << bits) - 1) << first_bit % 32);
+        }
+        first_bit += bits;
+    }
+    return words;
+}
+
+}  // namespace
+
+OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& draw) {
+    for_each_lane(draw.written_colors, [&](int index) {
+        const ColorTarget& target = framebuffer.colors[index];
+        const ColorTargetState& state = draw.state->targets[index];
+        const FormatInfo& format = info(target.format);
+
+        Output& output = outputs_[count_++];
+        output.plane = &target.plane;
+        output.samples = framebuffer.samples;
+        output.offset = draw.code->color_offsets[index];
+        output.blend = state.blend;
+        output.clamps = format.kind == NumberKind::normalized;
+        for (int c = 0; c < 4; ++c) {
+            const float constant = draw.state->blend_constant[c];
+            output.blend_constant[c] = output.clamps ? std::clamp(constant, 0.0f, 1.0f) : constant;
+        }
+        output.kept_bits = bits_outside(format, state.write_mask);
+        const bool reads_target = state.blend.enabled() || output.kept_bits != std::array<uint32_t, 4>{};
+        output.merge = with_format(target.format, [&]<Format format_, int bytes>() {
+            return reads_target ? combine<format_, bytes> : replace<format_, bytes>;
+        });
+    });
+}
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <tessera/core/wide.h>
+
+#include "raster/batch.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// Takes a draw's shaded colours to its targets: blending, write masks and the store.
+class OutputMerger {
+public:
+    OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& draw);
+
+    /// No two of the batch's quads may share a sample.
+    void merge(const Batch& batch, const Float* outputs) const {
+        for (int i = 0; i < count_; ++i) outputs_[i].merge(outputs_[i], batch, outputs + outputs_[i].offset);
+    }
+
+    struct Output {
+        void (*merge)(const Output&, const Batch&, const Float* rgba);
+        const Plane* plane;
+        int samples;
+        int offset;  ///< Of its colour among the shader's outputs.
+        Blend blend;
+        bool clamps;  ///< A normalised target blends values in 0..1.
+        std::array<float, 4> blend_constant;
+        std::array<uint32_t, 4> kept_bits;  ///< Those of each word of a pixel that the write mask protects.
+    };
+
+private:
+    std::array<Output, max_color_targets> outputs_;
+    int count_ = 0;
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,108 @@
+#include "raster/render_pass.h"
+
+#include "core/parallel.h"
+
+namespace tessera {
+namespace {
+
+constexpr size_t wave_bytes = size_t{16} << 20;
+/// Chunks are binned this many at a time, between looks at the budget.
+constexpr size_t chunks_per_step = 32;
+/// Every tile looks into every chunk, even one whose primitives were all culled.
+constexpr size_t most_chunks_per_wave = 256;
+/// Starting on a draw costs about as much as this many primitives.
+constexpr uint32_t cost_of_segment = 16;
+/// A pass of so few primitives fills the screen with each, and runs faster through memory in strips than in squares.
+constexpr uint64_t most_primitives_for_strips = 8;
+
+}  // namespace
+
+/// Cuts a pass's draws into chunks, by counts alone.
+class PassRunner::Cutter {
+public:
+    explicit Cutter(std::span<const PreparedDraw> draws) : draws_(draws) {}
+
+    bool done() const { return draw_ == draws_.size(); }
+    uint64_t primitives_cut() const { return cut_; }
+
+    void cut(std::vector<Segment>& segments) {
+        segments.clear();
+        for (uint32_t used = 0; !done() && used < primitives_per_chunk;) {
+            const uint64_t left = draws_[draw_].primitive_count() - next_;
+            const auto count = static_cast<uint32_t>(std::min<uint64_t>(left, primitives_per_chunk - used));
+            segments.push_back({draw_, next_, count});
+            used += count + cost_of_segment;
+            cut_ += count;
+            next_ += count;
+            if (count == left) {
+                ++draw_;
+                next_ = 0;
+            }
+        }
+    }
+
+private:
+    std::span<const PreparedDraw> draws_;
+    uint32_t draw_ = 0, next_ = 0;
+    uint64_t cut_ = 0;
+};
+
+WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
+                           const std::function<void(double)>& progress) {
+    geometry_stages_.resize(worker_count());
+    tile_stages_.resize(worker_count());
+    for (TileStage& stage : tile_stages_) stage.take_counts();
+
+    uint64_t primitives = 0;
+    for (const PreparedDraw& draw : pass.draws) primitives += draw.primitive_count();
+    const TileGrid grid = primitives <= most_primitives_for_strips
+                              ? TileGrid(pass.framebuffer, max_image_size, options.tile_size / 8)
+                              : TileGrid(pass.framebuffer, options.tile_size, options.tile_size);
+
+    Cutter cutter(pass.draws);
+    std::span<const Fill> fills = pass.fills;
+    while (!cutter.done() || !fills.empty()) {
+        const size_t chunk_count = bin_wave(pass, grid, cutter);
+        const TileWork work{pass.framebuffer, pass.draws, std::span(chunks_).first(chunk_count), grid,
+                            options.visibility_first};
+        parallel_for(static_cast<size_t>(grid.columns) * grid.rows, [&](size_t tile, int worker) {
+            // Down the columns, so that tiles drawn at the same time share no rows and no cache lines.
+            const int column = static_cast<int>(tile) / grid.rows, row = static_cast<int>(tile) % grid.rows;
+            // Clearing here leaves the tile in the cache for its draws.
+            for (const Fill& fill : fills) fill.apply(grid.tile(column, row));
+            tile_stages_[worker].draw_tile(work, column, row);
+        });
+        fills = {};
+        trim_chunks();
+        if (primitives > 0) progress(static_cast<double>(cutter.primitives_cut()) / static_cast<double>(primitives));
+    }
+
+    WorkCounts counts;
+    for (TileStage& stage : tile_stages_) counts += stage.take_counts();
+    return counts;
+}
+
+size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter) {
+    size_t count = 0, bytes = 0;
+    while (!cutter.done() && bytes < wave_bytes && count < most_chunks_per_wave) {
+        const size_t first = count;
+        for (; !cutter.done() && count < first + chunks_per_step; ++count) {
+            if (count == chunks_.size()) chunks_.emplace_back();
+            cutter.cut(chunks_[count].segments);
+        }
+        parallel_for(count - first, [&](size_t index, int worker) {
+            geometry_stages_[worker].process(chunks_[first + index], pass.draws, grid, pass.framebuffer.samples);
+        });
+        for (size_t index = first; index < count; ++index) bytes += chunks_[index].bytes();
+    }
+    return count;
+}
+
+/// Each chunk keeps the most memory that it ever needed, which over many waves could add up to many budgets.
+void PassRunner::trim_chunks() {
+    size_t reserved = 0;
+    for (const Chunk& chunk : chunks_) reserved += chunk.reserved_bytes();
+    if (reserved > 3 * wave_bytes) chunks_.clear();
+}
+
+}  // namespace tessera

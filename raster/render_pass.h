@@ -1,0 +1,34 @@
+#pragma once
+
+#include "raster/geometry_stage.h"
+#include "raster/tile_stage.h"
+#include "raster/transfer.h"
+
+namespace tessera {
+
+/// Clears, then draws, all to the same targets, with nothing between them that reads those.
+struct RenderPass {
+    Framebuffer framebuffer;
+    std::vector<Fill> fills;
+    std::vector<PreparedDraw> draws;
+};
+
+/// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill a budget of memory,
+/// and then the tiles draw them in parallel.
+class PassRunner {
+public:
+    /// `progress` is told how much of the pass is done.
+    WorkCounts run(const RenderPass& pass, const DeviceOptions& options, const std::function<void(double)>& progress);
+
+private:
+    class Cutter;
+
+    size_t bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter);
+    void trim_chunks();
+
+    std::vector<Chunk> chunks_;
+    std::vector<GeometryStage> geometry_stages_;
+    std::vector<TileStage> tile_stages_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,136 @@
+// What draws read: meshes, buffers, and images with a way to sample them. None belongs to a device.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <tessera/core/image.h>
+#include <tessera/core/transform.h>
+#include <tessera/raster/state.h>
+
+namespace tessera {
+
+enum class Topology : uint8_t { triangles, triangle_strip, triangle_fan, lines, line_strip, line_loop, points };
+
+/// One attribute of a mesh: two to four floats for each vertex, or nothing.
+struct VertexStream {
+    int components = 0;
+    std::vector<float> values{};
+
+    VertexStream() = default;
+    VertexStream(int components_, std::vector<float> values_) : components(components_), values(std::move(values_)) {}
+    template <int N>
+    VertexStream(const std::vector<Vector<float, N>>& vectors) : components(N) {
+        values.reserve(vectors.size() * N);
+        for (const auto& vector : vectors) push_back(vector);
+    }
+
+    size_t size() const { return components > 0 ? values.size() / static_cast<size_t>(components) : 0; }
+    bool empty() const { return values.empty(); }
+    /// Missing components read as z = 0 and w = 1.
+    Vec4f operator[](size_t vertex) const {
+        Vec4f value{0, 0, 0, 1};
+        for (int c = 0; c < components; ++c) value[c] = values[vertex * components + c];
+        return value;
+    }
+    template <int N>
+    void push_back(const Vector<float, N>& value) {
+        components = N;
+        for (int c = 0; c < N; ++c) values.push_back(value[c]);
+    }
+};
+
+/// Only `positions` is needed. Without `indices` the vertices are taken in order.
+struct MeshData {
+    VertexStream positions{};
+    VertexStream normals{};
+    VertexStream tangents{};  ///< The bitangent is cross(normal, tangent) * w.
+    VertexStream colors{};
+    VertexStream uvs{};
+    VertexStream second_uvs{};
+    std::vector<uint32_t> indices{};
+    Topology topology = Topology::triangles;
+};
+
+/// Mesh data that has been checked, and no longer changes.
+class TESSERA_API Mesh {
+public:
+    /// Throws if the attributes differ in length, or an index is out of range.
+    explicit Mesh(MeshData data);
+
+    const MeshData& data() const { return data_; }
+    const Bounds& bounds() const { return bounds_; }
+    uint32_t vertex_count() const { return static_cast<uint32_t>(data_.positions.size()); }
+    /// The number of indices or, without any, of vertices.
+    uint32_t element_count() const {
+        return data_.indices.empty() ? vertex_count() : static_cast<uint32_t>(data_.indices.size());
+    }
+
+private:
+    MeshData data_;
+    Bounds bounds_;
+};
+
+/// Bytes that shaders read as an array of structs, and that an indirect draw reads its counts from.
+class Buffer {
+public:
+    explicit Buffer(size_t bytes) : bytes_(bytes) {}
+    template <class T>
+    explicit Buffer(const std::vector<T>& elements)
+        : bytes_(std::as_bytes(std::span(elements)).begin(), std::as_bytes(std::span(elements)).end()) {
+        static_assert(std::is_trivially_copyable_v<T>);
+    }
+
+    std::span<std::byte> bytes() { return bytes_; }
+    std::span<const std::byte> bytes() const { return bytes_; }
+
+private:
+    std::vector<std::byte> bytes_;
+};
+
+enum class Filter : uint8_t { point, linear };
+enum class MipFilter : uint8_t { none, nearest, linear };
+enum class Wrap : uint8_t { repeat, clamp, mirror };
+
+inline constexpr int max_anisotropy = 16;
+
+struct Sampler {
+    Filter magnify = Filter::linear;
+    Filter minify = Filter::linear;
+    MipFilter mip = MipFilter::linear;
+    std::array<Wrap, 3> wrap{Wrap::repeat, Wrap::repeat, Wrap::repeat};
+    int anisotropy = 1;
+    Compare compare = Compare::less_equal;  ///< For `sample_compare`: the reference is on the left.
+
+    static constexpr Sampler point(Wrap mode) {
+        return {Filter::point, Filter::point, MipFilter::nearest, {mode, mode, mode}};
+    }
+    static constexpr Sampler bilinear(Wrap mode) {
+        return {Filter::linear, Filter::linear, MipFilter::nearest, {mode, mode, mode}};
+    }
+    static constexpr Sampler trilinear(Wrap mode) {
+        return {Filter::linear, Filter::linear, MipFilter::linear, {mode, mode, mode}};
+    }
+};
+
+/// An image as a shader sees it.
+struct TextureBinding {
+    std::shared_ptr<Image> image{};
+    Sampler sampler{};
+    /// Sampling scales uv by `tiling`, turns it counter-clockwise by `rotation` degrees, and adds `offset`.
+    Vec2f tiling{1, 1};
+    Vec2f offset{0, 0};
+    float rotation = 0;
+    /// The mip levels that can be read. `first.layer` picks the layer that a flat texture property sees.
+    Subresource first{};
+    int level_count = max_mip_levels;
+
+    int visible_levels() const { return std::min(level_count, image->desc().levels - first.level); }
+};
+
+/// Fills each mip level from the one above it, by a box filter in linear light. Any size will do.
+TESSERA_API void generate_mips(Image& image);
+
+}  // namespace tessera

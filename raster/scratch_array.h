@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace tessera {
+
+/// An array for hot loops. It keeps its memory when it is cleared, and does not initialise what it hands out again.
+template <class T>
+class ScratchArray {
+public:
+    /// Room for `count` elements past the end, which `grow` then takes in. Earlier pointers may go stale.
+    T* spare(size_t count) {
+        if (size_ + count > storage_.size()) enlarge(size_ + count);
+        return storage_.data() + size_;
+    }
+    void grow(size_t count) { size_ += count; }
+    T* append(size_t count) {
+        T* first = spare(count);
+        grow(count);
+        return first;
+    }
+    void push_back(const T& value) { *append(1) = value; }
+    void truncate(size_t size) { size_ = size; }
+    void clear() { size_ = 0; }
+
+    size_t size() const { return size_; }
+    size_t bytes() const { return size_ * sizeof(T); }
+    size_t reserved_bytes() const { return storage_.capacity() * sizeof(T); }
+    bool empty() const { return size_ == 0; }
+    T* data() { return storage_.data(); }
+    const T* data() const { return storage_.data(); }
+    T& operator[](size_t index) { return storage_[index]; }
+    const T& operator[](size_t index) const { return storage_[index]; }
+    std::span<T> all() { return {storage_.data(), size_}; }
+
+private:
+    [[gnu::noinline]] void enlarge(size_t needed) { storage_.resize(std::max(needed, storage_.size() * 3 / 2)); }
+
+    std::vector<T> storage_;
+    size_t size_ = 0;
+};
+
+}  // namespace tessera

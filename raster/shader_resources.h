@@ -1,0 +1,230 @@
+// Textures and buffers as members of a shader. Whatever is read out of range is zero.
+#pragma once
+
+#include <tessera/core/wide_math.h>
+#include <tessera/raster/program.h>
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// What a compute kernel knows of the 16 invocations that it runs.
+struct Invocation {
+    Int3 id;      ///< Within the whole dispatch: group * group size + place in the group.
+    Int index;    ///< The same as one number, x fastest.
+    Mask exists;  ///< False in the lanes that only fill up a batch. Stores leave those out by themselves.
+};
+
+/// `N` is the number of coordinates.
+template <PropertyType Type, int N>
+class BasicTexture {
+public:
+    static constexpr PropertyType property_type = Type;
+    using Coordinates = Vector<Float, N>;
+
+    /// Takes the mip level from the change across the 2x2 quad. Outside a fragment shader that is level 0.
+    TESSERA_INLINE Vec4 sample(const Coordinates& at) const { return run(view_->sample, request(at)); }
+
+    TESSERA_INLINE Vec4 sample_bias(const Coordinates& at, const Float& bias) const {
+        SampleRequest biased = request(at);
+        biased.bias = &bias;
+        return run(view_->sample, biased);
+    }
+
+    TESSERA_INLINE Vec4 sample_level(const Coordinates& at, const Float& level) const {
+        SampleRequest leveled = request(at);
+        leveled.level = &level;
+        return run(view_->sample, leveled);
+    }
+
+    TESSERA_INLINE Vec4 sample_grad(const Coordinates& at, const Coordinates& along_x,
+                                    const Coordinates& along_y) const {
+        const Vec3 gradients[2] = {padded(along_x), padded(along_y)};
+        SampleRequest graded = request(at);
+        graded.gradients = gradients;
+        return run(view_->sample, graded);
+    }
+
+    /// Compares `reference` with each texel's red or depth at level 0, and filters the results, which are 0 or 1.
+    TESSERA_INLINE Float sample_compare(const Coordinates& at, const Float& reference) const {
+        const Float level = 0;
+        SampleRequest compared = request(at);
+        compared.level = &level;
+        compared.reference = &reference;
+        return run(view_->sample_compare, compared).x;
+    }
+
+    /// One texel, unfiltered. A cube's third coordinate is its face. In a multisampled image `level` is the sample.
+    TESSERA_INLINE Vec4 fetch(const Vector<Int, N>& texel, const Int& level = 0) const {
+        const Int3 place = padded(texel);
+        Result result;
+        view_->fetch(*view_, &place, &level, &result.color);
+        return result.color;
+    }
+
+    /// For an image of the format r32ui.
+    TESSERA_INLINE Uint fetch_uint(const Vector<Int, N>& texel, const Int& level = 0) const {
+        return native::reinterpret<Uint>(fetch(texel, level).x);
+    }
+
+    Vec2i size() const { return view_->size.xy(); }
+    int layers() const { return view_->size.z; }
+    int levels() const { return view_->levels; }
+    /// 1 / size.
+    Vec2f texel_size() const { return view_->texel_size; }
+
+private:
+    /// Room for a colour, without the cost of zeroing it first.
+    union Result {
+        Vec4 color;
+        Result() {}  // NOLINT(modernize-use-equals-default): the default one would be deleted.
+    };
+
+    template <class T>
+    TESSERA_INLINE static Vector<T, 3> padded(const Vector<T, N>& v) {
+        if constexpr (N == 2) {
+            return {v, 0};
+        } else {
+            return v;
+        }
+    }
+
+    TESSERA_INLINE static SampleRequest request(const Coordinates& at) {
+        return {&at.x, &at.y, N == 3 ? &at[N - 1] : nullptr};
+    }
+
+    TESSERA_INLINE Vec4 run(decltype(ImageView::sample) function, const SampleRequest& what) const {
+        Result result;
+        function(*view_, what, &result.color);
+        return result.color;
+    }
+
+    const ImageView* view_ = nullptr;
+};
+
+using Texture = BasicTexture<PropertyType::texture, 2>;
+/// Sampled by a direction, and filtered across its edges.
+using TextureCube = BasicTexture<PropertyType::texture_cube, 3>;
+/// The third coordinate is the layer, rounded and clamped.
+using TextureArray = BasicTexture<PropertyType::texture_array, 3>;
+using Texture3D = BasicTexture<PropertyType::texture_3d, 3>;
+
+/// An image that a compute kernel writes. Each invocation owns the pixel at its id's x and y, so none can race.
+class OutputImage {
+public:
+    static constexpr PropertyType property_type = PropertyType::output_image;
+
+    /// Invocations outside the image, or with an id.z above 0, store nothing.
+    void store(const Invocation& at, const Vec4& color) const { view_->store(*view_, &at, &color); }
+    void store(const Invocation& at, const Uint& number) const { store(at, Vec4(as_float(number))); }
+
+    Vec2i size() const { return view_->size.xy(); }
+    Vec2f texel_size() const { return view_->texel_size; }
+
+private:
+    const ImageView* view_ = nullptr;
+};
+
+/// The wide form of a buffer's member: float, int, uint32_t, or a vector or matrix of those.
+template <class T>
+struct Widened {
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) == 4, "A buffer's members are made of 32-bit numbers");
+    using Type = Wide<T>;
+};
+template <class T, int N>
+struct Widened<Vector<T, N>> {
+    using Type = Vector<Wide<T>, N>;
+};
+template <>
+struct Widened<Mat4f> {
+    using Type = Mat4;
+};
+
+/// An array of plain structs that a shader reads.
+template <class Element>
+class StructuredBuffer {
+public:
+    static constexpr PropertyType property_type = PropertyType::buffer;
+
+    int size() const { return static_cast<int>(view_->size / sizeof(Element)); }
+    /// For a loop in which all lanes read the same element, such as a light.
+    const Element* begin() const { return reinterpret_cast<const Element*>(view_->bytes); }
+    const Element* end() const { return begin() + size(); }
+
+    /// Each lane reads a member of its own element.
+    template <class Member, std::same_as<Element> Owner>
+    typename Widened<Member>::Type read(const Int& index, Member Owner::*member) const {
+        return gather<Member>(index, [=](const Element& element) { return element.*member; });
+    }
+    /// The same, for a buffer of plain numbers, vectors or matrices.
+    auto read(const Int& index) const {
+        return gather<Element>(index, [](const Element& element) { return element; });
+    }
+
+private:
+    template <class Member, class Pick>
+    typename Widened<Member>::Type gather(const Int& index, Pick pick) const {
+        using Words = std::array<uint32_t, sizeof(Member) / 4>;
+        std::array<std::array<uint32_t, lane_count>, sizeof(Member) / 4> lanes;
+        const auto indices = std::bit_cast<std::array<int, lane_count>>(index);
+        for (size_t lane = 0; lane < lane_count; ++lane) {
+            const int i = indices[lane];
+            const Words words = i >= 0 && i < size() ? std::bit_cast<Words>(pick(begin()[i])) : Words{};
+            for (size_t word = 0; word < words.size(); ++word) lanes[word][lane] = words[word];
+        }
+        return std::bit_cast<typename Widened<Member>::Type>(lanes);
+    }
+
+    const BufferView* view_ = nullptr;
+};
+
+/// An array of plain structs that a compute kernel writes. Each invocation owns the element at its `index`.
+template <class Element>
+class OutputBuffer {
+public:
+    static constexpr PropertyType property_type = PropertyType::output_buffer;
+
+    int size() const { return static_cast<int>(view_->size / sizeof(Element)); }
+
+    /// Invocations past the buffer's end store nothing.
+    template <class Member, std::same_as<Element> Owner>
+    void store(const Invocation& at, Member Owner::*member, const typename Widened<Member>::Type& value) const {
+        scatter<Member>(at, value, [=](Element& element) -> Member& { return element.*member; });
+    }
+    /// The same, for a buffer of plain numbers, vectors or matrices.
+    template <class Whole = Element>
+    void store(const Invocation& at, const typename Widened<Whole>::Type& value) const {
+        scatter<Element>(at, value, [](Element& element) -> Element& { return element; });
+    }
+
+private:
+    template <class Member, class Pick>
+    void scatter(const Invocation& at, const typename Widened<Member>::Type& value, Pick pick) const {
+        constexpr size_t count = sizeof(Member) / 4;
+        auto wide_words = std::bit_cast<std::array<Uint, count>>(value);
+        if constexpr (!std::is_integral_v<std::decay_t<decltype(first_number(Member{}))>>) {
+            for (Uint& word : wide_words) word = as_uint(as_float(word));  // One form of NaN.
+        }
+        const auto lanes = std::bit_cast<std::array<std::array<uint32_t, lane_count>, count>>(wide_words);
+        const auto indices = std::bit_cast<std::array<int, lane_count>>(select(at.exists, at.index, -1));
+        for (size_t lane = 0; lane < lane_count; ++lane) {
+            if (indices[lane] < 0 || indices[lane] >= size()) continue;
+            std::array<uint32_t, count> words;
+            for (size_t word = 0; word < count; ++word) words[word] = lanes[word][lane];
+            pick(reinterpret_cast<Element*>(view_->bytes)[indices[lane]]) = std::bit_cast<Member>(words);
+        }
+    }
+
+    template <class T>
+    static auto first_number(const T& value) {
+        if constexpr (std::is_same_v<T, Mat4f>) {
+            return 0.0f;
+        } else {
+            return detail::component<0>(value);
+        }
+    }
+
+    const BufferView* view_ = nullptr;
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

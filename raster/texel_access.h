@@ -1,0 +1,98 @@
+// From coordinates to texels: mip levels, wrapping, and the loads.
+#pragma once
+
+#include "core/pixel_codec.h"
+#include "raster/bound_image.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// Filter weights and levels of detail have eight bits of fraction, as on GPUs.
+inline constexpr int weight_bits = 8;
+inline constexpr int full_weight = 1 << weight_bits;
+
+/// Each lane's mip level. Strides and offsets count texels.
+struct LevelLayout {
+    Int width, height, layers, row_stride, layer_stride, offset;
+
+    TESSERA_INLINE explicit LevelLayout(const Image::Level& level)
+        : width(level.width),
+          height(level.height),
+          layers(level.layers),
+          row_stride(level.row_stride),
+          layer_stride(level.layer_stride),
+          offset(level.offset) {}
+
+    TESSERA_INLINE static LevelLayout of(const BoundImage& image, const Int& level) {
+        const int first = level.part[0][0];
+        LevelLayout layout(image.level_table[first]);
+        if (all(level == first)) return layout;
+
+        const auto levels = lanes_of(level);
+        const Vec4 sizes = gather_four([&](int lane) { return &image.level_table[levels[lane]].width; });
+        const auto places = gather_two([&](int lane) { return &image.level_table[levels[lane]].layer_stride; });
+        layout.width = reinterpret<Int>(sizes.x);
+        layout.height = reinterpret<Int>(sizes.y);
+        layout.layers = reinterpret<Int>(sizes.z);
+        layout.row_stride = reinterpret<Int>(sizes.w);
+        layout.layer_stride = as_int(places[0]);
+        layout.offset = as_int(places[1]);
+        return layout;
+    }
+};
+
+/// Folds a coordinate into one period: 0..1, or 0..2 for a mirror. NaN and infinity land inside too.
+TESSERA_INLINE Float within_period(const Float& u, Wrap wrap) {
+    if (wrap == Wrap::clamp) return saturate(u);
+    if (wrap == Wrap::repeat) return max(fract(u), 0.0f);
+    return max(2 * fract(u * 0.5f), 0.0f);
+}
+
+/// The texel that a coordinate falls in.
+TESSERA_INLINE Int nearest_texel(const Float& u, const Int& size, Wrap wrap) {
+    const Int texel = round_to_int(floor(within_period(u, wrap) * to_float(size)));
+    if (wrap == Wrap::mirror) return max(min(texel, size + size - 1 - texel), 0);
+    return min(texel, size - 1);
+}
+
+/// The two texels around a coordinate, and the second one's weight out of `full_weight`.
+struct Taps {
+    Int first, second, weight;
+
+    /// For a coordinate in 0..1. The texels may lie one beyond either end.
+    TESSERA_INLINE static Taps unwrapped(const Float& u, const Int& size) {
+        const Int fixed = round_to_int(u * to_float(size << weight_bits)) - full_weight / 2;
+        const Int first = fixed >> weight_bits;
+        return {first, first + 1, fixed & (full_weight - 1)};
+    }
+
+    TESSERA_INLINE static Taps around(const Float& u, const Int& size, Wrap wrap) {
+        const Float folded = within_period(u, wrap);
+        const Taps taps = unwrapped(wrap == Wrap::mirror ? min(folded, 2 - folded) : folded, size);
+        if (wrap != Wrap::repeat) return {max(taps.first, 0), min(taps.second, size - 1), taps.weight};
+        return {taps.first + (size & taps.first >> 31), select(taps.second == size, Int(0), taps.second), taps.weight};
+    }
+};
+
+/// Each lane loads the texel at its index, or with `Count` 2, that and the next as one pixel of twice the size.
+template <int Bytes, int Count = 1>
+TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index) {
+    const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
+    // A full-screen pass reads two runs of eight texels, which need no gathering.
+    const int32_t top = index.part[0][0], bottom = index.part[native::parts / 2][0];
+    const Int runs =
+        native::from_parts<Int>([&](int p) { return native::broadcast(p < native::parts / 2 ? top : bottom); });
+    if (all(index == runs + lane_column())) {
+        const ptrdiff_t pitch = address_of(bottom) - address_of(top);
+        if constexpr (Count == 1) {
+            return load_block<Bytes>(address_of(top), pitch);
+        } else {
+            return {load_block<Bytes>(address_of(top), pitch)[0], load_block<Bytes>(address_of(top + 1), pitch)[0]};
+        }
+    }
+    const auto indices = lanes_of(index);
+    return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
+}
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

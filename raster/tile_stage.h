@@ -1,0 +1,40 @@
+#pragma once
+
+#include <utility>
+
+#include "raster/fragment_stage.h"
+#include "raster/rasterizer.h"
+
+namespace tessera {
+
+/// What every tile of a pass works through.
+struct TileWork {
+    const Framebuffer& framebuffer;
+    std::span<const PreparedDraw> draws;
+    std::span<const Chunk> chunks;
+    TileGrid grid;
+    bool visibility_first;
+};
+
+/// Draws one tile: picks its primitives from the bins, rasterizes them, and has their fragments shaded.
+/// Each worker has one, for its scratch memory.
+class alignas(64) TileStage {
+public:
+    void draw_tile(const TileWork& work, int column, int row);
+
+    /// What it has done since the last call.
+    WorkCounts take_counts() { return std::exchange(counts_, {}); }
+
+private:
+    void pick_primitives(const Chunk& chunk, int column, int row);
+    void remove_hidden(const Rect& tile);
+    void shade_queue(const TileWork& work, const Rect& tile);
+
+    ScratchArray<uint32_t> picked_;
+    FragmentQueue queue_;
+    std::vector<Coverage> hidden_;  ///< For each block of the tile.
+    FragmentStage fragment_stage_;
+    WorkCounts counts_;
+};
+
+}  // namespace tessera

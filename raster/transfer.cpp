@@ -1,0 +1,119 @@
+#include "raster/transfer.h"
+
+#include "core/parallel.h"
+#include "core/pixel_codec.h"
+
+namespace tessera {
+namespace {
+
+constexpr int rows_per_task = 16;
+
+template <class Task>
+void for_each_band(int height, Task task) {
+    parallel_for((height + rows_per_task - 1) / rows_per_task, [&](size_t band, int) {
+        const int top = static_cast<int>(band) * rows_per_task;
+        task(top, std::min(height, top + rows_per_task));
+    });
+}
+
+uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destination, Vec2i corner, int samples) {
+    const size_t row_bytes = static_cast<size_t>(rect.width) * source.pixel_bytes;
+    for_each_band(rect.height, [&](int top, int bottom) {
+        for (int sample = 0; sample < samples; ++sample) {
+            for (int y = top; y < bottom; ++y) {
+                std::memcpy(destination.at(corner.x, corner.y + y, sample), source.at(rect.x, rect.y + y, sample),
+                            row_bytes);
+            }
+        }
+    });
+    return row_bytes * rect.height * samples;
+}
+
+/// Sums in pairs, so that the mean of equal samples is exactly their value.
+template <int Count, class ColorOf>
+TESSERA_INLINE Vec4 sum_of_samples(int first, ColorOf color_of) {
+    if constexpr (Count == 1) {
+        return color_of(first);
+    } else {
+        return sum_of_samples<Count / 2>(first, color_of) + sum_of_samples<Count / 2>(first + Count / 2, color_of);
+    }
+}
+
+template <Format format, int Bytes>
+[[gnu::flatten, gnu::noinline]] Vec4 decode_block(const std::byte* block, ptrdiff_t pitch) {
+    return decode(format, load_block<Bytes>(block, pitch));
+}
+
+template <Format format, int Bytes>
+PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
+    const PixelWords first = load_block<Bytes>(source.at(x, y), source.pitch);
+    Mask differs = false;
+    for (int sample = 1; sample < samples; ++sample) {
+        const PixelWords other = load_block<Bytes>(source.at(x, y, sample), source.pitch);
+        unroll<word_count(Bytes)>([&](int i) { differs = differs || other[i] != first[i]; });
+    }
+    if (!any(differs)) return first;
+
+    const auto color_of = [&](int sample) {
+        return decode_block<format, Bytes>(source.at(x, y, sample), source.pitch);
+    };
+    const Vec4 sum = samples == 2   ? sum_of_samples<2>(0, color_of)
+                     : samples == 4 ? sum_of_samples<4>(0, color_of)
+                                    : sum_of_samples<8>(0, color_of);
+    PixelWords mean = encode(format, sum * (1.0f / static_cast<float>(samples)));
+    unroll<word_count(Bytes)>([&](int i) { mean[i] = select(differs, mean[i], first[i]); });
+    return mean;
+}
+
+}  // namespace
+
+void Fill::apply(const Rect& tile) const {
+    const Rect part = intersection(rect, tile);
+    if (part.empty()) return;
+    with_pixel_bytes(plane.pixel_bytes, [&]<int Bytes>() {
+        using Pixel = std::conditional_t<Bytes <= 4, SmallPixel<Bytes>, std::array<uint64_t, (Bytes + 7) / 8>>;
+        const auto value = read<Pixel>(pixel.data());
+        for (int sample = 0; sample < samples; ++sample) {
+            for (int y = part.y; y < part.bottom(); ++y) {
+                std::fill_n(reinterpret_cast<Pixel*>(plane.at(part.x, y, sample)), part.width, value);
+            }
+        }
+    });
+}
+
+std::array<std::byte, 16> stored_pixel(Format format, const Vec4f& color) {
+    Image one_pixel({.format = format});
+    one_pixel.write_row(0, {&color, 1});
+    return read<std::array<std::byte, 16>>(one_pixel.plane().pixels);
+}
+
+uint64_t copy_image(const Image& source, Subresource from, const Rect& rect, Image& destination, Subresource to,
+                    Vec2i corner) {
+    const int samples = destination.desc().samples;
+    uint64_t bytes = copy_plane(source.plane(from), rect, destination.plane(to), corner, samples);
+    if (has_stencil(source.format())) {
+        bytes += copy_plane(source.stencil_plane(from), rect, destination.stencil_plane(to), corner, samples);
+    }
+    return bytes;
+}
+
+uint64_t resolve_image(const Image& source, Image& destination, Subresource to) {
+    const NumberKind kind = info(source.format()).kind;
+    if (kind == NumberKind::depth || kind == NumberKind::integer) {
+        return copy_image(source, {}, {0, 0, source.width(), source.height()}, destination, to, {0, 0});
+    }
+    const Plane from = source.plane(), into = destination.plane(to);
+    for_each_band(from.height, [&](int top, int bottom) {
+        with_format(source.format(), [&]<Format format, int bytes>() {
+            for (int y = top; y < bottom; y += 2) {
+                for (int x = 0; x < from.width; x += 8) {
+                    store_block<bytes>(into.at(x, y), into.pitch,
+                                       mean_of_block<format, bytes>(from, x, y, source.desc().samples));
+                }
+            }
+        });
+    });
+    return static_cast<uint64_t>(from.width) * from.height * from.pixel_bytes;
+}
+
+}  // namespace tessera

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <tessera/raster/command_list.h>
+
+namespace tessera {
+
+/// Throws if the range reaches past the mesh, or asks for too much. An indirect draw's is known only when it runs.
+void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh);
+
+/// Whether one of the shader's textures can read the attachment.
+bool samples_from(const CommandList& list, Handle<Constants> constants, const Attachment& attachment);
+
+}  // namespace tessera
