@@ -1,0 +1,2 @@
+tessera_public_headers(effects.h)
+tessera_sources(effects.cpp)

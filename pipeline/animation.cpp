@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <tessera/core/error.h>
+#include <tessera/core/host_math.h>
+#include <tessera/pipeline/animation.h>
+
+#include "core/float_environment.h"
+
+namespace tessera {
+namespace {
+
+using Vec4d = Vector<double, 4>;
+
+/// Spherical interpolation (Shoemake, 1985).
+Vec4f slerp(Vec4d from, Vec4d to, double t) {
+    from = normalize(from);
+    to = normalize(dot(from, to) < 0 ? -to : to);
+    const double angle = 2 * host::atan2_degrees(length(to - from), length(to + from));
+    if (angle == 0) return from;
+    return (from * host::sin_degrees((1 - t) * angle) + to * host::sin_degrees(t * angle)) / host::sin_degrees(angle);
+}
+
+}  // namespace
+
+Keyframes::Keyframes(std::vector<Keyframe> keys, Interpolation interpolation, bool loop)
+    : keys_(std::move(keys)), interpolation_(interpolation), loop_(loop) {
+    if (keys_.empty()) throw Error("there must be at least one keyframe");
+    for (size_t i = 0; i < keys_.size(); ++i) {
+        if (!std::isfinite(keys_[i].time) || (i > 0 && keys_[i].time <= keys_[i - 1].time)) {
+            throw Error(fmt::format("the keyframes' times must increase, but number {} is at {}", i, keys_[i].time));
+        }
+    }
+}
+
+Keyframes::Span Keyframes::span_at(double time) const {
+    const double start = keys_.front().time, duration = keys_.back().time - start;
+    if (loop_ && duration > 0) time -= std::floor((time - start) / duration) * duration;
+    const auto next = std::ranges::upper_bound(keys_, time, {}, &Keyframe::time);
+    if (next == keys_.begin()) return {*next, *next, 0};
+    const Keyframe& from = *std::prev(next);
+    if (next == keys_.end() || interpolation_ == Interpolation::step) return {from, from, 0};
+    const auto t = static_cast<float>((time - from.time) / (next->time - from.time));
+    return {from, *next, interpolation_ == Interpolation::smooth ? t * t * (3 - 2 * t) : t};
+}
+
+Vec4f Keyframes::at(double time) const {
+    const DefaultFloatEnvironment environment;
+    const auto [from, to, t] = span_at(time);
+    const Vec4f change = to.value - from.value;
+    if (interpolation_ != Interpolation::cubic) return from.value + change * t;
+    const auto duration = static_cast<float>(to.time - from.time);
+    return from.value + change * (t * t * (3 - 2 * t)) +
+           (from.out_tangent * (1 - t) - to.in_tangent * t) * (duration * t * (1 - t));
+}
+
+Quaternion Keyframes::rotation_at(double time) const {
+    const DefaultFloatEnvironment environment;
+    const auto [from, to, t] = span_at(time);
+    const Vec4f q = interpolation_ == Interpolation::cubic ? normalize(at(time)) : slerp(from.value, to.value, t);
+    return {q.x, q.y, q.z, q.w};
+}
+
+Quaternion AnimatedRotation::at(double time) const {
+    if (!keys_) return constant_;
+    return angles_ ? euler_rotation(keys_->at(time).xyz()) : keys_->rotation_at(time);
+}
+
+}  // namespace tessera

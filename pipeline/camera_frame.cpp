@@ -1,0 +1,139 @@
+#include "pipeline/camera_frame.h"
+
+#include <fmt/core.h>
+
+#include "pipeline/camera_view.h"
+
+namespace tessera {
+namespace {
+
+using Lifetime = FrameResources::Lifetime;
+
+const char* const depth_texture = "camera_depth_texture";
+const char* const depth_normals_texture = "camera_depth_normals_texture";
+
+TargetDesc data_target(Format format) { return {.format = format, .sampler = Sampler::point(Wrap::clamp)}; }
+
+void check(const Object& object) {
+    const auto fail = [&](const char* cause) {
+        throw Error(object.place, fmt::format(R"(the object "{}" {})", object.name, cause));
+    };
+    if (!object.material || !object.material->shader) fail("has a mesh, but no material");
+    if (object.layer < 0 || object.layer >= layer_count) fail("is in no layer from 0 to 31");
+}
+
+}  // namespace
+
+CameraFrame::CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size)
+    : frame_(frame),
+      camera_(camera),
+      resources_(frame.resources),
+      lowering_(frame.lowering),
+      extensions_(camera, view_of(camera, frame.world, size, frame.time), frame.scene.pipeline) {}
+
+template <class Body>
+void CameraFrame::stage(Event before, Body body) {
+    const auto index = static_cast<size_t>(before);
+    extensions_.fire(before, lowering_);
+    lowering_.run(op::BeginSample{event_names()[index].substr(std::string_view("before_").size())});
+    body();
+    lowering_.run(op::EndSample{});
+    extensions_.fire(static_cast<Event>(index + 1), lowering_);
+}
+
+void CameraFrame::record() {
+    place_objects();
+    set_camera_globals();
+    clear();
+
+    stage(Event::before_depth_texture, [&] { draw_depth_texture(); });
+    stage(Event::before_depth_normals_texture, [&] { draw_depth_normals_texture(); });
+    stage(Event::before_shadows, [] {});
+    stage(Event::before_forward_opaque, [&] {
+        lowering_.run(op::DrawObjects{.last_queue = queue::last_opaque});
+        copy_depth_texture();
+    });
+    stage(Event::before_skybox, [&] { draw_sky(); });
+    stage(Event::before_motion_vectors, [] {});
+    stage(Event::before_image_effects_opaque, [] {});
+    stage(Event::before_forward_alpha, [&] { lowering_.run(op::DrawObjects{.first_queue = queue::last_opaque + 1}); });
+    run_image_effects();
+    extensions_.fire(Event::after_everything, lowering_);
+    lowering_.objects = {};
+}
+
+void CameraFrame::place_objects() {
+    const auto place = [&](const Object& object, size_t index, const Mat4f& to_world) {
+        if (!object.mesh) return;
+        check(object);
+        placed_.push_back({&object, index, object.mesh, to_world});
+    };
+    const std::vector<Object>& objects = frame_.scene.objects;
+    for (size_t index = 0; index < objects.size(); ++index) place(objects[index], index, frame_.world[index]);
+    for (const Object& object : extensions_.objects()) {
+        place(object, objects.size(), parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time));
+    }
+    lowering_.objects = {&objects, placed_, visible_objects(placed_, extensions_.view(), camera_.layers)};
+}
+
+void CameraFrame::set_camera_globals() {
+    const CameraView& view = extensions_.view();
+    lowering_.run(op::SetViewProjection{view.view, view.projection});
+    resources_.set_global("camera_near", view.near);
+    resources_.set_global("camera_far", view.far);
+}
+
+void CameraFrame::bind_camera() { resources_.bind({{target::camera}, target::camera_depth}); }
+
+void CameraFrame::clear() {
+    bind_camera();
+    if (camera_.clear == CameraClear::nothing) return;
+    op::Clear clear{.depth = 1.0f, .stencil = 0};
+    const Vec4f& background = camera_.background;
+    if (camera_.clear == CameraClear::all) clear.color = Vec4f{background.rgb() * background.w, background.w};
+    lowering_.run(clear);
+}
+
+void CameraFrame::draw_depth_texture() {
+    if (extensions_.settings().depth_texture != DepthTexture::drawn) return;
+    resources_.create(depth_texture, data_target(Format::d32f), Lifetime::camera);
+    resources_.bind({.depth = depth_texture});
+    lowering_.run(op::Clear{.depth = 1.0f});
+    lowering_.run(op::DrawObjects{.tag = tag::shadow_caster, .last_queue = queue::last_opaque});
+    bind_camera();
+}
+
+void CameraFrame::copy_depth_texture() {
+    if (extensions_.settings().depth_texture != DepthTexture::copied) return;
+    resources_.create(depth_texture, data_target(resources_.image(target::camera_depth).format()), Lifetime::camera);
+    lowering_.run(op::Blit{target::camera_depth, depth_texture});
+    bind_camera();
+}
+
+void CameraFrame::draw_depth_normals_texture() {
+    if (!extensions_.settings().depth_normals_texture) return;
+    const char* const depth = "depth_normals_depth";
+    resources_.create(depth_normals_texture, data_target(Format::rgba32f), Lifetime::camera);
+    resources_.create(depth, data_target(Format::d32f), Lifetime::temporary);
+    resources_.bind({{depth_normals_texture}, depth});
+    lowering_.run(op::Clear{.color = Vec4f{0, 0, 1, 1}, .depth = 1.0f});
+    lowering_.run(op::DrawObjects{.tag = tag::depth_normals, .last_queue = queue::last_opaque});
+    resources_.release(depth);
+    bind_camera();
+}
+
+void CameraFrame::draw_sky() {
+    if (frame_.scene.sky && camera_.clear == CameraClear::all) lowering_.draw_full_screen(frame_.scene.sky);
+}
+
+void CameraFrame::run_image_effects() {
+    extensions_.fire(Event::before_image_effects, lowering_);
+    extensions_.fire(ImageEffect::temporal_anti_aliasing, lowering_);
+    extensions_.fire(ImageEffect::motion_blur, lowering_);
+    extensions_.fire(Event::after_motion_blur, lowering_);
+    extensions_.fire(ImageEffect::tone_mapping, lowering_);
+    extensions_.fire(ImageEffect::anti_aliasing, lowering_);
+    extensions_.fire(Event::after_image_effects, lowering_);
+}
+
+}  // namespace tessera

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <tessera/pipeline/scene.h>
+
+namespace tessera {
+
+/// `world` holds the objects' matrices at that time. Throws for a lens or a pose that gives no view.
+CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time);
+
+/// The pixels of a destination that a camera draws to. Throws if there are none, or they lie outside.
+Rect viewport_of(const Camera& camera, Vec2i destination_size);
+
+/// The matrix of a camera's or light's parent, or the identity. Throws if there is no such object.
+Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world);
+
+}  // namespace tessera

@@ -1,0 +1,194 @@
+// The built-in meshes. Each is one unit across, and centred.
+#include <cmath>
+
+#include <tessera/core/host_math.h>
+#include <tessera/pipeline/procedural.h>
+
+#include "pipeline/generators/built_in.h"
+
+namespace tessera {
+namespace {
+
+constexpr int most_segments = 2048;
+
+/// (sine, cosine).
+Vec2f on_circle(double degrees) { return Vector<double, 2>{host::sin_degrees(degrees), host::cos_degrees(degrees)}; }
+
+SurfaceSample on_face(Vec2f uv, Vec3f normal, Vec3f right, float distance) {
+    return {normal * distance + right * (uv.x - 0.5f) + cross(normal, right) * (0.5f - uv.y), normal, right};
+}
+
+/// A point of the outline of a shape that is round about y: (distance from the axis, height), and the normal there.
+struct ProfilePoint {
+    Vec2f position, normal;
+};
+
+/// Spins a profile, which runs from top to bottom. The seam is at the back.
+template <class Profile>
+void add_spun(MeshData& mesh, Vec2i segments, Profile profile) {
+    add_grid(mesh, segments, [&](Vec2f uv) {
+        const Vec2f outwards = on_circle((uv.x - 0.5) * 360);
+        const ProfilePoint point = profile(uv.y);
+        const auto spun = [&](Vec2f v) { return Vec3f{v.x * outwards.x, v.y, v.x * outwards.y}; };
+        return SurfaceSample{spun(point.position), spun(point.normal), {outwards.y, 0, -outwards.x}};
+    });
+}
+
+void add_straight_band(MeshData& mesh, int segments, Vec2f from, Vec2f to) {
+    const Vec2f normal = normalize(Vec2f{from.y - to.y, to.x - from.x});
+    add_spun(mesh, {segments, 1}, [&](float v) { return ProfilePoint{mix(from, to, v), normal}; });
+}
+
+template <int Default, int Fewest>
+struct Segmented {
+    int segments = Default;
+
+    static void declare(Properties<Segmented>& properties) {
+        properties.add("segments", &Segmented::segments, "How many pieces it has across or around")
+            .range(Fewest, most_segments);
+    }
+};
+using Flat = Segmented<1, 1>;
+using Round = Segmented<64, 3>;
+
+template <int Axis>
+struct Sheet : Flat {
+    MeshData generate() const {
+        Vec3f normal;
+        normal[Axis] = 1;
+        MeshData mesh;
+        add_grid(mesh, Vec2i(segments), [&](Vec2f uv) { return on_face(uv, normal, {1, 0, 0}, 0); });
+        return mesh;
+    }
+};
+
+struct Cube {
+    float rounding = 0;
+
+    static void declare(Properties<Cube>& properties) {
+        properties.add("rounding", &Cube::rounding, "The radius of its edges").range(0, 0.5);
+    }
+
+    MeshData generate() const {
+        constexpr Vec3f faces[6][2] = {{{1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {1, 0, 0}},
+                                       {{0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {1, 0, 0}},  {{0, 0, -1}, {-1, 0, 0}}};
+        MeshData mesh;
+        for (const auto& face : faces) {
+            if (rounding == 0) {
+                add_grid(mesh, {1, 1}, [&](Vec2f uv) { return on_face(uv, face[0], face[1], 0.5f); });
+            } else {
+                add_rounded_face(mesh, face[0], face[1]);
+            }
+        }
+        return mesh;
+    }
+
+    /// Crowds a grid's lines towards the edges, and pulls each point to the same distance from an inner box.
+    void add_rounded_face(MeshData& mesh, Vec3f normal, Vec3f right) const {
+        constexpr int per_edge = 4, lines = 2 * per_edge + 1;
+        const auto crowded = [&](float t) {
+            const float from_edge = std::min(t, 1 - t) * lines / per_edge * rounding;
+            return t < 0.5f ? from_edge : 1 - from_edge;
+        };
+        const size_t first = mesh.uvs.values.size();
+        add_grid(mesh, Vec2i(lines), [&](Vec2f uv) {
+            const Vec3f on_cube = on_face({crowded(uv.x), crowded(uv.y)}, normal, right, 0.5f).position;
+            const Vec3f inner =
+                each_component([&](float c) { return std::clamp(c, rounding - 0.5f, 0.5f - rounding); }, on_cube);
+            const Vec3f outwards = normalize(on_cube - inner);
+            return SurfaceSample{inner + outwards * rounding, outwards,
+                                 normalize(right - outwards * dot(right, outwards))};
+        });
+        for (float& coordinate : std::span(mesh.uvs.values).subspan(first)) coordinate = crowded(coordinate);
+    }
+};
+
+struct Sphere : Round {
+    MeshData generate() const {
+        MeshData mesh;
+        add_spun(mesh, {segments, (segments + 1) / 2}, [](float v) {
+            return ProfilePoint{on_circle(v * 180.0) * 0.5f, on_circle(v * 180.0)};
+        });
+        return mesh;
+    }
+};
+
+struct Cylinder : Round {
+    MeshData generate() const {
+        MeshData mesh;
+        add_straight_band(mesh, segments, {0, 0.5f}, {0.5f, 0.5f});
+        add_straight_band(mesh, segments, {0.5f, 0.5f}, {0.5f, -0.5f});
+        add_straight_band(mesh, segments, {0.5f, -0.5f}, {0, -0.5f});
+        return mesh;
+    }
+};
+
+struct Cone : Round {
+    MeshData generate() const {
+        // Rings towards the tip keep its normals, which all differ there, from showing as facets.
+        constexpr int rings = 8;
+        const Vec2f normal = normalize(Vec2f{1, 0.5f});
+        MeshData mesh;
+        add_spun(mesh, {segments, rings}, [&](float v) { return ProfilePoint{{0.5f * v, 0.5f - v}, normal}; });
+        add_straight_band(mesh, segments, {0.5f, -0.5f}, {0, -0.5f});
+        return mesh;
+    }
+};
+
+struct Torus : Round {
+    float thickness = 0.3f;
+
+    static void declare(Properties<Torus>& properties) {
+        properties.inherit<Round>();
+        properties.add("thickness", &Torus::thickness, "The tube's diameter").range(0.001, 0.5);
+    }
+
+    MeshData generate() const {
+        MeshData mesh;
+        add_spun(mesh, {segments, std::max(3, segments / 2)}, [&](float v) {
+            const Vec2f normal = on_circle(v * 360.0 - 90);
+            return ProfilePoint{Vec2f{0.5f - thickness / 2, 0} + normal * (thickness / 2), normal};
+        });
+        return mesh;
+    }
+};
+
+struct Terrain : Segmented<128, 1> {
+    int cells = 4, octaves = 4, seed = 0;
+
+    static void declare(Properties<Terrain>& properties) {
+        properties.inherit<Segmented>();
+        properties.add("cells", &Terrain::cells, "How many hills it has across").range(1, 256);
+        properties.add("octaves", &Terrain::octaves, "Levels of finer detail").range(1, 8);
+        properties.add("seed", &Terrain::seed, "Picks other hills");
+    }
+
+    MeshData generate() const {
+        const auto point = [&](Vec2f uv) {
+            return Vec3f{uv.x - 0.5f, tiling_noise(uv, cells, octaves, seed) - 0.5f, uv.y - 0.5f};
+        };
+        const float step = 1.0f / static_cast<float>(segments);
+        MeshData mesh;
+        add_grid(mesh, Vec2i(segments), [&](Vec2f uv) {
+            const Vec3f right = point(uv + Vec2f{step, 0}) - point(uv - Vec2f{step, 0});
+            const Vec3f down = point(uv + Vec2f{0, step}) - point(uv - Vec2f{0, step});
+            return SurfaceSample{point(uv), normalize(cross(down, right)), normalize(right)};
+        });
+        return mesh;
+    }
+};
+
+}  // namespace
+
+void add_built_in_meshes(Registry& registry) {
+    registry.add_mesh<Sheet<2>>("quad", "A square that faces +z");
+    registry.add_mesh<Sheet<1>>("plane", "A square that faces +y");
+    registry.add_mesh<Cube>("cube", "Each face shows the whole texture");
+    registry.add_mesh<Sphere>("sphere", "With poles on y");
+    registry.add_mesh<Cylinder>("cylinder", "Along y, and closed");
+    registry.add_mesh<Cone>("cone", "With its tip at +y");
+    registry.add_mesh<Torus>("torus", "A ring about y");
+    registry.add_mesh<Terrain>("terrain", "A plane with hills of noise");
+}
+
+}  // namespace tessera

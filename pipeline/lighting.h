@@ -1,0 +1,119 @@
+// How light reaches a surface and leaves it. A light of intensity 1, shining straight at a white matte surface,
+// gives 1.
+#pragma once
+
+#include <tessera/pipeline/light_data.h>
+#include <tessera/pipeline/shader_inputs.h>
+
+namespace tessera {
+
+enum class LightingModel : uint8_t { blinn_phong, metallic_roughness, unlit };
+
+inline namespace TESSERA_ISA {
+
+/// A point of a surface, as lighting sees it. An unlit one shows its albedo.
+struct Surface {
+    Vec3 albedo{1, 1, 1};
+    Float alpha = 1;
+    Vec3 normal{0, 0, 1};  ///< A unit vector in world space.
+    Vec3 specular{};       ///< The highlight's colour or, for metallic-roughness, the reflectance straight on.
+    Float gloss = 20;      ///< Blinn-Phong's exponent.
+    Float roughness = 1;   ///< Metallic-roughness's.
+    Vec3 emission{};
+    Float occlusion = 1;  ///< Dims the ambient light.
+};
+
+/// The light of one source at a point.
+struct Incidence {
+    Vec3 to_light;  ///< A unit vector.
+    Float attenuation;
+};
+
+/// Unity's falloff, from the squared distance over the squared range.
+inline Float falloff(const Float& q) { return saturate((1 - q) * (1 / 0.36f)) / (1 + 25 * q); }
+
+inline Incidence incidence_of(const LightData& light, const Vec3& position) {
+    if (light.is(LightType::directional)) return {-light.direction, 1};
+    const Vec3 offset = light.position - position;
+    const Float distance_squared = dot(offset, offset);
+    Incidence incidence{offset * rsqrt(max(distance_squared, 1e-12f)),
+                        falloff(distance_squared * light.inverse_range_squared)};
+    if (light.is(LightType::spot)) {
+        const Float ahead = -dot(incidence.to_light, light.direction);
+        const Float from_axis =
+            length(cross(incidence.to_light, light.direction)) / ahead * light.inverse_tan_half_angle;
+        incidence.attenuation *= select(ahead > 0, 1 - smoothstep(0.58f, 1, from_axis), 0);
+    }
+    return incidence;
+}
+
+inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const Vec3& to_eye) {
+    const Float facing = dot(surface.normal, to_light);
+    const Mask shiny = surface.specular.x != 0 || surface.specular.y != 0 || surface.specular.z != 0;
+    const Float highlight = when(
+        shiny, [&] { return pow(max(dot(surface.normal, normalize_or_zero(to_light + to_eye)), 0.0f), surface.gloss); },
+        Float(0));
+    return surface.albedo * facing + surface.specular * highlight;
+}
+
+/// The BRDF of the glTF 2.0 specification's appendix B, times pi and the cosine.
+inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, const Vec3& to_eye) {
+    const Vec3 half = normalize_or_zero(to_light + to_eye);
+    const Float n_l = saturate(dot(surface.normal, to_light)), n_v = abs(dot(surface.normal, to_eye));
+    const Float n_h = saturate(dot(surface.normal, half)), grazing = 1 - saturate(dot(to_eye, half));
+    // A perfect mirror would reflect a point light in no pixel at all.
+    const Float roughness = max(surface.roughness, 0.045f), alpha = roughness * roughness, alpha2 = alpha * alpha;
+
+    const Vec3 fresnel = mix(surface.specular, 1.0f, grazing * grazing * (grazing * grazing) * grazing);
+    const Float spread = n_h * n_h * alpha2 + (1 - n_h) * (1 + n_h);
+    const auto masking = [&](const Float& cosine) { return cosine + sqrt(alpha2 + (1 - alpha2) * cosine * cosine); };
+    const Float lobe = alpha2 / (spread * spread * masking(n_l) * masking(n_v));
+    return ((1.0f - fresnel) * surface.albedo + fresnel * lobe) * n_l;
+}
+
+/// What a surface sends to the eye of one light.
+template <LightingModel model>
+Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence& incidence, const Vec3& to_eye) {
+    const Mask lit = incidence.attenuation > 0 && dot(surface.normal, incidence.to_light) > 0;
+    return when(
+        lit,
+        [&] {
+            const Vec3 reflected = model == LightingModel::blinn_phong
+                                       ? blinn_phong(surface, incidence.to_light, to_eye)
+                                       : metallic_roughness(surface, incidence.to_light, to_eye);
+            return reflected * color * incidence.attenuation;
+        },
+        Vec3());
+}
+
+/// The emission, and what the surface reflects of light that comes evenly from all around.
+template <LightingModel model>
+Vec3 unshadowed_glow(const Surface& surface, const Vec3f& ambient) {
+    const Vec3 reflectance = model == LightingModel::blinn_phong
+                                 ? surface.albedo
+                                 : surface.albedo * (1.0f - surface.specular) + surface.specular;
+    return surface.emission + ambient * reflectance * surface.occlusion;
+}
+
+struct LightingInputs {
+    Vec3f ambient;
+    StructuredBuffer<LightData> lights;
+
+    static void declare(Properties<LightingInputs>& properties) {
+        properties.add("ambient", &LightingInputs::ambient, "The ambient light").automatic();
+        properties.add("lights", &LightingInputs::lights, "The scene's lights").automatic();
+    }
+
+    /// The surface under all the lights.
+    template <LightingModel model>
+    Vec3 shade(const Surface& surface, const Vec3& position, const Vec3& to_eye) const {
+        Vec3 color = unshadowed_glow<model>(surface, ambient);
+        for (const LightData& light : lights) {
+            color += reflected_light<model>(surface, light.color, incidence_of(light, position), to_eye);
+        }
+        return color;
+    }
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <tessera/pipeline/animation.h>
+#include <tessera/raster/program.h>
+
+namespace tessera {
+
+/// Objects are drawn by queue. Up to `last_opaque` they go front to back, and above it back to front.
+namespace queue {
+inline constexpr int background = 1000, geometry = 2000, alpha_test = 2450, last_opaque = 2500, transparent = 3000,
+                     overlay = 4000, last = 5000;
+}
+
+/// The tags of the passes that the pipeline itself draws. Features may draw passes of any other.
+namespace tag {
+inline constexpr const char *forward = "forward", *gbuffer = "gbuffer", *shadow_caster = "shadow_caster",
+                            *depth_normals = "depth_normals", *motion_vectors = "motion_vectors";
+}
+
+struct ShaderPass {
+    std::shared_ptr<const Program> program{};
+    std::string tag = tag::forward;
+    RenderState state{};
+    /// A pass that draws data rather than the object's looks takes only culling from a material's state.
+    bool auxiliary = false;
+    /// If set, the colour target is copied before the pass, and the copy is its property `grab_texture`. An empty name
+    /// copies for every object. Any other copies once a camera, and is also a global of that name.
+    std::optional<std::string> grab{};
+};
+
+struct TESSERA_API Shader {
+    std::string name{};
+    std::string help{};
+    std::vector<ShaderPass> passes{};
+    int queue = queue::geometry;
+
+    bool has_pass(std::string_view pass_tag) const;
+    /// Those of all its passes, each once, leaving out what the pipeline sets.
+    std::vector<PropertyInfo> properties() const;
+};
+
+/// A property's value comes from the draw, else the material, else the global of that name, else its default.
+struct Material {
+    std::shared_ptr<const Shader> shader{};
+    PropertyValues properties{};
+    std::map<std::string, Keyframes, std::less<>> animated_properties{};
+    std::optional<int> queue{};
+    /// Changes what it wants to of each pass's own state.
+    std::function<void(RenderState&)> state{};
+    /// Replaces the name of the shader's grabs.
+    std::optional<std::string> grab{};
+
+    int effective_queue() const { return queue.value_or(shader->queue); }
+};
+
+inline std::shared_ptr<Material> make_material(std::shared_ptr<const Shader> shader, PropertyValues properties = {}) {
+    return std::make_shared<Material>(Material{std::move(shader), std::move(properties)});
+}
+
+/// A shader of one pass.
+inline std::shared_ptr<const Shader> make_shader(std::shared_ptr<const Program> program, std::string help,
+                                                 const RenderState& state = {}, int queue = queue::geometry) {
+    std::string name = program->name;
+    return std::make_shared<const Shader>(
+        Shader{std::move(name), std::move(help), {{.program = std::move(program), .state = state}}, queue});
+}
+
+}  // namespace tessera

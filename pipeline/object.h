@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tessera/core/error.h>
+#include <tessera/pipeline/material.h>
+
+namespace tessera {
+
+inline constexpr int layer_count = 32;
+
+struct Object {
+    std::string name{};
+    /// Without a mesh it is only a parent for others.
+    std::shared_ptr<const Mesh> mesh{};
+    std::shared_ptr<const Material> material{};
+    PropertyValues properties{};  ///< These override the material's.
+
+    Animated<Vec3f> position{0, 0, 0};
+    AnimatedRotation rotation{};
+    Animated<Vec3f> scale{1, 1, 1};
+    std::optional<Mat4f> matrix{};   ///< If set, it replaces those three.
+    std::optional<size_t> parent{};  ///< An index into the scene's objects.
+
+    int layer = 0;
+    /// Turn it off if the vertex shader moves vertices out of the mesh's bounds.
+    bool frustum_culling = true;
+    Place place{};  ///< For errors.
+
+    Mat4f local_matrix(double time) const {
+        return matrix ? *matrix : Transform{position.at(time), rotation.at(time), scale.at(time)}.matrix();
+    }
+};
+
+}  // namespace tessera

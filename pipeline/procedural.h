@@ -1,0 +1,30 @@
+// Tools for generating meshes and textures. All give the same bits on every machine.
+#pragma once
+
+#include <functional>
+
+#include <tessera/raster/resources.h>
+
+namespace tessera {
+
+/// A number in 0..1 that looks random, and depends on nothing but its arguments.
+TESSERA_API float random_number(int seed, int a, int b = 0);
+
+/// Smooth noise in about 0..1 that repeats with every whole step of `uv`. It has `cells` bumps across, and each
+/// further octave has twice as many at half the height.
+TESSERA_API float tiling_noise(Vec2f uv, int cells, int octaves, int seed);
+
+/// An rgba32f image with the colour of `paint(uv)` at each texel's centre. It is called on several threads.
+TESSERA_API Image paint_texture(Vec2i size, const std::function<Vec4f(Vec2f uv)>& paint);
+
+/// A texel of a normal map, from how steeply the surface rises along u and along v.
+inline Vec3f normal_map_texel(Vec2f slope) { return normalize(Vec3f{-slope.x, slope.y, 1}) * 0.5f + 0.5f; }
+
+struct SurfaceSample {
+    Vec3f position, normal, tangent;
+};
+
+/// Appends a grid of quads, with uvs from 0 to 1. Seen from its front, u runs right and v down.
+TESSERA_API void add_grid(MeshData& mesh, Vec2i segments, const std::function<SurfaceSample(Vec2f uv)>& surface);
+
+}  // namespace tessera

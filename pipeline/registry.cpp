@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <tessera/pipeline/registry.h>
+
+#include "core/spelling.h"
+#include "pipeline/generators/built_in.h"
+#include "pipeline/shaders/built_in.h"
+
+namespace tessera {
+namespace {
+
+template <class T>
+void insert(Registry::ByName<T>& table, const char* kind, std::string name, T&& entry) {
+    if (table.contains(name)) throw Error(fmt::format(R"(there is already a {} "{}")", kind, name));
+    table.emplace(std::move(name), std::forward<T>(entry));
+}
+
+template <class T>
+const T& find(const Registry::ByName<T>& table, const char* kind, std::string_view name) {
+    const auto found = table.find(name);
+    if (found == table.end()) throw Error(unknown_name(kind, name, keys_of(table)));
+    return found->second;
+}
+
+}  // namespace
+
+Registry::Registry() {
+    for (const auto make : {unlit_shader, blinn_phong_shader, pbr_shader, passthrough_shader, passthrough_cube_shader,
+                            copy_shader, separable_blur_shader, straight_alpha_shader}) {
+        add(make());
+    }
+    add_built_in_meshes(*this);
+    add_built_in_textures(*this);
+}
+
+void Registry::add(std::shared_ptr<const Shader> shader) {
+    insert(shaders_, "shader", shader->name, std::move(shader));
+}
+void Registry::add(FeatureFactory feature) { insert(features_, "feature", feature.name, std::move(feature)); }
+void Registry::add(MeshFactory mesh) { insert(meshes_, "mesh generator", mesh.name, std::move(mesh)); }
+void Registry::add(TextureFactory texture) { insert(textures_, "texture generator", texture.name, std::move(texture)); }
+
+const std::shared_ptr<const Shader>& Registry::shader(std::string_view name) const {
+    return find(shaders_, "shader", name);
+}
+const FeatureFactory& Registry::feature(std::string_view name) const { return find(features_, "feature", name); }
+const MeshFactory& Registry::mesh(std::string_view name) const { return find(meshes_, "mesh generator", name); }
+const TextureFactory& Registry::texture(std::string_view name) const {
+    return find(textures_, "texture generator", name);
+}
+
+}  // namespace tessera

@@ -1,0 +1,175 @@
+// A whole frame: the scene's own commands, then each camera into its destination, then the final image.
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <tessera/pipeline/renderer.h>
+
+#include "core/float_environment.h"
+#include "pipeline/camera_frame.h"
+#include "pipeline/camera_view.h"
+#include "pipeline/lights.h"
+#include "pipeline/shaders/built_in.h"
+
+namespace tessera {
+namespace {
+
+using Lifetime = FrameResources::Lifetime;
+
+const char* const final_image = "final_image";
+
+Format ldr_format(const PipelineSettings& settings) {
+    return settings.color_space == ColorSpace::linear ? Format::rgba8_srgb : Format::rgba8;
+}
+
+Format color_format(const PipelineSettings& settings) { return settings.hdr ? Format::rgba16f : ldr_format(settings); }
+
+/// The premultiplied colour and the depth that the cameras of one destination draw into, one after another.
+struct Canvas {
+    std::string color, depth;
+
+    explicit Canvas(const std::string& destination)
+        : color(destination.empty() ? "screen_color" : destination + "_color"),
+          depth(destination.empty() ? "screen_depth" : destination + "_depth") {}
+    Canvas(const char* color_name, const char* depth_name) : color(color_name), depth(depth_name) {}
+
+    void create(const FrameContext& frame, Vec2i size, Lifetime lifetime) const {
+        const PipelineSettings& settings = frame.scene.pipeline;
+        frame.resources.create(color, {.format = color_format(settings), .size = size, .samples = settings.samples},
+                               lifetime);
+        frame.resources.create(depth,
+                               {.format = Format::d32f_s8,
+                                .size = size,
+                                .samples = settings.samples,
+                                .sampler = Sampler::point(Wrap::clamp)},
+                               lifetime);
+    }
+
+    void copy_to(const FrameContext& frame, const Canvas& other, const Rect& from, Vec2i to) const {
+        frame.lowering.run(op::CopyTexture{color, other.color, from, to});
+        frame.lowering.run(op::CopyTexture{depth, other.depth, from, to});
+    }
+
+    /// Resolves it, and turns it to straight alpha.
+    void present(const FrameContext& frame, const std::string& destination) const {
+        frame.lowering.run(op::BeginSample{"present"});
+        frame.resources.to_write(destination, true);
+        frame.lowering.run(op::Blit{color, destination, make_material(straight_alpha_shader())});
+        frame.lowering.run(op::EndSample{});
+    }
+};
+
+void set_scene_globals(const FrameContext& frame) {
+    FrameResources& resources = frame.resources;
+    const Fog& fog = frame.scene.fog;
+    resources.set_global("time", frame.time);
+    resources.set_global("ambient", frame.scene.ambient);
+    resources.set_global("lights", std::make_shared<Buffer>(frame.lights));
+    resources.set_global("fog_mode", static_cast<int>(fog.mode));
+    resources.set_global("fog_color", fog.color);
+    resources.set_global("fog_start", fog.start);
+    resources.set_global("fog_end", fog.end);
+    resources.set_global("fog_density", fog.density);
+}
+
+void record_camera(const FrameContext& frame, const Camera& camera) {
+    FrameResources& resources = frame.resources;
+    Vec2i size = frame.scene.size;
+    if (!camera.target.empty())
+        size = {resources.target_image(camera.target)->width(), resources.image(camera.target).height()};
+    const Rect viewport = viewport_of(camera, size);
+    const bool fills_canvas = viewport == Rect{0, 0, size.x, size.y};
+
+    const Canvas canvas(camera.target), own(target::camera, target::camera_depth);
+    if (!resources.is_target(canvas.color)) {
+        canvas.create(frame, size, Lifetime::frame);
+        if (!fills_canvas || camera.clear != CameraClear::all) {
+            resources.bind({{canvas.color}, canvas.depth});
+            frame.lowering.run(op::Clear{Vec4f{0, 0, 0, 1}, 1.0f, 0});
+        }
+    }
+
+    // A camera with a smaller viewport gets targets of that size, so that no effect needs to know of viewports.
+    const Vec2i own_size{viewport.width, viewport.height};
+    resources.set_defaults(own_size, color_format(frame.scene.pipeline));
+    if (fills_canvas) {
+        resources.alias(own.color, canvas.color);
+        resources.alias(own.depth, canvas.depth);
+    } else {
+        own.create(frame, own_size, Lifetime::camera);
+        if (camera.clear != CameraClear::all) canvas.copy_to(frame, own, viewport, {0, 0});
+    }
+    CameraFrame(frame, camera, own_size).record();
+    if (!fills_canvas) own.copy_to(frame, canvas, {0, 0, viewport.width, viewport.height}, {viewport.x, viewport.y});
+    if (!camera.target.empty()) {
+        canvas.present(frame, camera.target);
+        if (resources.image(camera.target).desc().levels > 1) frame.lowering.run(op::GenerateMips{camera.target});
+    }
+    resources.end_camera();
+}
+
+void record_cameras(const FrameContext& frame) {
+    const Scene& scene = frame.scene;
+    for (size_t index = 0; index < scene.cameras.size(); ++index) {
+        const Camera& camera = scene.cameras[index];
+        const bool named = scene.cameras.size() > 1;
+        if (named)
+            frame.lowering.run(op::BeginSample{camera.name.empty() ? fmt::format("camera {}", index) : camera.name});
+        at_place(camera.place, [&] { record_camera(frame, camera); });
+        if (named) frame.lowering.run(op::EndSample{});
+    }
+    const Canvas screen("");
+    if (!frame.resources.is_target(screen.color)) return;
+    frame.resources.create(final_image, {.format = ldr_format(scene.pipeline)}, Lifetime::frame);
+    screen.present(frame, final_image);
+}
+
+std::string output_name(const Scene& scene, const FrameOptions& options) {
+    if (!options.target.empty()) return options.target;
+    if (!scene.output.empty()) return scene.output;
+    if (std::ranges::any_of(scene.cameras, [](const Camera& camera) { return camera.target.empty(); }))
+        return final_image;
+    throw Error(R"(the scene needs a camera that draws to the image, or an "output" that names a target)");
+}
+
+}  // namespace
+
+struct Renderer::State {
+    Device device;
+    ImagePool pool{};
+};
+
+Renderer::Renderer(DeviceOptions options) : state_(new State{Device(std::move(options))}) {}
+Renderer::~Renderer() = default;
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+
+Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
+    const DefaultFloatEnvironment environment;
+    if (!std::isfinite(options.time)) throw Error("the time must be finite");
+    if (!(options.fps > 0) || std::isinf(options.fps)) throw Error("the fps must be above 0");
+    ImageDesc{.width = scene.size.x, .height = scene.size.y, .samples = scene.pipeline.samples}.validate();
+
+    Frame frame;
+    state_->pool.begin_frame();
+    FrameResources resources(scene, state_->pool, frame.commands, output_name(scene, options));
+    Lowering lowering(resources, frame.commands, options.time);
+    FrameContext context{scene, options.time, world_matrices(scene.objects, options.time), {}, resources, lowering};
+    for (const Light& light : scene.lights) {
+        context.lights.push_back(
+            at_place(light.place, [&] { return place_light(light, context.world, options.time); }));
+    }
+
+    set_scene_globals(context);
+    lowering.run_commands(scene.commands);
+    record_cameras(context);
+    frame.image = resources.kept_image();
+    return frame;
+}
+
+Rendering Renderer::render(const Scene& scene, const FrameOptions& options) {
+    const Frame frame = record(scene, options);
+    return {frame.image, state_->device.run(frame.commands)};
+}
+
+}  // namespace tessera

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tessera/pipeline/scene.h>
+#include <tessera/raster/device.h>
+
+namespace tessera {
+
+struct FrameOptions {
+    double time = 0;  ///< In seconds.
+    double fps = 60;  ///< The frame before is 1 / fps earlier.
+    /// If set, the image is this target, temporary or global texture as it was last left, unconverted.
+    std::string target{};
+};
+
+/// A frame that is recorded but not yet drawn. Once a device has run the commands, `image` holds the picture.
+struct Frame {
+    CommandList commands;
+    std::shared_ptr<Image> image;
+};
+
+struct Rendering {
+    /// With a camera it is 8-bit sRGB with straight alpha. It stays as it is for as long as anyone holds it.
+    std::shared_ptr<Image> image;
+    std::vector<PassStatistics> statistics;
+};
+
+/// Renders scenes. It keeps nothing between frames but memory to use again, so a frame depends on nothing before it.
+class TESSERA_API Renderer {
+public:
+    explicit Renderer(DeviceOptions options = {});
+    ~Renderer();
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+
+    Frame record(const Scene& scene, const FrameOptions& options = {});
+    Rendering render(const Scene& scene, const FrameOptions& options = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <tessera/pipeline/scene.h>
+
+#include "core/float_environment.h"
+
+namespace tessera {
+
+void Camera::remove_command_buffer(Event event, const std::shared_ptr<const CommandBuffer>& commands) {
+    std::erase_if(extensions,
+                  [&](const Extension& it) { return it.commands && it.commands == commands && it.event == event; });
+}
+
+void Camera::remove_feature(const std::shared_ptr<const Feature>& feature) {
+    std::erase_if(extensions, [&](const Extension& it) { return it.feature && it.feature == feature; });
+}
+
+std::vector<Mat4f> world_matrices(const std::vector<Object>& objects, double time) {
+    const DefaultFloatEnvironment environment;
+    enum class Progress : uint8_t { untouched, waiting_for_parent, done };
+    std::vector<Progress> progress(objects.size());
+    std::vector<Mat4f> world(objects.size());
+    std::vector<size_t> chain;  // Not recursion, since a hierarchy may be as deep as it likes.
+    for (size_t first = 0; first < objects.size(); ++first) {
+        for (std::optional<size_t> next = first; next && progress[*next] != Progress::done;
+             next = objects[*next].parent) {
+            const Object& object = objects[*next];
+            if (progress[*next] == Progress::waiting_for_parent) {
+                throw Error(object.place, fmt::format(R"(the object "{}" is its own ancestor)", object.name));
+            }
+            if (object.parent && *object.parent >= objects.size()) {
+                throw Error(object.place, fmt::format(R"(the parent of the object "{}" does not exist)", object.name));
+            }
+            progress[*next] = Progress::waiting_for_parent;
+            chain.push_back(*next);
+        }
+        for (; !chain.empty(); chain.pop_back()) {
+            const Object& object = objects[chain.back()];
+            const Mat4f local = object.local_matrix(time);
+            world[chain.back()] = object.parent ? world[*object.parent] * local : local;
+            progress[chain.back()] = Progress::done;
+        }
+    }
+    return world;
+}
+
+}  // namespace tessera

@@ -1,0 +1,101 @@
+// What a frame is made from: objects, lights, cameras and settings. All are plain values.
+#pragma once
+
+#include <tessera/pipeline/feature.h>
+#include <tessera/pipeline/object.h>
+
+namespace tessera {
+
+enum class LightType : uint8_t { directional, point, spot };
+
+struct Light {
+    std::string name{};
+    LightType type = LightType::directional;
+    Animated<Vec3f> position{0, 0, 0};
+    Animated<Vec3f> direction{0, -1, 0};  ///< The way its light travels.
+    Animated<Vec3f> color{1, 1, 1};
+    Animated<float> intensity = 1;
+    float range = 10;
+    float angle = 30;                ///< A spot's full opening.
+    std::optional<size_t> parent{};  ///< An index into the scene's objects.
+    Place place{};                   ///< For errors.
+};
+
+/// What a camera starts from.
+enum class CameraClear : uint8_t {
+    all,      ///< The background, or the sky.
+    depth,    ///< The colour that earlier cameras left.
+    nothing,  ///< Their depth too.
+};
+
+struct TESSERA_API Camera {
+    std::string name{};
+    Animated<Vec3f> position{0, 0, 0};
+    AnimatedRotation rotation{};
+    std::optional<Animated<Vec3f>> look_at{};  ///< If set, it replaces `rotation`.
+    Vec3f up{0, 1, 0};
+    std::optional<size_t> parent{};  ///< An index into the scene's objects. Its scale is ignored.
+
+    Animated<float> fov = 60;                  ///< Vertical.
+    std::optional<float> orthographic_size{};  ///< Half the height that it sees. If set, it replaces `fov`.
+    float near = 0.3f, far = 1000;
+
+    Vec4f background{0, 0, 0, 1};  ///< With straight alpha.
+    CameraClear clear = CameraClear::all;
+    uint32_t layers = UINT32_MAX;  ///< One bit for each layer that it sees.
+    Vec4f viewport{0, 0, 1, 1};    ///< x, y, width and height, as fractions of its destination.
+    std::string target{};          ///< One of the scene's targets or, if empty, the image.
+
+    /// A command buffer at an event, or a feature.
+    struct Extension {
+        std::shared_ptr<const CommandBuffer> commands{};
+        Event event{};
+        std::shared_ptr<const Feature> feature{};
+        Place place{};  ///< For errors.
+    };
+    /// At any one event they run in this order.
+    std::vector<Extension> extensions{};
+    Place place{};
+
+    void add_command_buffer(Event event, std::shared_ptr<const CommandBuffer> commands) {
+        extensions.push_back({.commands = std::move(commands), .event = event});
+    }
+    void add_feature(std::shared_ptr<const Feature> feature) { extensions.push_back({.feature = std::move(feature)}); }
+    void remove_command_buffer(Event event, const std::shared_ptr<const CommandBuffer>& commands);
+    void remove_feature(const std::shared_ptr<const Feature>& feature);
+};
+
+enum class FogMode : uint8_t { none, linear, exponential, exponential_squared };
+
+struct Fog {
+    FogMode mode = FogMode::none;
+    Vec3f color{0.5f, 0.5f, 0.5f};
+    float start = 0, end = 300;
+    float density = 0.01f;
+};
+
+struct Scene {
+    Vec2i size{960, 540};
+    PipelineSettings pipeline{};
+    /// They draw in order. Without any, the image is the target that `output` names.
+    std::vector<Camera> cameras{};
+    std::vector<Object> objects{};
+    std::vector<Light> lights{};
+    Vec3f ambient{0, 0, 0};
+    Fog fog{};
+    std::shared_ptr<const Material> sky{};
+
+    /// Each starts every frame as zeros.
+    std::map<std::string, TargetDesc, std::less<>> targets{};
+    /// Textures that commands can name.
+    std::map<std::string, TextureBinding, std::less<>> textures{};
+    PropertyValues globals{};
+    /// They run before the first camera.
+    CommandBuffer commands{};
+    std::string output{};
+};
+
+/// Each object's local-to-world matrix. Throws if a parent is missing, or the parents form a cycle.
+TESSERA_API std::vector<Mat4f> world_matrices(const std::vector<Object>& objects, double time);
+
+}  // namespace tessera

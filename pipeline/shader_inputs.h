@@ -1,0 +1,137 @@
+// What the pipeline gives to shaders. Make one of these a member, `include` it in `declare`, and it is filled in.
+#pragma once
+
+#include <tessera/pipeline/scene.h>
+#include <tessera/raster/shader.h>
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+struct CameraInputs {
+    Mat4f view, projection, view_projection, camera_to_world;
+    float near = 0, far = 1;
+
+    static void declare(Properties<CameraInputs>& properties) {
+        properties.add("view", &CameraInputs::view, "World to view space").automatic();
+        properties.add("projection", &CameraInputs::projection, "View to clip space").automatic();
+        properties.add("view_projection", &CameraInputs::view_projection, "World to clip space").automatic();
+        properties.add("camera_to_world", &CameraInputs::camera_to_world, "View to world space").automatic();
+        properties.add("camera_near", &CameraInputs::near, "The near distance").automatic();
+        properties.add("camera_far", &CameraInputs::far, "The far distance").automatic();
+    }
+
+    bool orthographic() const { return projection.column[2].w == 0; }
+    Vec3f position() const { return camera_to_world.column[3].xyz(); }
+    Vec4 to_clip(const Vec3& world) const { return view_projection * Vec4{world, 1}; }
+
+    /// The unit vector from a point towards the viewer.
+    Vec3 towards_eye(const Vec3& world) const {
+        return orthographic() ? Vec3(camera_to_world.column[2].xyz()) : normalize(position() - world);
+    }
+
+    /// The distance along the view axis, from a value of the depth buffer.
+    Float eye_depth(const Float& depth) const {
+        const float scale = projection.column[2].z, offset = projection.column[3].z;
+        return orthographic() ? (offset - depth) / scale : offset / (depth + scale);
+    }
+    Float eye_depth(const Fragment& at) const { return orthographic() ? eye_depth(at.depth) : at.clip_w; }
+
+    /// The point in view space that is seen at `screen_uv`, at an eye depth.
+    Vec3 view_position(const Vec2& screen_uv, const Float& distance) const {
+        const Vec2 device{screen_uv.x * 2 - 1, 1 - screen_uv.y * 2};
+        const Vec2f focal_length{projection.column[0].x, projection.column[1].y};
+        if (orthographic()) return {(device - projection.column[3].xy()) * (1.0f / focal_length), -distance};
+        return {(device + projection.column[2].xy()) * (1.0f / focal_length) * distance, -distance};
+    }
+
+    /// The point in the world that is seen at `screen_uv`, from a value of the depth buffer.
+    Vec3 world_position(const Vec2& screen_uv, const Float& depth) const {
+        return transform_point(camera_to_world, view_position(screen_uv, eye_depth(depth)));
+    }
+};
+
+/// From clip space to the uv of a texture that covers the screen.
+inline Vec2 to_screen_uv(const Vec4& clip) { return Vec2{clip.x, -clip.y} / clip.w * 0.5f + 0.5f; }
+
+/// A vertex in world space. Its normal and tangent are unit vectors, or zero if the mesh has none.
+struct WorldVertex {
+    Vec3 position;
+    Vec3 normal;
+    Vec4 tangent;
+};
+
+/// The zero vector stays zero.
+inline Vec3 normalize_or_zero(const Vec3& v) { return v * rsqrt(max(dot(v, v), 1e-36f)); }
+
+struct ObjectInputs {
+    Mat4f object_to_world, normal_to_world;
+    StructuredBuffer<Mat4f> instance_transforms;
+
+    static void declare(Properties<ObjectInputs>& properties) {
+        properties.add("object_to_world", &ObjectInputs::object_to_world, "The object's transform").automatic();
+        properties.add("normal_to_world", &ObjectInputs::normal_to_world, "The same for normals").automatic();
+        properties.add("instance_transforms", &ObjectInputs::instance_transforms, "Each instance's transform")
+            .automatic();
+    }
+
+    /// Every shader that places its vertices with this gets the very same depths, so one pass can draw over another.
+    WorldVertex to_world(const Vertex& in) const {
+        WorldVertex local{in.position.xyz(), in.normal, in.tangent};
+        if (instance_transforms.size() > 0) local = instanced(local, instance_transforms.read(in.instance_id));
+        const auto& axes = object_to_world.column;
+        const float handedness = dot(cross(axes[0].xyz(), axes[1].xyz()), axes[2].xyz()) < 0 ? -1.0f : 1.0f;
+        return {transform_point(object_to_world, local.position),
+                normalize_or_zero(transform_direction(normal_to_world, local.normal)),
+                {normalize_or_zero(transform_direction(object_to_world, local.tangent.xyz())),
+                 local.tangent.w * handedness}};
+    }
+
+private:
+    static WorldVertex instanced(const WorldVertex& v, const Mat4& m) {
+        const Vec3 x = m.column[0].xyz(), y = m.column[1].xyz(), z = m.column[2].xyz();
+        const Float handedness = select(dot(cross(x, y), z) < 0, -1, 1);
+        const Vec3 normal = cross(y, z) * v.normal.x + cross(z, x) * v.normal.y + cross(x, y) * v.normal.z;
+        return {transform_point(m, v.position),
+                normal * handedness,
+                {transform_direction(m, v.tangent.xyz()), v.tangent.w * handedness}};
+    }
+};
+
+struct FogInputs {
+    int mode = static_cast<int>(FogMode::none);
+    Vec3f color;
+    float start = 0, end = 1, density = 0;
+
+    static void declare(Properties<FogInputs>& properties) {
+        properties.add("fog_mode", &FogInputs::mode, "A FogMode").automatic();
+        properties.add("fog_color", &FogInputs::color, "The fog's colour").automatic();
+        properties.add("fog_start", &FogInputs::start, "Where linear fog starts").automatic();
+        properties.add("fog_end", &FogInputs::end, "Where linear fog is complete").automatic();
+        properties.add("fog_density", &FogInputs::density, "Of exponential fog").automatic();
+    }
+
+    /// How much of a surface's own colour is left at an eye depth.
+    Float visibility(const Float& distance) const {
+        const Float optical_depth = density * distance;
+        switch (static_cast<FogMode>(mode)) {
+            case FogMode::linear: return saturate((end - distance) / (end - start));
+            case FogMode::exponential: return saturate(exp(-optical_depth));
+            case FogMode::exponential_squared: return saturate(exp(-optical_depth * optical_depth));
+            case FogMode::none: break;
+        }
+        return 1;
+    }
+
+    Vec3 apply(const Vec3& rgb, const Float& distance) const {
+        return static_cast<FogMode>(mode) == FogMode::none ? rgb : mix(color, rgb, visibility(distance));
+    }
+};
+
+/// The base of a shader for blits. It has no varyings: its fragments sample at `screen_uv`.
+struct FullScreenShader {
+    struct Varyings {};
+    static Projected<Varyings> vertex(const Vertex& in) { return {in.position, {}}; }
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,190 @@
+// Surface shaders: describe a surface once, and get every pass that the pipeline draws.
+//
+//     struct Clay {
+//         static constexpr LightingModel model = LightingModel::blinn_phong;
+//         Surface surface(const SurfacePoint& at) const { return {.albedo = {0.8f, 0.4f, 0.3f}, .normal = at.normal}; }
+//     };
+//     Shader clay = surface_shader<Clay>("clay", "Plain clay");
+#pragma once
+
+#include <tessera/pipeline/lighting.h>
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// Where a surface is being shaded, in world space. An unlit surface is given only its uvs and colour.
+struct SurfacePoint {
+    Vec2 uv{}, second_uv{};
+    Vec4 color{};
+    Vec3 position{};
+    Vec3 normal{};  ///< A unit vector on the side that is seen. A mesh without normals is flat.
+    Vec4 tangent{};
+    Float side = 1;  ///< -1 on a back face.
+
+    /// Takes a direction from the space of a normal map, in which y is up while v runs down, to the world.
+    /// A mesh without tangents gets them from how `map_uv` runs across it.
+    Vec3 from_tangent_space(const Vec3& direction, const Vec2& map_uv) const {
+        const Vec3 front = normal * side;
+        const Vec4 given = when(
+            dot(tangent.xyz(), tangent.xyz()) == 0, [&] { return derived_tangent(front, map_uv); }, tangent);
+        const Vec3 right = normalize_or_zero(given.xyz() - front * dot(front, given.xyz()));
+        const Vec3 up = cross(front, right) * select(given.w < 0, -1, 1);
+        return normalize_or_zero(right * direction.x + up * direction.y + front * direction.z) * side;
+    }
+
+    /// The normal as a normal map bends it. `strength` scales the map's x and y.
+    Vec3 bumped_normal(const Texture& map, const Vec2& map_uv, float strength) const {
+        if (map.size() == Vec2i{1, 1} && is_flat(map)) return normal;
+        return from_tangent_space(unpack_normal(map.sample(map_uv)) * Vec3f{strength, strength, 1}, map_uv);
+    }
+
+private:
+    static bool is_flat(const Texture& one_texel) {
+        const Vec4 texel = one_texel.sample(Vec2());
+        return !native::any(texel.x != 0.5f || texel.y != 0.5f);
+    }
+
+    Vec4 derived_tangent(const Vec3& front, const Vec2& map_uv) const {
+        const Vec3 along_x = ddx(position), along_y = ddy(position);
+        const Vec2 uv_x = ddx(map_uv), uv_y = ddy(map_uv);
+        const Float orientation = sign(uv_x.x * uv_y.y - uv_y.x * uv_x.y);
+        const Vec3 along_u = normalize_or_zero((along_x * uv_y.y - along_y * uv_x.y) * orientation);
+        const Vec3 along_v = (along_y * uv_x.x - along_x * uv_y.x) * orientation;
+        return {along_u, -dot(cross(front, along_u), along_v)};
+    }
+};
+
+/// What all passes of a surface shader share: the vertex shader, and the alpha test.
+template <class Description>
+struct SurfacePass {
+    Description description;
+    CameraInputs camera;
+    ObjectInputs object;
+    float alpha_cutoff = 0;
+
+    static void declare(Properties<SurfacePass>& properties) {
+        if constexpr (requires { &Description::declare; }) properties.include(&SurfacePass::description);
+        properties.add("alpha_cutoff", &SurfacePass::alpha_cutoff, "Discards where alpha is below this").range(0);
+        properties.include(&SurfacePass::camera);
+        properties.include(&SurfacePass::object);
+    }
+
+    struct Varyings {
+        Vec2 uv, second_uv;
+        Vec4 color;
+        Vec3 position, normal;
+        Vec4 tangent;
+    };
+
+    Projected<Varyings> vertex(const Vertex& in) const {
+        const WorldVertex world = object.to_world(in);
+        return {camera.to_clip(world.position),
+                {in.uv, in.second_uv, in.color, world.position, world.normal, world.tangent}};
+    }
+
+    bool discards() const { return alpha_cutoff > 0; }
+
+    static SurfacePoint point_of(const Fragment& at, const Varyings& in) {
+        const Float side = select(at.front_facing, 1, -1);
+        const auto face_normal = [&] {
+            return cross(normalize_or_zero(ddy(in.position)), normalize_or_zero(ddx(in.position)));
+        };
+        const Vec3 normal = when(dot(in.normal, in.normal) == 0, face_normal, in.normal * side);
+        return {in.uv, in.second_uv, in.color, in.position, normalize_or_zero(normal), in.tangent, side};
+    }
+
+    Surface evaluate(Fragment& at, const SurfacePoint& point) const {
+        const Surface surface = description.surface(point);
+        if (discards()) at.discard(surface.alpha < alpha_cutoff);
+        return surface;
+    }
+};
+
+/// What the lit and the unlit forward pass share.
+template <class Description>
+struct ForwardPass : SurfacePass<Description> {
+    FogInputs fog;
+    bool writes_alpha = false;
+
+    static void declare(Properties<ForwardPass>& properties) {
+        properties.template inherit<SurfacePass<Description>>();
+        properties.include(&ForwardPass::fog);
+        properties.add("writes_alpha", &ForwardPass::writes_alpha, "Whether the state uses alpha").automatic();
+    }
+
+    Vec4 output(const Fragment& at, const Vec3& color, const Float& alpha) const {
+        return {fog.apply(color, this->camera.eye_depth(at)), writes_alpha ? alpha : Float(1)};
+    }
+};
+
+template <class Description>
+struct LitForwardPass : ForwardPass<Description> {
+    LightingInputs lighting;
+
+    static void declare(Properties<LitForwardPass>& properties) {
+        properties.template inherit<ForwardPass<Description>>();
+        properties.include(&LitForwardPass::lighting);
+    }
+
+    Vec4 fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
+        const Surface surface = this->evaluate(at, this->point_of(at, in));
+        const Vec3 color =
+            lighting.template shade<Description::model>(surface, in.position, this->camera.towards_eye(in.position));
+        return this->output(at, color, surface.alpha);
+    }
+};
+
+template <class Description>
+struct UnlitForwardPass : ForwardPass<Description> {
+    struct Varyings {
+        Vec2 uv, second_uv;
+        Vec4 color;
+    };
+
+    Projected<Varyings> vertex(const Vertex& in) const {
+        return {this->camera.to_clip(this->object.to_world(in).position), {in.uv, in.second_uv, in.color}};
+    }
+
+    Vec4 fragment(Fragment& at, const Varyings& in) const {
+        const Surface surface = this->evaluate(at, {in.uv, in.second_uv, in.color});
+        return this->output(at, surface.albedo + surface.emission, surface.alpha);
+    }
+};
+
+/// Depth alone, for shadow maps and the depth texture.
+template <class Description>
+struct ShadowCasterPass : SurfacePass<Description> {
+    NoOutputs fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
+        this->evaluate(at, this->point_of(at, in));
+        return {};
+    }
+};
+
+/// The normal in view space, and the eye depth over the far distance.
+template <class Description>
+struct DepthNormalsPass : SurfacePass<Description> {
+    Vec4 fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
+        const SurfacePoint point = this->point_of(at, in);
+        const Surface surface = this->evaluate(at, point);
+        const Vec3 normal = Description::model == LightingModel::unlit ? point.normal : surface.normal;
+        return {transform_direction(this->camera.view, normal), this->camera.eye_depth(at) / this->camera.far};
+    }
+};
+
+/// The result is a plain value, so passes can be added to it.
+template <class Description>
+Shader surface_shader(const std::string& name, std::string help) {
+    constexpr bool lit = Description::model != LightingModel::unlit;
+    using Forward = std::conditional_t<lit, LitForwardPass<Description>, UnlitForwardPass<Description>>;
+    const auto auxiliary = [&]<class Pass>(const char* pass_tag) {
+        return ShaderPass{.program = make_program<Pass>(name + "." + pass_tag), .tag = pass_tag, .auxiliary = true};
+    };
+    return {name,
+            std::move(help),
+            {{.program = make_program<Forward>(name)},
+             auxiliary.template operator()<ShadowCasterPass<Description>>(tag::shadow_caster),
+             auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals)}};
+}
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

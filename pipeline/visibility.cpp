@@ -1,0 +1,53 @@
+#include "pipeline/visibility.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tessera {
+
+bool may_be_seen(const Bounds& bounds, const Mat4f& object_to_clip) {
+    unsigned outside_for_all = ~0U;
+    for (int corner = 0; corner < 8; ++corner) {
+        const auto [x, y, z, w] = object_to_clip * Vec4f{bounds.corner(corner), 1};
+        // The margin keeps this rounding from culling what the vertex shader's rounding would show.
+        const float margin = std::abs(w) * 1e-3f, edge = w + margin;
+        const bool outside[] = {x<-edge, x> edge, y<-edge, y> edge, z<-margin, z> edge};
+        unsigned planes = 0;
+        for (const bool beyond : outside) planes = planes << 1 | (beyond ? 1 : 0);
+        outside_for_all &= planes;
+    }
+    return outside_for_all == 0;
+}
+
+std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject> objects, const CameraView& view,
+                                                 uint32_t layers) {
+    struct Entry {
+        int queue;
+        float order;
+        const PlacedObject* placed;
+    };
+    const Mat4f view_projection = view.projection * view.view;
+    std::vector<Entry> entries;
+    for (const PlacedObject& placed : objects) {
+        const Object& object = *placed.object;
+        if ((layers >> object.layer & 1) == 0) continue;
+        const Bounds& bounds = placed.mesh->bounds();
+        if (object.frustum_culling && !may_be_seen(bounds, view_projection * placed.to_world)) continue;
+
+        const Vec3f center = transform_point(view.view, transform_point(placed.to_world, bounds.center()));
+        const float distance = view.orthographic ? -center.z : dot(center, center);
+        const int queue = object.material->effective_queue();
+        entries.push_back({queue,
+                           std::isnan(distance)          ? 0
+                           : queue <= queue::last_opaque ? distance
+                                                         : -distance,
+                           &placed});
+    }
+    std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.queue, entry.order); });
+
+    std::vector<const PlacedObject*> visible(entries.size());
+    std::ranges::transform(entries, visible.begin(), &Entry::placed);
+    return visible;
+}
+
+}  // namespace tessera

@@ -1,0 +1,124 @@
+// Looking assets up, each once. How each kind is written is in read_assets.cpp.
+#include "scenes/assets.h"
+
+#include "core/spelling.h"
+#include "scenes/read_values.h"
+
+namespace tessera {
+
+Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& registry, ModelOptions options)
+    : root_(root), folder_(std::move(folder)), registry_(registry), options_(std::move(options)) {}
+
+std::optional<Node> Assets::entry(const char* table, const std::string& name) const {
+    const std::optional<Node> entries = root_.find(table);
+    return entries ? entries->find(name) : std::nullopt;
+}
+
+std::vector<std::string> Assets::names_in(const char* table) const {
+    std::vector<std::string> names;
+    if (const std::optional<Node> entries = root_.find(table)) {
+        entries->for_each_member([&](const std::string& name, const Node&) { names.push_back(name); });
+    }
+    return names;
+}
+
+std::filesystem::path Assets::path_of(const Node& file) const {
+    std::string name = file.text();
+    std::ranges::replace(name, '\\', '/');
+    std::filesystem::path path = folder_ / name;
+    std::error_code error;
+    if (!std::filesystem::exists(path, error)) file.fail("there is no file " + path.string());
+    return path;
+}
+
+template <class Product>
+Product Assets::make(const Node& node, const Factory<Product>& (Registry::*find)(std::string_view) const) {
+    const Node type = node.is_text() ? node : node.at("type");
+    const Factory<Product>& factory = at_place(
+        type.place(), [&]() -> auto& { return (registry_.*find)(type.text()); });
+    return at_place(node.place(), [&] {
+        return factory.make([&](void* settings) {
+            if (node.is_text()) return;
+            node.read(Fields{known_key("type"), known_key("name")} +
+                      property_fields(factory.properties, settings, color_space()));
+        });
+    });
+}
+
+template MeshData Assets::make(const Node&, const MeshFactory& (Registry::*)(std::string_view) const);
+template Image Assets::make(const Node&, const TextureFactory& (Registry::*)(std::string_view) const);
+template std::shared_ptr<const Feature> Assets::make(const Node&,
+                                                     const FeatureFactory& (Registry::*)(std::string_view) const);
+
+std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
+    const auto build = [&](const Node& definition) {
+        return at_place(definition.place(), [&] { return std::make_shared<const Mesh>(read_mesh(definition)); });
+    };
+    if (!node.is_text()) return build(node);
+    const std::string& name = node.text();
+    if (const auto found = meshes_.find(name); found != meshes_.end()) return found->second;
+    if (const std::optional<Node> definition = entry("meshes", name)) return meshes_[name] = build(*definition);
+    if (registry_.meshes().contains(name)) return meshes_[name] = std::make_shared<const Mesh>(registry_.mesh(name)());
+
+    std::vector<std::string> known = names_in("meshes");
+    std::ranges::copy(keys_of(registry_.meshes()), std::back_inserter(known));
+    node.fail(unknown_name("mesh", name, known));
+}
+
+std::shared_ptr<const Material> Assets::material(const Node& node) {
+    if (!node.is_text()) return std::make_shared<const Material>(read_material(node));
+    const std::string& name = node.text();
+    if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
+    const std::optional<Node> definition = entry("materials", name);
+    if (!definition) node.fail(unknown_name("material", name, names_in("materials")));
+    return materials_[name] = std::make_shared<const Material>(read_material(*definition));
+}
+
+std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
+    if (!node.is_text()) return read_buffer(node);
+    const std::string& name = node.text();
+    if (const auto found = buffers_.find(name); found != buffers_.end()) return found->second;
+    const std::optional<Node> definition = entry("buffers", name);
+    if (!definition) node.fail(unknown_name("buffer", name, names_in("buffers")));
+    return buffers_[name] = read_buffer(*definition);
+}
+
+const Model& Assets::model(const Node& file) {
+    const std::filesystem::path path = path_of(file);
+    const auto found = models_.find(path);
+    return found != models_.end() ? found->second : models_[path] = load_model(path, registry_, options_);
+}
+
+TextureBinding Assets::named_texture(const std::string& name, const Node& definition, bool holds_color) {
+    const auto found = textures_.find({name, holds_color});
+    return found != textures_.end() ? found->second
+                                    : textures_[{name, holds_color}] = read_texture(definition, holds_color);
+}
+
+void Assets::finish(Scene& scene) {
+    const auto each_entry = [&](const char* table, const auto& built, const auto& build) {
+        for (const std::string& name : names_in(table)) {
+            if (!built.contains(name)) build(root_.at(table).at(name));
+        }
+    };
+    each_entry("meshes", meshes_, [&](const Node& node) { mesh(node); });
+    each_entry("materials", materials_, [&](const Node& node) { read_material(node); });
+    each_entry("buffers", buffers_, read_buffer);
+    for (const std::string& name : names_in("textures")) {
+        const bool only_data = textures_.contains({name, false}) && !textures_.contains({name, true});
+        scene.textures[name] = named_texture(name, root_.at("textures").at(name), !only_data);
+    }
+
+    std::vector<std::string> known(declared_names_.begin(), declared_names_.end());
+    for (const char* table : {"textures", "targets", "buffers", "globals"})
+        std::ranges::copy(names_in(table), std::back_inserter(known));
+    for (const Node& use : names_to_check_) {
+        if (std::ranges::count(known, use.text()) > 0) continue;
+        // A camera and its features give names of their own, which are known only once the frame is recorded.
+        if (scene.cameras.empty() || !nearest_name(use.text(), names_in("textures")).empty()) {
+            use.fail(unknown_name("texture, target or buffer", use.text(), known));
+        }
+    }
+}
+
+}  // namespace tessera

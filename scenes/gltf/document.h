@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+
+#include <tiny_gltf.h>
+
+#include <tessera/core/error.h>
+#include <tessera/raster/resources.h>
+
+namespace tessera {
+
+/// A parsed glTF file. tinygltf checks few of the references within one, so everything is reached through here.
+class GltfDocument {
+public:
+    GltfDocument(const std::filesystem::path& path, const WarningHandler& warn);
+
+    const tinygltf::Model& model() const { return model_; }
+    /// The place of an entry in one of the file's top-level lists.
+    Place place(std::string_view list, size_t index) const;
+
+    template <class T>
+    const T& entry(const std::vector<T>& entries, int index, std::string_view list) const {
+        if (index < 0 || static_cast<size_t>(index) >= entries.size()) fail_reference(list, index, entries.size());
+        return entries[static_cast<size_t>(index)];
+    }
+
+    /// An accessor's elements as floats, with normalised integers scaled and sparse values put in.
+    VertexStream floats(int accessor) const;
+    std::vector<uint32_t> indices(int accessor) const;
+    Image image(int index) const;
+
+private:
+    [[noreturn]] static void fail_reference(std::string_view list, int index, size_t count);
+    std::span<const unsigned char> view_bytes(int index) const;
+    template <class T>
+    std::vector<T> read_elements(int view, size_t offset, size_t count, int components, int component_type,
+                                 bool normalized) const;
+    template <class T>
+    std::vector<T> read_accessor(int index) const;
+
+    std::filesystem::path path_;
+    tinygltf::Model model_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,134 @@
+// Reading JSON so that every error has its place. Only json_node.cpp includes the JSON library itself.
+#pragma once
+
+#include <climits>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <tessera/core/error.h>
+#include <tessera/core/vector.h>
+
+namespace tessera {
+
+class Node;
+
+/// A key that an object may have, and what to do with its value.
+struct Field {
+    enum Need { optional, required };
+
+    std::string key;
+    std::function<void(const Node&)> read;
+    Need need = optional;
+};
+
+using Fields = std::vector<Field>;
+
+inline Fields operator+(Fields fields, const Fields& more) {
+    fields.insert(fields.end(), more.begin(), more.end());
+    return fields;
+}
+
+/// A value in a document, which it keeps alive. Asking for the wrong type throws an Error at its JSON pointer.
+class Node {
+public:
+    /// Comments and a byte-order mark are allowed. Each of `overrides` is "/json/pointer=VALUE".
+    static Node parse(std::string_view text, const std::string& file, std::span<const std::string> overrides = {});
+    /// A JSON string literal of the text.
+    static std::string quoted(const std::string& text);
+
+    const Place& place() const { return place_; }
+    [[noreturn]] void fail(const std::string& cause) const { throw Error(place_, cause); }
+
+    bool is_object() const;
+    bool is_array() const;
+    bool is_text() const;
+    bool is_number() const;
+    bool is_boolean() const;
+
+    bool boolean() const;
+    double number() const;
+    /// It must be finite as a float.
+    float real() const;
+    /// 16.0 will do for 16.
+    int integer(int lowest = INT_MIN, int highest = INT_MAX) const;
+    int64_t wide_integer(int64_t lowest, int64_t highest) const;
+    const std::string& text() const;
+    /// The index of its text among the names.
+    size_t choice(std::string_view kind, const std::vector<std::string>& names) const;
+    template <class Enum>
+    Enum choice(std::string_view kind, const std::vector<std::string>& names) const {
+        return static_cast<Enum>(choice(kind, names));
+    }
+
+    /// A list of `fewest` to `most` numbers, at most four. The rest are those of `defaults`.
+    Vec4f numbers(size_t fewest, size_t most, Vec4f defaults = {0, 0, 0, 1}) const;
+    Vec2f vec2() const { return numbers(2, 2).xy(); }
+    Vec3f vec3() const { return numbers(3, 3).xyz(); }
+
+    size_t size() const;  ///< Of a list.
+    Node operator[](size_t index) const;
+    void for_each(const std::function<void(const Node&)>& visit) const;
+
+    std::optional<Node> find(const std::string& key) const;
+    Node at(const std::string& key) const;
+    /// In the order of their keys, whatever the file's.
+    void for_each_member(const std::function<void(const std::string&, const Node&)>& visit) const;
+    /// Refuses any key that is not among the fields, then reads those that are there, in the fields' order.
+    void read(const Fields& fields) const;
+    /// Refuses an object that has more than one of these keys.
+    void allow_one_of(const std::vector<std::string>& keys) const;
+
+private:
+    Node(std::shared_ptr<const nlohmann::json> value, Place place)
+        : value_(std::move(value)), place_(std::move(place)) {}
+
+    Node child(const nlohmann::json& value, std::string_view step) const;
+    void expect(bool holds, std::string_view what) const;
+
+    std::shared_ptr<const nlohmann::json> value_;
+    Place place_;
+};
+
+/// A field that is allowed, and read elsewhere or not at all.
+inline Field known_key(std::string key) {
+    return {std::move(key), [](const Node&) {}};
+}
+
+inline Field text_field(std::string key, std::string& into, Field::Need need = Field::optional) {
+    return {std::move(key), [&into](const Node& value) { into = value.text(); }, need};
+}
+inline Field real_field(std::string key, float& into) {
+    return {std::move(key), [&into](const Node& value) { into = value.real(); }};
+}
+inline Field boolean_field(std::string key, bool& into) {
+    return {std::move(key), [&into](const Node& value) { into = value.boolean(); }};
+}
+
+template <class Integer>
+Field integer_field(std::string key, Integer& into, int lowest, int highest = INT_MAX,
+                    Field::Need need = Field::optional) {
+    return {
+        std::move(key),
+        [&into, lowest, highest](const Node& value) { into = static_cast<Integer>(value.integer(lowest, highest)); },
+        need};
+}
+
+/// `names` are in the order of the enum.
+template <class Enum>
+Field choice_field(const std::string& key, Enum& into, std::vector<std::string> names) {
+    return {key, [&into, key, names = std::move(names)](const Node& value) { into = value.choice<Enum>(key, names); }};
+}
+
+/// `into = parse(value)`.
+template <class T, class Parse>
+Field parsed_field(std::string key, T& into, Parse parse, Field::Need need = Field::optional) {
+    return {std::move(key), [&into, parse](const Node& value) { into = std::invoke(parse, value); }, need};
+}
+
+}  // namespace tessera

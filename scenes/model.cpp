@@ -1,0 +1,93 @@
+#include <set>
+#include <sstream>
+
+#include "core/file.h"
+#include "core/float_environment.h"
+#include "raster/topology.h"
+#include "scenes/importers.h"
+
+namespace tessera {
+namespace {
+
+void append_part(MeshData& merged, const Mesh& mesh, const Mat4f& to_world) {
+    const MeshData& part = mesh.data();
+    const auto first = static_cast<uint32_t>(merged.positions.size());
+    const Mat4f normals_to_world = normal_matrix(to_world);
+    const bool mirrored = is_mirroring(to_world);
+    for (size_t i = 0; i < mesh.vertex_count(); ++i) {
+        const auto attribute = [&](const VertexStream& stream, Vec4f otherwise) {
+            return stream.empty() ? otherwise : stream[i];
+        };
+        const Vec4f tangent = attribute(part.tangents, {0, 0, 0, 1});
+        merged.positions.push_back(transform_point(to_world, part.positions[i].xyz()));
+        merged.normals.push_back(transform_direction(normals_to_world, attribute(part.normals, {}).xyz()));
+        merged.tangents.push_back(
+            Vec4f{transform_direction(to_world, tangent.xyz()), mirrored ? -tangent.w : tangent.w});
+        merged.colors.push_back(attribute(part.colors, {1, 1, 1, 1}));
+        merged.uvs.push_back(attribute(part.uvs, {}).xy());
+    }
+    for (uint32_t i = 0; i < primitive_count(part.topology, mesh.element_count()); ++i) {
+        auto elements = corner_elements(part.topology, i, mesh.element_count());
+        if (mirrored) std::swap(elements[1], elements[2]);
+        for (const uint32_t element : elements)
+            merged.indices.push_back(first + (part.indices.empty() ? element : part.indices[element]));
+    }
+}
+
+}  // namespace
+
+bool is_model_file(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".gltf" || extension == ".glb" || extension == ".obj";
+}
+
+Model load_model(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options) {
+    const DefaultFloatEnvironment environment;
+    return at_place({path.string()}, [&] {
+        if (!is_model_file(path)) throw Error("a model's name must end in .gltf, .glb or .obj");
+        return extension_of(path) == ".obj" ? import_obj(path, registry, options)
+                                            : import_gltf(path, registry, options);
+    });
+}
+
+std::vector<Camera> add_model(Scene& scene, const Model& model, std::optional<size_t> parent) {
+    const size_t first = scene.objects.size();
+    const auto adopt = [&](auto part) {
+        part.parent = part.parent ? *part.parent + first : parent;
+        return part;
+    };
+    for (const Object& object : model.objects) scene.objects.push_back(adopt(object));
+    std::vector<Camera> cameras(model.cameras.size());
+    std::ranges::transform(model.cameras, cameras.begin(), adopt);
+    return cameras;
+}
+
+MeshData merged_mesh(const Model& model) {
+    const std::vector<Mat4f> world = world_matrices(model.objects, 0);
+    MeshData merged;
+    for (size_t i = 0; i < model.objects.size(); ++i) {
+        const Mesh* mesh = model.objects[i].mesh.get();
+        if (mesh != nullptr && corner_count(mesh->data().topology) == 3) append_part(merged, *mesh, world[i]);
+    }
+    return merged;
+}
+
+void set_surface_state(Material& material, bool blended, bool double_sided) {
+    if (blended) material.queue = queue::transparent;
+    material.state = [=](RenderState& state) {
+        if (double_sided) state.cull = Cull::none;
+        if (blended) state.set_blend(Blend::over());
+        state.depth_write = !blended;
+    };
+}
+
+void pass_on_warnings(const std::string& lines, const std::filesystem::path& path, const WarningHandler& warn) {
+    constexpr size_t most = 10;
+    std::set<std::string> told;
+    std::istringstream stream(lines);
+    for (std::string line; std::getline(stream, line) && told.size() < most;) {
+        if (!line.empty() && told.insert(line).second) warn(path.string() + ": " + line);
+    }
+}
+
+}  // namespace tessera

@@ -1,0 +1,81 @@
+#include "scenes/obj/materials.h"
+
+#include <sstream>
+
+#include <tessera/core/image_file.h>
+
+#include "core/file.h"
+#include "scenes/importers.h"
+#include "scenes/textures.h"
+
+namespace tessera {
+namespace {
+
+Vec3f color_of(const tinyobj::real_t (&rgb)[3]) { return {rgb[0], rgb[1], rgb[2]}; }
+
+}  // namespace
+
+std::string read_statements(const std::filesystem::path& path) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    std::string text = read_file(path);
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    return text;
+}
+
+bool ObjMaterials::operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
+                              std::map<std::string, int>* indices, std::string* warnings, std::string* errors) {
+    const std::filesystem::path path = folder_ / name;
+    try {
+        std::istringstream text(read_statements(path));
+        tinyobj::LoadMtl(indices, materials, &text, warnings, errors);
+    } catch (const Error& error) {
+        options_.warn(error.what());
+        return false;
+    }
+    material_folders_.resize(materials->size(), path.parent_path());
+    return true;
+}
+
+void ObjMaterials::add_texture(Material& material, const char* property, const std::filesystem::path& folder,
+                               std::string name, const tinyobj::texture_option_t& option, bool holds_color) {
+    if (name.empty()) return;
+    std::ranges::replace(name, '\\', '/');
+    const bool srgb = holds_color && options_.color_space == ColorSpace::linear;
+    std::shared_ptr<Image>& image = images_[{folder / name, srgb}];
+    if (!image) {
+        const Image file = load_image(folder / name);
+        image = texture_from_files({&file, 1}, {.srgb = srgb});
+    }
+    // The options speak of a v that runs up.
+    material.properties[property] =
+        TextureBinding{.image = image,
+                       .sampler = Sampler::trilinear(option.clamp ? Wrap::clamp : Wrap::repeat),
+                       .tiling = {option.scale[0], option.scale[1]},
+                       .offset = {option.origin_offset[0], 1 - option.scale[1] - option.origin_offset[1]}};
+}
+
+std::shared_ptr<const Material> ObjMaterials::convert(const std::vector<tinyobj::material_t>& materials, int index) {
+    const std::shared_ptr<Material> material =
+        make_material(registry_.shader("blinn_phong"), {{"diffuse", Vec3f(0.8f)}});
+    // Exporters are careless with winding, and the format has no culling.
+    set_surface_state(*material, index >= 0 && materials[index].dissolve < 1, true);
+    if (index < 0) return material;
+
+    const tinyobj::material_t& source = materials[index];
+    PropertyValues& values = material->properties;
+    values["diffuse"] = Vec4f{color_of(source.diffuse), source.dissolve};
+    values["specular"] = source.illum == 1 ? Vec3f() : color_of(source.specular);
+    values["gloss"] = std::clamp(source.shininess, 8.0f, 50.0f);
+    values["emission"] = color_of(source.emission);
+    const std::filesystem::path& folder = material_folders_[index];
+    add_texture(*material, "main_tex", folder, source.diffuse_texname, source.diffuse_texopt, true);
+    add_texture(*material, "emission_map", folder, source.emissive_texname, source.emissive_texopt, true);
+    add_texture(*material, "bump_map", folder, source.normal_texname, source.normal_texopt, false);
+    if (!source.alpha_texname.empty() && source.alpha_texname == source.diffuse_texname && source.dissolve == 1) {
+        values["alpha_cutoff"] = 0.5;
+        material->queue = queue::alpha_test;
+    }
+    return material;
+}
+
+}  // namespace tessera

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <tiny_obj_loader.h>
+
+#include <tessera/scenes/model.h>
+
+namespace tessera {
+
+/// Reads the MTL files that an OBJ file names, and makes `blinn_phong` materials of them.
+class ObjMaterials final : public tinyobj::MaterialReader {
+public:
+    ObjMaterials(const std::filesystem::path& obj_file, const Registry& registry, const ModelOptions& options)
+        : folder_(obj_file.parent_path()), registry_(registry), options_(options) {}
+
+    bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
+                    std::map<std::string, int>* indices, std::string* warnings, std::string* errors) override;
+
+    /// An index of -1 gives a plain grey.
+    std::shared_ptr<const Material> convert(const std::vector<tinyobj::material_t>& materials, int index);
+
+private:
+    void add_texture(Material& material, const char* property, const std::filesystem::path& folder, std::string name,
+                     const tinyobj::texture_option_t& option, bool holds_color);
+
+    std::filesystem::path folder_;
+    const Registry& registry_;
+    const ModelOptions& options_;
+    std::vector<std::filesystem::path> material_folders_;  ///< Each material's textures lie beside its MTL file.
+    std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<Image>> images_;
+};
+
+/// A file's text without its byte-order mark, which tinyobjloader would take as part of the first statement.
+std::string read_statements(const std::filesystem::path& path);
+
+}  // namespace tessera

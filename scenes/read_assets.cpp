@@ -1,0 +1,229 @@
+// How a texture, a mesh, a buffer and a material are written in a scene file.
+#include <fmt/core.h>
+
+#include <tessera/core/image_file.h>
+
+#include "scenes/assets.h"
+#include "scenes/importers.h"
+#include "scenes/read_values.h"
+#include "scenes/textures.h"
+
+namespace tessera {
+namespace {
+
+constexpr int largest_buffer = 1 << 30;
+
+Fields placement_fields(TextureBinding& texture) {
+    const auto read_tiling = [](const Node& value) { return value.is_number() ? Vec2f(value.real()) : value.vec2(); };
+    return {parsed_field("tiling", texture.tiling, read_tiling), parsed_field("offset", texture.offset, &Node::vec2),
+            real_field("rotation", texture.rotation)};
+}
+
+/// The elements may differ in length: all get as many components as the longest.
+Field stream_field(const std::string& key, VertexStream& stream, size_t fewest, size_t most,
+                   Field::Need need = Field::optional) {
+    const auto read = [&stream, fewest, most](const Node& list) {
+        std::vector<Vec4f> elements;
+        list.for_each([&](const Node& element) {
+            elements.push_back(element.numbers(fewest, most));
+            stream.components = std::max(stream.components, static_cast<int>(element.size()));
+        });
+        for (const Vec4f& element : elements) {
+            for (int c = 0; c < stream.components; ++c) stream.values.push_back(element[c]);
+        }
+    };
+    return {key, read, need};
+}
+
+/// Lists within the list are flattened, so that a struct can stand on a line of its own.
+template <class Read>
+void for_each_number(const Node& node, const Read& read) {
+    if (!node.is_array()) return read(node);
+    node.for_each([&](const Node& element) { for_each_number(element, read); });
+}
+
+}  // namespace
+
+TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
+    node.allow_one_of({"file", "faces", "layers", "slices", "generate"});
+    TextureBinding texture;
+    TextureUse use{.srgb = holds_color};
+    const auto chosen_use = [&](ImageKind kind) {
+        return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
+    };
+    const auto files_field = [&](const char* key, ImageKind kind) {
+        return Field{key, [&, kind](const Node& value) {
+                         std::vector<Image> files;
+                         const auto load = [&](const Node& file) { files.push_back(load_image(path_of(file))); };
+                         kind == ImageKind::flat ? load(value) : value.for_each(load);
+                         texture.image = texture_from_files(files, chosen_use(kind));
+                     }};
+    };
+    const auto generate = [&](const Node& value) {
+        texture.image = texture_from_values(make(value, &Registry::texture), chosen_use(ImageKind::flat));
+    };
+    node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
+              Fields{boolean_field("srgb", use.srgb),
+                     boolean_field("mipmaps", use.mipmaps),
+                     files_field("file", ImageKind::flat),
+                     files_field("faces", ImageKind::cube),
+                     files_field("layers", ImageKind::array),
+                     files_field("slices", ImageKind::volume),
+                     {"generate", generate}});
+    if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");
+    return texture;
+}
+
+Value Assets::texture_value(const Node& node, const PropertyInfo& property) {
+    if (node.is_object() && !node.find("texture")) return read_texture(node, !property.is_data);
+    const Node name = node.is_object() ? node.at("texture") : node;
+    const std::optional<Node> definition = entry("textures", name.text());
+    if (definition) {
+        TextureBinding texture = named_texture(name.text(), *definition, !property.is_data);
+        if (node.is_object()) node.read(Fields{known_key("texture")} + placement_fields(texture));
+        return texture;
+    }
+    if (node.is_object()) name.choice("texture", names_in("textures"));  // Words the error.
+    if (const auto known = std::ranges::find(default_texture_names, name.text());
+        known != std::end(default_texture_names)) {
+        return default_texture(property.type, static_cast<DefaultTexture>(known - std::begin(default_texture_names)));
+    }
+    require_name(name);
+    return name.text();
+}
+
+Value Assets::property_value(const Node& node, const PropertyInfo& property) {
+    if (!is_resource(property.type)) return read_plain_value(node, property, color_space());
+    if (is_image(property.type)) {
+        Value value = texture_value(node, property);
+        if (std::holds_alternative<TextureBinding>(value)) at_place(node.place(), [&] { property.check(value); });
+        return value;
+    }
+    if (!node.is_text() || entry("buffers", node.text())) return buffer(node);
+    require_name(node);
+    return node.text();
+}
+
+PropertyValues Assets::properties(const Node& node, const Shader& shader) {
+    const std::vector<PropertyInfo> declared = shader.properties();
+    PropertyValues values;
+    node.for_each_member([&](const std::string& name, const Node& value) {
+        at_place(value.place(), [&] { values[name] = property_value(value, find_property(declared, name)); });
+    });
+    return values;
+}
+
+Value Assets::untyped_value(const Node& node) {
+    if (node.is_boolean()) return node.boolean();
+    if (node.is_number()) return node.real();
+    if (node.is_array()) return node.size() == 16 ? Value(read_matrix(node)) : Value(node.numbers(2, 4));
+    if (node.is_text() && node.text().starts_with('#')) return read_color(node, color_space());
+    if (node.is_text() && entry("buffers", node.text())) return buffer(node);
+    return texture_value(node, {"value", "", PropertyType::texture});
+}
+
+MeshData Assets::read_mesh(const Node& node) {
+    node.allow_one_of({"positions", "file", "generate"});
+    MeshData mesh;
+    if (node.find("file") || node.find("generate")) {
+        node.read({{"file", [&](const Node& file) { mesh = merged_mesh(model(file)); }},
+                   {"generate", [&](const Node& generator) { mesh = make(generator, &Registry::mesh); }}});
+        return mesh;
+    }
+    const auto read_indices = [&](const Node& list) {
+        if (list.size() == 0) list.fail("the list is empty; without the key the vertices are taken in order");
+        const int last = static_cast<int>(mesh.positions.size()) - 1;
+        for_each_number(
+            list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(0, last))); });
+    };
+    node.read({stream_field("positions", mesh.positions, 3, 4, Field::required),
+               stream_field("normals", mesh.normals, 3, 3),
+               stream_field("tangents", mesh.tangents, 3, 4),
+               stream_field("colors", mesh.colors, 3, 4),
+               stream_field("uvs", mesh.uvs, 2, 3),
+               stream_field("second_uvs", mesh.second_uvs, 2, 2),
+               {"indices", read_indices},
+               topology_field(mesh.topology),
+               known_key("file"),
+               known_key("generate")});
+    return mesh;
+}
+
+std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
+    node.allow_one_of({"floats", "ints", "transforms", "bytes"});
+    std::vector<uint32_t> words;
+    const auto add_float = [&](const Node& value) { words.push_back(std::bit_cast<uint32_t>(value.real())); };
+    const auto add_int = [&](const Node& value) {
+        words.push_back(static_cast<uint32_t>(value.wide_integer(INT32_MIN, UINT32_MAX)));
+    };
+    const auto add_transform = [&](const Node& value) {
+        std::ranges::copy(std::bit_cast<std::array<uint32_t, 16>>(read_transform(value)), std::back_inserter(words));
+    };
+    node.read({{"floats", [&](const Node& list) { for_each_number(list, add_float); }},
+               {"ints", [&](const Node& list) { for_each_number(list, add_int); }},
+               {"transforms", [&](const Node& list) { list.for_each(add_transform); }},
+               {"bytes", [&](const Node& size) { words.resize((size.integer(0, largest_buffer) + 3) / 4); }}});
+    return std::make_shared<Buffer>(words);
+}
+
+std::shared_ptr<const Material> Assets::sky(const Node& node) {
+    constexpr std::string_view suffix = "_sky";
+    std::vector<std::string> types;
+    for (const auto& [name, shader] : registry_.shaders()) {
+        if (name.ends_with(suffix)) types.push_back(name.substr(0, name.size() - suffix.size()));
+    }
+    const Node type = node.is_text() ? node : node.at("type");
+    const std::shared_ptr<Material> material =
+        make_material(registry_.shader(types[type.choice("sky", types)].append(suffix)));
+    if (node.is_text()) return material;
+    Fields fields{known_key("type")};
+    for (const PropertyInfo& property : material->shader->properties()) {
+        fields.push_back(
+            {property.name, [&, property](const Node& value) { read_material_property(value, property, *material); }});
+    }
+    node.read(fields);
+    return material;
+}
+
+void Assets::read_material_property(const Node& node, const PropertyInfo& property, Material& material) {
+    if (!is_keyframed(node) || property.type > PropertyType::vector4 || property.type == PropertyType::choice) {
+        material.properties[property.name] = property_value(node, property);
+        return;
+    }
+    const auto read_key = [&](const Node& key) {
+        const Value value = read_plain_value(key, property, color_space());
+        const double* number = std::get_if<double>(&value);
+        return number != nullptr ? Vec4f(static_cast<float>(*number)) : std::get<Vec4f>(value);
+    };
+    material.animated_properties.emplace(property.name, read_keyframes(node, read_key));
+}
+
+Material Assets::read_material(const Node& node) {
+    Material material;
+    const auto read_properties = [&](const Node& values) {
+        const std::vector<PropertyInfo> declared = material.shader->properties();
+        values.for_each_member([&](const std::string& name, const Node& value) {
+            at_place(value.place(), [&] { read_material_property(value, find_property(declared, name), material); });
+        });
+    };
+    const auto read_own_state = [&](const Node& value) {
+        material.state = [value](RenderState& state) { read_state(value, state); };
+        RenderState trial;
+        material.state(trial);
+    };
+    const auto read_grab = [&](const Node& name) {
+        if (std::ranges::none_of(material.shader->passes,
+                                 [](const ShaderPass& pass) { return pass.grab.has_value(); })) {
+            name.fail(fmt::format(R"(the shader "{}" makes no grab)", material.shader->name));
+        }
+        declare_name(*(material.grab = name.text()));
+    };
+    node.read({{"shader", [&](const Node& name) { material.shader = registry_.shader(name.text()); }, Field::required},
+               {"properties", read_properties},
+               parsed_field("queue", material.queue, read_queue),
+               {"state", read_own_state},
+               {"grab", read_grab}});
+    return material;
+}
+
+}  // namespace tessera

@@ -1,0 +1,165 @@
+#include "scenes/read_world.h"
+
+#include <fmt/core.h>
+
+#include "core/spelling.h"
+#include "scenes/framing.h"
+#include "scenes/read_commands.h"
+#include "scenes/read_values.h"
+
+namespace tessera {
+
+void WorldReader::read_objects(const Node& list) {
+    list.for_each([&](const Node& object) { read_object(object, {}); });
+    for (size_t index = 0; index < scene_.objects.size(); ++index) {
+        if (!scene_.objects[index].name.empty()) objects_by_name_.emplace(scene_.objects[index].name, index);
+    }
+    for (const auto& [child, name] : named_parents_) scene_.objects[child].parent = object_named(name);
+}
+
+size_t WorldReader::object_named(const Node& name) {
+    const size_t count = objects_by_name_.count(name.text());
+    if (count == 0) name.fail(unknown_name("object", name.text(), keys_of(objects_by_name_)));
+    if (count > 1) name.fail(fmt::format(R"({} objects are called "{}")", count, name.text()));
+    return objects_by_name_.find(name.text())->second;
+}
+
+Field WorldReader::parent_field(std::optional<size_t>& parent) {
+    return parsed_field("parent", parent, [this](const Node& name) { return object_named(name); });
+}
+
+void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
+    const size_t index = scene_.objects.size();
+    Object object{.parent = parent, .place = node.place()};
+    const auto read_parent = [&](const Node& name) {
+        if (parent) name.fail(R"(one of "children" cannot name another parent)");
+        named_parents_.emplace_back(index, name);
+    };
+    const auto read_properties = [&](const Node& values) {
+        if (!object.material) values.fail(R"(properties need a "material")");
+        object.properties = assets_.properties(values, *object.material->shader);
+    };
+    node.read({text_field("name", object.name),
+               parsed_field("mesh", object.mesh, [&](const Node& value) { return assets_.mesh(value); }),
+               parsed_field("material", object.material, [&](const Node& value) { return assets_.material(value); }),
+               {"properties", read_properties},
+               parsed_field("position", object.position, read_animated_vector),
+               parsed_field("rotation", object.rotation, read_animated_rotation),
+               parsed_field("scale", object.scale, [](const Node& value) { return read_animated(value, read_scale); }),
+               parsed_field("matrix", object.matrix, read_matrix),
+               {"parent", read_parent},
+               integer_field("layer", object.layer, 0, layer_count - 1),
+               boolean_field("frustum_culling", object.frustum_culling),
+               known_key("model"),
+               known_key("children")});
+    node.allow_one_of({"mesh", "model"});
+    for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
+    if (object.mesh && !object.material) {
+        if (!default_material_) default_material_ = make_material(assets_.registry().shader("blinn_phong"));
+        object.material = default_material_;
+    }
+    scene_.objects.push_back(std::move(object));
+
+    if (const std::optional<Node> file = node.find("model")) add_model_below(index, *file);
+    if (const std::optional<Node> children = node.find("children")) {
+        children->for_each([&](const Node& child) { read_object(child, index); });
+    }
+}
+
+/// What the root says of material, layer and culling holds for all the model's parts.
+void WorldReader::add_model_below(size_t root, const Node& file) {
+    std::ranges::move(add_model(scene_, assets_.model(file), root), std::back_inserter(model_cameras_));
+    const Object& whole = scene_.objects[root];
+    for (Object& part : std::span(scene_.objects).subspan(root + 1)) {
+        if (whole.material) part.material = whole.material;
+        part.properties = whole.properties;
+        part.layer = whole.layer;
+        part.frustum_culling = whole.frustum_culling;
+    }
+}
+
+void WorldReader::read_light(const Node& node) {
+    Light light{.place = node.place()};
+    const auto read_light_color = [&](const Node& value) {
+        return read_animated(value, [&](const Node& color) { return read_color(color, assets_.color_space()).rgb(); });
+    };
+    node.read({text_field("name", light.name), choice_field("type", light.type, {"directional", "point", "spot"}),
+               parsed_field("position", light.position, read_animated_vector),
+               parsed_field("direction", light.direction, read_animated_vector),
+               parsed_field("color", light.color, read_light_color),
+               parsed_field("intensity", light.intensity, read_animated_number), real_field("range", light.range),
+               real_field("angle", light.angle), parent_field(light.parent)});
+    node.at("type");
+    scene_.lights.push_back(std::move(light));
+}
+
+Camera WorldReader::model_camera(const Node& choice) const {
+    if (model_cameras_.empty()) choice.fail("no model in the scene has a camera");
+    if (!choice.is_text()) return model_cameras_[choice.integer(0, static_cast<int>(model_cameras_.size()) - 1)];
+    std::vector<std::string> names(model_cameras_.size());
+    std::ranges::transform(model_cameras_, names.begin(), &Camera::name);
+    return model_cameras_[choice.choice("camera", names)];
+}
+
+void WorldReader::read_camera(const Node& node) {
+    Camera& camera = scene_.cameras.emplace_back();
+    std::optional<Vec2f> frame_from;
+    node.read(Fields{parsed_field("from_model", camera, [&](const Node& choice) { return model_camera(choice); }),
+                     text_field("name", camera.name), parsed_field("position", camera.position, read_animated_vector),
+                     parsed_field("rotation", camera.rotation, read_animated_rotation),
+                     parsed_field("look_at", camera.look_at, read_animated_vector),
+                     parsed_field("up", camera.up, &Node::vec3), parent_field(camera.parent),
+                     parsed_field("frame_from", frame_from, &Node::vec2),
+                     parsed_field("fov", camera.fov, read_animated_number),
+                     parsed_field("orthographic_size", camera.orthographic_size, &Node::real), known_key("near"),
+                     known_key("far"),
+                     parsed_field("background", camera.background,
+                                  [&](const Node& value) { return read_color(value, assets_.color_space()); }),
+                     choice_field("clear", camera.clear, {"all", "depth", "nothing"}),
+                     parsed_field("layers", camera.layers, read_layers),
+                     parsed_field("viewport", camera.viewport, [](const Node& value) { return value.numbers(4, 4); }),
+                     text_field("target", camera.target)} +
+              extension_fields({&camera, 1}));
+    node.allow_one_of({"rotation", "look_at", "frame_from"});
+    node.allow_one_of({"position", "frame_from"});
+    camera.place = node.place();
+
+    if (frame_from) {
+        const auto target = scene_.targets.find(camera.target);
+        const Vec2f size =
+            Vec2f(target != scene_.targets.end() ? target->second.size.value_or(scene_.size) : scene_.size) *
+            camera.viewport.zw();
+        frame_objects(camera, scene_.objects, *frame_from, size.x / size.y);
+    }
+    if (const std::optional<Node> near = node.find("near")) camera.near = near->real();
+    if (const std::optional<Node> far = node.find("far")) camera.far = far->real();
+}
+
+Fields WorldReader::extension_fields(std::span<Camera> cameras) {
+    const auto attach = [cameras](const Node& node, Camera::Extension extension) {
+        if (cameras.empty()) node.fail("this needs a camera");
+        extension.place = node.place();
+        for (Camera& camera : cameras) camera.extensions.push_back(extension);
+    };
+    const auto read_feature = [this, attach](const Node& node) {
+        attach(node, {.feature = assets_.make(node, &Registry::feature)});
+    };
+    const auto read_buffer = [this, attach](const Node& node) {
+        const auto buffer = std::make_shared<CommandBuffer>();
+        Event event{};
+        const auto read_event = [&](const Node& name) {
+            const auto found = std::ranges::find(event_names(), name.text());
+            if (found != event_names().end()) return static_cast<Event>(found - event_names().begin());
+            name.fail(fmt::format(R"(in the command buffer "{}": {})", buffer->name,
+                                  unknown_name("event", name.text(), event_names())));
+        };
+        node.read({text_field("name", buffer->name),
+                   parsed_field("event", event, read_event, Field::required),
+                   {"commands", [&](const Node& list) { read_commands(list, assets_, *buffer); }, Field::required}});
+        attach(node, {.commands = buffer, .event = event});
+    };
+    return {{"features", [=](const Node& list) { list.for_each(read_feature); }},
+            {"command_buffers", [=](const Node& list) { list.for_each(read_buffer); }}};
+}
+
+}  // namespace tessera

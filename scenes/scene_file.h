@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include <tessera/pipeline/registry.h>
+#include <tessera/pipeline/scene.h>
+
+namespace tessera {
+
+/// The newest version of the scene format that can be read.
+inline constexpr int scene_format_version = 1;
+
+struct LoadOptions {
+    /// Replaces the scene's size.
+    std::optional<Vec2i> size{};
+    /// Each is "/json/pointer=VALUE", and changes the document before it is read. Missing keys are added.
+    std::vector<std::string> overrides{};
+    /// The number or the name of a model's own camera, which then replaces the scene's pose and lens.
+    std::string model_camera{};
+    WarningHandler warn = [](const std::string&) {};
+};
+
+/// Loads a .json scene, or a .gltf, .glb or .obj model, which it frames and lights.
+/// Throws an Error with the file, the JSON pointer and the cause.
+TESSERA_API Scene load_scene(const std::filesystem::path& path, const Registry& registry,
+                             const LoadOptions& options = {});
+
+/// The same for a scene's text. Errors name `path`, and the files that it uses are found beside that.
+TESSERA_API Scene parse_scene(std::string_view json, const std::filesystem::path& path, const Registry& registry,
+                              const LoadOptions& options = {});
+
+}  // namespace tessera

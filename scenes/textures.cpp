@@ -1,0 +1,80 @@
+#include "scenes/textures.h"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <tessera/core/error.h>
+#include <tessera/core/host_math.h>
+
+#include "core/parallel.h"
+
+namespace tessera {
+namespace {
+
+/// `fill_row(texture, y, layer)` writes level 0.
+template <class FillRow>
+std::shared_ptr<Image> make_texture(Format format, const Image& first, int layers, const TextureUse& use,
+                                    FillRow fill_row) {
+    ImageDesc desc{
+        .format = format, .width = first.width(), .height = first.height(), .kind = use.kind, .layers = layers};
+    if (use.mipmaps) desc.levels = desc.full_mip_count();
+    auto texture = std::make_shared<Image>(desc);
+    constexpr int rows_per_task = 32;
+    const int bands = (desc.height + rows_per_task - 1) / rows_per_task;
+    parallel_for(static_cast<size_t>(bands) * layers, [&](size_t task, int) {
+        const int top = static_cast<int>(task) % bands * rows_per_task;
+        for (int y = top; y < std::min(desc.height, top + rows_per_task); ++y)
+            fill_row(*texture, y, static_cast<int>(task) / bands);
+    });
+    generate_mips(*texture);
+    return texture;
+}
+
+/// No format holds 16-bit sRGB, so it is decoded to floats.
+std::shared_ptr<Image> decode_wide_srgb(std::span<const Image> layers, const TextureUse& use) {
+    constexpr int largest = 65535;
+    std::vector<float> linear(largest + 1);
+    for (int code = 0; code <= largest; ++code)
+        linear[code] = static_cast<float>(host::srgb_to_linear(code / double{largest}));
+    return make_texture(Format::rgba32f, layers[0], static_cast<int>(layers.size()), use,
+                        [&](Image& texture, int y, int layer) {
+                            std::vector<Vec4f> row(texture.width());
+                            layers[layer].read_row(y, row);
+                            for (Vec4f& texel : row) {
+                                for (int c = 0; c < 3; ++c) texel[c] = linear[std::lround(texel[c] * largest)];
+                            }
+                            texture.write_row(y, row, {0, layer});
+                        });
+}
+
+}  // namespace
+
+std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const TextureUse& use) {
+    if (layers.empty()) throw Error("a texture needs at least one image");
+    const Image& first = layers.front();
+    for (const Image& layer : layers) {
+        if (layer.desc() == first.desc()) continue;
+        throw Error(fmt::format("the images must be alike, but one is {}x{} {} and another {}x{} {}", first.width(),
+                                first.height(), info(first.format()).name, layer.width(), layer.height(),
+                                info(layer.format()).name));
+    }
+    if (use.srgb && first.format() == Format::rgba16) return decode_wide_srgb(layers, use);
+    const Format format = use.srgb && first.format() == Format::rgba8 ? Format::rgba8_srgb : first.format();
+    return make_texture(format, first, static_cast<int>(layers.size()), use, [&](Image& texture, int y, int layer) {
+        const Plane source = layers[layer].plane();
+        std::memcpy(texture.plane({0, layer}).at(0, y), source.at(0, y),
+                    static_cast<size_t>(source.width) * source.pixel_bytes);
+    });
+}
+
+std::shared_ptr<Image> texture_from_values(const Image& values, const TextureUse& use) {
+    return make_texture(use.srgb ? Format::rgba8_srgb : Format::rgba8, values, 1, use,
+                        [&](Image& texture, int y, int /*layer*/) {
+                            std::vector<Vec4f> row(texture.width());
+                            values.read_row(y, row);
+                            texture.write_row(y, row);
+                        });
+}
+
+}  // namespace tessera
