@@ -1,0 +1,98 @@
+// Times Tessera and Mesa's llvmpipe on the same command lists, turn by turn in one process, on the same threads.
+//
+//     tessera_bench [THREADS [ROUNDS [PART OF A WORKLOAD'S NAME]]]
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include <tessera/core/threads.h>
+#include <tessera/core/version.h>
+#include <tessera/effects/effects.h>
+#include <tessera/golden/compare.h>
+#include <tessera/pipeline/renderer.h>
+
+#include "bench/workloads.h"
+#include "port/runner.h"
+
+namespace tessera::bench {
+namespace {
+
+constexpr Vec2i image_size{1920, 1080};
+/// llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
+constexpr CompareOptions agreement{.tolerance = 4, .max_pixels = image_size.x * image_size.y / 200};
+
+class Timings {
+public:
+    void measure(const std::function<void()>& work) {
+        // Idle workers spin for a moment, and must not take the cores from the other side.
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        const double elapsed =
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        sorted_.insert(std::ranges::upper_bound(sorted_, elapsed), elapsed);
+    }
+
+    double median() const { return sorted_[sorted_.size() / 2]; }
+    std::string text() const {
+        return fmt::format("{:.1f} ({:.1f}-{:.1f})", median(), sorted_[sorted_.size() / 4],
+                           sorted_[sorted_.size() * 3 / 4]);
+    }
+
+private:
+    std::vector<double> sorted_;
+};
+
+void run_workload(const Workload& workload, int rounds) {
+    const Frame frame = Renderer().record(workload.build(built_in_registry(), image_size));
+    // The peer uploads before Tessera draws, so that it cannot inherit a finished image.
+    port::Runner peer(frame.commands);
+    Device device;
+    for (int warm_up = 0; warm_up < 2; ++warm_up) {
+        peer.run();
+        device.run(frame.commands);
+    }
+    const Comparison comparison = compare_images(peer.read_back(*frame.image), *frame.image, agreement);
+    if (!comparison.matches) throw Error({workload.name}, "the two images disagree: " + comparison.summary());
+
+    Timings ours, theirs;
+    for (int round = 0; round < rounds; ++round) {
+        ours.measure([&] { device.run(frame.commands); });
+        theirs.measure([&] { peer.run(); });
+    }
+    fmt::print("| {:<16} | {:>20} | {:>20} | {:>6.2f}x |\n", workload.name, ours.text(), theirs.text(),
+               theirs.median() / ours.median());
+}
+
+void run(const std::vector<std::string>& arguments) {
+    const int threads =
+        !arguments.empty() ? std::stoi(arguments[0]) : static_cast<int>(std::thread::hardware_concurrency());
+    const int rounds = arguments.size() > 1 ? std::max(1, std::stoi(arguments[1])) : 21;
+    setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+    const port::Context context(port::Context::Driver::software);
+
+    fmt::print("Tessera {} ({}) against {}\n", version(), instruction_set(), context.description());
+    fmt::print("{}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", image_size.x,
+               image_size.y, threads, rounds);
+    fmt::print("| {:<16} | {:>20} | {:>20} | {:>7} |\n|---|---:|---:|---:|\n", "Work", "Tessera", "llvmpipe", "Speed");
+    for (const Workload& workload : workloads()) {
+        if (arguments.size() > 2 && workload.name.find(arguments[2]) == std::string::npos) continue;
+        with_threads(threads, [&] { run_workload(workload, rounds); });
+    }
+}
+
+}  // namespace
+}  // namespace tessera::bench
+
+int main(int argc, char** argv) {
+    try {
+        tessera::bench::run({argv + 1, argv + argc});
+        return 0;
+    } catch (const std::exception& error) {
+        std::fputs((std::string("error: ") + error.what() + '\n').c_str(), stderr);
+        return 1;
+    }
+}

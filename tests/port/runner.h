@@ -1,0 +1,40 @@
+#pragma once
+
+#include "port/programs.h"
+
+namespace tessera::port {
+
+/// Runs a command list through OpenGL. Everything is uploaded and compiled up front, so that `run` only draws.
+/// It needs a current Context, and the list must outlive it. Throws for what it has no counterpart of.
+class Runner {
+public:
+    explicit Runner(const CommandList& list);
+
+    /// Returns when the driver has finished.
+    void run() const;
+    Image read_back(const Image& image) { return resources_.read_back(image); }
+
+private:
+    void prepare(const command::SetTargets& targets);
+    void prepare(const command::SetViewport& set);
+    void prepare(const command::SetScissor& set);
+    void prepare(const command::Clear& clear);
+    void prepare(const command::Draw& draw);
+    void prepare(const command::Copy& copy);
+    void prepare(const command::Resolve& resolve);
+    void prepare(const command::GenerateMips& generate);
+    void prepare(const command::CopyBuffer& copy);
+
+    const CommandList& list_;
+    Resources resources_;
+    Programs programs_{resources_};
+    std::vector<std::function<void()>> steps_;
+
+    command::SetTargets targets_;
+    GLuint framebuffer_ = 0;
+    Vec2i target_size_;
+    Rect scissor_;
+    std::optional<RenderState> state_;  ///< As the steps so far leave it, so that none is set twice.
+};
+
+}  // namespace tessera::port
