@@ -20,7 +20,11 @@ using native::sign_bits;
 using LaneBits = uint32_t;
 inline constexpr LaneBits all_lanes = 0xffff;
 
-TESSERA_INLINE bool all(const Mask& mask) { return !any(!mask); }
+TESSERA_INLINE bool all(const Mask& mask) {
+    native::Ints merged = mask.part[0] & mask.part[1];
+    if constexpr (native::parts == 4) merged &= mask.part[native::parts - 2] & mask.part[native::parts - 1];
+    return sign_bits(merged) == (1U << native::width) - 1;
+}
 
 template <class T>
 TESSERA_INLINE T read(const void* source) {
@@ -89,11 +93,6 @@ TESSERA_INLINE Mask mask_from_bits(LaneBits bits) {
 template <class F>
 TESSERA_INLINE void for_each_lane(LaneBits bits, F f) {
     for (; bits != 0; bits &= bits - 1) f(std::countr_zero(bits));
-}
-
-TESSERA_INLINE Float look_up(const float* table, const Int& index) {
-    const auto indices = lanes_of(index);
-    return from_lanes<float>([&](int lane) { return table[indices[lane]]; });
 }
 
 namespace native {
@@ -184,6 +183,12 @@ TESSERA_INLINE void scatter_four(const Vec4& value, F address_of) {
     });
 }
 
+/// Every lane reads the same four floats, bit for bit.
+TESSERA_INLINE Vec4 broadcast_four(const void* source) {
+    const auto word = [&](int i) { return as_float(Uint(read<uint32_t>(static_cast<const uint32_t*>(source) + i))); };
+    return {word(0), word(1), word(2), word(3)};
+}
+
 /// Each of the four quads reads four floats from `address_of(quad)`, into all of its lanes.
 template <class F>
 TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
@@ -203,50 +208,11 @@ TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
     return result;
 }
 
-/// A double in each lane, for the few sums that must be rounded to float only once.
-class Double {
-public:
-    Double() = default;
-
-    TESSERA_INLINE explicit Double(const Float& value) {
-        unroll<2 * native::parts>([&](int h) {
-            const auto half = read<HalfFloats>(reinterpret_cast<const float*>(&value.part[h / 2]) + h % 2 * half_width);
-            half_[h] = __builtin_convertvector(half, Doubles);
-        });
-    }
-
-    TESSERA_INLINE friend Double operator*(Double a, double b) {
-        unroll<2 * native::parts>([&](int h) { a.half_[h] *= b; });
-        return a;
-    }
-    TESSERA_INLINE friend Double operator+(Double a, double b) {
-        unroll<2 * native::parts>([&](int h) { a.half_[h] += b; });
-        return a;
-    }
-    TESSERA_INLINE friend Double operator+(Double a, const Double& b) {
-        unroll<2 * native::parts>([&](int h) { a.half_[h] += b.half_[h]; });
-        return a;
-    }
-
-    TESSERA_INLINE Float rounded() const {
-        return native::from_parts<Float>([&](ptrdiff_t p) {
-            const HalfFloats low = __builtin_convertvector(half_[2 * p], HalfFloats);
-            const HalfFloats high = __builtin_convertvector(half_[2 * p + 1], HalfFloats);
-#if defined(__AVX2__)
-            return native::from_groups([&](int group) { return group == 0 ? low : high; });
-#else
-            return __builtin_shufflevector(low, high, 0, 1, 2, 3);
-#endif
-        });
-    }
-
-private:
-    static constexpr ptrdiff_t half_width = native::width / 2;
-    using Doubles = native::Of<double, half_width>;
-    using HalfFloats = native::Of<float, half_width>;
-
-    Doubles half_[2 * native::parts];
-};
+/// Builds a block's value from those of its two rows.
+template <class T>
+TESSERA_INLINE Wide<T> from_rows(T top, T bottom) {
+    return native::from_parts<Wide<T>>([&](int p) { return native::broadcast(p < native::parts / 2 ? top : bottom); });
+}
 
 }  // namespace TESSERA_ISA
 }  // namespace tessera

@@ -10,8 +10,8 @@ struct Batch {
 
     std::array<const PrimitiveSetup*, quads> primitives;
     std::array<int, quads> x, y;
-    Coverage coverage;  ///< As if the quads lay side by side.
-    bool is_block;      ///< They do, and they all belong to one primitive.
+    Coverage coverage;      ///< As if the quads lay side by side.
+    bool is_block = false;  ///< They do, and all belong to one primitive. Then only the first quad is described.
 };
 
 }  // namespace tessera

@@ -46,7 +46,8 @@ TESSERA_INLINE auto blend_part(const BlendEquation& equation, const BlendInputs&
     if (equation.op == BlendOp::max) return max(source, destination);
     const auto from_source = weighted(source, equation.src, in, part);
     const auto from_destination = weighted(destination, equation.dst, in, part);
-    if (equation.op == BlendOp::add) return from_source + from_destination;
+    if (equation.op == BlendOp::add)
+        return equation.dst == BlendFactor::zero ? from_source : from_source + from_destination;
     return equation.op == BlendOp::subtract ? from_source - from_destination : from_destination - from_source;
 }
 

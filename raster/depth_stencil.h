@@ -2,32 +2,21 @@
 #pragma once
 
 #include "core/pixel_memory.h"
+#include "core/wide_double.h"
 #include "raster/compare.h"
 #include "raster/fragment_queue.h"
 
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// Evaluates a depth plane. Blocks lie on a fixed grid, so a sample's depth depends on nothing but its position.
-class BlockDepths {
-public:
-    TESSERA_INLINE explicit BlockDepths(const DepthPlane& plane)
-        : plane_(plane),
-          from_first_lane_(Double(to_float(lane_column())) * plane.along_x +
-                           Double(to_float(lane_row())) * plane.along_y) {}
-
-    /// `x` and `y` are the block's, and `sample` is a position within a pixel.
-    TESSERA_INLINE Float at(int x, int y, Vec2i sample) const {
-        constexpr double to_pixels = 1.0 / one_pixel;
-        const double first_lane = plane_.at_origin + plane_.along_y * ((y * one_pixel + sample.y) * to_pixels) +
-                                  plane_.along_x * ((x * one_pixel + sample.x) * to_pixels);
-        return saturate((from_first_lane_ + first_lane).rounded());
-    }
-
-private:
-    DepthPlane plane_;
-    Double from_first_lane_;
-};
+/// The depths of the block at (x, y), at a position within each pixel.
+TESSERA_INLINE Float depth_of_block(const DepthPlane& plane, int x, int y, Vec2i sample) {
+    constexpr double to_pixels = 1.0 / one_pixel;
+    const double left = (x * one_pixel + sample.x) * to_pixels, top = (y * one_pixel + sample.y) * to_pixels;
+    const Double rows =
+        Double::from_rows(plane.at_origin + plane.along_y * top, plane.at_origin + plane.along_y * (top + 1));
+    return saturate((rows + (Double(lane_column()) + left) * plane.along_x).rounded());
+}
 
 TESSERA_INLINE Int apply(StencilOp op, const Int& stored, int ref) {
     switch (op) {
@@ -58,49 +47,50 @@ TESSERA_INLINE Int apply(StencilOp op, const Int& stored, int ref) {
     return sign_bits(passed) & depth_passed & covered;
 }
 
-/// The tests of one primitive. It copies what it needs, so that the compiler can keep that in registers.
+/// The tests of one draw. It copies what it needs, so that the compiler can keep that in registers.
 class DepthStencilTest {
 public:
     /// Before the shader of a draw that tests late, nothing may be written and little may be rejected.
     enum class Turn { before_shading, after_shading };
 
-    TESSERA_INLINE DepthStencilTest(const Framebuffer& framebuffer, const PreparedDraw& draw, bool front_facing,
-                                    Turn turn)
-        : depth_(framebuffer.depth), stencil_plane_(framebuffer.stencil), compare_(draw.state->depth_test) {
+    TESSERA_INLINE DepthStencilTest(const Framebuffer& framebuffer, const PreparedDraw& draw, Turn turn)
+        : framebuffer_(framebuffer), state_(*draw.state), depth_(framebuffer.depth), compare_(draw.state->depth_test) {
         const bool settles = draw.tests_late == (turn == Turn::after_shading);
         tests_depth_ = settles ? draw.tests_depth : draw.rejects_early;
         writes_depth_ = settles && draw.writes_depth;
-        if (settles && draw.tests_stencil)
-            stencil_ = front_facing ? &draw.state->stencil_front : &draw.state->stencil_back;
+        tests_stencil_ = settles && draw.tests_stencil;
     }
 
-    bool tests_depth() const { return tests_depth_; }
+    int samples() const { return framebuffer_.samples; }
 
     /// Returns the covered lanes that pass. `depth()` is called only if it is needed.
     template <class IncomingDepth>
-    TESSERA_INLINE LaneBits run(int x, int y, int sample, LaneBits covered, IncomingDepth depth) const {
-        const auto with_stencil = [&](LaneBits depth_passed) {
-            if (stencil_ == nullptr) return depth_passed & covered;
-            return test_stencil(*stencil_, stencil_plane_.at(x, y, sample), stencil_plane_.pitch, covered,
-                                depth_passed);
+    TESSERA_INLINE LaneBits run(const PrimitiveSetup& primitive, int x, int y, int sample, const Mask& covered,
+                                IncomingDepth depth) const {
+        const auto with_stencil = [&](const Mask& depth_passed) {
+            if (!tests_stencil_) [[likely]]
+                return depth_passed && covered;
+            const Plane& plane = framebuffer_.stencil;
+            return mask_from_bits(test_stencil(primitive.front_facing != 0 ? state_.stencil_front : state_.stencil_back,
+                                               plane.at(x, y, sample), plane.pitch, sign_bits(covered),
+                                               sign_bits(depth_passed)));
         };
-        if (!tests_depth_) return with_stencil(all_lanes);
+        if (!tests_depth_) return sign_bits(with_stencil(true));
 
-        std::byte* block = depth_.at(x, y, sample);
+        std::byte* block =
+            depth_.pixels + sample * depth_.sample_stride + y * depth_.pitch + x * ptrdiff_t{sizeof(float)};
         const Float incoming = depth(), stored = as_float(load_block<4>(block, depth_.pitch)[0]);
-        const LaneBits passed = with_stencil(sign_bits(compare(compare_, incoming, stored)));
-        if (writes_depth_) {
-            store_block<4>(block, depth_.pitch, {reinterpret<Uint>(select(mask_from_bits(passed), incoming, stored))});
-        }
-        return passed;
+        const Mask passed = with_stencil(compare(compare_, incoming, stored));
+        if (writes_depth_) store_block<4>(block, depth_.pitch, {reinterpret<Uint>(select(passed, incoming, stored))});
+        return sign_bits(passed);
     }
 
 private:
+    const Framebuffer& framebuffer_;
+    const RenderState& state_;
     Plane depth_;
-    const Plane& stencil_plane_;
-    const Stencil* stencil_ = nullptr;
     Compare compare_;
-    bool tests_depth_, writes_depth_;
+    bool tests_depth_, writes_depth_, tests_stencil_;
 };
 
 }  // namespace TESSERA_ISA

@@ -11,7 +11,7 @@ inline constexpr int one_pixel = 1 << subpixel_bits;
 inline constexpr int half_pixel = one_pixel / 2;
 
 /// Primitives are clipped at the sides only beyond this many pixels from the viewport's centre. It keeps the
-/// rasterizer's edge functions within 32 bits.
+/// difference of any two screen positions within 23 bits, and so the rasterizer's arithmetic exact.
 inline constexpr int guard_band = 16000;
 
 /// Where a sample lies in its pixel, in fixed point: Direct3D's standard patterns.

@@ -62,7 +62,6 @@ struct PrimitiveSetup {
     float z_to_corner_1, z_to_corner_2;
 
     std::array<const float*, 3> corners;  ///< Each is a ScreenVertex, followed by its varyings.
-    const PreparedDraw* draw;
     DepthPlane depth;
 };
 
@@ -70,12 +69,18 @@ struct Block {
     Coverage coverage;
     uint32_t primitive;
     uint16_t x, y;
+    const PreparedDraw* draw;
 };
 
 /// One tile's blocks, in the order in which they must reach the targets.
 struct FragmentQueue {
     ScratchArray<PrimitiveSetup> primitives;
     ScratchArray<Block> blocks;
+
+    void clear() {
+        primitives.clear();
+        blocks.clear();
+    }
 };
 
 }  // namespace tessera

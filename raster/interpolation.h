@@ -23,19 +23,27 @@ struct Barycentrics {
     }
 };
 
-/// `primitive_of(quad)` is a quad's primitive. Where that is always the same, the compiler loads each value once.
-template <class PrimitiveOf>
-TESSERA_INLINE void interpolate(const Int2& pixel, PrimitiveOf primitive_of, const ProgramCode& code, Vec2f texel_size,
-                                Fragment& fragment, VaryingGroups& varyings) {
+/// `IsBlock` repeats the batch's own flag, so that the numbers of a single primitive are simply broadcast.
+template <bool IsBlock>
+TESSERA_INLINE void interpolate(const Batch& batch, const ProgramCode& code, Vec2f texel_size, Fragment& fragment,
+                                VaryingGroups& varyings) {
+    const auto quad_of = [](int lane) { return IsBlock ? 0 : lane % block_width / 2; };
+    const Int2 pixel{from_lanes<int32_t>([&](int lane) { return batch.x[quad_of(lane)]; }) +
+                         (IsBlock ? lane_column() : lane_column() & 1),
+                     from_lanes<int32_t>([&](int lane) { return batch.y[quad_of(lane)]; }) + lane_row()};
+    const auto primitive_of = [&](int quad) -> auto& { return *batch.primitives[IsBlock ? 0 : quad]; };
     const float* corners[3][Batch::quads];
     unroll<Batch::quads>(
         [&](int quad) { unroll<3>([&](int c) { corners[c][quad] = primitive_of(quad).corners[c]; }); });
+    const auto four_numbers = [](auto address_of) {
+        return IsBlock ? broadcast_four(address_of(0)) : gather_four_per_quad(address_of);
+    };
     const auto at_corner = [&](int c, int offset) {
-        return gather_four_per_quad([&](int quad) { return corners[c][quad] + offset; });
+        return four_numbers([&](int quad) { return corners[c][quad] + offset; });
     };
     const Vec4 origin = at_corner(0, 0);
-    const Vec4 gradients = gather_four_per_quad([&](int quad) { return &primitive_of(quad).weight_gradients; });
-    const Vec4 facts = gather_four_per_quad([&](int quad) { return &primitive_of(quad).id; });
+    const Vec4 gradients = four_numbers([&](int quad) { return &primitive_of(quad).weight_gradients; });
+    const Vec4 facts = four_numbers([&](int quad) { return &primitive_of(quad).id; });
 
     const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
     const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));

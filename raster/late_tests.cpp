@@ -16,17 +16,15 @@ Coverage coverage_of_alpha(const Float& alpha, int samples) {
 }
 
 /// Tests one primitive's coverage of the block at (x, y). `shader_depth` is null if the shader wrote none.
-Coverage test_block(const Framebuffer& framebuffer, const PrimitiveSetup& primitive, int x, int y, Coverage coverage,
-                    const Float* shader_depth) {
-    const DepthStencilTest test(framebuffer, *primitive.draw, primitive.front_facing != 0,
-                                DepthStencilTest::Turn::after_shading);
-    const BlockDepths depths(primitive.depth);
+[[gnu::flatten]] Coverage test_block(const DepthStencilTest& test, const PrimitiveSetup& primitive, int x, int y,
+                                     Coverage coverage, const Float* shader_depth) {
     Coverage passed;
-    for (int sample = 0; sample < framebuffer.samples; ++sample) {
+    for (int sample = 0; sample < test.samples(); ++sample) {
         if (coverage.sample(sample) == 0) continue;
-        const LaneBits lanes = test.run(x, y, sample, coverage.sample(sample), [&] {
-            return shader_depth != nullptr ? saturate(*shader_depth)
-                                           : depths.at(x, y, sample_position(framebuffer.samples, sample));
+        const LaneBits lanes = test.run(primitive, x, y, sample, mask_from_bits(coverage.sample(sample)), [&] {
+            return shader_depth != nullptr
+                       ? saturate(*shader_depth)
+                       : depth_of_block(primitive.depth, x, y, sample_position(test.samples(), sample));
         });
         passed = passed | Coverage::of_sample(sample, lanes);
     }
@@ -34,7 +32,7 @@ Coverage test_block(const Framebuffer& framebuffer, const PrimitiveSetup& primit
 }
 
 /// Takes each quad back to its own block, in order.
-Coverage test_quads(const Framebuffer& framebuffer, const Batch& batch, Coverage coverage, const Float* shader_depth) {
+Coverage test_quads(const DepthStencilTest& test, const Batch& batch, Coverage coverage, const Float* shader_depth) {
     Coverage passed;
     for (int q = 0; q < Batch::quads; ++q) {
         if (coverage.quad(q).empty()) continue;
@@ -45,7 +43,7 @@ Coverage test_quads(const Framebuffer& framebuffer, const Batch& batch, Coverage
         }
         const int home = batch.x[q] % block_width / 2;
         const Coverage at_home =
-            test_block(framebuffer, *batch.primitives[q], batch.x[q] & -block_width, batch.y[q],
+            test_block(test, *batch.primitives[q], batch.x[q] & -block_width, batch.y[q],
                        coverage.quad(q).moved_to_quad(home), shader_depth != nullptr ? &quad_depth : nullptr);
         passed = passed | at_home.quad(home).moved_to_quad(q);
     }
@@ -63,10 +61,11 @@ Coverage run_late_tests(const Framebuffer& framebuffer, const PreparedDraw& draw
         coverage = coverage & coverage_of_alpha(outputs[code.color_offsets[0] + 3], framebuffer.samples);
     }
     if (draw.tests_depth || draw.tests_stencil) {
+        const DepthStencilTest test(framebuffer, draw, DepthStencilTest::Turn::after_shading);
         const Float* shader_depth = code.depth_offset >= 0 ? outputs + code.depth_offset : nullptr;
         coverage = batch.is_block
-                       ? test_block(framebuffer, *batch.primitives[0], batch.x[0], batch.y[0], coverage, shader_depth)
-                       : test_quads(framebuffer, batch, coverage, shader_depth);
+                       ? test_block(test, *batch.primitives[0], batch.x[0], batch.y[0], coverage, shader_depth)
+                       : test_quads(test, batch, coverage, shader_depth);
     }
     counts.fragments += std::popcount(coverage.pixels());
     for (int sample = 0; sample < framebuffer.samples; ++sample) {

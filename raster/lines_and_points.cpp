@@ -8,16 +8,47 @@ namespace tessera {
 inline namespace TESSERA_ISA {
 namespace {
 
-using Emitter = BlockEmitter<true>;
 using Point = Vector<int64_t, 2>;
 
-/// `covered(sample)` says whether the pixel's sample is covered.
-template <class Covered>
-void emit_pixel(Emitter& emitter, int x, int y, Covered covered) {
-    const LaneBits lane = 1U << (y % block_height * block_width + x % block_width);
-    emitter.reserve(1);
-    emitter.emit(x & -block_width, y & -block_height, [&](int sample) { return covered(sample) ? lane : 0; });
-    emitter.commit();
+/// Queues a line's or a point's pixels, one by one.
+class PixelEmitter {
+public:
+    /// `weight_gradient` is how the weight of corner 1 changes with each fixed-point step.
+    PixelEmitter(const RasterTarget& target, const PreparedDraw& draw, const Picked& picked,
+                 Vector<double, 2> weight_gradient)
+        : emitter_(target, draw), index_(static_cast<uint32_t>(target.queue.primitives.size())) {
+        const auto start = read<ScreenVertex>(picked.corner(0)), end = read<ScreenVertex>(picked.corner(1));
+        const Vector<double, 2> slope = weight_gradient * (static_cast<double>(end.z) - start.z);
+        target.queue.primitives.push_back(
+            {.weight_gradients = {weight_gradient, 0, 0},
+             .id = static_cast<int32_t>(picked.primitive->id),
+             .front_facing = -1,
+             .z_to_corner_1 = end.z - start.z,
+             .z_to_corner_2 = 0,
+             .corners = {picked.corner(0), picked.corner(1), picked.corner(1)},
+             .depth = {start.z - slope.x * start.x - slope.y * start.y, slope.x * one_pixel, slope.y * one_pixel}});
+    }
+
+    /// `covered(sample)` says whether the pixel's sample is covered.
+    template <class Covered>
+    void emit(int x, int y, Covered covered) {
+        const Mask lane = lane_index() == y % block_height * block_width + x % block_width;
+        emitter_.reserve(1);
+        emitter_.emit(index_, x & -block_width, y & -block_height, [&](int sample) { return lane && covered(sample); });
+        emitter_.commit();
+    }
+
+private:
+    BlockEmitter<true> emitter_;
+    uint32_t index_;
+};
+
+/// The pixels of the tile that lie near enough to a line's or a point's ends.
+Rect reach_of(const RasterTarget& target, const PreparedDraw& draw, const ScreenVertex& a, const ScreenVertex& b) {
+    const PixelReach reach(draw.corners, target.framebuffer.samples);
+    const int left = reach.first(std::min(a.x, b.x)), top = reach.first(std::min(a.y, b.y));
+    return intersection(intersection(draw.bounds, target.tile),
+                        {left, top, reach.end(std::max(a.x, b.x)) - left, reach.end(std::max(a.y, b.y)) - top});
 }
 
 bool contains(const Rect& rect, int x, int y) {
@@ -39,18 +70,19 @@ int64_t divide_rounding_up(int64_t numerator, int64_t denominator) {
 
 }  // namespace
 
-void rasterize_line(const RasterTarget& target, const PreparedDraw& draw, const PrimitiveInTile& line) {
-    const Point start{line.screen[0].x, line.screen[0].y}, end{line.screen[1].x, line.screen[1].y};
+void rasterize_line(const RasterTarget& target, const PreparedDraw& draw, const Picked& line) {
+    const auto from = read<ScreenVertex>(line.corner(0)), to = read<ScreenVertex>(line.corner(1));
+    const Rect reach = reach_of(target, draw, from, to);
+    const Point start{from.x, from.y}, end{to.x, to.y};
     const Point run = end - start;
     if (run == Point{0, 0}) return;
     const bool y_major = std::abs(run.y) > std::abs(run.x);
     const int major = y_major ? 1 : 0, minor = 1 - major;
 
-    const Gradients gradients{Vector<double, 2>(run) / static_cast<double>(dot(run, run)), {0, 0}};
-    Emitter emitter(target, draw, gradients.depth_plane(line.screen), true);
+    PixelEmitter emitter(target, draw, line, Vector<double, 2>(run) / static_cast<double>(dot(run, run)));
 
     // In each column (or row) the endless line crosses one diamond, and is inside it at the pixel's centre line.
-    const Vec2i first{line.reach.x, line.reach.y}, past{line.reach.right(), line.reach.bottom()};
+    const Vec2i first{reach.x, reach.y}, past{reach.right(), reach.bottom()};
     const int64_t direction = run[major] > 0 ? 1 : -1;
     for (int step = first[major]; step < past[major]; ++step) {
         const int64_t along = int64_t{step} * one_pixel + half_pixel;
@@ -58,30 +90,29 @@ void rasterize_line(const RasterTarget& target, const PreparedDraw& draw, const 
         Vec2i pixel;
         pixel[major] = step;
         pixel[minor] = static_cast<int>(divide_rounding_up(across, run[major] * one_pixel) - 1);
-        if (!contains(line.reach, pixel.x, pixel.y)) continue;
+        if (!contains(reach, pixel.x, pixel.y)) continue;
 
         const Point center = Point(pixel) * one_pixel + half_pixel;
         const auto has_not_left = [&](Point point) {
             return (along - point[major]) * direction >= 0 || in_diamond(point, center, y_major);
         };
-        if (has_not_left(start) && !has_not_left(end)) emit_pixel(emitter, pixel.x, pixel.y, [](int) { return true; });
+        if (has_not_left(start) && !has_not_left(end)) emitter.emit(pixel.x, pixel.y, [](int) { return true; });
     }
-    emitter.finish(line, gradients);
 }
 
-void rasterize_point(const RasterTarget& target, const PreparedDraw& draw, const PrimitiveInTile& point) {
-    const Gradients constant{};
-    Emitter emitter(target, draw, constant.depth_plane(point.screen), true);
-    const Rect square{point.screen[0].x - half_pixel, point.screen[0].y - half_pixel, one_pixel, one_pixel};
-    for (int y = point.reach.y; y < point.reach.bottom(); ++y) {
-        for (int x = point.reach.x; x < point.reach.right(); ++x) {
-            emit_pixel(emitter, x, y, [&](int sample) {
-                const Vec2i position = Vec2i{x, y} * one_pixel + sample_position(emitter.samples(), sample);
+void rasterize_point(const RasterTarget& target, const PreparedDraw& draw, const Picked& point) {
+    const auto center = read<ScreenVertex>(point.corner(0));
+    const Rect reach = reach_of(target, draw, center, center);
+    const Rect square{center.x - half_pixel, center.y - half_pixel, one_pixel, one_pixel};
+    PixelEmitter emitter(target, draw, point, {0, 0});
+    for (int y = reach.y; y < reach.bottom(); ++y) {
+        for (int x = reach.x; x < reach.right(); ++x) {
+            emitter.emit(x, y, [&](int sample) {
+                const Vec2i position = Vec2i{x, y} * one_pixel + sample_position(target.framebuffer.samples, sample);
                 return contains(square, position.x, position.y);
             });
         }
     }
-    emitter.finish(point, constant);
 }
 
 }  // namespace TESSERA_ISA

@@ -65,13 +65,6 @@ template <Format format, int Bytes>
     }
 }
 
-/// Kept apart from the formats' code, so that it is compiled once.
-[[gnu::flatten, gnu::noinline]] Vec4 blend_with(const Output& output, const Float* rgba, const Vec4& destination) {
-    Vec4 source{rgba[0], rgba[1], rgba[2], rgba[3]};
-    if (output.clamps) source = saturate(source);
-    return blend(output.blend, {source, destination, std::bit_cast<Vec4f>(output.blend_constant)});
-}
-
 template <int Bytes>
 TESSERA_INLINE bool same_pixels(const PixelWords& a, const PixelWords& b) {
     Mask differs = false;
@@ -79,24 +72,28 @@ TESSERA_INLINE bool same_pixels(const PixelWords& a, const PixelWords& b) {
     return !any(differs);
 }
 
+/// What a target holds after blending and the write mask.
+template <Format format, int Bytes>
+TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, const PixelWords& stored) {
+    Vec4 color{rgba[0], rgba[1], rgba[2], rgba[3]};
+    if constexpr (format != Format::r32ui) {
+        if (output.clamps) color = saturate(color);
+        color = blend(output.blend, {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant)});
+    }
+    PixelWords words = encode(format, color);
+    unroll<word_count(Bytes)>([&](int i) { words[i] ^= (words[i] ^ stored[i]) & output.kept_bits[i]; });
+    return words;
+}
+
 template <Format format, int Bytes>
 [[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
-    PixelWords stored{}, combined{};
-    bool is_first = true;
-    for (int sample = 0; sample < output.samples; ++sample) {
-        const LaneBits lanes = batch.coverage.sample(sample);
-        if (lanes == 0) continue;
-        const BatchPixels<Bytes> pixels(*output.plane, batch, sample);
-        const PixelWords current = pixels.load();
+    for (int sample = 0; sample < output.samples;) {
+        const auto pixels = [&] { return BatchPixels<Bytes>(*output.plane, batch, sample); };
+        const PixelWords stored = pixels().load(), words = combined<format, Bytes>(output, rgba, stored);
         // Away from edges a pixel's samples are all alike, and one result serves them all.
-        if (is_first || !same_pixels<Bytes>(current, stored)) {
-            stored = current;
-            combined = encode(format, output.blend.enabled() ? blend_with(output, rgba, decode(format, stored))
-                                                             : Vec4{rgba[0], rgba[1], rgba[2], rgba[3]});
-            unroll<word_count(Bytes)>([&](int i) { combined[i] ^= (combined[i] ^ stored[i]) & output.kept_bits[i]; });
-        }
-        is_first = false;
-        pixels.store(combined, lanes);
+        do {
+            pixels().store(words, batch.coverage.sample(sample));
+        } while (++sample < output.samples && same_pixels<Bytes>(pixels().load(), stored));
     }
 }
 

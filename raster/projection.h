@@ -1,7 +1,7 @@
 // From clip space to the screen, rounding exactly where a GPU rounds.
 #pragma once
 
-#include "core/lanes.h"
+#include "core/wide_double.h"
 #include "raster/draw.h"
 
 namespace tessera {

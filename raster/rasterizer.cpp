@@ -1,156 +1,153 @@
-// Triangles, by exact integer edge functions (Pineda, "A Parallel Algorithm for Polygon Rasterization", 1988).
+// Triangles are rasterized in three steps, each a loop with few branches to mispredict:
+//
+// 1. With a triangle in each lane, find the span of pixels that each covers in each of its rows.
+// 2. Triangle by triangle, list the blocks that those spans touch.
+// 3. With a pixel in each lane, test each listed block against its spans, the depth and the stencil.
 #include "raster/rasterizer.h"
 
-#include <cmath>
-
 #include "raster/block_emitter.h"
+#include "raster/triangle_setup.h"
 
 namespace tessera {
 namespace {
 
-/// Edge functions are set up in 64 bits at the corner of a cell of this size, and stepped in 32 bits within it.
-constexpr int cell_size = 64;
-constexpr int64_t far_from_edge = int64_t{1} << 30;
-static_assert(int64_t{2} * (2 * guard_band * one_pixel) * (cell_size + 1) < far_from_edge);
-
-/// A function of the position that is at least zero on the triangle's side of an edge.
-class Edge {
-public:
-    /// The triangle lies to the right of the edge, as seen on the image, unless `flipped`.
-    TESSERA_INLINE Edge(const ScreenVertex& from, const ScreenVertex& to, bool flipped)
-        : along_x(flipped ? to.y - from.y : from.y - to.y), along_y(flipped ? from.x - to.x : to.x - from.x) {
-        // A sample exactly on the edge belongs to the triangle only if that is a left or a top edge.
-        const bool top_left = along_x > 0 || (along_x == 0 && along_y > 0);
-        at_origin_ = -int64_t{along_x} * from.x - int64_t{along_y} * from.y - (top_left ? 0 : 1);
-    }
-
-    /// Its value at a sample of a pixel, in units that make a whole pixel's step `along_x` or `along_y`. Neither that
-    /// division, which rounds down, nor the clamp changes a sign anywhere in the cell.
-    TESSERA_INLINE int32_t at(int x, int y, Vec2i sample) const {
-        const int64_t value =
-            at_origin_ + int64_t{along_x} * (x * one_pixel + sample.x) + int64_t{along_y} * (y * one_pixel + sample.y);
-        return static_cast<int32_t>(std::clamp(value >> subpixel_bits, -far_from_edge, far_from_edge));
-    }
-
-    /// Whether all of a rectangle lies outside.
-    TESSERA_INLINE bool excludes(const Rect& rect) const {
-        return at(along_x > 0 ? rect.right() : rect.x, along_y > 0 ? rect.bottom() : rect.y, {0, 0}) < 0;
-    }
-
-    int32_t along_x, along_y;
-
-private:
-    int64_t at_origin_;
+/// The pixels of a row from `first` up to, but without, `end`.
+struct Span {
+    Int first, end;
 };
 
-using Edges = std::array<Edge, 3>;
+/// The spans of 16 triangles, by their rows from each one's own top. For each pair of rows there is one that holds
+/// all the others, and then the two rows' for each sample.
+class SpanTable {
+public:
+    SpanTable(ScratchArray<int32_t>& memory, int samples, int row_pairs)
+        : per_pair_(1 + block_height * samples),
+          numbers_(memory.spare(size_t{2} * lane_count * per_pair_ * row_pairs)) {}
 
-/// The lanes of the block at (x, y) that lie within a rectangle which the block touches.
-TESSERA_INLINE LaneBits lanes_within(const Rect& rect, int x, int y) {
-    const uint32_t columns = 0xffU << std::max(0, rect.x - x) & 0xffU >> std::max(0, x + block_width - rect.right());
-    return (y >= rect.y ? columns : 0) | (y + 1 < rect.bottom() ? columns << block_width : 0);
+    int outline_of(int pair) const { return pair * per_pair_; }
+    static int within(int outline, int sample, int row) { return outline + 1 + sample * block_height + row; }
+
+    TESSERA_INLINE void set(int index, const Span& span) {
+        store_lanes(place(index), span.first);
+        store_lanes(place(index) + lane_count, span.end);
+    }
+    int32_t first(int index, int triangle) const { return place(index)[triangle]; }
+    int32_t end(int index, int triangle) const { return place(index)[lane_count + triangle]; }
+
+private:
+    int32_t* place(ptrdiff_t index) const { return numbers_ + index * 2 * lane_count; }
+
+    int per_pair_;
+    int32_t* numbers_;
+};
+
+/// The rows of a tile that each triangle may cover, from the top of a block.
+struct Rows {
+    Int top, pairs;
+
+    TESSERA_INLINE Rows(const TriangleSetup& setup, const Rect& bounds, int samples) {
+        const auto& [a, b, c] = setup.corners;
+        const PixelReach reach(3, samples);
+        top = max(reach.first(min(min(a.y, b.y), c.y)), bounds.y) & -block_height;
+        const Int bottom = min(reach.end(max(max(a.y, b.y), c.y)), bounds.bottom());
+        pairs = select(setup.drawn, max((bottom - top + 1) >> 1, 0), 0);
+    }
+};
+
+TESSERA_INLINE Span span_of_row(const TriangleSetup& setup, const Rect& bounds, const Int& row, Vec2i sample) {
+    const Double y = Double(row) + static_cast<double>(sample.y) / one_pixel;
+    Span span{bounds.x, select(row >= bounds.y && row < bounds.bottom(), Int(bounds.right()), 0)};
+    unroll<3>([&](int e) {
+        const Edge& edge = setup.edges[e];
+        const Int crossing = edge.crossing(y, static_cast<double>(sample.x) / one_pixel);
+        span = {select(edge.is_left, max(span.first, crossing), span.first),
+                select(edge.is_left, span.end, min(span.end, crossing))};
+    });
+    return span;
 }
 
-template <bool Multisampled>
-TESSERA_INLINE void scan_cell(const Edges& edges, const Rect& cell, BlockEmitter<Multisampled>& emitter) {
-    const int left = cell.x & -block_width, top = cell.y & -block_height;
-    int32_t at_corner[Multisampled ? max_samples : 1][3];
-    for (int sample = 0; sample < emitter.samples(); ++sample) {
-        unroll<3>(
-            [&](int e) { at_corner[sample][e] = edges[e].at(left, top, sample_position(emitter.samples(), sample)); });
-    }
-
-    emitter.reserve(cell_size / block_width * cell_size / block_height);
-    Int row[3];
-    unroll<3>([&](int e) { row[e] = lane_column() * edges[e].along_x + lane_row() * edges[e].along_y; });
-    for (int y = top; y < cell.bottom(); y += block_height) {
-        Int block[3] = {row[0], row[1], row[2]};
-        for (int x = left; x < cell.right(); x += block_width) {
-            const LaneBits within = lanes_within(cell, x, y);
-            emitter.emit(x, y, [&](int sample) {
-                const auto& corner = at_corner[sample];
-                return within & ~sign_bits((block[0] + corner[0]) | (block[1] + corner[1]) | (block[2] + corner[2]));
-            });
-            unroll<3>([&](int e) { block[e] += edges[e].along_x * block_width; });
+TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, const Int& top, int row_pairs,
+                               int samples, SpanTable& table) {
+    for (int pair = 0; pair < row_pairs; ++pair) {
+        Span outline{max_image_size, 0};
+        for (int sample = 0; sample < samples; ++sample) {
+            for (int row = 0; row < block_height; ++row) {
+                const Span span =
+                    span_of_row(setup, bounds, top + (pair * block_height + row), sample_position(samples, sample));
+                table.set(SpanTable::within(table.outline_of(pair), sample, row), span);
+                const Mask covers = span.first < span.end;
+                outline = {select(covers, min(outline.first, span.first), outline.first),
+                           select(covers, max(outline.end, span.end), outline.end)};
+            }
         }
-        unroll<3>([&](int e) { row[e] += edges[e].along_y * block_height; });
+        table.set(table.outline_of(pair), {outline.first & -block_width, outline.end});
     }
-    emitter.commit();
 }
 
-double depth_bias(const DepthBias& bias, const DepthPlane& plane, const std::array<ScreenVertex, 3>& screen) {
-    const float largest = std::max({screen[0].z, screen[1].z, screen[2].z});
-    const auto power_of_two_below = std::bit_cast<float>(std::bit_cast<uint32_t>(largest) & 0x7f800000);
-    return bias.slope * std::max(std::abs(plane.along_x), std::abs(plane.along_y)) +
-           bias.constant * (power_of_two_below * 0x1p-23);
-}
-
-template <bool Multisampled>
-TESSERA_INLINE void rasterize_triangle(const RasterTarget& target, const PreparedDraw& draw,
-                                       const PrimitiveInTile& triangle) {
-    const auto& [a, b, c] = triangle.screen;
-    const Vector<int64_t, 2> u{b.x - a.x, b.y - a.y}, v{c.x - a.x, c.y - a.y};
-    const int64_t twice_area = u.x * v.y - v.x * u.y;
-    const bool counter_clockwise = twice_area < 0;  // Since y runs down.
-    const bool front_facing = counter_clockwise == (draw.state->front_face == FrontFace::ccw);
-    if (twice_area == 0 || draw.state->cull == (front_facing ? Cull::front : Cull::back)) return;
-
-    const Edges edges{Edge(a, b, counter_clockwise), Edge(b, c, counter_clockwise), Edge(c, a, counter_clockwise)};
-    const double scale = 1.0 / static_cast<double>(twice_area);
-    const Gradients gradients{Vector<double, 2>(Vector<int64_t, 2>{v.y, -v.x}) * scale,
-                              Vector<double, 2>(Vector<int64_t, 2>{-u.y, u.x}) * scale};
-    DepthPlane depth = gradients.depth_plane(triangle.screen);
-    if (draw.state->depth_bias != DepthBias{})
-        depth.at_origin += depth_bias(draw.state->depth_bias, depth, triangle.screen);
-
-    BlockEmitter<Multisampled> emitter(target, draw, depth, front_facing);
-    const Rect& reach = triangle.reach;
-    const bool large = reach.width * reach.height > 256;
-    for (int y = reach.y & -cell_size; y < reach.bottom(); y += cell_size) {
-        for (int x = reach.x & -cell_size; x < reach.right(); x += cell_size) {
-            const Rect cell = intersection(reach, {x, y, cell_size, cell_size});
-            if (large && (edges[0].excludes(cell) || edges[1].excludes(cell) || edges[2].excludes(cell))) continue;
-            scan_cell(edges, cell, emitter);
-        }
+/// Returns the end of the list. It may write two visits past that.
+TESSERA_INLINE Rasterizer::Visit* list_blocks(const SpanTable& table, int triangle, int top, int row_pairs,
+                                              Rasterizer::Visit* next) {
+    for (int pair = 0; pair < row_pairs; ++pair) {
+        const int outline = table.outline_of(pair), left = table.first(outline, triangle);
+        const int count = std::max(0, table.end(outline, triangle) - left + block_width - 1) / block_width;
+        // A visit is built as one word, whose low end is its x.
+        const auto first = std::bit_cast<uint64_t>(
+            Rasterizer::Visit{static_cast<uint16_t>(left), static_cast<uint16_t>(top + pair * block_height),
+                              static_cast<uint16_t>(triangle), static_cast<uint16_t>(outline)});
+        // Most rows of small triangles have no more than two, and writing those unasked saves a branch.
+        write(next, first);
+        write(next + 1, first + block_width);
+        for (int i = 2; i < count; ++i) write(next + i, first + static_cast<uint64_t>(i) * block_width);
+        next += count;
     }
-    emitter.finish(triangle, gradients);
-}
-
-template <class Rasterize>
-[[gnu::flatten, gnu::noinline]] void for_each_primitive(const RasterTarget& target, const PreparedDraw& draw,
-                                                        const Chunk& chunk, std::span<const uint32_t> primitives,
-                                                        Rasterize rasterize_one) {
-    const PixelReach reach(draw.corners, target.framebuffer.samples);
-    const Rect bounds = intersection(draw.bounds, target.tile);
-    for (const uint32_t index : primitives) {
-        const Primitive& primitive = chunk.primitives[index];
-        PrimitiveInTile in_tile;
-        unroll<3>([&](int c) {
-            in_tile.corners[c] = &chunk.vertices[primitive.corners[c]];
-            in_tile.screen[c] = read<ScreenVertex>(in_tile.corners[c]);
-        });
-        const auto& [a, b, c] = in_tile.screen;
-        const int left = reach.first(std::min(std::min(a.x, b.x), c.x)),
-                  right = reach.end(std::max(std::max(a.x, b.x), c.x));
-        const int top = reach.first(std::min(std::min(a.y, b.y), c.y)),
-                  bottom = reach.end(std::max(std::max(a.y, b.y), c.y));
-        in_tile.id = primitive.id;
-        in_tile.reach = intersection(bounds, {left, top, right - left, bottom - top});
-        rasterize_one(target, draw, in_tile);
-    }
+    return next;
 }
 
 }  // namespace
 
-void rasterize(const RasterTarget& target, const PreparedDraw& draw, const Chunk& chunk,
-               std::span<const uint32_t> primitives) {
-    const auto run = [&](auto rasterize_one) { for_each_primitive(target, draw, chunk, primitives, rasterize_one); };
+template <bool Multisampled>
+[[gnu::flatten]] void Rasterizer::rasterize_triangles(const RasterTarget& target, const PreparedDraw& draw,
+                                                      std::span<const Picked> triangles) {
+    BlockEmitter<Multisampled> emitter(target, draw);
+    const int samples = emitter.samples();
+    const Rect bounds = intersection(draw.bounds, target.tile);
+    const TriangleSetup setup(draw, triangles);
+    const Rows rows(setup, bounds, samples);
+    const auto tops = lanes_of(rows.top), pairs = lanes_of(rows.pairs);
+    const int most_pairs = std::ranges::max(pairs);
+
+    SpanTable table(spans_, samples, most_pairs);
+    find_spans(setup, bounds, rows.top, most_pairs, samples, table);
+
+    Visit* const visits = visits_.spare(triangles.size() * most_pairs * (bounds.width / block_width + 2) + 2);
+    Visit* end = visits;
+    for (size_t lane = 0; lane < triangles.size(); ++lane)
+        end = list_blocks(table, static_cast<int>(lane), tops[lane], pairs[lane], end);
+    if (end == visits) return;
+
+    ScratchArray<PrimitiveSetup>& primitives = target.queue.primitives;
+    const auto first_primitive = static_cast<uint32_t>(primitives.size());
+    setup.describe(draw, triangles, primitives.spare(lane_count));
+    emitter.reserve(static_cast<size_t>(end - visits));
+    for (const Visit visit : std::span(visits, end)) {
+        const Int x = lane_column() + visit.x;
+        emitter.emit(first_primitive + visit.triangle, visit.x, visit.y, [&](int sample) {
+            const int top = SpanTable::within(visit.first_span, sample, 0), bottom = top + 1;
+            return !(x < from_rows(table.first(top, visit.triangle), table.first(bottom, visit.triangle))) &&
+                   x < from_rows(table.end(top, visit.triangle), table.end(bottom, visit.triangle));
+        });
+    }
+    if (emitter.commit()) primitives.grow(triangles.size());
+}
+
+void Rasterizer::rasterize(const RasterTarget& target, const PreparedDraw& draw, std::span<const Picked> primitives) {
     if (draw.corners < 3) {
-        run(draw.corners == 2 ? rasterize_line : rasterize_point);
+        for (const Picked& primitive : primitives)
+            (draw.corners == 2 ? rasterize_line : rasterize_point)(target, draw, primitive);
     } else if (target.framebuffer.samples > 1) {
-        run([](const auto&... arguments) { rasterize_triangle<true>(arguments...); });
+        rasterize_triangles<true>(target, draw, primitives);
     } else {
-        run([](const auto&... arguments) { rasterize_triangle<false>(arguments...); });
+        rasterize_triangles<false>(target, draw, primitives);
     }
 }
 

@@ -66,8 +66,7 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
         const TileWork work{pass.framebuffer, pass.draws, std::span(chunks_).first(chunk_count), grid,
                             options.visibility_first};
         parallel_for(static_cast<size_t>(grid.columns) * grid.rows, [&](size_t tile, int worker) {
-            // Down the columns, so that tiles drawn at the same time share no rows and no cache lines.
-            const int column = static_cast<int>(tile) / grid.rows, row = static_cast<int>(tile) % grid.rows;
+            const int column = static_cast<int>(tile) % grid.columns, row = static_cast<int>(tile) / grid.columns;
             // Clearing here leaves the tile in the cache for its draws.
             for (const Fill& fill : fills) fill.apply(grid.tile(column, row));
             tile_stages_[worker].draw_tile(work, column, row);

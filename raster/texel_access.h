@@ -80,9 +80,7 @@ TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index)
     const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
     // A full-screen pass reads two runs of eight texels, which need no gathering.
     const int32_t top = index.part[0][0], bottom = index.part[native::parts / 2][0];
-    const Int runs =
-        native::from_parts<Int>([&](int p) { return native::broadcast(p < native::parts / 2 ? top : bottom); });
-    if (all(index == runs + lane_column())) {
+    if (all(index == from_rows(top, bottom) + lane_column())) {
         const ptrdiff_t pitch = address_of(bottom) - address_of(top);
         if constexpr (Count == 1) {
             return load_block<Bytes>(address_of(top), pitch);

@@ -27,10 +27,11 @@ public:
 
 private:
     void pick_primitives(const Chunk& chunk, int column, int row);
-    void remove_hidden(const Rect& tile);
+    std::span<const Block> visible_blocks(Rect tile);
     void shade_queue(const TileWork& work, const Rect& tile);
 
-    ScratchArray<uint32_t> picked_;
+    ScratchArray<Picked> picked_;
+    Rasterizer rasterizer_;
     FragmentQueue queue_;
     std::vector<Coverage> hidden_;  ///< For each block of the tile.
     FragmentStage fragment_stage_;

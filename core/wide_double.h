@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/lanes.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// A double in each lane, for the device's few sums that must be exact or be rounded to float only once.
+class Double {
+public:
+    Double() = default;
+    TESSERA_INLINE Double(double value) { *this = from_rows(value, value); }
+
+    template <class T>
+    TESSERA_INLINE explicit Double(const Wide<T>& value) {
+        unroll<pieces>([&](int i) { piece_[i] = widen<T>(value.part[i / 2], i % 2); });
+    }
+
+    /// A block's value from those of its two rows.
+    TESSERA_INLINE static Double from_rows(double top, double bottom) {
+        Double result;
+        unroll<pieces>([&](int i) { result.piece_[i] = (i < pieces / 2 ? top : bottom) - Doubles{}; });
+        return result;
+    }
+
+#define TESSERA_DOUBLE_OPERATOR(op)                                              \
+    TESSERA_INLINE friend Double operator op(const Double& a, const Double& b) { \
+        return each_piece([](Doubles p, Doubles q) { return p op q; }, a, b);    \
+    }
+    TESSERA_DOUBLE_OPERATOR(+)
+    TESSERA_DOUBLE_OPERATOR(-)
+    TESSERA_DOUBLE_OPERATOR(*)
+    TESSERA_DOUBLE_OPERATOR(/)
+#undef TESSERA_DOUBLE_OPERATOR
+
+    TESSERA_INLINE friend Double max(const Double& a, const Double& b) { return each_piece(larger, a, b); }
+    TESSERA_INLINE friend Double min(const Double& a, const Double& b) { return each_piece(smaller, a, b); }
+
+    TESSERA_INLINE Float rounded() const { return narrow<float>(); }
+    /// Towards zero. The caller makes sure that the result fits.
+    TESSERA_INLINE Int truncated() const { return narrow<int32_t>(); }
+
+    TESSERA_INLINE void store(double* lanes) const {
+        unroll<pieces>([&](int i) { write(lanes + i * piece_width, piece_[i]); });
+    }
+
+private:
+    static constexpr int pieces = 2 * native::parts;
+    static constexpr ptrdiff_t piece_width = native::width / 2;
+    using Doubles = native::Of<double, piece_width>;
+
+#if defined(__AVX2__)
+    TESSERA_INLINE static Doubles larger(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+    TESSERA_INLINE static Doubles smaller(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
+
+    template <class T>
+    TESSERA_INLINE static Doubles widen(native::Of<T> part, int half) {
+        const native::Four four = native::group_of(native::Floats(part), half);
+        return std::is_integral_v<T> ? _mm256_cvtepi32_pd(__m128i(four)) : _mm256_cvtps_pd(four);
+    }
+#else
+    TESSERA_INLINE static Doubles larger(Doubles a, Doubles b) { return a > b ? a : b; }
+    TESSERA_INLINE static Doubles smaller(Doubles a, Doubles b) { return a < b ? a : b; }
+
+    template <class T>
+    TESSERA_INLINE static Doubles widen(native::Of<T> part, int half) {
+        return Doubles{static_cast<double>(part[2 * half]), static_cast<double>(part[2 * half + 1])};
+    }
+#endif
+
+    template <class F>
+    TESSERA_INLINE static Double each_piece(F f, const Double& a, const Double& b) {
+        Double result;
+        unroll<pieces>([&](int i) { result.piece_[i] = f(a.piece_[i], b.piece_[i]); });
+        return result;
+    }
+
+    template <class T>
+    TESSERA_INLINE Wide<T> narrow() const {
+        return native::from_parts<Wide<T>>([&](ptrdiff_t p) {
+            const auto low = __builtin_convertvector(piece_[2 * p], native::Of<T, piece_width>);
+            const auto high = __builtin_convertvector(piece_[2 * p + 1], native::Of<T, piece_width>);
+#if defined(__AVX2__)
+            return native::Of<T>(native::from_groups([&](int group) { return native::Four(group == 0 ? low : high); }));
+#else
+            return __builtin_shufflevector(low, high, 0, 1, 2, 3);
+#endif
+        });
+    }
+
+    Doubles piece_[pieces];
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera
