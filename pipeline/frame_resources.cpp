@@ -143,7 +143,8 @@ void FrameResources::zero_if_new(const std::shared_ptr<Image>& image, const std:
     for (int level = 0; level < image->desc().levels; ++level) {
         for (int layer = 0; layer < image->level(level).layers; ++layer) {
             command::SetTargets targets;
-            (is_depth(image->format()) ? targets.depth : targets.colors[0]) = {list_.add(image, name), {level, layer}};
+            Attachment& slot = is_depth(image->format()) ? targets.depth : targets.colors[0];
+            slot = {list_.add(image, name), {level, layer}};
             list_.record(targets);
             list_.record(command::Clear{Vec4f{}, 0.0f, 0});
         }

@@ -64,7 +64,7 @@ private:
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<Buffer>> buffers_;
     std::map<std::filesystem::path, Model> models_;
-    std::set<std::string> declared_names_;
+    std::set<std::string> declared_names_{target::active};
     std::vector<Node> names_to_check_;
 };
 

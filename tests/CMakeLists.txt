@@ -16,3 +16,66 @@ target_compile_definitions(tessera_port PRIVATE TESSERA_GLSL_DIR="${CMAKE_CURREN
 add_executable(tessera_bench bench/main.cpp)
 tessera_test_options(tessera_bench baseline)
 target_link_libraries(tessera_bench PRIVATE tessera_port)
+
+add_library(tessera_test_support OBJECT support/main.cpp support/support.cpp)
+tessera_test_options(tessera_test_support baseline)
+target_link_libraries(tessera_test_support PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
+target_compile_definitions(tessera_test_support
+    PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    PRIVATE TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Runs a test against the best build of the library and, where that is another, against the baseline one too.
+function(tessera_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    if("x86-64-v3" IN_LIST TESSERA_INSTRUCTION_SETS)
+        add_test(NAME ${name}.baseline COMMAND ${ARGN})
+        set_tests_properties(${name}.baseline PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2)
+    endif()
+endfunction()
+
+# The tests' own shaders are built for the baseline, so with the AVX2 library they also cross instruction sets.
+function(tessera_add_suite name)
+    add_executable(test_${name} ${ARGN})
+    tessera_test_options(test_${name} baseline)
+    target_compile_options(test_${name} PRIVATE -O1)
+    target_link_libraries(test_${name} PRIVATE tessera_test_support)
+    tessera_add_test(${name} test_${name})
+endfunction()
+
+tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/layers_test.cpp)
+tessera_add_suite(raster
+    raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp raster/shader_test.cpp
+    raster/validation_test.cpp)
+tessera_add_suite(conformance conformance/conformance_test.cpp)
+tessera_add_suite(pipeline pipeline/commands_test.cpp pipeline/frame_test.cpp pipeline/lighting_test.cpp)
+tessera_add_suite(scenes scenes/model_test.cpp scenes/scene_file_test.cpp)
+tessera_add_suite(public_models scenes/public_models_test.cpp)
+tessera_add_suite(golden golden/compare_test.cpp)
+tessera_add_suite(cli cli/cli_test.cpp)
+target_compile_definitions(test_cli PRIVATE TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>")
+add_dependencies(test_cli tessera_cli)
+tessera_add_suite(port port/port_test.cpp)
+target_link_libraries(test_port PRIVATE tessera_port)
+
+tessera_add_test(examples tessera_cli test ${PROJECT_SOURCE_DIR}/scenes/examples --golden ${PROJECT_SOURCE_DIR}/golden/images)
+
+foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
+    set(suite wide_math.${instruction_set})
+    add_executable(test_${suite} core/wide_math_test.cpp)
+    tessera_test_options(test_${suite} ${instruction_set})
+    target_include_directories(test_${suite} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(test_${suite} PRIVATE tessera_test_support)
+    list(APPEND wide_objects $<TARGET_OBJECTS:tessera_wide_${instruction_set}>)
+    if(instruction_set STREQUAL "baseline")
+        add_test(NAME ${suite} COMMAND test_${suite})
+        list(APPEND libraries $<TARGET_FILE:tessera>)
+    else()
+        add_test(NAME ${suite} COMMAND sh -c "if grep -qw avx2 /proc/cpuinfo; then \"$0\"; else echo SKIPPED; fi" $<TARGET_FILE:test_${suite}>)
+        list(APPEND libraries $<TARGET_FILE:tessera_${instruction_set}>)
+    endif()
+endforeach()
+add_test(NAME same_bits COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/core/same_bits.sh ${libraries} $<TARGET_OBJECTS:tessera_objects> ${wide_objects})
+
+get_property(every_test DIRECTORY PROPERTY TESTS)
+set_tests_properties(${every_test} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED TIMEOUT 600)

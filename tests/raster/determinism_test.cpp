@@ -1,0 +1,121 @@
+// A pixel is a function of the commands alone.
+#include <cfenv>
+#include <cmath>
+
+#include <tessera/core/threads.h>
+
+#include "support/canvas.h"
+
+namespace tessera::test {
+namespace {
+
+MeshData random_mesh(Random& random) {
+    constexpr Topology topologies[] = {Topology::triangles,      Topology::triangles, Topology::triangles,
+                                       Topology::triangle_strip, Topology::lines,     Topology::points};
+    MeshData mesh{.topology = topologies[random.below(6)]};
+    const float reach = std::exp2(random.between(-6, 0.5f));
+    const int vertices =
+        mesh.topology == Topology::triangle_strip ? 20 : 3 * static_cast<int>(1 + 25 / reach * random.between(0, 1));
+    Vec2f center;
+    for (int i = 0; i < vertices; ++i) {
+        if (i % 3 == 0) center = random.color().xy() * 2.0f - 1.0f;
+        mesh.positions.push_back(
+            Vec4f{center + (random.color().xy() - 0.5f) * 2.0f * reach, random.between(-0.1f, 1.1f), 1} *
+            random.between(0.5f, 2));
+        mesh.colors.push_back(random.color());
+        mesh.uvs.push_back(random.color().xy() * 3.0f);
+    }
+    return mesh;
+}
+
+RenderState random_state(Random& random) {
+    const auto sometimes = [&] { return random.below(5) == 0; };
+    RenderState state = two_sided(sometimes() ? Blend::over() : Blend());
+    if (sometimes()) state.cull = Cull::back;
+    if (sometimes()) state.depth_test = static_cast<Compare>(random.below(8));
+    if (sometimes()) state.targets[0].write_mask = static_cast<uint8_t>(random.below(16));
+    if (sometimes())
+        state.stencil_front = {.ref = 1,
+                               .compare = static_cast<Compare>(random.below(8)),
+                               .pass = StencilOp::increment_wrap,
+                               .depth_fail = StencilOp::invert};
+    state.depth_write = !sometimes();
+    state.alpha_to_coverage = sometimes();
+    return state;
+}
+
+Canvas random_frame(int seed) {
+    Random random(seed);
+    constexpr Format formats[] = {Format::rgba8_srgb, Format::rgba16f, Format::rgba32f, Format::rg8};
+    Canvas canvas({150 + seed, 139}, formats[seed % 4], seed % 3 == 0 ? 4 : 1);
+    const auto image = make_image({.format = formats[seed % 3], .width = 32, .height = 24, .levels = 6},
+                                  [&](int, int, int) { return random.color(); });
+    for (int draw = 0; draw < 14; ++draw) {
+        const TextureBinding texture{
+            image, {.magnify = static_cast<Filter>(random.below(2)), .anisotropy = random.below(3) == 0 ? 4 : 1}};
+        canvas.draw(random_mesh(random), random_state(random), passthrough(),
+                    {{"main_tex", texture}, {"alpha_cutoff", random.below(4) == 0 ? 0.25 : 0}});
+    }
+    return canvas;
+}
+
+TEST_CASE("the shading path, the threads and the tile size change no bit") {
+    for (int seed = 0; seed < 12; ++seed) {
+        CAPTURE(seed);
+        Canvas canvas = random_frame(seed);
+        std::optional<Pixels> color, depth;
+        with_threads(1, [&] { color = canvas.run({.visibility_first = false}); });
+        depth.emplace(*canvas.depth);
+        const uint64_t fragments = canvas.statistics[0].counts.fragments;
+        REQUIRE(fragments > 1000);
+
+        for (const auto& setting : {std::pair{1, 64}, {2, 32}, {7, 128}, {3, 256}}) {
+            with_threads(setting.first,
+                         [&] { CHECK(canvas.run({.tile_size = setting.second}).differences(*color) == 0); });
+            CHECK(Pixels(*canvas.depth).differences(*depth) == 0);
+            CHECK(canvas.statistics[0].counts.fragments == fragments);
+        }
+    }
+}
+
+TEST_CASE("the host's rounding mode changes no bit, and is left as it was") {
+    Canvas canvas = random_frame(2);
+    const Pixels usual = canvas.run();
+    std::fesetround(FE_UPWARD);
+    const Pixels upward = canvas.run();
+    const int mode = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    CHECK(mode == FE_UPWARD);
+    CHECK(upward.differences(usual) == 0);
+}
+
+TEST_CASE("finding visibility first shades each pixel once") {
+    Canvas canvas({70, 50});
+    for (const float depth : {0.9f, 0.6f, 0.3f, 0.8f}) canvas.draw(full_screen(depth, Vec4f(depth)));
+    CHECK(canvas.run().count(Vec4f(0.3f)) == 3500);
+    CHECK(canvas.statistics[0].counts.fragments == 3 * 3500);
+    CHECK(canvas.statistics[0].counts.shaded == 3500);
+    canvas.run({.visibility_first = false});
+    CHECK(canvas.statistics[0].counts.shaded == 3 * 3500);
+}
+
+struct Numbered {
+    struct Varyings {
+        Flat<Int> instance;
+    };
+    static Projected<Varyings> vertex(const Vertex& in) { return {in.position, {in.instance_id}}; }
+    static Vec4 fragment(const Fragment& /*at*/, const Varyings& in) { return {to_float(in.instance), 1, 0, 0}; }
+};
+
+TEST_CASE("order holds across chunks and waves") {
+    constexpr uint32_t instances = 700'000;
+    RenderState state = two_sided({{BlendFactor::one, BlendFactor::constant_color}, {}});
+    state.blend_constant = {0, 1, 0, 0};  // Red keeps the last instance, and green counts them.
+    Canvas canvas({4, 4});
+    canvas.draw({.positions = std::vector<Vec3f>{{-1, 1, 0}, {-1, 0.3f, 0}, {-0.3f, 1, 0}}}, state,
+                make_program<Numbered>("numbered"), {}, instances);
+    CHECK(canvas.run()(0, 0) == Vec4f{instances - 1, instances, 0, 0});
+}
+
+}  // namespace
+}  // namespace tessera::test

@@ -1,0 +1,239 @@
+// Textures, against closed forms and a scalar model.
+#include <cmath>
+
+#include "support/canvas.h"
+
+namespace tessera::test {
+namespace {
+
+enum Method { plain, at_level, biased, graded, compared, fetched };
+
+/// Samples at `origin` plus the screen uv times `scale`. `amount` is the level, the bias, the gradient or the
+/// reference.
+template <class Kind>
+struct Probe : UvShader {
+    Kind texture;
+    int method = plain;
+    Vec3f origin, scale{1, 1, 0};
+    float amount = 0;
+
+    static void declare(Properties<Probe>& properties) {
+        properties.add("texture", &Probe::texture, "");
+        properties.add("method", &Probe::method, "");
+        properties.add("origin", &Probe::origin, "");
+        properties.add("scale", &Probe::scale, "");
+        properties.add("amount", &Probe::amount, "");
+    }
+
+    static typename Kind::Coordinates cut(const Vec3& v) {
+        if constexpr (std::is_same_v<Kind, Texture>) {
+            return v.xy();
+        } else {
+            return v;
+        }
+    }
+
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        const auto place = cut(origin + Vec3{at.screen_uv, at.screen_uv.x} * scale);
+        switch (method) {
+            case at_level: return texture.sample_level(place, amount);
+            case biased: return texture.sample_bias(place, amount);
+            case graded: return texture.sample_grad(place, cut({amount, 0, 0}), cut({0, amount, 0}));
+            case compared: return Vec4(texture.sample_compare(place, amount));
+            case fetched: return texture.fetch(to_int(floor(place)), to_int(Float(amount)));
+            default: return texture.sample(place);
+        }
+    }
+};
+
+template <class Kind = Texture>
+Pixels probe(const TextureBinding& texture, PropertyValues values = {}, Vec2i size = {16, 16}) {
+    Canvas canvas(size);
+    values["texture"] = texture;
+    canvas.draw(full_screen(), two_sided(), make_program<Probe<Kind>>("probe"), values);
+    return canvas.run();
+}
+
+/// Each level is filled with its own number.
+std::shared_ptr<Image> numbered_levels(ImageDesc desc) {
+    desc.format = Format::r32f;
+    desc.levels = desc.full_mip_count();
+    auto image = make_image(desc);
+    for (int level = 0; level < desc.levels; ++level) {
+        const Image::Level& layout = image->level(level);
+        const std::vector row(layout.width, Vec4f(static_cast<float>(level)));
+        for (int i = 0; i < layout.height * layout.layers; ++i)
+            image->write_row(i % layout.height, row, {level, i / layout.height});
+    }
+    return image;
+}
+
+int wrapped(int texel, int size, Wrap wrap) {
+    if (wrap == Wrap::clamp) return std::clamp(texel, 0, size - 1);
+    const int period = wrap == Wrap::repeat ? size : 2 * size, place = (texel % period + period) % period;
+    return place < size ? place : period - 1 - place;
+}
+
+TEST_CASE("point and bilinear filtering match a scalar model, in each format and wrap mode") {
+    for (const Format format :
+         {Format::rgba8, Format::rgba8_srgb, Format::rgba16f, Format::r8, Format::r11g11b10f, Format::rgba32f}) {
+        Random random(6);
+        const auto image = make_image({format, 13, 7}, [&](int, int, int) { return random.color(); });
+        std::vector<Vec4f> texels(size_t{13} * 7);
+        for (int y = 0; y < 7; ++y) image->read_row(y, std::span(texels).subspan(size_t{13} * y, 13));
+        for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
+            CAPTURE(info(format).name);
+            const auto texel = [&](double x, double y) {
+                return texels[wrapped(static_cast<int>(std::floor(y)), 7, wrap) * 13 +
+                              wrapped(static_cast<int>(std::floor(x)), 13, wrap)];
+            };
+            const PropertyValues placement{{"origin", Vec3f{-2.25f, -1.5f, 0}}, {"scale", Vec3f{5, 4, 0}}};
+            const Pixels point = probe({image, Sampler::point(wrap)}, placement, {256, 32});
+            const Pixels linear = probe({image, Sampler::bilinear(wrap)}, placement, {256, 32});
+            const auto place = [&](int x, int y) {
+                return (point.uv(x, y) * Vec2d{5, 4} - Vec2d{2.25, 1.5}) * Vec2d{13, 7};
+            };
+            CHECK(point.worst(
+                      [&](int x, int y) { return distance(point(x, y), texel(place(x, y).x, place(x, y).y)); }) == 0);
+            CHECK(linear.worst([&](int x, int y) {
+                const auto [u, v] =
+                    each_component([](double c) { return std::nearbyint((c - 0.5) * 256) / 256; }, place(x, y));
+                const Vec2f t = Vec2d{u - std::floor(u), v - std::floor(v)};
+                return distance(linear(x, y), mix(mix(texel(u, v), texel(u + 1, v), t.x),
+                                                  mix(texel(u, v + 1), texel(u + 1, v + 1), t.x), t.y));
+            }) < 3e-7);
+        }
+    }
+}
+
+TEST_CASE("sampling at texel centres copies, and an infinite neighbour of weight zero adds nothing") {
+    Random random(7);
+    for (const Format format : {Format::rgba8, Format::rgba16f}) {
+        const auto image =
+            make_image({format, 32, 16}, [&](int x, int, int) { return x == 9 ? Vec4f(HUGE_VALF) : random.color(); });
+        CHECK(probe({image}, {}, {32, 16}).differences(Pixels(*image)) == 0);
+        // With every other column between two texels, the rest go through the general path.
+        const Pixels mixed = probe({image}, {{"origin", Vec3f{0.25f / 32, 0, 0}}}, {64, 16}), source(*image);
+        CHECK(source.count([&](int x, int y) { return mixed(2 * x, y) == source(x, y); }) == 32 * 16);
+    }
+}
+
+TEST_CASE("the level comes from the footprint, a bias, gradients or the shader") {
+    const TextureBinding texture{numbered_levels({.width = 64, .height = 64})};
+    CHECK(probe(texture).center().x == 2);
+    CHECK(probe(texture, {{"scale", Vec3f{3, 0.1f, 0}}}).center().x == doctest::Approx(std::log2(12)).epsilon(1e-3));
+    CHECK(probe(texture, {{"method", int{biased}}, {"amount", -0.75}}).center().x == 1.25f);
+    CHECK(probe(texture, {{"method", int{graded}}, {"amount", 0.5}}).center().x == 5);
+    CHECK(probe(texture, {{"method", int{at_level}}, {"amount", 3.5}}).center().x == 3.5f);
+    CHECK(probe(texture, {{"method", int{at_level}}, {"amount", 99}}).center().x == 6);
+    CHECK(probe({texture.image, Sampler::bilinear(Wrap::clamp)}, {{"method", int{at_level}}, {"amount", 2.6}})
+              .center()
+              .x == 3);
+    CHECK(probe({.image = texture.image, .tiling = {4, 4}}).center().x == 4);
+    CHECK(probe({.image = texture.image, .first = {.level = 3}, .level_count = 1}).center().x == 3);
+}
+
+TEST_CASE("anisotropic filtering takes the level of the short axis, and averages along the long one") {
+    const auto levels = numbered_levels({.width = 64, .height = 64});
+    const PropertyValues long_footprint{{"scale", Vec3f{8, 0.5f, 0}}};  // 32 by 2 texels.
+    CHECK(probe({levels, {.anisotropy = 16}}, long_footprint).center().x == 1);
+    CHECK(probe({levels, {.anisotropy = 4}}, long_footprint).center().x == 3);
+    const auto stripes =
+        make_image({.format = Format::r32f, .width = 64, .height = 64, .levels = 7},
+                   [](int x, int y, int) { return Vec4f(static_cast<float>(x / 2 % 2 + y / 2 % 2 * 10)); });
+    const Pixels filtered = probe({stripes, {.anisotropy = 16}}, long_footprint);
+    CHECK(Vec2f{filtered(3, 4).x, filtered(3, 5).x} == Vec2f{0.5f, 10.5f});
+}
+
+TEST_CASE("mips are means in linear light, and keep the mean at any size") {
+    const auto checker = make_image({.format = Format::rgba8_srgb, .width = 2, .height = 2, .levels = 2},
+                                    [](int x, int y, int) { return Vec4f(x == y ? 1 : 0); });
+    CHECK(Pixels(*checker, {1}).center().x * 255 == doctest::Approx(188));
+
+    Random random(8);
+    double sum = 0;
+    const auto odd = make_image(
+        {.format = Format::r32f, .width = 21, .height = 6, .kind = ImageKind::volume, .layers = 5, .levels = 5},
+        [&](int, int, int) {
+            const Vec4f color = random.color();
+            sum += color.x;
+            return color;
+        });
+    CHECK(Pixels(*odd, {4}).center().x == doctest::Approx(sum / (21 * 6 * 5)).epsilon(1e-6));
+}
+
+TEST_CASE("an array picks its layer, and a volume blends its slices") {
+    ImageDesc desc{.format = Format::r32f, .width = 4, .height = 4, .kind = ImageKind::array, .layers = 4};
+    const auto layer_number = [](int, int, int layer) { return Vec4f(static_cast<float>(layer)); };
+    const Pixels array =
+        probe<TextureArray>({make_image(desc, layer_number)}, {{"origin", Vec3f{0, 0, -2}}, {"scale", Vec3f{1, 1, 8}}});
+    CHECK(array.worst([&](int x, int y) {
+        return array(x, y).x - std::clamp(std::round(array.uv(x, y).x * 8 - 2), 0.0, 3.0);
+    }) == 0);
+    CHECK(probe({.image = make_image(desc, layer_number), .first = {.layer = 2}}).center().x == 2);
+
+    desc.kind = ImageKind::volume;
+    const Pixels volume =
+        probe<Texture3D>({make_image(desc, layer_number), Sampler::bilinear(Wrap::clamp)}, {{"scale", Vec3f{1, 1, 1}}});
+    CHECK(volume.worst(
+              [&](int x, int y) { return volume(x, y).x - std::clamp(volume.uv(x, y).x * 4 - 0.5, 0.0, 3.0); }) == 0);
+    CHECK(probe<Texture3D>({numbered_levels({.width = 4, .height = 4, .kind = ImageKind::volume, .layers = 64})},
+                           {{"scale", Vec3f{0, 0, 1}}})
+              .center()
+              .x == 2);
+}
+
+TEST_CASE("a cube map blends across its edges and corners, and has levels") {
+    const ImageDesc desc{.format = Format::r32f, .width = 64, .height = 64, .kind = ImageKind::cube, .layers = 6};
+    const TextureBinding faces{
+        make_image(desc, [](int, int, int face) { return Vec4f(std::exp2(static_cast<float>(face))); })};
+    const auto towards = [&](Vec3f direction) {
+        return probe<TextureCube>(faces, {{"origin", direction}, {"scale", Vec3f()}}).center().x;
+    };
+    CHECK(towards({0, -3, 1}) == 8);
+    CHECK(towards({-1, 0.3f, -1}) == (2 + 32) / 2.0f);
+    CHECK(towards({1, 1, 1}) == doctest::Approx((1 + 4 + 16) / 3.0));
+    CHECK(probe<TextureCube>({numbered_levels(desc)}, {{"origin", Vec3f{-0.5f, -0.5f, 1}}}).center().x == 1);
+}
+
+TEST_CASE("comparison sampling filters the results, not the depths") {
+    const auto depths = make_image({Format::d32f, 2, 1}, [](int x, int, int) { return Vec4f(x == 0 ? 0.2f : 0.9f); });
+    const Pixels lit = probe({depths, Sampler::bilinear(Wrap::clamp)}, {{"method", int{compared}}, {"amount", 0.3}});
+    CHECK(lit.worst([&](int x, int y) { return lit(x, y).x - std::clamp(lit.uv(x, y).x * 2 - 0.5, 0.0, 1.0); }) == 0);
+}
+
+TEST_CASE("a fetch reads one texel of one level or sample, and zeros outside") {
+    const PropertyValues around{
+        {"method", int{fetched}}, {"origin", Vec3f{-4, -4, 0}}, {"scale", Vec3f{16, 16, 0}}, {"amount", 1}};
+    const Pixels level = probe({numbered_levels({.width = 8, .height = 6})}, around);
+    CHECK(level.count({1, 0, 0, 1}) == 12);
+    CHECK(level.count(Vec4f()) == 256 - 12);
+    CHECK(level(4, 4).x == 1);
+
+    Canvas multisampled({4, 4}, Format::rgba8, 4);
+    multisampled.draw(full_screen(0.5f, {1, 1, 1, 0.5f}), {.alpha_to_coverage = true, .alpha_to_one = true});
+    multisampled.run();
+    PropertyValues third = around;
+    third["amount"] = 2;
+    CHECK(probe({multisampled.color}, around).count(Vec4f(1)) == 16);
+    CHECK(probe({multisampled.color}, third).count(Vec4f(1)) == 0);
+}
+
+TEST_CASE("wild coordinates stay inside the texture") {
+    const auto grey = [](int, int, int) { return Vec4f(0.5f); };
+    const auto flat = make_image({.format = Format::rgba16f, .width = 5, .height = 3, .levels = 3}, grey);
+    const auto cube = make_image(
+        {.format = Format::rgba16f, .width = 4, .height = 4, .kind = ImageKind::cube, .layers = 6, .levels = 3}, grey);
+    for (const float wild : {std::nanf(""), HUGE_VALF, -3e38f, 1e-40f}) {
+        for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
+            for (const Sampler& sampler :
+                 {Sampler::point(wrap), Sampler{.wrap = {wrap, wrap, wrap}, .anisotropy = 16}}) {
+                CHECK(probe({flat, sampler}, {{"scale", Vec3f(wild)}}).count(Vec4f(0.5f)) == 256);
+                CHECK(probe<TextureCube>({cube, sampler}, {{"scale", Vec3f(wild)}}).count(Vec4f(0.5f)) == 256);
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace tessera::test

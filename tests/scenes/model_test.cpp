@@ -1,0 +1,186 @@
+// Small models that the tests write themselves.
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include <tessera/core/image_file.h>
+#include <tessera/scenes/model.h>
+#include <tessera/scenes/scene_file.h>
+
+#include "support/support.h"
+
+namespace tessera::test {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Shows x and y from 0 to 4, at eight pixels a unit, under an even white light.
+Pixels front_view(const std::filesystem::path& model) {
+    return render(parse_scene(
+        R"({"size": [32, 32], "ambient": [1, 1, 1], "camera": {"position": [2, 2, 9], "orthographic_size": 2},
+                                  "objects": [{"model": ")" +
+            model.filename().string() + R"("}]})",
+        model.parent_path() / "scene.json", registry()));
+}
+
+const Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1}, black{0, 0, 0, 1};
+
+/// A unit square with interleaved positions, uvs and byte colours, on a child node. Its texture is red, then green.
+class GltfSquare {
+public:
+    GltfSquare() {
+        struct Corner {
+            Vec3f position;
+            Vec2f uv;
+            std::array<uint8_t, 4> color{255, 255, 255, 102};
+        };
+        const Corner corners[] = {{{0, 0, 0}, {0, 1}}, {{1, 0, 0}, {1, 1}}, {{1, 1, 0}, {1, 0}}, {{0, 1, 0}, {0, 0}}};
+        bytes_.assign(reinterpret_cast<const char*>(corners), sizeof corners);
+        bytes_.append("\0\1\2\0\2\3\0\0", 8);
+        folder_.write("da ta.bin", bytes_);
+        Image texture({.width = 2});
+        texture.write_row(0, std::array{red, green});
+        save_image(texture, folder_ / "red green.png");
+    }
+
+    /// Each change is a JSON pointer and its new value.
+    std::filesystem::path write(const std::vector<std::pair<std::string, Json>>& changes = {},
+                                bool binary = false) const {
+        Json gltf = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+            "nodes": [{"translation": [1, 1, 0], "children": [1]}, {"scale": [2, 1, 1], "mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "COLOR_0": 2}, "indices": 3, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+            "textures": [{"source": 0, "sampler": 0}], "samplers": [{"magFilter": 9728}], "images": [{"uri": "red%20green.png"}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                          {"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 4, "type": "VEC2"},
+                          {"bufferView": 0, "byteOffset": 20, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"},
+                          {"bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 96, "byteStride": 24}, {"buffer": 0, "byteOffset": 96, "byteLength": 6}],
+            "buffers": [{"uri": "da%20ta.bin", "byteLength": 104}]})");
+        for (const auto& [pointer, value] : changes) gltf[Json::json_pointer(pointer)] = value;
+        if (!binary) return folder_.write("square.gltf", gltf.dump());
+
+        gltf["buffers"][0].erase("uri");
+        std::string text = gltf.dump();
+        text.resize((text.size() + 3) / 4 * 4, ' ');
+        const auto word = [](size_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };
+        return folder_.write("square.glb", "glTF" + word(2) + word(28 + text.size() + bytes_.size()) +
+                                               word(text.size()) + "JSON" + text + word(bytes_.size()) +
+                                               std::string("BIN\0", 4) + bytes_);
+    }
+
+private:
+    ScratchFolder folder_;
+    std::string bytes_;
+};
+
+TEST_CASE("glTF: hierarchy, textures and samplers, as text and as binary") {
+    const GltfSquare square;
+    const Pixels image = front_view(square.write());
+    CHECK(image.worst([&](int x, int y) {
+        return distance(image(x, y), y < 16 || y >= 24 || x < 8 || x >= 24 ? black : x < 16 ? red : green);
+    }) == 0);
+    CHECK(front_view(square.write({}, true)).differences(image) == 0);
+    const Json shifted = Json::parse(R"({"KHR_texture_transform": {"offset": [0.5, 0]}})");
+    const std::string extensions = "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions";
+    CHECK(front_view(square.write({{extensions, shifted}}))(20, 20) == red);
+    CHECK(front_view(square.write({{extensions, shifted}, {"/samplers/0/wrapS", 33071}}))(20, 20) == green);
+}
+
+TEST_CASE("glTF: alpha modes and sides") {
+    const GltfSquare square;
+    CHECK(front_view(square.write({{"/materials/0/alphaMode", "BLEND"}}))(10, 20).x ==
+          doctest::Approx(srgb_encode(0.4)).epsilon(0.002));
+    CHECK(front_view(square.write({{"/materials/0/alphaMode", "MASK"}})).count(red) == 0);
+    CHECK(
+        front_view(square.write({{"/materials/0/alphaMode", "MASK"}, {"/materials/0/alphaCutoff", 0.3}})).count(red) ==
+        64);
+    const std::pair<std::string, Json> turned{"/nodes/1/rotation", {1, 0, 0, 0}};
+    CHECK(front_view(square.write({turned})).count(red) == 0);
+    CHECK(front_view(square.write({turned, {"/materials/0/doubleSided", true}})).count(red) == 64);
+}
+
+TEST_CASE("glTF: what is out of range is refused with its place") {
+    const GltfSquare square;
+    const auto with = [&](const std::string& pointer, const Json& value) {
+        return load_model(square.write({{pointer, value}}), registry());
+    };
+    CHECK_ERROR(with("/accessors/0/count", 5), "square.gltf: /accessors/0", "reach past");
+    CHECK_ERROR(with("/bufferViews/0/byteOffset", 64), "/bufferViews/0", "reach past");
+    CHECK_ERROR(with("/meshes/0/primitives/0/material", 4), "/meshes/0/primitives/0", "materials");
+    CHECK_ERROR(with("/accessors/3/bufferView", 0), "/accessors/3", "reach past");
+    CHECK_ERROR(with("/nodes/1/children", {0}), "/nodes/0", "ancestor");
+    CHECK_ERROR(with("/textures/0/source", 2), "/textures/0");
+    CHECK_ERROR(with("/images/0/uri", "none.png"), "none.png");
+    CHECK_ERROR(with("/extensionsRequired", {"KHR_draco_mesh_compression"}), "KHR_draco_mesh_compression");
+}
+
+TEST_CASE("a bare model is centred and fills the image, unless its own camera is asked for") {
+    const GltfSquare square;
+    const auto file = square.write(
+        {{"/cameras/0",
+          Json::parse(R"({"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1, "znear": 1, "zfar": 9}})")},
+         {"/nodes/2", Json::parse(R"({"camera": 0, "translation": [0, 0, 3]})")},
+         {"/nodes/0/children/1", 2}});
+    const auto covered_columns = [&](const std::string& camera) {
+        const Pixels image = render(load_scene(file, registry(), {.size = Vec2i{100, 100}, .model_camera = camera}));
+        Bounds covered;
+        for (int i = 0; i < 100 * 100; ++i) {
+            if (image(i % 100, i / 100) != image(0, 0)) covered.add(Vec3i{i % 100, i / 100, 0});
+        }
+        return Vec2f{covered.low.x, covered.high.x};
+    };
+    CHECK(covered_columns("") == Vec2f{5, 94});
+    CHECK(covered_columns("0") == Vec2f{50, 99});
+    CHECK_ERROR(covered_columns("1"), "0 to 0");
+}
+
+TEST_CASE("OBJ: concave faces keep their shape, from whichever corner they start") {
+    const ScratchFolder folder;
+    folder.write("colors.mtl", "newmtl red\r\nKd 1 0 0\r\n");
+    const auto area_of = [&](const std::string& vertices, int count, int first) {
+        std::string face = "f";
+        for (int i = 0; i < count; ++i) face += " " + std::to_string((first + i) % count - count);
+        return front_view(
+                   folder.write("face.obj", "\xef\xbb\xbfmtllib colors.mtl\nusemtl red\n" + vertices + face + "\n"))
+            .count(red);
+    };
+    for (int first = 0; first < 8; ++first) {
+        CHECK(area_of("v 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\n", 8, first) == 7 * 64);
+        CHECK(area_of("v 1 0 0\nv 2 2 0\nv 3 0 0\nv 2 4 0\n", 4, first) == 2 * 64);
+    }
+}
+
+TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
+    const ScratchFolder folder;
+    Image texture({.width = 1, .height = 4});
+    for (int y = 0; y < 4; ++y) texture.write_row(y, std::array{y < 2 ? red : green});
+    folder.write("a.mtl", "newmtl a\nKd 1 1 1\nmap_Kd maps\\a b.png\n");
+    folder.write("maps/keep", "");
+    save_image(texture, folder / "maps/a b.png");
+    CHECK(front_view(folder.write(
+              "a.obj",
+              "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nvt 0 0\nvt 0 1\nf 1/1 2/1 3/2 4/2\n"))(
+              16, 8) == red);
+
+    const auto ridge_normal = [&](const std::string& group) {
+        const auto file =
+            folder.write("roof.obj", "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns " + group + "\nf 1 2 3\nf 2 1 4\n");
+        return load_model(file, registry()).objects[0].mesh->data().normals[0];
+    };
+    CHECK(distance(ridge_normal("1"), {0, 1, 0, 1}) < 1e-6);
+    CHECK(distance(ridge_normal("off"), {std::sqrt(0.5f), std::sqrt(0.5f), 0, 1}) < 1e-6);
+}
+
+TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
+    const ScratchFolder folder;
+    std::string warnings;
+    load_model(folder.write("a.obj", "mtllib none.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), registry(),
+               {.warn = [&](const std::string& text) { warnings += text; }});
+    CHECK(warnings.find("none.mtl") != std::string::npos);
+    CHECK_ERROR(load_model(folder.write("b.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n"), registry()), "b.obj", "vertex 9");
+    CHECK_ERROR(load_model(folder.write("c.obj", "hello"), registry()), "no faces");
+}
+
+}  // namespace
+}  // namespace tessera::test
