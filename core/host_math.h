@@ -18,6 +18,11 @@ TESSERA_API double log2(double x);
 /// For x >= 0. The error grows with |y log2 x|.
 inline double pow(double x, double y) { return y == 0 ? 1 : exp2(y * log2(x)); }
 
+inline float smoothstep(float low, float high, float x) {
+    const float t = x <= low ? 0 : x >= high ? 1 : (x - low) / (high - low);
+    return t * t * (3 - 2 * t);
+}
+
 inline double srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }

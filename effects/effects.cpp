@@ -2,6 +2,16 @@
 
 namespace tessera {
 
-Registry built_in_registry() { return {}; }
+// Each is defined in its effect's folder.
+void add_green_cube(Registry& registry);
+void add_frosted_glass(Registry& registry);
+void add_raindrops(Registry& registry);
+void add_fog_of_war(Registry& registry);
+
+Registry built_in_registry() {
+    Registry registry;
+    for (const auto add : {add_green_cube, add_frosted_glass, add_raindrops, add_fog_of_war}) add(registry);
+    return registry;
+}
 
 }  // namespace tessera

@@ -18,7 +18,7 @@ void check(const Object& object) {
     const auto fail = [&](const char* cause) {
         throw Error(object.place, fmt::format(R"(the object "{}" {})", object.name, cause));
     };
-    if (!object.material || !object.material->shader) fail("has a mesh, but no material");
+    if (!object.material || !object.material->shader) fail("has no material");
     if (object.layer < 0 || object.layer >= layer_count) fail("is in no layer from 0 to 31");
 }
 
@@ -64,9 +64,15 @@ void CameraFrame::record() {
 
 void CameraFrame::place_objects() {
     const auto place = [&](const Object& object, size_t index, const Mat4f& to_world) {
-        if (!object.mesh) return;
+        if (!object.mesh && !object.particles) return;
         check(object);
-        placed_.push_back({&object, index, object.mesh, to_world});
+        if (object.mesh) placed_.push_back({&object, index, object.mesh, to_world});
+        if (!object.particles) return;
+        MeshData quads = at_place(object.place, [&] {
+            return object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
+        });
+        if (!quads.positions.empty())
+            placed_.push_back({&object, index, std::make_shared<const Mesh>(std::move(quads)), {}});
     };
     const std::vector<Object>& objects = frame_.scene.objects;
     for (size_t index = 0; index < objects.size(); ++index) place(objects[index], index, frame_.world[index]);

@@ -1,6 +1,5 @@
 #include "pipeline/draw_recorder.h"
 
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -120,9 +119,7 @@ std::optional<Value> DrawRecorder::value_of(const PropertyInfo& property, const 
     if (const auto found = values.find(property.name); found != values.end()) return found->second;
     if (const auto found = material.animated_properties.find(property.name);
         found != material.animated_properties.end()) {
-        const Vec4f value = found->second.at(time_);
-        if (property.type > PropertyType::number) return value;
-        return property.type == PropertyType::number ? value.x : std::floor(value.x);
+        return value_at(found->second, time_, property);
     }
     if (const auto found = material.properties.find(property.name); found != material.properties.end())
         return found->second;

@@ -1,8 +1,17 @@
 #include <algorithm>
+#include <cmath>
 
 #include <tessera/pipeline/material.h>
 
 namespace tessera {
+
+Value value_at(const Keyframes& keys, double time, const PropertyInfo& property) {
+    const Vec4f value = keys.at(time);
+    if (property.type > PropertyType::number) return value;
+    // Rounding between two keys must not leave the range that both keep to.
+    return std::clamp<double>(property.type == PropertyType::number ? value.x : std::floor(value.x), property.lowest,
+                              property.highest);
+}
 
 bool Shader::has_pass(std::string_view pass_tag) const {
     return std::ranges::find(passes, pass_tag, &ShaderPass::tag) != passes.end();

@@ -42,6 +42,9 @@ struct TESSERA_API Shader {
     std::vector<PropertyInfo> properties() const;
 };
 
+/// A keyframed property's value. Whole numbers and booleans round down.
+TESSERA_API Value value_at(const Keyframes& keys, double time, const PropertyInfo& property);
+
 /// A property's value comes from the draw, else the material, else the global of that name, else its default.
 struct Material {
     std::shared_ptr<const Shader> shader{};

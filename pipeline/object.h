@@ -2,6 +2,7 @@
 
 #include <tessera/core/error.h>
 #include <tessera/pipeline/material.h>
+#include <tessera/pipeline/particles.h>
 
 namespace tessera {
 
@@ -9,8 +10,9 @@ inline constexpr int layer_count = 32;
 
 struct Object {
     std::string name{};
-    /// Without a mesh it is only a parent for others.
+    /// With neither a mesh nor particles it is only a parent for others.
     std::shared_ptr<const Mesh> mesh{};
+    std::shared_ptr<const ParticleSystem> particles{};
     std::shared_ptr<const Material> material{};
     PropertyValues properties{};  ///< These override the material's.
 

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
+#include <tessera/pipeline/image_effects.h>
 #include <tessera/pipeline/registry.h>
+#include <tessera/pipeline/standard_shaders.h>
 
 #include "core/spelling.h"
 #include "pipeline/generators/built_in.h"
-#include "pipeline/shaders/built_in.h"
 
 namespace tessera {
 namespace {
@@ -26,9 +27,11 @@ const T& find(const Registry::ByName<T>& table, const char* kind, std::string_vi
 
 Registry::Registry() {
     for (const auto make : {unlit_shader, blinn_phong_shader, pbr_shader, passthrough_shader, passthrough_cube_shader,
-                            copy_shader, separable_blur_shader, straight_alpha_shader}) {
+                            copy_shader, separable_blur_shader, straight_alpha_shader, gradient_sky_shader,
+                            cube_sky_shader, panorama_sky_shader, procedural_sky_shader}) {
         add(make());
     }
+    add_feature<ToneMapping>("tone_mapping", "Scales the camera's colour, and squeezes it into 0..1");
     add_built_in_meshes(*this);
     add_built_in_textures(*this);
 }

@@ -133,5 +133,11 @@ struct FullScreenShader {
     static Projected<Varyings> vertex(const Vertex& in) { return {in.position, {}}; }
 };
 
+/// A material of one pass, for a shader that only its own feature uses.
+template <class Functor>
+std::shared_ptr<Material> material_of(std::string name, PropertyValues values = {}, const RenderState& state = {}) {
+    return make_material(make_shader(make_program<Functor>(std::move(name)), "", state), std::move(values));
+}
+
 }  // namespace TESSERA_ISA
 }  // namespace tessera

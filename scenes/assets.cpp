@@ -5,6 +5,44 @@
 #include "scenes/read_values.h"
 
 namespace tessera {
+namespace {
+
+template <class Product>
+const Factory<Product>& factory_of(const Node& node, const char* kind,
+                                   const Registry::ByName<Factory<Product>>& table) {
+    const Node type = node.is_text() ? node : node.at("type");
+    type.choice(kind, keys_of(table));
+    return table.at(type.text());
+}
+
+template <class Product>
+Product make(const Factory<Product>& factory, const Node& node, SettingsContext context) {
+    return at_place(node.place(), [&] {
+        return factory.make([&](void* settings) {
+            if (!node.is_text())
+                node.read(Fields{known_key("type"), known_key("name")} +
+                          property_fields(factory.properties, settings, context));
+        });
+    });
+}
+
+/// Makes its feature anew for each frame, with the settings as they are at that time.
+class KeyframedFeature final : public Feature {
+public:
+    KeyframedFeature(FeatureFactory factory, Node node, ColorSpace space)
+        : factory_(std::move(factory)), node_(std::move(node)), space_(space) {}
+
+    void add_passes(FeatureContext& frame) const override {
+        make(factory_, node_, {space_, frame.view().time})->add_passes(frame);
+    }
+
+private:
+    FeatureFactory factory_;
+    Node node_;
+    ColorSpace space_;
+};
+
+}  // namespace
 
 Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& registry, ModelOptions options)
     : root_(root), folder_(std::move(folder)), registry_(registry), options_(std::move(options)) {}
@@ -31,24 +69,20 @@ std::filesystem::path Assets::path_of(const Node& file) const {
     return path;
 }
 
-template <class Product>
-Product Assets::make(const Node& node, const Factory<Product>& (Registry::*find)(std::string_view) const) {
-    const Node type = node.is_text() ? node : node.at("type");
-    const Factory<Product>& factory = at_place(
-        type.place(), [&]() -> auto& { return (registry_.*find)(type.text()); });
-    return at_place(node.place(), [&] {
-        return factory.make([&](void* settings) {
-            if (node.is_text()) return;
-            node.read(Fields{known_key("type"), known_key("name")} +
-                      property_fields(factory.properties, settings, color_space()));
-        });
-    });
+std::shared_ptr<const Feature> Assets::feature(const Node& node) const {
+    const FeatureFactory& factory = factory_of(node, "feature", registry_.features());
+    std::shared_ptr<const Feature> at_start = make(factory, node, {color_space(), 0.0});
+    if (!node.mentions("keyframes")) return at_start;
+    return std::make_shared<const KeyframedFeature>(factory, node, color_space());
 }
 
-template MeshData Assets::make(const Node&, const MeshFactory& (Registry::*)(std::string_view) const);
-template Image Assets::make(const Node&, const TextureFactory& (Registry::*)(std::string_view) const);
-template std::shared_ptr<const Feature> Assets::make(const Node&,
-                                                     const FeatureFactory& (Registry::*)(std::string_view) const);
+MeshData Assets::generated_mesh(const Node& node) const {
+    return make(factory_of(node, "mesh generator", registry_.meshes()), node, {color_space()});
+}
+
+Image Assets::generated_texture(const Node& node) const {
+    return make(factory_of(node, "texture generator", registry_.textures()), node, {color_space()});
+}
 
 std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
     const auto build = [&](const Node& definition) {

@@ -28,9 +28,10 @@ public:
     /// A global's value, whose type only its form shows.
     Value untyped_value(const Node& node);
 
-    /// Builds what a generator's name, or an object with its "type" and settings, describes.
-    template <class Product>
-    Product make(const Node& node, const Factory<Product>& (Registry::*find)(std::string_view) const);
+    /// Each of these takes a name, or an object with a "type" and settings.
+    std::shared_ptr<const Feature> feature(const Node& node) const;
+    MeshData generated_mesh(const Node& node) const;
+    Image generated_texture(const Node& node) const;
 
     /// Tells that a command or a material will give a target, texture or buffer this name while the frame is recorded.
     void declare_name(const std::string& name) { declared_names_.insert(name); }

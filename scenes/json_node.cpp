@@ -94,6 +94,12 @@ private:
     std::vector<Container> open_;
 };
 
+bool has_key_anywhere(const Json& value, const std::string& key) {
+    if (!value.is_structured()) return false;
+    return value.contains(key) ||
+           std::any_of(value.begin(), value.end(), [&](const Json& inner) { return has_key_anywhere(inner, key); });
+}
+
 Json& step_into(Json& parent, const std::string& step) {
     if (parent.is_object()) return parent[step];
     size_t index = parent.size();
@@ -245,6 +251,8 @@ Node Node::at(const std::string& key) const {
     }
     fail(fmt::format(R"(the key "{}" is missing)", key));
 }
+
+bool Node::mentions(const std::string& key) const { return has_key_anywhere(*value_, key); }
 
 void Node::for_each_member(const std::function<void(const std::string&, const Node&)>& visit) const {
     expect(is_object(), "an object");

@@ -77,6 +77,8 @@ public:
 
     std::optional<Node> find(const std::string& key) const;
     Node at(const std::string& key) const;
+    /// Whether it, or any object within it, has the key.
+    bool mentions(const std::string& key) const;
     /// In the order of their keys, whatever the file's.
     void for_each_member(const std::function<void(const std::string&, const Node&)>& visit) const;
     /// Refuses any key that is not among the fields, then reads those that are there, in the fields' order.

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include <tessera/core/image_file.h>
+#include <tessera/pipeline/textures.h>
 
 #include "scenes/assets.h"
 #include "scenes/importers.h"
 #include "scenes/read_values.h"
-#include "scenes/textures.h"
 
 namespace tessera {
 namespace {
@@ -60,7 +60,7 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
                      }};
     };
     const auto generate = [&](const Node& value) {
-        texture.image = texture_from_values(make(value, &Registry::texture), chosen_use(ImageKind::flat));
+        texture.image = texture_from_values(generated_texture(value), chosen_use(ImageKind::flat));
     };
     node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
               Fields{boolean_field("srgb", use.srgb),
@@ -127,7 +127,7 @@ MeshData Assets::read_mesh(const Node& node) {
     MeshData mesh;
     if (node.find("file") || node.find("generate")) {
         node.read({{"file", [&](const Node& file) { mesh = merged_mesh(model(file)); }},
-                   {"generate", [&](const Node& generator) { mesh = make(generator, &Registry::mesh); }}});
+                   {"generate", [&](const Node& generator) { mesh = generated_mesh(generator); }}});
         return mesh;
     }
     const auto read_indices = [&](const Node& list) {
@@ -186,16 +186,11 @@ std::shared_ptr<const Material> Assets::sky(const Node& node) {
 }
 
 void Assets::read_material_property(const Node& node, const PropertyInfo& property, Material& material) {
-    if (!is_keyframed(node) || property.type > PropertyType::vector4 || property.type == PropertyType::choice) {
+    if (is_keyframed(node, property)) {
+        material.animated_properties.emplace(property.name, read_keyframes(node, property, color_space()));
+    } else {
         material.properties[property.name] = property_value(node, property);
-        return;
     }
-    const auto read_key = [&](const Node& key) {
-        const Value value = read_plain_value(key, property, color_space());
-        const double* number = std::get_if<double>(&value);
-        return number != nullptr ? Vec4f(static_cast<float>(*number)) : std::get<Vec4f>(value);
-    };
-    material.animated_properties.emplace(property.name, read_keyframes(node, read_key));
 }
 
 Material Assets::read_material(const Node& node) {

@@ -26,11 +26,11 @@ Value parse_plain_value(const Node& node, const PropertyInfo& property, ColorSpa
 }
 
 /// An element is an object or, for short, a list of its members' values in the order of their declaration.
-void read_list(const Node& node, const PropertyInfo& property, void* settings, ColorSpace space) {
+void read_list(const Node& node, const PropertyInfo& property, void* settings, SettingsContext context) {
     property.clear_list(static_cast<char*>(settings) + property.offset);
     node.for_each([&](const Node& element) {
         void* members = property.append_to_list(static_cast<char*>(settings) + property.offset);
-        const Fields fields = property_fields(property.members, members, space);
+        const Fields fields = property_fields(property.members, members, context);
         if (!element.is_array()) return element.read(fields);
         if (element.size() > fields.size())
             element.fail(fmt::format("expected a list of at most {} values", fields.size()));
@@ -156,14 +156,29 @@ Value read_plain_value(const Node& node, const PropertyInfo& property, ColorSpac
     return value;
 }
 
-Fields property_fields(std::span<const PropertyInfo> properties, void* settings, ColorSpace space) {
+bool is_keyframed(const Node& node, const PropertyInfo& property) {
+    return is_keyframed(node) && property.type <= PropertyType::vector4 && property.type != PropertyType::choice;
+}
+
+Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSpace space) {
+    return read_keyframes(node, [&](const Node& key) {
+        const Value value = read_plain_value(key, property, space);
+        const double* number = std::get_if<double>(&value);
+        return number != nullptr ? Vec4f(static_cast<float>(*number)) : std::get<Vec4f>(value);
+    });
+}
+
+Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context) {
     Fields fields;
     for (const PropertyInfo& property : properties) {
-        fields.push_back({property.name, [&property, settings, space](const Node& value) {
-                              if (property.type == PropertyType::list)
-                                  return read_list(value, property, settings, space);
-                              property.store(read_plain_value(value, property, space), settings);
-                          }});
+        const auto read = [&property, settings, context](const Node& node) {
+            if (property.type == PropertyType::list) return read_list(node, property, settings, context);
+            property.store(context.time && is_keyframed(node, property)
+                               ? value_at(read_keyframes(node, property, context.space), *context.time, property)
+                               : read_plain_value(node, property, context.space),
+                           settings);
+        };
+        fields.push_back({property.name, read});
     }
     return fields;
 }

@@ -40,8 +40,17 @@ AnimatedRotation read_animated_rotation(const Node& node);
 
 /// The value of a property that is neither a resource nor a list, checked against its declaration.
 Value read_plain_value(const Node& node, const PropertyInfo& property, ColorSpace space);
+/// Whether the node holds keyframes, and the property is one that can have them.
+bool is_keyframed(const Node& node, const PropertyInfo& property);
+Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSpace space);
+
+struct SettingsContext {
+    ColorSpace space;
+    std::optional<double> time{};  ///< Without one, keyframes are not allowed.
+};
+
 /// A field for each property, which stores into the struct that declared them.
-Fields property_fields(std::span<const PropertyInfo> properties, void* settings, ColorSpace space);
+Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context);
 
 /// `filter`, `wrap`, `anisotropy` and `compare`.
 Fields sampler_fields(Sampler& sampler);

@@ -35,6 +35,11 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
         if (parent) name.fail(R"(one of "children" cannot name another parent)");
         named_parents_.emplace_back(index, name);
     };
+    const auto read_particles = [&](const Node& settings) {
+        ParticleSystem system;
+        settings.read(property_fields(declared_properties(system), &system, {assets_.color_space()}));
+        return std::make_shared<const ParticleSystem>(system);
+    };
     const auto read_properties = [&](const Node& values) {
         if (!object.material) values.fail(R"(properties need a "material")");
         object.properties = assets_.properties(values, *object.material->shader);
@@ -43,6 +48,7 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                parsed_field("mesh", object.mesh, [&](const Node& value) { return assets_.mesh(value); }),
                parsed_field("material", object.material, [&](const Node& value) { return assets_.material(value); }),
                {"properties", read_properties},
+               parsed_field("particles", object.particles, read_particles),
                parsed_field("position", object.position, read_animated_vector),
                parsed_field("rotation", object.rotation, read_animated_rotation),
                parsed_field("scale", object.scale, [](const Node& value) { return read_animated(value, read_scale); }),
@@ -52,9 +58,9 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                boolean_field("frustum_culling", object.frustum_culling),
                known_key("model"),
                known_key("children")});
-    node.allow_one_of({"mesh", "model"});
+    node.allow_one_of({"mesh", "model", "particles"});
     for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
-    if (object.mesh && !object.material) {
+    if ((object.mesh || object.particles) && !object.material) {
         if (!default_material_) default_material_ = make_material(assets_.registry().shader("blinn_phong"));
         object.material = default_material_;
     }
@@ -141,9 +147,7 @@ Fields WorldReader::extension_fields(std::span<Camera> cameras) {
         extension.place = node.place();
         for (Camera& camera : cameras) camera.extensions.push_back(extension);
     };
-    const auto read_feature = [this, attach](const Node& node) {
-        attach(node, {.feature = assets_.make(node, &Registry::feature)});
-    };
+    const auto read_feature = [this, attach](const Node& node) { attach(node, {.feature = assets_.feature(node)}); };
     const auto read_buffer = [this, attach](const Node& node) {
         const auto buffer = std::make_shared<CommandBuffer>();
         Event event{};

@@ -1,17 +1,13 @@
 // The built-in texture generators. All but the gradient tile.
 #include <cmath>
 
+#include <tessera/core/host_math.h>
 #include <tessera/pipeline/procedural.h>
 
 #include "pipeline/generators/built_in.h"
 
 namespace tessera {
 namespace {
-
-float smooth_ramp(float low, float high, float x) {
-    const float t = std::clamp((x - low) / (high - low), 0.0f, 1.0f);
-    return t * t * (3 - 2 * t);
-}
 
 struct Square {
     int size = 256;
@@ -97,7 +93,7 @@ struct TilePattern {
         const Vec2f to_joint =
             each_component([](float t) { return std::abs(t - std::floor(t + 0.5f)); }, place) / count;
         const float distance = std::min(to_joint.x, to_joint.y) * std::max(count.x, count.y);
-        return smooth_ramp(gap * 0.25f, gap * 0.75f, distance) *
+        return host::smoothstep(gap * 0.25f, gap * 0.75f, distance) *
                (1 - variation * random_number(seed, static_cast<int>(place.x) % columns, row));
     }
 };

@@ -1,6 +1,5 @@
 #include <tessera/pipeline/shader_inputs.h>
-
-#include "pipeline/shaders/built_in.h"
+#include <tessera/pipeline/standard_shaders.h>
 
 namespace tessera {
 namespace {

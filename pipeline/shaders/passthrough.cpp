@@ -1,7 +1,6 @@
 // Shaders that do nothing to their vertices, for scenes that exercise the device itself.
+#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/raster/shader.h>
-
-#include "pipeline/shaders/built_in.h"
 
 namespace tessera {
 namespace {

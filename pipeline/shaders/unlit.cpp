@@ -1,6 +1,5 @@
+#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/pipeline/surface_shader.h>
-
-#include "pipeline/shaders/built_in.h"
 
 namespace tessera {
 namespace {

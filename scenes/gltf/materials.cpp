@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
+#include <tessera/pipeline/textures.h>
+
 #include "core/parallel.h"
 #include "scenes/importers.h"
-#include "scenes/textures.h"
 
 namespace tessera {
 namespace {

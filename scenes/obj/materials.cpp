@@ -3,10 +3,10 @@
 #include <sstream>
 
 #include <tessera/core/image_file.h>
+#include <tessera/pipeline/textures.h>
 
 #include "core/file.h"
 #include "scenes/importers.h"
-#include "scenes/textures.h"
 
 namespace tessera {
 namespace {

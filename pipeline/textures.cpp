@@ -1,11 +1,10 @@
-#include "scenes/textures.h"
-
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include <tessera/core/error.h>
 #include <tessera/core/host_math.h>
+#include <tessera/pipeline/textures.h>
 
 #include "core/parallel.h"
 

@@ -11,9 +11,9 @@ struct TextureUse {
 };
 
 /// A texture from decoded files, one for each layer. 16 bits are kept. Throws if the layers differ.
-std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const TextureUse& use);
+TESSERA_API std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const TextureUse& use);
 
 /// An 8-bit texture from a generator's linear values.
-std::shared_ptr<Image> texture_from_values(const Image& values, const TextureUse& use);
+TESSERA_API std::shared_ptr<Image> texture_from_values(const Image& values, const TextureUse& use);
 
 }  // namespace tessera

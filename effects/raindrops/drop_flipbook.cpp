@@ -1,0 +1,76 @@
+#include "effects/raindrops/drop_flipbook.h"
+
+#include <cmath>
+
+#include <tessera/core/host_math.h>
+#include <tessera/pipeline/procedural.h>
+
+namespace tessera {
+namespace {
+
+/// In frame widths, from the middle of the frame's top edge.
+struct Bead {
+    Vec2f center;
+    float radius;
+    float tail;  ///< How much it is drawn out upwards.
+};
+
+/// The drop itself, and the beads that it has left on its way.
+std::vector<Bead> beads_at(float life) {
+    const auto path = [](float way) {
+        return Vec2f{0.07f * static_cast<float>(host::sin_degrees(way * 400.0)), 0.55f + way * 2.0f};
+    };
+    const float way = host::smoothstep(0.35f, 1.05f, life);
+    const float running = host::smoothstep(0.3f, 0.55f, life) * (1 - host::smoothstep(0.8f, 1.1f, life));
+    const float landed = 0.55f + 0.45f * host::smoothstep(0, 0.06f, life);
+    std::vector<Bead> beads{{path(way), 0.38f * landed * (1 - 0.3f * way), 0.6f * running}};
+    constexpr int trail = 6;
+    for (int i = 0; i < trail; ++i) {
+        const float place = (static_cast<float>(i) + 0.6f * random_number(1, i)) / trail - 0.05f;
+        const float radius = (0.06f + 0.08f * random_number(2, i)) * host::smoothstep(0.1f, 0.22f, way - place);
+        if (radius > 0) beads.push_back({path(place), radius, 0.3f});
+    }
+    return beads;
+}
+
+}  // namespace
+
+void DropFlipbook::declare(Properties<DropFlipbook>& properties) {
+    properties.add("columns", &DropFlipbook::columns, "Frames across").range(1, 16);
+    properties.add("rows", &DropFlipbook::rows, "Frames down").range(1, 16);
+    properties.add("frame_width", &DropFlipbook::frame_width, "In texels; a frame is three times as high")
+        .range(8, 256);
+}
+
+Image DropFlipbook::generate() const {
+    const auto life_of = [&](int frame) {
+        return (static_cast<float>(frame) + 0.5f) / static_cast<float>(columns * rows);
+    };
+    std::vector<std::vector<Bead>> frames(static_cast<size_t>(columns) * rows);
+    for (size_t frame = 0; frame < frames.size(); ++frame) frames[frame] = beads_at(life_of(static_cast<int>(frame)));
+
+    return paint_texture({columns * frame_width, rows * frame_width * tallness}, [&](Vec2f uv) {
+        const Vec2f place = uv * Vec2f(Vec2i{columns, rows});
+        const Vec2i tile = place;
+        const int frame = tile.y * columns + tile.x;
+        const Vec2f point = (place - Vec2f(tile) - Vec2f{0.5f, 0}) * Vec2f{1, tallness};
+
+        // The nearest bead's normal goes on past its edge, so that filtering does not flatten the rim.
+        float least_gap = 1;
+        Vec2f lean;
+        for (const Bead& bead : frames[frame]) {
+            Vec2f offset = (point - bead.center) / bead.radius;
+            if (offset.y < 0) offset.y /= 1 + bead.tail;
+            const float reach = length(offset), gap = (reach - 1) * bead.radius;
+            if (gap >= least_gap) continue;
+            least_gap = gap;
+            lean = offset / std::max(reach, 1.0f) * 0.98f;
+        }
+        const float texel = 1.0f / static_cast<float>(frame_width);
+        const float water = (1 - host::smoothstep(-1.5f * texel, 0.5f * texel, least_gap)) *
+                            (1 - host::smoothstep(0.8f, 1, life_of(frame)));
+        return Vec4f{Vec3f{lean.x, -lean.y, std::sqrt(1 - dot(lean, lean))} * 0.5f + 0.5f, water};
+    });
+}
+
+}  // namespace tessera

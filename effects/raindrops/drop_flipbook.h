@@ -1,0 +1,18 @@
+#pragma once
+
+#include <tessera/raster/properties.h>
+
+namespace tessera {
+
+/// Normal maps of a drop that lands, runs and fades, with frame 0 at the top left. Alpha is where there is water.
+struct DropFlipbook {
+    /// A frame's height over its width.
+    static constexpr int tallness = 3;
+
+    int columns = 12, rows = 4, frame_width = 64;
+
+    static void declare(Properties<DropFlipbook>& properties);
+    Image generate() const;
+};
+
+}  // namespace tessera

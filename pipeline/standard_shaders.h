@@ -1,0 +1,24 @@
+// The shaders that the pipeline comes with. Each call builds one anew.
+#pragma once
+
+#include <tessera/pipeline/material.h>
+
+namespace tessera {
+
+TESSERA_API std::shared_ptr<const Shader> unlit_shader();
+TESSERA_API std::shared_ptr<const Shader> blinn_phong_shader();
+TESSERA_API std::shared_ptr<const Shader> pbr_shader();
+
+TESSERA_API std::shared_ptr<const Shader> passthrough_shader();
+TESSERA_API std::shared_ptr<const Shader> passthrough_cube_shader();
+
+TESSERA_API std::shared_ptr<const Shader> copy_shader();
+TESSERA_API std::shared_ptr<const Shader> separable_blur_shader();
+TESSERA_API std::shared_ptr<const Shader> straight_alpha_shader();
+
+TESSERA_API std::shared_ptr<const Shader> gradient_sky_shader();
+TESSERA_API std::shared_ptr<const Shader> cube_sky_shader();
+TESSERA_API std::shared_ptr<const Shader> panorama_sky_shader();
+TESSERA_API std::shared_ptr<const Shader> procedural_sky_shader();
+
+}  // namespace tessera
