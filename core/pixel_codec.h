@@ -81,7 +81,7 @@ TESSERA_INLINE Vec4 from_rgba8(const Uint& word) {
 }
 
 TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
-    const auto bytes = std::bit_cast<std::array<uint8_t, 4 * lane_count>>(lanes_of(word));
+    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof word>>(lanes_of(word));
     const auto channel = [&](int c) {
         return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + c]]; });
     };

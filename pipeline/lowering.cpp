@@ -34,6 +34,9 @@ std::string_view name_of(const Operation& operation) {
                                           "begin_sample",
                                           "end_sample"};
     static_assert(std::size(names) == std::variant_size_v<Operation>);
+    const auto* draw = std::get_if<op::DrawMesh>(&operation);
+    if (draw != nullptr && draw->indirect) return "draw_mesh_instanced_indirect";
+    if (draw != nullptr && (draw->instance_transforms || draw->instance_count != 1)) return "draw_mesh_instanced";
     return names[operation.index()];
 }
 

@@ -29,8 +29,8 @@ struct Canvas {
     std::string color, depth;
 
     explicit Canvas(const std::string& destination)
-        : color(destination.empty() ? "screen_color" : destination + "_color"),
-          depth(destination.empty() ? "screen_depth" : destination + "_depth") {}
+        : color("canvas color" + (destination.empty() ? "" : " of " + destination)),
+          depth("canvas depth" + (destination.empty() ? "" : " of " + destination)) {}
     Canvas(const char* color_name, const char* depth_name) : color(color_name), depth(depth_name) {}
 
     void create(const FrameContext& frame, Vec2i size, Lifetime lifetime) const {

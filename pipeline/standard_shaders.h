@@ -15,6 +15,8 @@ TESSERA_API std::shared_ptr<const Shader> passthrough_cube_shader();
 TESSERA_API std::shared_ptr<const Shader> copy_shader();
 TESSERA_API std::shared_ptr<const Shader> separable_blur_shader();
 TESSERA_API std::shared_ptr<const Shader> straight_alpha_shader();
+TESSERA_API std::shared_ptr<const Shader> show_depth_shader();
+TESSERA_API std::shared_ptr<const Shader> show_normals_shader();
 
 TESSERA_API std::shared_ptr<const Shader> gradient_sky_shader();
 TESSERA_API std::shared_ptr<const Shader> cube_sky_shader();

@@ -126,7 +126,7 @@ void apply_override(Json& document, const std::string& assignment) {
     }
     if (steps.size() > deepest_nesting) throw Error("the pointer is too long");
     Json* place = &document;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) place = &step_into(*place, *step);
+    for (; !steps.empty(); steps.pop_back()) place = &step_into(*place, steps.back());
 
     // What is not JSON is a string, so that a name needs no quotes.
     const std::string text = assignment.substr(equals + 1);

@@ -56,6 +56,19 @@ struct Gradient : TwoColors {
     }
 };
 
+struct Disc : TwoColors {
+    float softness = 1;
+
+    static void declare(Properties<Disc>& properties) {
+        properties.inherit<TwoColors>();
+        properties.add("softness", &Disc::softness, "The share of its radius over which it fades").range(0, 1);
+    }
+
+    Image generate() const {
+        return paint([&](Vec2f uv) { return host::smoothstep(1 - softness, 1, length(uv - 0.5f) * 2); });
+    }
+};
+
 /// A pattern is a height from 0 to 1. It can be shown in two colours, or as a normal map.
 struct NoisePattern {
     int cells = 8, octaves = 4, seed = 0;
@@ -73,7 +86,7 @@ struct NoisePattern {
 
 struct TilePattern {
     int columns = 4, rows = 4, seed = 0;
-    float stagger = 0, gap = 0.04f, variation = 0;
+    float stagger = 0, gap = 0.04f, bevel = 0.02f, variation = 0;
 
     static void declare(Properties<TilePattern>& properties) {
         properties.add("columns", &TilePattern::columns, "How many tiles it has across").range(1, 4096);
@@ -81,6 +94,7 @@ struct TilePattern {
         properties.add("stagger", &TilePattern::stagger, "Shifts every other row; 0.5 makes bricks").range(0, 1);
         properties.add("gap", &TilePattern::gap, "The joints' width, as a share of a tile's shorter side")
             .range(0.001, 1);
+        properties.add("bevel", &TilePattern::bevel, "The width of the slope at a tile's edge, likewise").range(0, 1);
         properties.add("variation", &TilePattern::variation, "How much the tiles differ").range(0, 1);
         properties.add("seed", &TilePattern::seed, "Picks another variation");
     }
@@ -93,7 +107,7 @@ struct TilePattern {
         const Vec2f to_joint =
             each_component([](float t) { return std::abs(t - std::floor(t + 0.5f)); }, place) / count;
         const float distance = std::min(to_joint.x, to_joint.y) * std::max(count.x, count.y);
-        return host::smoothstep(gap * 0.25f, gap * 0.75f, distance) *
+        return host::smoothstep((gap - bevel) / 2, (gap + bevel) / 2, distance) *
                (1 - variation * random_number(seed, static_cast<int>(place.x) % columns, row));
     }
 };
@@ -138,6 +152,7 @@ struct Bumps : Square {
 void add_built_in_textures(Registry& registry) {
     registry.add_texture<Checker>("checker", "Squares in two colours");
     registry.add_texture<Gradient>("gradient", "From the first colour at the top to the second at the bottom");
+    registry.add_texture<Disc>("disc", "A disc of the first colour on the second");
     registry.add_texture<Colored<NoisePattern>>("noise", "Smooth noise between two colours");
     registry.add_texture<Colored<TilePattern>>("tiles",
                                                "Tiles or bricks of the first colour, with joints of the second");

@@ -40,7 +40,41 @@ struct StraightAlpha : Copy {
     }
 };
 
+struct ShowDepth : Copy {
+    float range = 0;
+    CameraInputs camera;
+
+    static void declare(Properties<ShowDepth>& properties) {
+        properties.inherit<Copy>();
+        properties.add("range", &ShowDepth::range, "The eye depth that is black; 0 means the far plane").range(0);
+        properties.include(&ShowDepth::camera);
+    }
+
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        const Float distance = camera.eye_depth(main_tex.sample(at.screen_uv).x);
+        const Float nearness =
+            saturate(1 - (distance - camera.near) / ((range > 0 ? range : camera.far) - camera.near));
+        return {Vec3(srgb_to_linear(nearness)), 1};
+    }
+};
+
+struct ShowNormals : Copy {
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        return {srgb_to_linear(main_tex.sample(at.screen_uv).xyz() * 0.5f + 0.5f), 1};
+    }
+};
+
 }  // namespace
+
+std::shared_ptr<const Shader> show_depth_shader() {
+    return make_shader(make_program<ShowDepth>("show_depth"),
+                       "For blits: a depth texture as grey, from white at the near plane");
+}
+
+std::shared_ptr<const Shader> show_normals_shader() {
+    return make_shader(make_program<ShowNormals>("show_normals"),
+                       "For blits: the depth-normals texture in a normal map's colours");
+}
 
 std::shared_ptr<const Shader> copy_shader() {
     return make_shader(make_program<Copy>("copy"), "For blits: the source, filtered");

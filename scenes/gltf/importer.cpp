@@ -96,10 +96,12 @@ private:
     }
 
     void push(std::vector<Pending>& pending, const std::vector<int>& nodes, std::optional<size_t> parent) const {
-        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-            document_.entry(source_.nodes, *node, "nodes");
-            pending.push_back({*node, parent});
+        for (const int node : nodes) {
+            document_.entry(source_.nodes, node, "nodes");
+            pending.push_back({node, parent});
         }
+        // The last is taken first.
+        std::reverse(pending.end() - std::ssize(nodes), pending.end());
     }
 
     size_t add_node(const Pending& pending) {
