@@ -26,18 +26,26 @@ Vec4f slerp(Vec4d from, Vec4d to, double t) {
 }  // namespace
 
 Keyframes::Keyframes(std::vector<Keyframe> keys, Interpolation interpolation, bool loop)
-    : keys_(std::move(keys)), interpolation_(interpolation), loop_(loop) {
+    : keys_(std::move(keys)), interpolation_(interpolation) {
     if (keys_.empty()) throw Error("there must be at least one keyframe");
     for (size_t i = 0; i < keys_.size(); ++i) {
         if (!std::isfinite(keys_[i].time) || (i > 0 && keys_[i].time <= keys_[i - 1].time)) {
             throw Error(fmt::format("the keyframes' times must increase, but number {} is at {}", i, keys_[i].time));
         }
     }
+    loop_start_ = keys_.front().time;
+    if (loop) loop_period_ = keys_.back().time - loop_start_;
+}
+
+Keyframes Keyframes::repeated(double period) const {
+    Keyframes copy = *this;
+    copy.loop_start_ = 0;
+    copy.loop_period_ = period;
+    return copy;
 }
 
 Keyframes::Span Keyframes::span_at(double time) const {
-    const double start = keys_.front().time, duration = keys_.back().time - start;
-    if (loop_ && duration > 0) time -= std::floor((time - start) / duration) * duration;
+    if (loop_period_ > 0) time -= std::floor((time - loop_start_) / loop_period_) * loop_period_;
     const auto next = std::ranges::upper_bound(keys_, time, {}, &Keyframe::time);
     if (next == keys_.begin()) return {*next, *next, 0};
     const Keyframe& from = *std::prev(next);

@@ -28,6 +28,9 @@ public:
     explicit Keyframes(std::vector<Keyframe> keys, Interpolation interpolation = Interpolation::linear,
                        bool loop = false);
 
+    /// The same keys, played again every `period` seconds from 0 on.
+    Keyframes repeated(double period) const;
+
     Vec4f at(double time) const;
     /// Takes the values as quaternions, and turns the short way round at an even speed.
     Quaternion rotation_at(double time) const;
@@ -41,7 +44,7 @@ private:
 
     std::vector<Keyframe> keys_;
     Interpolation interpolation_;
-    bool loop_;
+    double loop_start_ = 0, loop_period_ = 0;
 };
 
 /// A float or a vector that is either constant or keyframed.

@@ -4,8 +4,9 @@
 
 namespace tessera {
 
-CameraExtensions::CameraExtensions(const Camera& camera, const CameraView& view, const PipelineSettings& settings)
-    : view_(view), settings_(settings) {
+CameraExtensions::CameraExtensions(const Camera& camera, const CameraView& view, const PipelineSettings& settings,
+                                   int history_length)
+    : view_(view), settings_(settings), history_length_(history_length) {
     for (const Camera::Extension& extension : camera.extensions) {
         place_ = extension.place;
         at_place(place_, [&] {

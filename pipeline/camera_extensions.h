@@ -10,7 +10,8 @@ namespace tessera {
 class CameraExtensions final : public FeatureContext {
 public:
     /// Asks each of the camera's features for its passes.
-    CameraExtensions(const Camera& camera, const CameraView& view, const PipelineSettings& settings);
+    CameraExtensions(const Camera& camera, const CameraView& view, const PipelineSettings& settings,
+                     int history_length);
 
     const CameraView& view() const override { return view_; }
     /// With what the features have asked for.
@@ -19,7 +20,11 @@ public:
     CommandBuffer& add_commands(ImageEffect step, std::string name) override;
     void add_object(Object object) override;
     void require_depth_texture() override;
+    void require_motion_vectors() override { settings_.motion_vectors = true; }
+    void set_jitter(Vec2f pixels) override { jitter_ = pixels; }
+    int history_length() const override { return history_length_; }
 
+    Vec2f jitter() const { return jitter_; }
     const std::deque<Object>& objects() const { return objects_; }
     /// Runs the buffers of an event, or of a step of the image effects, in the order in which they were attached.
     void fire(std::variant<Event, ImageEffect> moment, Lowering& lowering) const;
@@ -35,6 +40,8 @@ private:
 
     CameraView view_;
     PipelineSettings settings_;
+    int history_length_;
+    Vec2f jitter_;
     Place place_;  ///< Of the extension that is being added.
     std::vector<Attached> attached_;
     std::deque<CommandBuffer> feature_commands_;

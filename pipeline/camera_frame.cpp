@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 
 #include "pipeline/camera_view.h"
+#include "pipeline/deferred.h"
+#include "pipeline/deformation.h"
+#include "pipeline/motion_vectors.h"
+#include "pipeline/shadows.h"
 
 namespace tessera {
 namespace {
@@ -11,8 +15,6 @@ using Lifetime = FrameResources::Lifetime;
 
 const char* const depth_texture = "camera_depth_texture";
 const char* const depth_normals_texture = "camera_depth_normals_texture";
-
-TargetDesc data_target(Format format) { return {.format = format, .sampler = Sampler::point(Wrap::clamp)}; }
 
 void check(const Object& object) {
     const auto fail = [&](const char* cause) {
@@ -24,12 +26,15 @@ void check(const Object& object) {
 
 }  // namespace
 
-CameraFrame::CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size)
+CameraFrame::CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size, CameraHistory& history)
     : frame_(frame),
       camera_(camera),
+      history_(history),
       resources_(frame.resources),
       lowering_(frame.lowering),
-      extensions_(camera, view_of(camera, frame.world, size, frame.time), frame.scene.pipeline) {}
+      extensions_(camera, view_of(camera, frame.world, size, frame.time, frame.fps), frame.scene.pipeline,
+                  history.length),
+      drawn_view_(jittered(extensions_.view(), extensions_.jitter())) {}
 
 template <class Body>
 void CameraFrame::stage(Event before, Body body) {
@@ -46,27 +51,56 @@ void CameraFrame::record() {
     set_camera_globals();
     clear();
 
+    extensions_.settings().path == RenderPath::forward ? draw_forward_opaque() : draw_deferred_opaque();
+    stage(Event::before_skybox, [&] { draw_sky(); });
+    stage(Event::before_motion_vectors, [&] {
+        if (extensions_.settings().motion_vectors) draw_motion_vectors(frame_, camera_, extensions_.view());
+        bind_camera();
+    });
+    stage(Event::before_image_effects_opaque, [] {});
+    stage(Event::before_forward_alpha, [&] { lowering_.run(op::DrawObjects{.first_queue = queue::last_opaque + 1}); });
+    run_image_effects();
+    lowering_.objects = {};
+}
+
+void CameraFrame::draw_forward_opaque() {
     stage(Event::before_depth_texture, [&] { draw_depth_texture(); });
     stage(Event::before_depth_normals_texture, [&] { draw_depth_normals_texture(); });
-    stage(Event::before_shadows, [] {});
+    stage(Event::before_shadows, [&] { draw_shadow_maps(); });
     stage(Event::before_forward_opaque, [&] {
         lowering_.run(op::DrawObjects{.last_queue = queue::last_opaque});
         copy_depth_texture();
     });
-    stage(Event::before_skybox, [&] { draw_sky(); });
-    stage(Event::before_motion_vectors, [] {});
-    stage(Event::before_image_effects_opaque, [] {});
-    stage(Event::before_forward_alpha, [&] { lowering_.run(op::DrawObjects{.first_queue = queue::last_opaque + 1}); });
-    run_image_effects();
-    extensions_.fire(Event::after_everything, lowering_);
-    lowering_.objects = {};
+}
+
+void CameraFrame::draw_deferred_opaque() {
+    stage(Event::before_shadows, [&] { draw_shadow_maps(); });
+    DeferredStages deferred(frame_, drawn_view_);
+    std::vector<const PlacedObject*> forward_objects;
+    deferred.begin_gbuffer();
+    stage(Event::before_gbuffer, [&] { forward_objects = deferred.fill_gbuffer(); });
+    deferred.begin_lighting();
+    stage(Event::before_lighting, [&] { deferred.draw_lights(); });
+    bind_camera();
+    stage(Event::before_final_pass, [&] { deferred.draw_final_pass(); });
+    stage(Event::before_forward_opaque,
+          [&] { lowering_.draw_objects(forward_objects, {.last_queue = queue::last_opaque}); });
+}
+
+void CameraFrame::draw_shadow_maps() {
+    draw_shadows(frame_, extensions_.view(), camera_.layers);
+    lowering_.run(op::SetViewProjection{drawn_view_.view, drawn_view_.projection});
+    bind_camera();
 }
 
 void CameraFrame::place_objects() {
     const auto place = [&](const Object& object, size_t index, const Mat4f& to_world) {
         if (!object.mesh && !object.particles) return;
         check(object);
-        if (object.mesh) placed_.push_back({&object, index, object.mesh, to_world});
+        if (object.mesh) {
+            placed_.push_back(
+                at_place(object.place, [&] { return place_mesh(object, index, to_world, frame_.world, frame_.time); }));
+        }
         if (!object.particles) return;
         MeshData quads = at_place(object.place, [&] {
             return object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
@@ -79,12 +113,18 @@ void CameraFrame::place_objects() {
     for (const Object& object : extensions_.objects()) {
         place(object, objects.size(), parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time));
     }
-    lowering_.objects = {&objects, placed_, visible_objects(placed_, extensions_.view(), camera_.layers)};
+    lowering_.objects = {&objects, placed_, visible_objects(placed_, drawn_view_, camera_.layers)};
 }
 
 void CameraFrame::set_camera_globals() {
     const CameraView& view = extensions_.view();
-    lowering_.run(op::SetViewProjection{view.view, view.projection});
+    lowering_.run(op::SetViewProjection{drawn_view_.view, drawn_view_.projection});
+    resources_.set_global("unjittered_view_projection", view.projection * view.view);
+    resources_.set_global("camera_hdr", extensions_.settings().hdr);
+    if (history_.length > 0)
+        resources_.set_global("camera_history", TextureBinding{history_.color, Sampler::bilinear(Wrap::clamp)});
+    // Until this camera's shadow maps are drawn, the lights have none.
+    resources_.set_global("lights", std::make_shared<Buffer>(frame_.lights.data));
     resources_.set_global("camera_near", view.near);
     resources_.set_global("camera_far", view.far);
 }
@@ -93,8 +133,9 @@ void CameraFrame::bind_camera() { resources_.bind({{target::camera}, target::cam
 
 void CameraFrame::clear() {
     bind_camera();
-    if (camera_.clear == CameraClear::nothing) return;
-    op::Clear clear{.depth = 1.0f, .stencil = 0};
+    op::Clear clear;
+    if (camera_.clear != CameraClear::nothing) clear.depth = 1.0f;
+    if (clear.depth || extensions_.settings().path == RenderPath::deferred) clear.stencil = 0;
     const Vec4f& background = camera_.background;
     if (camera_.clear == CameraClear::all) clear.color = Vec4f{background.rgb() * background.w, background.w};
     lowering_.run(clear);
@@ -135,11 +176,23 @@ void CameraFrame::draw_sky() {
 void CameraFrame::run_image_effects() {
     extensions_.fire(Event::before_image_effects, lowering_);
     extensions_.fire(ImageEffect::temporal_anti_aliasing, lowering_);
+    hand_on_history();
+    if (frame_.frames_to_come > 0 && &camera_ == &frame_.scene.cameras.back()) return;  // Nothing would see the rest.
     extensions_.fire(ImageEffect::motion_blur, lowering_);
     extensions_.fire(Event::after_motion_blur, lowering_);
     extensions_.fire(ImageEffect::tone_mapping, lowering_);
     extensions_.fire(ImageEffect::anti_aliasing, lowering_);
     extensions_.fire(Event::after_image_effects, lowering_);
+    extensions_.fire(Event::after_everything, lowering_);
+}
+
+void CameraFrame::hand_on_history() {
+    if (frame_.frames_to_come == 0 || frame_.frames_to_come > history_.wanted) return;
+    const Image& color = resources_.image(target::camera);
+    if (!history_.color)
+        history_.color = std::make_shared<Image>(ImageDesc{color.format(), color.width(), color.height()});
+    resources_.copy_out(target::camera, history_.color, "camera_history");
+    ++history_.length;
 }
 
 }  // namespace tessera

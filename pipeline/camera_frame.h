@@ -1,25 +1,21 @@
 #pragma once
 
-#include <tessera/pipeline/light_data.h>
-
 #include "pipeline/camera_extensions.h"
+#include "pipeline/frame_context.h"
 
 namespace tessera {
 
-/// The scene at one moment, and where its frame is being recorded.
-struct FrameContext {
-    const Scene& scene;
-    double time;
-    std::vector<Mat4f> world;
-    std::vector<LightData> lights;
-    FrameResources& resources;
-    Lowering& lowering;
+/// What a camera's earlier frames hand on.
+struct CameraHistory {
+    int wanted = 0;  ///< How many earlier frames its features ask for.
+    int length = 0;
+    std::shared_ptr<Image> color{};
 };
 
 /// Records one camera's stages and events, into the targets `camera_target` and `camera_depth`.
 class CameraFrame {
 public:
-    CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size);
+    CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size, CameraHistory& history);
 
     void record();
 
@@ -32,17 +28,23 @@ private:
     void set_camera_globals();
     void bind_camera();
     void clear();
+    void draw_forward_opaque();
+    void draw_deferred_opaque();
+    void draw_shadow_maps();
     void draw_depth_texture();
     void copy_depth_texture();
     void draw_depth_normals_texture();
     void draw_sky();
     void run_image_effects();
+    void hand_on_history();
 
     const FrameContext& frame_;
     const Camera& camera_;
+    CameraHistory& history_;
     FrameResources& resources_;
     Lowering& lowering_;
     CameraExtensions extensions_;
+    CameraView drawn_view_;  ///< With its jitter.
     std::vector<PlacedObject> placed_;
 };
 

@@ -29,7 +29,7 @@ Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) 
     return parent ? world[*parent] : Mat4f();
 }
 
-CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time) {
+CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time, double fps) {
     const Vec3f position = camera.position.at(time);
     Mat4f pose = camera.look_at ? look_at(position, camera.look_at->at(time), camera.up)
                                 : Transform{position, camera.rotation.at(time)}.matrix();
@@ -40,12 +40,20 @@ CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i siz
     }
     return {.size = size,
             .time = time,
+            .fps = fps,
             .camera_to_world = pose,
             .view = inverse(pose),
             .projection = projection_of(camera, static_cast<float>(size.x) / static_cast<float>(size.y), time),
             .near = camera.near,
             .far = camera.far,
             .orthographic = camera.orthographic_size.has_value()};
+}
+
+CameraView jittered(CameraView view, Vec2f pixels) {
+    if (pixels == Vec2f()) return view;
+    const Vec2f shift = pixels * Vec2f{2, -2} / Vec2f(view.size);
+    view.projection = Transform{.position = {shift, 0}}.matrix() * view.projection;
+    return view;
 }
 
 Rect viewport_of(const Camera& camera, Vec2i destination_size) {

@@ -5,7 +5,10 @@
 namespace tessera {
 
 /// `world` holds the objects' matrices at that time. Throws for a lens or a pose that gives no view.
-CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time);
+CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time, double fps);
+
+/// The same view, with all that it shows shifted right and down.
+CameraView jittered(CameraView view, Vec2f pixels);
 
 /// The pixels of a destination that a camera draws to. Throws if there are none, or they lie outside.
 Rect viewport_of(const Camera& camera, Vec2i destination_size);

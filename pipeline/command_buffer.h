@@ -89,7 +89,6 @@ struct DrawObjects {
     std::string tag = tag::forward;
     int first_queue = 0, last_queue = queue::last;
     uint32_t layers = UINT32_MAX;
-    std::string without_tag{};                   ///< Leaves out the objects that have a pass of this one.
     std::shared_ptr<const Material> material{};  ///< If set, they are drawn with this.
 };
 

@@ -98,12 +98,8 @@ void DrawRecorder::grab_into(const std::string& name, FrameResources::Lifetime l
     const Image& image = list_[source.image];
     const Plane plane = image.plane(source.part);
     resources_.create(name, {.format = image.format(), .size = Vec2i{plane.width, plane.height}}, lifetime);
-    const Attachment copy = resources_.to_write(name, true);
-    if (image.desc().samples > 1) {
-        list_.record(command::Resolve{source, copy});
-    } else {
-        list_.record(command::Copy{source, copy, {0, 0, plane.width, plane.height}});
-    }
+    resources_.promise_to_fill(name);
+    resources_.copy_out(target::active, resources_.target_image(name), name);
 }
 
 const DrawRecorder::LoweredPass& DrawRecorder::shared_pass(const std::shared_ptr<const Material>& material,
@@ -158,6 +154,7 @@ void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) 
             list_.set(draw.constants, *pass.normal_to_world, normal_matrix(geometry.transform));
     }
     RenderState state = pass.state;
+    if (geometry.stage_state) geometry.stage_state(state);
     if (geometry.full_screen) state.cull = Cull::none;
     if (pass.object_to_world != nullptr && is_mirroring(geometry.transform)) {
         state.front_face = state.front_face == FrontFace::ccw ? FrontFace::cw : FrontFace::ccw;

@@ -14,6 +14,8 @@ struct Geometry {
     Mat4f transform{};
     /// Covers the target: it is never culled.
     bool full_screen = false;
+    /// What a stage of the pipeline changes of each pass's state, after the material.
+    std::function<void(RenderState&)> stage_state{};
 
     static Geometry of(std::shared_ptr<const Mesh> mesh, const Mat4f& transform = {});
 };

@@ -5,6 +5,22 @@ namespace tessera {
 FeatureContext::~FeatureContext() = default;
 Feature::~Feature() = default;
 
+void PipelineSettings::validate() const {
+    ImageDesc{.samples = samples}.validate();
+    if (path == RenderPath::deferred && samples > 1) {
+        throw Error(
+            R"(the deferred path has no MSAA; leave "samples" at 1, and add the feature "fxaa" or "taa" (FXAA, TAA))");
+    }
+    if (path == RenderPath::deferred && depth_normals_texture) {
+        throw Error(R"(the deferred path has no depth-normals texture; its normals are in "gbuffer2")");
+    }
+    if (!(shadow_distance > 0)) throw Error("the shadow distance must be above 0");
+    if (shadow_cascades != 1 && shadow_cascades != 2 && shadow_cascades != 4) {
+        throw Error("there can be 1, 2 or 4 shadow cascades");
+    }
+    if (shadow_resolution < 16 || shadow_resolution > 8192) throw Error("the shadow resolution must be 16 to 8192");
+}
+
 const std::vector<std::string>& event_names() {
     static const std::vector<std::string> names = [] {
         std::vector<std::string> list;

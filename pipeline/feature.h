@@ -24,6 +24,19 @@ struct PipelineSettings {
     ColorSpace color_space = ColorSpace::linear;
     DepthTexture depth_texture = DepthTexture::none;  ///< The global `camera_depth_texture`.
     bool depth_normals_texture = false;               ///< The global `camera_depth_normals_texture`.
+    bool motion_vectors = false;                      ///< The global `motion_vectors_texture`.
+
+    float shadow_distance = 50;  ///< An eye depth. Shadows fade out over the last fifth of it.
+    int shadow_cascades = 4;     ///< 1, 2 or 4.
+    int shadow_resolution = 1024;
+
+    /// Draws the deferred path's lights, in place of `deferred_light`. See gbuffer.h.
+    std::shared_ptr<const Material> light_shader{};
+    /// Without them every deferred light covers the screen, which gives the same pixels more slowly.
+    bool light_volumes = true;
+
+    /// Throws if these settings make no frame.
+    TESSERA_API void validate() const;
 };
 
 /// The first four are the forward path's alone, and those from `before_gbuffer` to `after_final_pass` the deferred
@@ -67,6 +80,7 @@ enum class ImageEffect : uint8_t { temporal_anti_aliasing, motion_blur, tone_map
 struct CameraView {
     Vec2i size{};
     double time = 0;
+    double fps = 60;  ///< The frame before is 1 / fps earlier.
     Mat4f camera_to_world{}, view{}, projection{};
     float near = 0, far = 0;
     bool orthographic = false;
@@ -87,6 +101,12 @@ public:
     virtual void add_object(Object object) = 0;
     /// Makes sure that the global `camera_depth_texture` is there after the opaque pass.
     virtual void require_depth_texture() = 0;
+    /// Makes sure that the global `motion_vectors_texture` is there from `after_motion_vectors` on.
+    virtual void require_motion_vectors() = 0;
+    /// Shifts everything that the camera draws, right and down. `view()` and the motion vectors stay as they are.
+    virtual void set_jitter(Vec2f pixels) = 0;
+    /// How many earlier frames have gone into the global `camera_history`. With none there is no such global.
+    virtual int history_length() const = 0;
 };
 
 /// A renderer feature. Like a shader it declares its properties, and it keeps no state between frames.
@@ -96,6 +116,10 @@ public:
 
     /// Is called for each camera that has the feature, each time a frame is recorded.
     virtual void add_passes(FeatureContext& frame) const = 0;
+
+    /// That many earlier frames are drawn before each frame, so that it depends on nothing but its time. Each hands the
+    /// next its colour, as it is after ImageEffect::temporal_anti_aliasing, in the global `camera_history`.
+    virtual int earlier_frames() const { return 0; }
 };
 
 /// Records a pass of `material` over the camera's colour, which it reads as `main_tex`.

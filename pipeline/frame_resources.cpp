@@ -93,7 +93,21 @@ void FrameResources::note_kept() {
     if (const auto* texture = std::get_if<TextureBinding>(&*value)) kept_ = texture->image;
 }
 
+void FrameResources::copy_out(const std::string& name, const std::shared_ptr<Image>& copy,
+                              const std::string& copy_name) {
+    const Attachment source = to_read(name), destination{list_.add(copy, copy_name)};
+    if (list_[source.image].desc().samples > 1) return list_.record(command::Resolve{source, destination});
+    list_.record(command::Copy{source, destination, {0, 0, copy->width(), copy->height()}});
+}
+
+void FrameResources::keep_as_it_stands(const std::string& name) {
+    if (name != kept_name_) return;
+    kept_copy_ = pool_.take(image(name).desc());
+    copy_out(name, kept_copy_, name + " kept");
+}
+
 std::shared_ptr<Image> FrameResources::kept_image() {
+    if (kept_copy_) return kept_copy_;
     note_kept();
     if (!kept_) throw Error(unknown_name("target", kept_name_, {every_name_.begin(), every_name_.end()}));
     zero_if_new(kept_, kept_name_);

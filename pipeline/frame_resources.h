@@ -38,9 +38,15 @@ public:
     const std::shared_ptr<Image>& target_image(const std::string& name) const {
         return target_named(name).texture.image;
     }
+    /// Copies or resolves a target to an image of its size and format.
+    void copy_out(const std::string& name, const std::shared_ptr<Image>& copy, const std::string& copy_name);
+    /// If this is the kept name, what it holds now is kept, whatever is drawn to it later.
+    void keep_as_it_stands(const std::string& name);
     /// The kept image, with one sample a pixel. Throws if nothing ever had its name.
     std::shared_ptr<Image> kept_image();
 
+    /// Saves zeroing a new target, all of which will be written before any is read.
+    void promise_to_fill(const std::string& name) { not_yet_zeroed_.erase(target_image(name).get()); }
     /// `overwritten` promises that the next command writes all of it, which saves zeroing a new target.
     Attachment to_write(const TargetRef& ref, bool overwritten = false);
     Attachment to_read(const TargetRef& ref);
@@ -95,7 +101,7 @@ private:
     uint64_t version_ = 0;
 
     std::string kept_name_;
-    std::shared_ptr<Image> kept_;
+    std::shared_ptr<Image> kept_, kept_copy_;
     std::set<std::string> every_name_;
 
     Binding binding_;

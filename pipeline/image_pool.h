@@ -30,6 +30,10 @@ public:
         for (Entry& entry : entries_) entry.taken = entry.taken && entry.image != image;
     }
 
+    void give_back_all() {
+        for (Entry& entry : entries_) entry.taken = false;
+    }
+
 private:
     struct Entry {
         std::shared_ptr<Image> image;

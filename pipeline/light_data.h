@@ -1,19 +1,36 @@
+// Lights and shadow maps as shaders read them, in world space. The layouts are also those of GLSL's std430.
 #pragma once
 
 #include <tessera/pipeline/scene.h>
 
 namespace tessera {
 
-/// A light as shaders read it, in world space.
 struct LightData {
     Vec3f position;
     int type;  ///< A LightType.
     Vec3f direction;
     float inverse_range_squared;
     Vec3f color;  ///< Times its intensity.
-    float inverse_tan_half_angle;
+    /// From its own axes to the cookie: 1 / tan(angle / 2) for a spot, and 1 / cookie_size for a directional light.
+    float cookie_scale;
+    Vec3f right;
+    int cookie;  ///< A slot among the flat cookies or the cube ones, or -1.
+    Vec3f up;
+    int shadows = 0;  ///< A Shadows.
+    int first_shadow_view = 0, shadow_view_count = 0;
+    float shadow_strength = 1, shadow_bias = 0, shadow_normal_bias = 0;
+    Vec3f padding{};
 
     bool is(LightType kind) const { return type == static_cast<int>(kind); }
+};
+
+/// A cascade, a cube's face or a spot's view. Its number is its layer in the shadow maps.
+struct ShadowView {
+    Mat4f view_projection;
+    Vec3f forward;
+    float texel_size;  ///< In the world or, for a perspective view, at a distance of 1.
+    float reach = 0;   ///< The eye depth at which the next cascade takes over.
+    Vec3f padding{};
 };
 
 }  // namespace tessera

@@ -1,9 +1,7 @@
-// How light reaches a surface and leaves it. A light of intensity 1, shining straight at a white matte surface,
-// gives 1.
+// How light leaves a surface. A light of intensity 1, shining straight at a white matte surface, gives 1.
 #pragma once
 
-#include <tessera/pipeline/light_data.h>
-#include <tessera/pipeline/shader_inputs.h>
+#include <tessera/pipeline/light_sources.h>
 
 namespace tessera {
 
@@ -22,30 +20,6 @@ struct Surface {
     Vec3 emission{};
     Float occlusion = 1;  ///< Dims the ambient light.
 };
-
-/// The light of one source at a point.
-struct Incidence {
-    Vec3 to_light;  ///< A unit vector.
-    Float attenuation;
-};
-
-/// Unity's falloff, from the squared distance over the squared range.
-inline Float falloff(const Float& q) { return saturate((1 - q) * (1 / 0.36f)) / (1 + 25 * q); }
-
-inline Incidence incidence_of(const LightData& light, const Vec3& position) {
-    if (light.is(LightType::directional)) return {-light.direction, 1};
-    const Vec3 offset = light.position - position;
-    const Float distance_squared = dot(offset, offset);
-    Incidence incidence{offset * rsqrt(max(distance_squared, 1e-12f)),
-                        falloff(distance_squared * light.inverse_range_squared)};
-    if (light.is(LightType::spot)) {
-        const Float ahead = -dot(incidence.to_light, light.direction);
-        const Float from_axis =
-            length(cross(incidence.to_light, light.direction)) / ahead * light.inverse_tan_half_angle;
-        incidence.attenuation *= select(ahead > 0, 1 - smoothstep(0.58f, 1, from_axis), 0);
-    }
-    return incidence;
-}
 
 inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const Vec3& to_eye) {
     const Float facing = dot(surface.normal, to_light);
@@ -74,9 +48,8 @@ inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, con
 /// What a surface sends to the eye of one light.
 template <LightingModel model>
 Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence& incidence, const Vec3& to_eye) {
-    const Mask lit = incidence.attenuation > 0 && dot(surface.normal, incidence.to_light) > 0;
     return when(
-        lit,
+        incidence.attenuation > 0,
         [&] {
             const Vec3 reflected = model == LightingModel::blinn_phong
                                        ? blinn_phong(surface, incidence.to_light, to_eye)
@@ -97,19 +70,19 @@ Vec3 unshadowed_glow(const Surface& surface, const Vec3f& ambient) {
 
 struct LightingInputs {
     Vec3f ambient;
-    StructuredBuffer<LightData> lights;
+    LightSources sources;
 
     static void declare(Properties<LightingInputs>& properties) {
         properties.add("ambient", &LightingInputs::ambient, "The ambient light").automatic();
-        properties.add("lights", &LightingInputs::lights, "The scene's lights").automatic();
+        properties.include(&LightingInputs::sources);
     }
 
     /// The surface under all the lights.
     template <LightingModel model>
-    Vec3 shade(const Surface& surface, const Vec3& position, const Vec3& to_eye) const {
+    Vec3 shade(const Surface& surface, const LitPoint& point, const Vec3& to_eye) const {
         Vec3 color = unshadowed_glow<model>(surface, ambient);
-        for (const LightData& light : lights) {
-            color += reflected_light<model>(surface, light.color, incidence_of(light, position), to_eye);
+        for (const LightData& light : sources.lights) {
+            color += reflected_light<model>(surface, light.color, sources.incidence(light, point), to_eye);
         }
         return color;
     }

@@ -4,7 +4,19 @@
 
 namespace tessera {
 
-/// Throws for a light without a direction, or with a range or an angle that makes no sense.
-LightData place_light(const Light& light, std::span<const Mat4f> world, double time);
+/// The scene's lights at one moment.
+struct PlacedLights {
+    std::vector<LightData> data;
+    PropertyValues cookies;  ///< The globals that their cookies' slots name.
+};
+
+/// Throws for a light whose direction, range, angle or cookie makes no sense.
+PlacedLights place_lights(std::span<const Light> lights, std::span<const Mat4f> world, double time);
+
+/// From a light's own space, in which it shines down -z, to the world.
+Mat4f pose_of(const LightData& light);
+
+/// A box around all that a point or spot light can reach, in its own space.
+Bounds reach_of(const Light& light);
 
 }  // namespace tessera

@@ -177,11 +177,23 @@ void Lowering::run(const op::DrawProcedural& draw) {
 }
 
 void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
-                           const PassChoice& pass, const PropertyValues& values) {
+                           const PassChoice& pass, const PropertyValues& values,
+                           std::function<void(RenderState&)> stage_state) {
     const Object& object = *placed.object;
     PropertyValues merged = values;
     if (!material) merged.insert(object.properties.begin(), object.properties.end());
-    draws_.draw(Geometry::of(placed.mesh, placed.to_world), material ? material : object.material, pass, merged);
+    Geometry geometry = Geometry::of(placed.mesh, placed.to_world);
+    geometry.stage_state = std::move(stage_state);
+    // Errors name the command that draws it or, where the pipeline itself does, the object.
+    const Place& place = place_.empty() ? object.place : place_;
+    list_.set_place(place);
+    at_place(place, [&] { draws_.draw(geometry, material ? material : object.material, pass, merged); });
+    list_.set_place(place_);
+}
+
+void Lowering::draw_object(const PlacedObject& placed, const char* pass_tag,
+                           std::function<void(RenderState&)> stage_state, const PropertyValues& values) {
+    draw_placed(placed, {}, pass_tag, values, std::move(stage_state));
 }
 
 void Lowering::run(const op::DrawObject& draw) {
@@ -196,19 +208,17 @@ void Lowering::run(const op::DrawObject& draw) {
 
 void Lowering::run(const op::DrawObjects& draw) {
     if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
+    draw_objects(objects.visible, draw);
+}
+
+void Lowering::draw_objects(std::span<const PlacedObject* const> some, const op::DrawObjects& draw) {
     const PassChoice pass = draw.material ? PassChoice() : PassChoice(draw.tag);
-    for (const PlacedObject* placed : objects.visible) {
+    for (const PlacedObject* placed : some) {
         const Object& object = *placed->object;
-        const Shader& shader = *object.material->shader;
         const int queue = object.material->effective_queue();
         if (queue < draw.first_queue || queue > draw.last_queue || (draw.layers >> object.layer & 1) == 0) continue;
-        if (!shader.has_pass(draw.tag) || (!draw.without_tag.empty() && shader.has_pass(draw.without_tag))) continue;
-        at_place(place_.empty() ? object.place : Place{}, [&] {
-            if (place_.empty()) list_.set_place(object.place);
-            draw_placed(*placed, draw.material, pass, {});
-        });
+        if (object.material->shader->has_pass(draw.tag)) draw_placed(*placed, draw.material, pass, {});
     }
-    list_.set_place(place_);
 }
 
 void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass,

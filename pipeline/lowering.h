@@ -47,6 +47,11 @@ public:
     void run(const op::BeginSample& begin);
     void run(const op::EndSample& end);
 
+    /// Draws an object's passes of one tag, for a stage of the pipeline.
+    void draw_object(const PlacedObject& placed, const char* pass_tag,
+                     std::function<void(RenderState&)> stage_state = {}, const PropertyValues& values = {});
+    /// Draws some of the objects, in their order, instead of the visible ones.
+    void draw_objects(std::span<const PlacedObject* const> some, const op::DrawObjects& draw);
     /// Covers the bound targets with one triangle, at the far plane.
     void draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass = {},
                           const PropertyValues& values = {});
@@ -54,7 +59,8 @@ public:
 private:
     bool blit_by_transfer(const op::Blit& blit);
     void draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
-                     const PassChoice& pass, const PropertyValues& values);
+                     const PassChoice& pass, const PropertyValues& values,
+                     std::function<void(RenderState&)> stage_state = {});
 
     FrameResources& resources_;
     CommandList& list_;

@@ -27,12 +27,16 @@ const T& find(const Registry::ByName<T>& table, const char* kind, std::string_vi
 
 Registry::Registry() {
     for (const auto make :
-         {unlit_shader, blinn_phong_shader, pbr_shader, passthrough_shader, passthrough_cube_shader, copy_shader,
-          separable_blur_shader, straight_alpha_shader, show_depth_shader, show_normals_shader, gradient_sky_shader,
-          cube_sky_shader, panorama_sky_shader, procedural_sky_shader}) {
+         {unlit_shader, blinn_phong_shader, pbr_shader, deferred_light_shader, toon_light_shader, passthrough_shader,
+          passthrough_cube_shader, copy_shader, separable_blur_shader, straight_alpha_shader, show_depth_shader,
+          show_normals_shader, gradient_sky_shader, cube_sky_shader, panorama_sky_shader, procedural_sky_shader}) {
         add(make());
     }
     add_feature<ToneMapping>("tone_mapping", "Scales the camera's colour, and squeezes it into 0..1");
+    add_feature<MotionVectors>("motion_vectors", "Fills the global motion_vectors_texture");
+    add_feature<MotionBlur>("motion_blur", "Smears what moves, along its motion vectors");
+    add_feature<Fxaa>("fxaa", "Anti-aliasing that smooths the steps in the finished image");
+    add_feature<Taa>("taa", "Anti-aliasing that averages the last frames, each drawn with another jitter");
     add_built_in_meshes(*this);
     add_built_in_textures(*this);
 }

@@ -9,7 +9,6 @@
 #include "core/float_environment.h"
 #include "pipeline/camera_frame.h"
 #include "pipeline/camera_view.h"
-#include "pipeline/lights.h"
 
 namespace tessera {
 namespace {
@@ -64,7 +63,8 @@ void set_scene_globals(const FrameContext& frame) {
     const Fog& fog = frame.scene.fog;
     resources.set_global("time", frame.time);
     resources.set_global("ambient", frame.scene.ambient);
-    resources.set_global("lights", std::make_shared<Buffer>(frame.lights));
+    resources.set_global("lights", std::make_shared<Buffer>(frame.lights.data));
+    for (const auto& [name, cookie] : frame.lights.cookies) resources.set_global(name, cookie);
     resources.set_global("fog_mode", static_cast<int>(fog.mode));
     resources.set_global("fog_color", fog.color);
     resources.set_global("fog_start", fog.start);
@@ -72,7 +72,7 @@ void set_scene_globals(const FrameContext& frame) {
     resources.set_global("fog_density", fog.density);
 }
 
-void record_camera(const FrameContext& frame, const Camera& camera) {
+void record_camera(const FrameContext& frame, const Camera& camera, CameraHistory& history) {
     FrameResources& resources = frame.resources;
     Vec2i size = frame.scene.size;
     if (!camera.target.empty())
@@ -99,7 +99,7 @@ void record_camera(const FrameContext& frame, const Camera& camera) {
         own.create(frame, own_size, Lifetime::camera);
         if (camera.clear != CameraClear::all) canvas.copy_to(frame, own, viewport, {0, 0});
     }
-    CameraFrame(frame, camera, own_size).record();
+    CameraFrame(frame, camera, own_size, history).record();
     if (!fills_canvas) own.copy_to(frame, canvas, {0, 0, viewport.width, viewport.height}, {viewport.x, viewport.y});
     if (!camera.target.empty()) {
         canvas.present(frame, camera.target);
@@ -108,18 +108,18 @@ void record_camera(const FrameContext& frame, const Camera& camera) {
     resources.end_camera();
 }
 
-void record_cameras(const FrameContext& frame) {
+void record_cameras(const FrameContext& frame, std::span<CameraHistory> histories) {
     const Scene& scene = frame.scene;
     for (size_t index = 0; index < scene.cameras.size(); ++index) {
         const Camera& camera = scene.cameras[index];
         const bool named = scene.cameras.size() > 1;
         if (named)
             frame.lowering.run(op::BeginSample{camera.name.empty() ? fmt::format("camera {}", index) : camera.name});
-        at_place(camera.place, [&] { record_camera(frame, camera); });
+        at_place(camera.place, [&] { record_camera(frame, camera, histories[index]); });
         if (named) frame.lowering.run(op::EndSample{});
     }
     const Canvas screen("");
-    if (!frame.resources.is_target(screen.color)) return;
+    if (frame.frames_to_come > 0 || !frame.resources.is_target(screen.color)) return;
     frame.resources.create(final_image, {.format = ldr_format(scene.pipeline)}, Lifetime::frame);
     screen.present(frame, final_image);
 }
@@ -130,6 +130,17 @@ std::string output_name(const Scene& scene, const FrameOptions& options) {
     if (std::ranges::any_of(scene.cameras, [](const Camera& camera) { return camera.target.empty(); }))
         return final_image;
     throw Error(R"(the scene needs a camera that draws to the image, or an "output" that names a target)");
+}
+
+std::vector<CameraHistory> empty_histories(const Scene& scene) {
+    std::vector<CameraHistory> histories(scene.cameras.size());
+    for (size_t i = 0; i < histories.size(); ++i) {
+        for (const Camera::Extension& extension : scene.cameras[i].extensions) {
+            if (extension.feature)
+                histories[i].wanted = std::max(histories[i].wanted, extension.feature->earlier_frames());
+        }
+    }
+    return histories;
 }
 
 }  // namespace
@@ -148,22 +159,29 @@ Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
     const DefaultFloatEnvironment environment;
     if (!std::isfinite(options.time)) throw Error("the time must be finite");
     if (!(options.fps > 0) || std::isinf(options.fps)) throw Error("the fps must be above 0");
-    ImageDesc{.width = scene.size.x, .height = scene.size.y, .samples = scene.pipeline.samples}.validate();
+    scene.pipeline.validate();
+    ImageDesc{.width = scene.size.x, .height = scene.size.y}.validate();
 
+    std::vector<CameraHistory> histories = empty_histories(scene);
+    const int earlier_frames = histories.empty() ? 0 : std::ranges::max(histories, {}, &CameraHistory::wanted).wanted;
     Frame frame;
     state_->pool.begin_frame();
-    FrameResources resources(scene, state_->pool, frame.commands, output_name(scene, options));
-    Lowering lowering(resources, frame.commands, options.time);
-    FrameContext context{scene, options.time, world_matrices(scene.objects, options.time), {}, resources, lowering};
-    for (const Light& light : scene.lights) {
-        context.lights.push_back(
-            at_place(light.place, [&] { return place_light(light, context.world, options.time); }));
-    }
+    for (int age = earlier_frames; age >= 0; --age) {
+        const double time = options.time - age / options.fps;
+        state_->pool.give_back_all();
+        FrameResources resources(scene, state_->pool, frame.commands, age == 0 ? output_name(scene, options) : "");
+        Lowering lowering(resources, frame.commands, time);
+        FrameContext context{scene, time,      options.fps, age, world_matrices(scene.objects, time),
+                             {},    resources, lowering};
+        context.lights = place_lights(scene.lights, context.world, time);
 
-    set_scene_globals(context);
-    lowering.run_commands(scene.commands);
-    record_cameras(context);
-    frame.image = resources.kept_image();
+        if (age > 0) lowering.run(op::BeginSample{fmt::format("frame -{}", age)});
+        set_scene_globals(context);
+        lowering.run_commands(scene.commands);
+        record_cameras(context, histories);
+        if (age > 0) lowering.run(op::EndSample{});
+        if (age == 0) frame.image = resources.kept_image();
+    }
     return frame;
 }
 

@@ -8,6 +8,11 @@ namespace tessera {
 
 enum class LightType : uint8_t { directional, point, spot };
 
+enum class Shadows : uint8_t { none, hard, soft };
+
+/// How many different cookies a scene's lights may have: flat ones, and cube maps.
+inline constexpr int max_flat_cookies = 8, max_cube_cookies = 4;
+
 struct Light {
     std::string name{};
     LightType type = LightType::directional;
@@ -16,7 +21,17 @@ struct Light {
     Animated<Vec3f> color{1, 1, 1};
     Animated<float> intensity = 1;
     float range = 10;
-    float angle = 30;                ///< A spot's full opening.
+    float angle = 30;  ///< A spot's full opening.
+
+    /// Its alpha multiplies the light. A point light takes a cube map, which turns with its parent.
+    TextureBinding cookie{};
+    float cookie_size = 10;  ///< A directional light's cookie repeats after this distance.
+
+    Shadows shadows = Shadows::none;
+    float shadow_strength = 1;
+    /// How far a point is moved before its shadow is looked up, in shadow texels: to the light, and along its normal.
+    float shadow_bias = 0.5f, shadow_normal_bias = 0.5f;
+
     std::optional<size_t> parent{};  ///< An index into the scene's objects.
     Place place{};                   ///< For errors.
 };

@@ -53,6 +53,17 @@ struct CameraInputs {
 /// From clip space to the uv of a texture that covers the screen.
 inline Vec2 to_screen_uv(const Vec4& clip) { return Vec2{clip.x, -clip.y} / clip.w * 0.5f + 0.5f; }
 
+/// The camera's matrix without its jitter, now and one frame earlier.
+struct MotionInputs {
+    Mat4f view_projection, previous_view_projection;
+
+    static void declare(Properties<MotionInputs>& properties) {
+        properties.add("unjittered_view_projection", &MotionInputs::view_projection, "World to clip space").automatic();
+        properties.add("previous_view_projection", &MotionInputs::previous_view_projection, "A frame earlier")
+            .automatic();
+    }
+};
+
 /// A vertex in world space. Its normal and tangent are unit vectors, or zero if the mesh has none.
 struct WorldVertex {
     Vec3 position;

@@ -9,6 +9,12 @@ TESSERA_API std::shared_ptr<const Shader> unlit_shader();
 TESSERA_API std::shared_ptr<const Shader> blinn_phong_shader();
 TESSERA_API std::shared_ptr<const Shader> pbr_shader();
 
+/// For any shader that places its vertices with ObjectInputs.
+TESSERA_API ShaderPass motion_vectors_pass();
+
+TESSERA_API std::shared_ptr<const Shader> deferred_light_shader();
+TESSERA_API std::shared_ptr<const Shader> toon_light_shader();
+
 TESSERA_API std::shared_ptr<const Shader> passthrough_shader();
 TESSERA_API std::shared_ptr<const Shader> passthrough_cube_shader();
 

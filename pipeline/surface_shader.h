@@ -7,7 +7,8 @@
 //     Shader clay = surface_shader<Clay>("clay", "Plain clay");
 #pragma once
 
-#include <tessera/pipeline/lighting.h>
+#include <tessera/pipeline/gbuffer.h>
+#include <tessera/pipeline/standard_shaders.h>
 
 namespace tessera {
 inline namespace TESSERA_ISA {
@@ -128,9 +129,27 @@ struct LitForwardPass : ForwardPass<Description> {
 
     Vec4 fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
         const Surface surface = this->evaluate(at, this->point_of(at, in));
+        const LitPoint point{in.position, surface.normal, this->camera.eye_depth(at)};
         const Vec3 color =
-            lighting.template shade<Description::model>(surface, in.position, this->camera.towards_eye(in.position));
+            lighting.template shade<Description::model>(surface, point, this->camera.towards_eye(in.position));
         return this->output(at, color, surface.alpha);
+    }
+};
+
+template <class Description>
+struct GBufferPass : SurfacePass<Description> {
+    Vec3f ambient;
+    bool hdr = false;
+
+    static void declare(Properties<GBufferPass>& properties) {
+        properties.template inherit<SurfacePass<Description>>();
+        properties.add("ambient", &GBufferPass::ambient, "The ambient light").automatic();
+        properties.add("camera_hdr", &GBufferPass::hdr, "Whether light is gathered as it is").automatic();
+    }
+
+    GBuffer fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
+        const Surface surface = this->evaluate(at, this->point_of(at, in));
+        return to_gbuffer<Description::model>(surface, unshadowed_glow<Description::model>(surface, ambient), hdr);
     }
 };
 
@@ -179,11 +198,14 @@ Shader surface_shader(const std::string& name, std::string help) {
     const auto auxiliary = [&]<class Pass>(const char* pass_tag) {
         return ShaderPass{.program = make_program<Pass>(name + "." + pass_tag), .tag = pass_tag, .auxiliary = true};
     };
-    return {name,
-            std::move(help),
-            {{.program = make_program<Forward>(name)},
-             auxiliary.template operator()<ShadowCasterPass<Description>>(tag::shadow_caster),
-             auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals)}};
+    Shader shader{name,
+                  std::move(help),
+                  {{.program = make_program<Forward>(name)},
+                   auxiliary.template operator()<ShadowCasterPass<Description>>(tag::shadow_caster),
+                   auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals),
+                   motion_vectors_pass()}};
+    if constexpr (lit) shader.passes.push_back(auxiliary.template operator()<GBufferPass<Description>>(tag::gbuffer));
+    return shader;
 }
 
 }  // namespace TESSERA_ISA

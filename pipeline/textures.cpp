@@ -68,11 +68,11 @@ std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const T
 }
 
 std::shared_ptr<Image> texture_from_values(const Image& values, const TextureUse& use) {
-    return make_texture(use.srgb ? Format::rgba8_srgb : Format::rgba8, values, 1, use,
-                        [&](Image& texture, int y, int /*layer*/) {
+    return make_texture(use.srgb ? Format::rgba8_srgb : Format::rgba8, values, use.kind == ImageKind::cube ? 6 : 1, use,
+                        [&](Image& texture, int y, int layer) {
                             std::vector<Vec4f> row(texture.width());
                             values.read_row(y, row);
-                            texture.write_row(y, row);
+                            texture.write_row(y, row, {0, layer});
                         });
 }
 

@@ -13,7 +13,7 @@ struct TextureUse {
 /// A texture from decoded files, one for each layer. 16 bits are kept. Throws if the layers differ.
 TESSERA_API std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const TextureUse& use);
 
-/// An 8-bit texture from a generator's linear values.
+/// An 8-bit texture from a generator's linear values. A cube has them on every face.
 TESSERA_API std::shared_ptr<Image> texture_from_values(const Image& values, const TextureUse& use);
 
 }  // namespace tessera

@@ -170,15 +170,24 @@ public:
 
     template <class T, class Base>
     PropertyInfo& add(std::string name, T Base::*member, std::string help) {
-        const auto offset = reinterpret_cast<const char*>(&(owner_.*member)) - static_cast<const char*>(whole_);
-        PropertyInfo property{std::move(name), std::move(help), detail::property_type<T>(),
-                              static_cast<size_t>(offset)};
+        PropertyInfo property{std::move(name), std::move(help), detail::property_type<T>(), offset_of(owner_.*member)};
         if constexpr (detail::property_type<T>() == PropertyType::list) {
             property.members = declared_properties(typename T::value_type());
             property.clear_list = [](void* list) { static_cast<T*>(list)->clear(); };
             property.append_to_list = [](void* list) -> void* { return &static_cast<T*>(list)->emplace_back(); };
         }
         return list_.emplace_back(std::move(property));
+    }
+
+    /// Adds the elements of an array as `name`0, `name`1 and so on.
+    template <class T, size_t Count, class Base>
+    std::span<PropertyInfo> add_each(const std::string& name, std::array<T, Count> Base::*member,
+                                     const std::string& help) {
+        for (size_t i = 0; i < Count; ++i) {
+            list_.push_back(
+                {name + std::to_string(i), help, detail::property_type<T>(), offset_of((owner_.*member)[i])});
+        }
+        return std::span(list_).last(Count);
     }
 
     /// Adds the properties that a member declares.
@@ -194,6 +203,11 @@ public:
     }
 
 private:
+    template <class T>
+    size_t offset_of(const T& member) const {
+        return static_cast<size_t>(reinterpret_cast<const char*>(&member) - static_cast<const char*>(whole_));
+    }
+
     template <class Part>
     void declare_through(void (*declare)(Properties<Part>&), const std::type_identity_t<Part>& part) {
         Properties<Part> properties(list_, part, whole_);

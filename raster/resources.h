@@ -113,6 +113,7 @@ struct Sampler {
     static constexpr Sampler trilinear(Wrap mode) {
         return {Filter::linear, Filter::linear, MipFilter::linear, {mode, mode, mode}};
     }
+    bool operator==(const Sampler&) const = default;
 };
 
 /// An image as a shader sees it.
@@ -128,6 +129,7 @@ struct TextureBinding {
     int level_count = max_mip_levels;
 
     int visible_levels() const { return std::min(level_count, image->desc().levels - first.level); }
+    bool operator==(const TextureBinding&) const = default;
 };
 
 /// Fills each mip level from the one above it, by a box filter in linear light. Any size will do.

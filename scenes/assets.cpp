@@ -29,8 +29,10 @@ Product make(const Factory<Product>& factory, const Node& node, SettingsContext 
 /// Makes its feature anew for each frame, with the settings as they are at that time.
 class KeyframedFeature final : public Feature {
 public:
-    KeyframedFeature(FeatureFactory factory, Node node, ColorSpace space)
-        : factory_(std::move(factory)), node_(std::move(node)), space_(space) {}
+    KeyframedFeature(FeatureFactory factory, Node node, ColorSpace space, int earlier_frames)
+        : factory_(std::move(factory)), node_(std::move(node)), space_(space), earlier_frames_(earlier_frames) {}
+
+    int earlier_frames() const override { return earlier_frames_; }
 
     void add_passes(FeatureContext& frame) const override {
         make(factory_, node_, {space_, frame.view().time})->add_passes(frame);
@@ -40,6 +42,7 @@ private:
     FeatureFactory factory_;
     Node node_;
     ColorSpace space_;
+    int earlier_frames_;
 };
 
 }  // namespace
@@ -73,7 +76,7 @@ std::shared_ptr<const Feature> Assets::feature(const Node& node) const {
     const FeatureFactory& factory = factory_of(node, "feature", registry_.features());
     std::shared_ptr<const Feature> at_start = make(factory, node, {color_space(), 0.0});
     if (!node.mentions("keyframes")) return at_start;
-    return std::make_shared<const KeyframedFeature>(factory, node, color_space());
+    return std::make_shared<const KeyframedFeature>(factory, node, color_space(), at_start->earlier_frames());
 }
 
 MeshData Assets::generated_mesh(const Node& node) const {

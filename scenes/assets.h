@@ -21,6 +21,10 @@ public:
     std::shared_ptr<const Material> material(const Node& node);
     /// {"type": T, ...} is a material of the shader "T_sky", with the other keys as its properties.
     std::shared_ptr<const Material> sky(const Node& node);
+    /// A material, or the name of a shader.
+    std::shared_ptr<const Material> light_shader(const Node& node);
+    /// A cube map for a point light, and else a flat texture.
+    TextureBinding cookie(const Node& node, LightType type);
     std::shared_ptr<Buffer> buffer(const Node& node);
     const Model& model(const Node& file);
     /// Properties of a shader, as a draw or an object gives them.

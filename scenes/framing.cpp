@@ -4,6 +4,8 @@
 
 #include <tessera/core/host_math.h>
 
+#include "pipeline/deformation.h"
+
 namespace tessera {
 namespace {
 
@@ -15,8 +17,10 @@ void for_each_vertex(const std::vector<Object>& objects, const Mat4f& to_view, V
     const std::vector<Mat4f> world = world_matrices(objects, 0);
     for (size_t index = 0; index < objects.size(); ++index) {
         if (!objects[index].mesh) continue;
-        const VertexStream& positions = objects[index].mesh->data().positions;
-        const Mat4f matrix = to_view * world[index];
+        const PlacedObject placed =
+            at_place(objects[index].place, [&] { return place_mesh(objects[index], index, world[index], world, 0); });
+        const VertexStream& positions = placed.mesh->data().positions;
+        const Mat4f matrix = to_view * placed.to_world;
         for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
             const Vec3f point = transform_point(matrix, positions[vertex].xyz());
             if (std::isfinite(point.x + point.y + point.z)) visit(point);

@@ -3,6 +3,7 @@
 
 #include "core/file.h"
 #include "core/float_environment.h"
+#include "pipeline/deformation.h"
 #include "raster/topology.h"
 #include "scenes/importers.h"
 
@@ -50,13 +51,30 @@ Model load_model(const std::filesystem::path& path, const Registry& registry, co
     });
 }
 
+void play_animation(Model& model, size_t animation, bool loop) {
+    using Path = ModelAnimation::Path;
+    if (animation >= model.animations.size()) throw Error("the model has no such animation");
+    for (const ModelAnimation::Channel& channel : model.animations[animation].channels) {
+        const Keyframes keys = loop ? channel.keys.repeated(model.animations[animation].duration) : channel.keys;
+        Object& object = model.objects.at(channel.object);
+        switch (channel.path) {
+            case Path::position: object.position = keys; break;
+            case Path::rotation: object.rotation = AnimatedRotation::of_quaternions(keys); break;
+            case Path::scale: object.scale = keys; break;
+            case Path::morph_weight: object.morph_weights.at(channel.morph_target) = keys; break;
+        }
+    }
+}
+
 std::vector<Camera> add_model(Scene& scene, const Model& model, std::optional<size_t> parent) {
     const size_t first = scene.objects.size();
     const auto adopt = [&](auto part) {
         part.parent = part.parent ? *part.parent + first : parent;
         return part;
     };
-    for (const Object& object : model.objects) scene.objects.push_back(adopt(object));
+    for (const Object& object : model.objects) {
+        for (Joint& joint : scene.objects.emplace_back(adopt(object)).skin) joint.object += first;
+    }
     std::vector<Camera> cameras(model.cameras.size());
     std::ranges::transform(model.cameras, cameras.begin(), adopt);
     return cameras;
@@ -66,8 +84,10 @@ MeshData merged_mesh(const Model& model) {
     const std::vector<Mat4f> world = world_matrices(model.objects, 0);
     MeshData merged;
     for (size_t i = 0; i < model.objects.size(); ++i) {
-        const Mesh* mesh = model.objects[i].mesh.get();
-        if (mesh != nullptr && corner_count(mesh->data().topology) == 3) append_part(merged, *mesh, world[i]);
+        const Object& object = model.objects[i];
+        if (!object.mesh || corner_count(object.mesh->data().topology) != 3) continue;
+        const PlacedObject placed = place_mesh(object, i, world[i], world, 0);
+        append_part(merged, *placed.mesh, placed.to_world);
     }
     return merged;
 }

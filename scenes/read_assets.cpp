@@ -48,6 +48,7 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
     node.allow_one_of({"file", "faces", "layers", "slices", "generate"});
     TextureBinding texture;
     TextureUse use{.srgb = holds_color};
+    bool on_cube = false;
     const auto chosen_use = [&](ImageKind kind) {
         return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
     };
@@ -60,16 +61,20 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
                      }};
     };
     const auto generate = [&](const Node& value) {
-        texture.image = texture_from_values(generated_texture(value), chosen_use(ImageKind::flat));
+        texture.image =
+            texture_from_values(generated_texture(value), chosen_use(on_cube ? ImageKind::cube : ImageKind::flat));
     };
     node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
               Fields{boolean_field("srgb", use.srgb),
                      boolean_field("mipmaps", use.mipmaps),
+                     boolean_field("cube", on_cube),
                      files_field("file", ImageKind::flat),
                      files_field("faces", ImageKind::cube),
                      files_field("layers", ImageKind::array),
                      files_field("slices", ImageKind::volume),
                      {"generate", generate}});
+    if (on_cube && !node.find("generate"))
+        node.at("cube").fail(R"(this is for a generated texture; files go in "faces")");
     if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");
     return texture;
 }
@@ -183,6 +188,26 @@ std::shared_ptr<const Material> Assets::sky(const Node& node) {
     }
     node.read(fields);
     return material;
+}
+
+std::shared_ptr<const Material> Assets::light_shader(const Node& node) {
+    const bool names_shader = node.is_text() && !entry("materials", node.text());
+    auto chosen = names_shader ? at_place(node.place(), [&] { return make_material(registry_.shader(node.text())); })
+                               : material(node);
+    const std::vector<PropertyInfo>& properties = chosen->shader->passes.at(0).program->properties;
+    if (std::ranges::count(properties, "light_index", &PropertyInfo::name) == 0) {
+        node.fail(
+            fmt::format(R"("{}" is no light shader, as "deferred_light" and "toon_light" are)", chosen->shader->name));
+    }
+    return chosen;
+}
+
+TextureBinding Assets::cookie(const Node& node, LightType type) {
+    const Value value = property_value(
+        node, {"cookie", "", type == LightType::point ? PropertyType::texture_cube : PropertyType::texture});
+    if (!std::holds_alternative<TextureBinding>(value))
+        node.choice("texture", names_in("textures"));  // Words the error.
+    return std::get<TextureBinding>(value);
 }
 
 void Assets::read_material_property(const Node& node, const PropertyInfo& property, Material& material) {

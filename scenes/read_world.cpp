@@ -8,6 +8,21 @@
 #include "scenes/read_values.h"
 
 namespace tessera {
+namespace {
+
+/// A name, a number, or false for none. The default is the first.
+std::optional<size_t> chosen_animation(const Model& model, const std::optional<Node>& choice) {
+    if (!choice || choice->is_boolean()) {
+        return model.animations.empty() || (choice && !choice->boolean()) ? std::nullopt : std::optional<size_t>(0);
+    }
+    if (model.animations.empty()) choice->fail("the model has no animations");
+    if (!choice->is_text()) return choice->integer(0, static_cast<int>(model.animations.size()) - 1);
+    std::vector<std::string> names(model.animations.size());
+    std::ranges::transform(model.animations, names.begin(), &ModelAnimation::name);
+    return choice->choice("animation", names);
+}
+
+}  // namespace
 
 void WorldReader::read_objects(const Node& list) {
     list.for_each([&](const Node& object) { read_object(object, {}); });
@@ -56,7 +71,10 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                {"parent", read_parent},
                integer_field("layer", object.layer, 0, layer_count - 1),
                boolean_field("frustum_culling", object.frustum_culling),
+               boolean_field("cast_shadows", object.cast_shadows),
                known_key("model"),
+               known_key("animation"),
+               known_key("loop"),
                known_key("children")});
     node.allow_one_of({"mesh", "model", "particles"});
     for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
@@ -66,35 +84,49 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
     }
     scene_.objects.push_back(std::move(object));
 
-    if (const std::optional<Node> file = node.find("model")) add_model_below(index, *file);
+    if (node.find("model")) add_model_below(index, node);
+    for (const char* key : {"animation", "loop"}) {
+        if (node.find(key) && !node.find("model")) node.at(key).fail(R"(this needs a "model")");
+    }
     if (const std::optional<Node> children = node.find("children")) {
         children->for_each([&](const Node& child) { read_object(child, index); });
     }
 }
 
-/// What the root says of material, layer and culling holds for all the model's parts.
-void WorldReader::add_model_below(size_t root, const Node& file) {
-    std::ranges::move(add_model(scene_, assets_.model(file), root), std::back_inserter(model_cameras_));
+/// What the root says of material, layer, culling and shadows holds for all the model's parts.
+void WorldReader::add_model_below(size_t root, const Node& node) {
+    Model model = assets_.model(node.at("model"));
+    if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
+        play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
+    }
+    std::ranges::move(add_model(scene_, model, root), std::back_inserter(model_cameras_));
     const Object& whole = scene_.objects[root];
     for (Object& part : std::span(scene_.objects).subspan(root + 1)) {
         if (whole.material) part.material = whole.material;
         part.properties = whole.properties;
         part.layer = whole.layer;
+        part.cast_shadows = whole.cast_shadows;
         part.frustum_culling = whole.frustum_culling;
     }
 }
 
 void WorldReader::read_light(const Node& node) {
-    Light light{.place = node.place()};
+    Light light;
+    light.place = node.place();
     const auto read_light_color = [&](const Node& value) {
         return read_animated(value, [&](const Node& color) { return read_color(color, assets_.color_space()).rgb(); });
     };
-    node.read({text_field("name", light.name), choice_field("type", light.type, {"directional", "point", "spot"}),
-               parsed_field("position", light.position, read_animated_vector),
-               parsed_field("direction", light.direction, read_animated_vector),
-               parsed_field("color", light.color, read_light_color),
-               parsed_field("intensity", light.intensity, read_animated_number), real_field("range", light.range),
-               real_field("angle", light.angle), parent_field(light.parent)});
+    node.read(
+        {text_field("name", light.name), choice_field("type", light.type, {"directional", "point", "spot"}),
+         parsed_field("position", light.position, read_animated_vector),
+         parsed_field("direction", light.direction, read_animated_vector),
+         parsed_field("color", light.color, read_light_color),
+         parsed_field("intensity", light.intensity, read_animated_number), real_field("range", light.range),
+         real_field("angle", light.angle),
+         parsed_field("cookie", light.cookie, [&](const Node& value) { return assets_.cookie(value, light.type); }),
+         real_field("cookie_size", light.cookie_size), choice_field("shadows", light.shadows, {"none", "hard", "soft"}),
+         real_field("shadow_strength", light.shadow_strength), real_field("shadow_bias", light.shadow_bias),
+         real_field("shadow_normal_bias", light.shadow_normal_bias), parent_field(light.parent)});
     node.at("type");
     scene_.lights.push_back(std::move(light));
 }

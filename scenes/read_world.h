@@ -17,7 +17,7 @@ public:
 
 private:
     void read_object(const Node& node, std::optional<size_t> parent);
-    void add_model_below(size_t root, const Node& file);
+    void add_model_below(size_t root, const Node& node);
     Field parent_field(std::optional<size_t>& parent);
     size_t object_named(const Node& name);
     Camera model_camera(const Node& choice) const;

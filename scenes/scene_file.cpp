@@ -20,11 +20,16 @@ void check_version(const Node& root) {
 }
 
 void read_pipeline(const Node& node, PipelineSettings& settings) {
-    node.read({choice_field("path", settings.path, {"forward"}), boolean_field("hdr", settings.hdr),
+    node.read({choice_field("path", settings.path, {"forward", "deferred"}), boolean_field("hdr", settings.hdr),
                parsed_field("samples", settings.samples, read_samples),
                choice_field("color_space", settings.color_space, {"linear", "gamma"}),
                choice_field("depth_texture", settings.depth_texture, {"none", "drawn", "copied"}),
-               boolean_field("depth_normals_texture", settings.depth_normals_texture)});
+               boolean_field("depth_normals_texture", settings.depth_normals_texture),
+               real_field("shadow_distance", settings.shadow_distance),
+               integer_field("shadow_cascades", settings.shadow_cascades, 1, 4),
+               integer_field("shadow_resolution", settings.shadow_resolution, 1),
+               boolean_field("light_volumes", settings.light_volumes), known_key("light_shader")});
+    at_place(node.place(), [&] { settings.validate(); });
 }
 
 Fog read_fog(const Node& node, ColorSpace space) {
@@ -67,13 +72,17 @@ Scene read_scene(const Node& root, const std::filesystem::path& folder, const Re
         scene.output = name.text();
         if (scene.cameras.empty()) assets.require_name(name);
     };
+    const auto read_light_shader = [&](const Node& pipeline) {
+        if (const std::optional<Node> name = pipeline.find("light_shader"))
+            scene.pipeline.light_shader = assets.light_shader(*name);
+    };
     root.allow_one_of({"camera", "cameras"});
     root.read(
         {known_key("version"),
          known_key("$schema"),
          known_key("name"),
          known_key("size"),
-         known_key("pipeline"),
+         {"pipeline", read_light_shader},
          known_key("textures"),
          known_key("meshes"),
          known_key("materials"),

@@ -1,5 +1,6 @@
 // Skies. Each is drawn as one triangle at the far plane, so it shows only where no depth was written.
-#include <tessera/pipeline/lighting.h>
+#include <tessera/pipeline/light_data.h>
+#include <tessera/pipeline/shader_inputs.h>
 #include <tessera/pipeline/standard_shaders.h>
 
 namespace tessera {

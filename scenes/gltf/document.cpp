@@ -185,6 +185,14 @@ VertexStream GltfDocument::floats(int accessor) const {
     return {tinygltf::GetNumComponentsInType(model_.accessors[accessor].type), std::move(values)};
 }
 
+VertexStream GltfDocument::attribute(const std::map<std::string, int>& attributes, const std::string& name) const {
+    const auto found = attributes.find(name);
+    if (found == attributes.end()) return {};
+    VertexStream stream = floats(found->second);
+    if (stream.components > 4) throw Error(fmt::format("the attribute {} must be a number or a vector", name));
+    return stream;
+}
+
 std::vector<uint32_t> GltfDocument::indices(int accessor) const { return read_accessor<uint32_t>(accessor); }
 
 Image GltfDocument::image(int index) const {

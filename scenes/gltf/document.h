@@ -26,6 +26,8 @@ public:
 
     /// An accessor's elements as floats, with normalised integers scaled and sparse values put in.
     VertexStream floats(int accessor) const;
+    /// The same for one of a primitive's or a morph target's attributes. It is empty if there is none of that name.
+    VertexStream attribute(const std::map<std::string, int>& attributes, const std::string& name) const;
     std::vector<uint32_t> indices(int accessor) const;
     Image image(int index) const;
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "raster/topology.h"
+#include "scenes/gltf/animation.h"
 #include "scenes/gltf/materials.h"
 #include "scenes/importers.h"
 
@@ -56,7 +57,7 @@ public:
         : document_(document),
           source_(document.model()),
           materials_(document, registry, space),
-          object_of_node_(source_.nodes.size()) {}
+          nodes_(source_.nodes.size()) {}
 
     Model run() {
         std::vector<Pending> pending;
@@ -69,7 +70,13 @@ public:
                 push(pending, source_.nodes[next.node].children, object);
             });
         }
+        add_skins();
         add_cameras();
+        for (size_t index = 0; index < source_.animations.size(); ++index) {
+            model_.animations.push_back(at_place(document_.place("animations", index), [&] {
+                return animation_of(document_, source_.animations[index], nodes_, model_.objects);
+            }));
+        }
         return std::move(model_);
     }
 
@@ -105,13 +112,19 @@ private:
     }
 
     size_t add_node(const Pending& pending) {
-        if (object_of_node_[pending.node]) throw Error("the node has two parents, or is its own ancestor");
+        if (nodes_[pending.node].own) throw Error("the node has two parents, or is its own ancestor");
         const tinygltf::Node& node = source_.nodes[pending.node];
         const size_t index = model_.objects.size();
-        object_of_node_[pending.node] = index;
+        nodes_[pending.node].own = index;
         place_node(node, model_.objects.emplace_back(Object{.name = node.name, .parent = pending.parent}));
         if (node.mesh < 0) return index;
         for (Object part : parts_of(node.mesh)) {
+            const std::vector<double>& weights =
+                node.weights.empty() ? source_.meshes[node.mesh].weights : node.weights;
+            for (size_t i = 0; part.deformation && i < part.deformation->morph_targets.size(); ++i) {
+                part.morph_weights.emplace_back(i < weights.size() ? weights[i] : 0);
+            }
+            ++nodes_[pending.node].part_count;
             part.parent = index;
             model_.objects.push_back(std::move(part));
         }
@@ -132,10 +145,7 @@ private:
     }
 
     Object part_of(const tinygltf::Primitive& primitive) {
-        const auto attribute = [&](const char* name) {
-            const auto found = primitive.attributes.find(name);
-            return found != primitive.attributes.end() ? document_.floats(found->second) : VertexStream();
-        };
+        const auto attribute = [&](const char* name) { return document_.attribute(primitive.attributes, name); };
         MeshData data{.positions = attribute("POSITION"),
                       .normals = attribute("NORMAL"),
                       .colors = attribute("COLOR_0"),
@@ -147,19 +157,31 @@ private:
         // Lines and points without normals have no side to be lit from.
         const bool lit = !data.normals.empty() || corner_count(data.topology) == 3;
         return {.mesh = std::make_shared<const Mesh>(std::move(data)),
-                .material = materials_.get(primitive.material, lit)};
+                .material = materials_.get(primitive.material, lit),
+                .deformation = deformation_of(document_, primitive)};
+    }
+
+    void add_skins() {
+        for (size_t index = 0; index < source_.nodes.size(); ++index) {
+            const NodeObjects& node = nodes_[index];
+            if (source_.nodes[index].skin < 0 || !node.own) continue;
+            const std::vector<Joint> joints = at_place(document_.place("nodes", index), [&] {
+                return joints_of(document_, source_.nodes[index].skin, nodes_);
+            });
+            for (Object& part : std::span(model_.objects).subspan(*node.own + 1, node.part_count)) part.skin = joints;
+        }
     }
 
     /// In the order of their nodes in the file.
     void add_cameras() {
         for (size_t index = 0; index < source_.nodes.size(); ++index) {
             const tinygltf::Node& node = source_.nodes[index];
-            if (node.camera < 0 || !object_of_node_[index]) continue;
+            if (node.camera < 0 || !nodes_[index].own) continue;
             at_place(document_.place("nodes", index), [&] {
                 const tinygltf::Camera& source = document_.entry(source_.cameras, node.camera, "cameras");
                 Camera& camera = model_.cameras.emplace_back(camera_of(source));
                 camera.name = node.name.empty() ? source.name : node.name;
-                camera.parent = object_of_node_[index];
+                camera.parent = nodes_[index].own;
             });
         }
     }
@@ -167,7 +189,7 @@ private:
     const GltfDocument& document_;
     const tinygltf::Model& source_;
     GltfMaterials materials_;
-    std::vector<std::optional<size_t>> object_of_node_;
+    std::vector<NodeObjects> nodes_;
     std::map<int, std::vector<Object>> parts_;
     Model model_;
 };

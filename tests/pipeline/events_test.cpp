@@ -136,7 +136,6 @@ TEST_CASE("a shader's passes are drawn by their tags, each with its own state") 
     };
     CHECK(after(op::DrawObjects{"extra"}) == Vec2i{64, 0});
     CHECK(after(op::DrawObjects{.tag = "extra", .first_queue = 2001}) == Vec2i{0, 0});
-    CHECK(after(op::DrawObjects{.without_tag = "extra"}) == Vec2i{0, 16});
     scene.objects[0].name.clear();
     CHECK(after(op::DrawObject{.object = "square", .pass = 1}) == Vec2i{64, 0});
 }

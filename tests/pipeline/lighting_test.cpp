@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "support/support.h"
+#include "support/canvas.h"
 
 namespace tessera::test {
 namespace {
@@ -31,9 +31,9 @@ Arrival from_point(Vec3d light, double range, Vec3d point) {
     return {normalize(light - point), std::clamp((1 - q) / 0.36, 0.0, 1.0) / (1 + 25 * q)};
 }
 
-Arrival from_spot(Vec3d point) {
-    Arrival arrival = from_point({1, 3, 0}, 12, point);
-    const double off_axis = std::acos(-dot(arrival.to_light, normalize(Vec3d{-1, -2, 0.5})));
+Arrival from_spot(Vec3d light, Vec3d direction, Vec3d point) {
+    Arrival arrival = from_point(light, 12, point);
+    const double off_axis = std::acos(-dot(arrival.to_light, normalize(direction)));
     const double t = std::clamp((std::tan(off_axis) / std::tan(35 * std::numbers::pi / 180) - 0.58) / 0.42, 0.0, 1.0);
     arrival.attenuation *= off_axis < std::numbers::pi / 2 ? 1 - t * t * (3 - 2 * t) : 0;
     return arrival;
@@ -60,7 +60,16 @@ const LightCase light_cases[] = {
          return from_point({-1, 2.5, 0}, 9, p);
      }},
     {R"({"type": "spot", "position": [1, 3, 0], "direction": [-1, -2, 0.5], "angle": 70, "range": 12, "intensity": 3})",
-     Vec3d(3), from_spot},
+     Vec3d(3),
+     [](Vec3d p) {
+         return from_spot({1, 3, 0}, {-1, -2, 0.5}, p);
+     }},
+    // The camera is inside this one's volume, as it is in the second point light's.
+    {R"({"type": "spot", "position": [0.3, 5, 0], "direction": [0, -1, 0.1], "angle": 70, "range": 12, "intensity": 3})",
+     Vec3d(3),
+     [](Vec3d p) {
+         return from_spot({0.3, 5, 0}, {0, -1, 0.1}, p);
+     }},
 };
 
 /// In steps of 255. `reflect(to_light, to_eye)` is what the floor sends on.
@@ -82,11 +91,84 @@ Vec3d blinn_phong(Vec3d to_light, Vec3d to_eye) {
     return albedo * to_light.y + Vec3d{0.3, 0.3, 0.5} * std::pow(normalize(to_light + to_eye).y, 20);
 }
 
-TEST_CASE("blinn_phong matches its formula under each kind of light") {
-    for (const LightCase& light : light_cases) {
-        CAPTURE(light.json);
-        CHECK(worst_error(render(floor_scene, {"/lights/0=" + light.json}), light, albedo * 0.04, blinn_phong) <= 1);
+struct PathCase {
+    std::string pipeline;
+    double tolerance;
+};
+
+const PathCase paths[] = {{R"(/pipeline={"path": "forward"})", 1},
+                          {R"(/pipeline={"path": "deferred", "hdr": true})", 2},
+                          {R"(/pipeline={"path": "deferred"})", 3}};
+
+TEST_CASE("blinn_phong matches its formula under each kind of light, on each path") {
+    for (const PathCase& path : paths) {
+        for (const LightCase& light : light_cases) {
+            CAPTURE(path.pipeline);
+            CAPTURE(light.json);
+            const Pixels image = render(floor_scene, {"/lights/0=" + light.json, path.pipeline});
+            CHECK(worst_error(image, light, albedo * 0.04, blinn_phong) <= path.tolerance);
+        }
     }
+}
+
+/// Its alpha is (u + 2 v) / 3, plus 1 for each cube face before its own. Floats are not clamped.
+TextureBinding ramp(ImageKind kind) {
+    constexpr int size = 256;
+    return {
+        make_image({Format::rgba32f, size, size, kind, kind == ImageKind::cube ? 6 : 1}, [](int x, int y, int face) {
+            return Vec4f{0, 0, 0, static_cast<float>(face + (x + 2 * y + 1.5) / size / 3)};
+        })};
+}
+
+TEST_CASE("a cookie's alpha multiplies the light: repeated, projected or as a cube") {
+    for (const char* path : {"forward", "deferred"}) {
+        // `expected` gives nothing at a seam.
+        const auto check = [&](const std::string& light, const std::function<std::optional<double>(Vec3d)>& expected) {
+            CAPTURE(light);
+            Scene scene = scene_of(floor_scene, {"/lights/0=" + light, "/ambient=[0,0,0]", "/pipeline/hdr=true",
+                                                 std::string("/pipeline/path=") + path});
+            scene.lights[0].cookie = {default_texture(
+                scene.lights[0].type == LightType::point ? PropertyType::texture_cube : PropertyType::texture,
+                DefaultTexture::white)};
+            const Pixels plain = render(scene, {.target = target::camera});
+            scene.lights[0].cookie = ramp(scene.lights[0].cookie.image->desc().kind);
+            const Pixels image = render(scene, {.target = target::camera});
+            CHECK(image.count(
+                      [&](int x, int y) { return image(x, y).x > 0.01 && expected(floor_point(image, x, y)); }) > 500);
+            CHECK(image.worst([&](int x, int y) {
+                const std::optional<double> alpha = expected(floor_point(image, x, y));
+                return alpha ? (image(x, y).x - plain(x, y).x * *alpha) / std::max(plain(x, y).x, 0.01f) : 0;
+            }) < 0.01);
+        };
+        const auto ramp_at = [](double u, double v, int face = 0) {
+            return std::max(std::abs(u - 0.5), std::abs(v - 0.5)) > 0.49 ? std::nullopt
+                                                                         : std::optional(face + (u + 2 * v) / 3);
+        };
+        // Looking straight down, a light has -z at the top of its cookie, as the camera has.
+        check(R"({"type": "directional", "cookie_size": 5})",
+              [&](Vec3d p) { return ramp_at(std::fmod(p.x / 5 + 2.5, 1), std::fmod(p.z / 5 + 2.5, 1)); });
+        check(R"({"type": "spot", "position": [0, 3, 0], "angle": 90, "range": 30})", [&](Vec3d p) {
+            return std::max(std::abs(p.x), std::abs(p.z)) > 3.01 ? 0.0 : ramp_at(p.x / 6 + 0.5, p.z / 6 + 0.5);
+        });
+        check(R"({"type": "point", "position": [0, 3, 0], "range": 30})", [&](Vec3d p) {
+            return p.x > 3 && p.x > std::abs(p.z) ? ramp_at(0.5 - p.z / p.x / 2, 0.5 + 1.5 / p.x)
+                                                  : ramp_at(0.5 + p.x / 6, 0.5 - p.z / 6, 3);
+        });
+    }
+}
+
+TEST_CASE("a spot's cookie does not shine backwards, and cookies have a limit and a kind") {
+    const std::string upwards =
+        R"(/lights/0={"type": "spot", "position": [0, 1, 0], "direction": [0, 1, 0], "angle": 100, "cookie": "white"})";
+    CHECK(render(floor_scene, {upwards}).differences(render(floor_scene)) == 0);
+
+    Scene scene = scene_of(floor_scene);
+    scene.lights.assign(20, {.cookie = ramp(ImageKind::flat)});
+    CHECK_NOTHROW(render(scene));
+    for (Light& light : scene.lights) light.cookie = ramp(ImageKind::flat);
+    CHECK_ERROR(render(scene), "at most 8 different flat cookies");
+    CHECK_ERROR(scene_of(floor_scene, {R"(/lights/0={"type": "point", "cookie": {"generate": "disc"}})"}),
+                "/lights/0/cookie", "cube");
 }
 
 /// The glTF specification's own form: a mix of a dielectric and a metal.

@@ -1,0 +1,43 @@
+#include "effects/fur/fur.h"
+
+#include <tessera/core/host_math.h>
+#include <tessera/pipeline/procedural.h>
+
+namespace tessera {
+namespace {
+
+/// A flow map in which the hair is combed one way, with waves and tufts.
+struct CombedFlow {
+    int size = 256, cells = 8, seed = 0;
+    float angle = 0, lean = 50, swirl = 40, tufts = 0.4f;
+
+    static void declare(Properties<CombedFlow>& properties) {
+        properties.add("size", &CombedFlow::size, "Its width and height").range(1, 4096);
+        properties.add("angle", &CombedFlow::angle, "Which way it is combed: 0 is along v, and 90 along u");
+        properties.add("lean", &CombedFlow::lean, "From the normal: at 90 degrees the hair lies flat").range(0, 90);
+        properties.add("swirl", &CombedFlow::swirl, "How far waves turn it, in degrees").range(0, 360);
+        properties.add("tufts", &CombedFlow::tufts, "How much its length varies").range(0, 1);
+        properties.add("cells", &CombedFlow::cells, "How many waves it has across").range(1, 1024);
+        properties.add("seed", &CombedFlow::seed, "Picks other waves");
+    }
+
+    Image generate() const {
+        return paint_texture(Vec2i(size), [&](Vec2f uv) {
+            const double turn = angle + swirl * (tiling_noise(uv, cells, 2, seed) * 2 - 1);
+            const Vec2f flow =
+                Vector<double, 2>{host::sin_degrees(turn), -host::cos_degrees(turn)} * host::sin_degrees(lean);
+            return Vec4f{flow * 0.5f + 0.5f,
+                         1 - tufts * host::smoothstep(0.2f, 0.8f, tiling_noise(uv, cells * 3, 1, seed + 1)), 1};
+        });
+    }
+};
+
+}  // namespace
+
+void add_fur(Registry& registry) {
+    registry.add(fur_shader());
+    add_fur_feature(registry);
+    registry.add_texture<CombedFlow>("combed_flow", "A flow map for fur, combed one way, with waves and tufts");
+}
+
+}  // namespace tessera

@@ -1,0 +1,90 @@
+#include <tessera/pipeline/gbuffer.h>
+#include <tessera/pipeline/standard_shaders.h>
+
+#include "pipeline/shaders/stage_shaders.h"
+
+namespace tessera {
+namespace {
+
+/// Each pixel is lit by the model that its surface has in the forward path.
+struct BothModels {
+    static Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Vec3& to_eye) {
+        const auto by_blinn_phong = [&] {
+            return reflected_light<LightingModel::blinn_phong>(at.surface, color, light, to_eye);
+        };
+        const auto by_metallic_roughness = [&] {
+            return reflected_light<LightingModel::metallic_roughness>(at.surface, color, light, to_eye);
+        };
+        return when(at.is_metallic_roughness, by_metallic_roughness,
+                    when(!at.is_metallic_roughness, by_blinn_phong, Vec3()));
+    }
+};
+
+struct Toon {
+    int bands = 3;
+
+    static void declare(Properties<Toon>& properties) {
+        properties.add("bands", &Toon::bands, "How many steps there are from dark to fully lit").range(1, 64);
+    }
+
+    Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Vec3& /*to_eye*/) const {
+        return at.surface.albedo * color *
+               (round(dot(at.surface.normal, light.to_light) * light.attenuation * bands) / bands);
+    }
+};
+
+struct LightVolume {
+    Mat4f volume_to_clip;
+
+    static void declare(Properties<LightVolume>& properties) {
+        properties.add("volume_to_clip", &LightVolume::volume_to_clip, "Places the light's volume").automatic();
+    }
+
+    struct Varyings {};
+
+    Projected<Varyings> vertex(const Vertex& in) const { return {volume_to_clip * in.position, {}}; }
+    static NoOutputs fragment(const Fragment& /*at*/, const Varyings& /*in*/) { return {}; }
+};
+
+struct FinalPass : FullScreenShader {
+    Texture light, depth;
+    bool hdr = false;
+    CameraInputs camera;
+    FogInputs fog;
+
+    static void declare(Properties<FinalPass>& properties) {
+        properties.add("encoded_light", &FinalPass::light, "2^-light, where there is no HDR");
+        properties.add("camera_depth_texture", &FinalPass::depth, "The G-buffer's depth").automatic();
+        properties.add("camera_hdr", &FinalPass::hdr, "Whether the light is already in the target").automatic();
+        properties.include(&FinalPass::camera);
+        properties.include(&FinalPass::fog);
+    }
+
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        const Float distance = camera.eye_depth(depth.sample(at.screen_uv).x);
+        if (hdr) return {fog.color, 1 - fog.visibility(distance)};
+        // Half of the lowest step stands in for 0, whose logarithm no fog could cover.
+        const Vec4 encoded = light.sample(at.screen_uv);
+        return {fog.apply(-log2(max(encoded.rgb(), 0.5f / 1023)), distance), encoded.w};
+    }
+};
+
+}  // namespace
+
+std::shared_ptr<const Shader> deferred_light_shader() {
+    return light_shader<BothModels>("deferred_light", "The deferred path's own light shader");
+}
+
+std::shared_ptr<const Shader> toon_light_shader() {
+    return light_shader<Toon>("toon_light", "A light shader for the deferred path, with flat bands and no highlights");
+}
+
+std::shared_ptr<const Shader> light_volume_shader() {
+    return make_shader(make_program<LightVolume>("light_volume"), "");
+}
+
+std::shared_ptr<const Shader> deferred_final_shader() {
+    return make_shader(make_program<FinalPass>("deferred_final"), "");
+}
+
+}  // namespace tessera
