@@ -1,13 +1,22 @@
 cmake_minimum_required(VERSION 3.22)
-project(Tessera VERSION 0.1.0 LANGUAGES CXX)
+
+file(STRINGS core/version.h version REGEX "define TESSERA_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Tessera VERSION ${version} LANGUAGES CXX
+    DESCRIPTION "A software rasterizer that gives the same bits on every machine")
 
 option(TESSERA_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_INSTALL "Add rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(TESSERA_UNITY_BUILD "Compile a folder as one unit, which halves a whole build" ON)
+set(TESSERA_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+# Unoptimised, wide code is about a hundred times slower, which nobody who leaves the type open wants.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
 endif()
 
+include(cmake/TesseraFunctions.cmake)
 include(cmake/CompilerFlags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
@@ -21,6 +30,9 @@ add_subdirectory(scenes)
 add_subdirectory(golden)
 add_subdirectory(cli)
 
+if(TESSERA_INSTALL)
+    include(cmake/Install.cmake)
+endif()
 if(TESSERA_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -17,32 +17,27 @@ if(TESSERA_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${TESSERA_CCACHE})
 endif()
 
-# Wide code is built once for each of these. Each set's flags come last, so that -mno-fma wins over any -march:
-# with fused instructions on hand, g++ 12's vectorisers use them even under -ffp-contract=off.
-set(TESSERA_INSTRUCTION_SETS baseline)
-set(TESSERA_FLAGS_baseline -ffp-contract=off -fno-math-errno)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(APPEND TESSERA_INSTRUCTION_SETS x86-64-v3)
-    set(TESSERA_FLAGS_x86-64-v3 ${TESSERA_FLAGS_baseline} -march=x86-64-v3 -mno-fma)
-    list(APPEND TESSERA_FLAGS_baseline -mno-fma)
-endif()
-
-# g++ keeps a struct as large as a Vec4 in memory, and copies it in 16-byte pieces, unless it is told otherwise.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set(TESSERA_WIDE_FLAGS_baseline --param=sra-max-scalarization-size-Ospeed=4096)
-    set(TESSERA_WIDE_FLAGS_x86-64-v3 ${TESSERA_WIDE_FLAGS_baseline} -mmove-max=256 -mstore-max=256)
-endif()
+tessera_instruction_sets(all_instruction_sets)
+set(TESSERA_INSTRUCTION_SETS ${all_instruction_sets} CACHE STRING "What wide code is built for; baseline comes first")
 
 set(TESSERA_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wnon-virtual-dtor)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # Notes that passing 64-byte-aligned structs changed in g++ 4.6.
-    list(APPEND TESSERA_WARNINGS -Wno-psabi)
-endif()
 if(TESSERA_WARNINGS_AS_ERRORS)
     list(APPEND TESSERA_WARNINGS -Werror)
 endif()
 
+if(TESSERA_SANITIZE)
+    add_compile_options(-fsanitize=${TESSERA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${TESSERA_SANITIZE})
+endif()
+
+# Most of a file's time goes into the standard headers, so several are compiled, and linted, as one unit.
+set(CMAKE_UNITY_BUILD ${TESSERA_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(TESSERA_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(APPEND TESSERA_WARNINGS -Wno-subobject-linkage)  # It takes the included sources for headers.
+endif()
+
 function(tessera_compile_options target instruction_set)
-    target_compile_options(${target} PRIVATE
-        ${TESSERA_WARNINGS} ${TESSERA_WIDE_FLAGS_${instruction_set}} ${TESSERA_FLAGS_${instruction_set}})
+    tessera_exact_flags(flags ${instruction_set} ${CMAKE_CXX_COMPILER_ID})
+    target_compile_options(${target} PRIVATE ${TESSERA_WARNINGS} ${flags})
 endfunction()

@@ -8,13 +8,15 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tinyexr REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TESSERA_TINYGLTF_DIR tiny_gltf.h REQUIRED)
 find_path(TESSERA_TINYOBJ_DIR tiny_obj_loader.h REQUIRED)
 
 add_library(tessera_dependencies INTERFACE)
 target_link_libraries(tessera_dependencies INTERFACE
-    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::deflate)
+    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::deflate PkgConfig::xxhash
+    ${CMAKE_DL_LIBS})
 target_include_directories(tessera_dependencies SYSTEM INTERFACE
     ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR} ${TESSERA_TINYOBJ_DIR})
 target_compile_definitions(tessera_dependencies INTERFACE
@@ -24,18 +26,25 @@ target_compile_definitions(tessera_dependencies INTERFACE
 # flags, so they are compiled here from their headers.
 add_library(tessera_header_libraries OBJECT)
 target_link_libraries(tessera_header_libraries PRIVATE tessera_dependencies)
-target_compile_options(tessera_header_libraries PRIVATE -O2 ${TESSERA_FLAGS_baseline})
+tessera_exact_flags(exact_flags baseline ${CMAKE_CXX_COMPILER_ID})
+target_compile_options(tessera_header_libraries PRIVATE ${exact_flags})
+set_target_properties(tessera_header_libraries PROPERTIES UNITY_BUILD OFF)
+if(TESSERA_SANITIZE MATCHES "undefined")
+    # What is undefined inside these libraries is not Tessera's to mend. Their memory accesses are still checked.
+    target_compile_options(tessera_header_libraries PRIVATE -fno-sanitize=undefined)
+endif()
 
-function(tessera_compile_header header)
+function(tessera_compile_header header optimization)
     list(TRANSFORM ARGN PREPEND "#define ")
     list(JOIN ARGN "\n" defines)
     set(source ${PROJECT_BINARY_DIR}/header_libraries/${header}.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT "${defines}\n#include <${header}>\n")
     target_sources(tessera_header_libraries PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${optimization}>)
 endfunction()
 
 # Without SIMD, JPEG decodes through the same code on every processor.
-tessera_compile_header(stb_image.h STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
+tessera_compile_header(stb_image.h -O2 STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
     STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA STBI_ONLY_HDR)
-tessera_compile_header(tiny_gltf.h TINYGLTF_IMPLEMENTATION)
-tessera_compile_header(tiny_obj_loader.h TINYOBJLOADER_IMPLEMENTATION)
+tessera_compile_header(tiny_gltf.h -O1 TINYGLTF_IMPLEMENTATION)
+tessera_compile_header(tiny_obj_loader.h -O2 TINYOBJLOADER_IMPLEMENTATION)

@@ -2,6 +2,7 @@
 # lib/glibc-hwcaps/. Only the files that use wide numbers are compiled more than once.
 
 set(TESSERA_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+set(TESSERA_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
@@ -9,12 +10,13 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 function(tessera_add_objects target instruction_set)
     add_library(${target} OBJECT)
     tessera_compile_options(${target} ${instruction_set})
-    target_include_directories(${target} PRIVATE ${TESSERA_INCLUDE_DIR} ${PROJECT_SOURCE_DIR})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    target_include_directories(${target} PRIVATE ${TESSERA_INCLUDE_DIR} ${PROJECT_SOURCE_DIR} ${TESSERA_GENERATED_DIR})
     target_link_libraries(${target} PRIVATE tessera_dependencies)
-    target_compile_definitions(${target} PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 endfunction()
 
 tessera_add_objects(tessera_objects baseline)
+target_compile_options(tessera_objects PRIVATE $<$<CONFIG:Release>:-O2>)
 
 foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     tessera_add_objects(tessera_wide_${instruction_set} ${instruction_set})
@@ -39,6 +41,8 @@ endforeach()
 add_library(Tessera::tessera ALIAS tessera)
 target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${TESSERA_INCLUDE_DIR}>)
 target_compile_features(tessera INTERFACE cxx_std_20)
+# The public headers' inline maths runs in the user's own code too.
+target_compile_options(tessera INTERFACE -ffp-contract=off)
 
 # Links the given headers of the current folder into the include tree. Those that are not named stay out of reach.
 function(tessera_public_headers)
@@ -47,15 +51,29 @@ function(tessera_public_headers)
         get_filename_component(folder ${TESSERA_INCLUDE_DIR}/tessera/${layer}/${header} DIRECTORY)
         file(MAKE_DIRECTORY ${folder})
         file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${header} ${TESSERA_INCLUDE_DIR}/tessera/${layer}/${header} SYMBOLIC)
+        set_property(GLOBAL APPEND PROPERTY TESSERA_PUBLIC_HEADERS ${layer}/${header})
     endforeach()
 endfunction()
 
+# The files of one call are one unit in a unity build, which is named after the first. With APART, each is its own.
+function(tessera_add_unit target)
+    cmake_parse_arguments(PARSE_ARGV 1 given "APART" "" "")
+    target_sources(${target} PRIVATE ${given_UNPARSED_ARGUMENTS})
+    if(NOT given_APART)
+        list(GET given_UNPARSED_ARGUMENTS 0 first)
+        get_filename_component(first ${first} ABSOLUTE)
+        file(RELATIVE_PATH first ${PROJECT_SOURCE_DIR} ${first})
+        string(MAKE_C_IDENTIFIER ${first} unit)
+        set_source_files_properties(${given_UNPARSED_ARGUMENTS} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${unit})
+    endif()
+endfunction()
+
 function(tessera_sources)
-    target_sources(tessera_objects PRIVATE ${ARGN})
+    tessera_add_unit(tessera_objects ${ARGN})
 endfunction()
 
 function(tessera_wide_sources)
     foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
-        target_sources(tessera_wide_${instruction_set} PRIVATE ${ARGN})
+        tessera_add_unit(tessera_wide_${instruction_set} ${ARGN})
     endforeach()
 endfunction()

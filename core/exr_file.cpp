@@ -20,7 +20,12 @@ namespace {
     throw Error(message);
 }
 
-void check_size(const unsigned char* data, size_t size) {
+struct ExrLayout {
+    ImageDesc desc;
+    int channels;
+};
+
+ExrLayout read_header(const unsigned char* data, size_t size) {
     EXRVersion version{};
     EXRHeader header;
     InitEXRHeader(&header);
@@ -30,25 +35,29 @@ void check_size(const unsigned char* data, size_t size) {
         fail("the EXR header is damaged or cut off", reason);
     }
     const EXRBox2i window = header.data_window;
+    const int channels = header.num_channels;
     FreeEXRHeader(&header);
     const auto extent = [](int64_t first, int64_t last) {
         return static_cast<int>(std::min<int64_t>(last - first + 1, INT32_MAX));
     };
-    ImageDesc{.width = extent(window.min_x, window.max_x), .height = extent(window.min_y, window.max_y)}.validate();
+    return {{Format::rgba32f, extent(window.min_x, window.max_x), extent(window.min_y, window.max_y)}, channels};
 }
 
 }  // namespace
 
-Image decode_exr(std::string_view bytes) {
+Image decode_exr(std::string_view bytes, MemoryBudget& budget) {
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-    check_size(data, bytes.size());  // Before the decoder allocates.
-    ImageDesc desc{.format = Format::rgba32f};
+    auto [desc, channels] = read_header(data, bytes.size());
+    budget.charge(desc.bytes());  // Before the decoder allocates.
+
     float* pixels = nullptr;
     const char* reason = nullptr;
     if (LoadEXRFromMemory(&pixels, &desc.width, &desc.height, data, bytes.size(), &reason) != TINYEXR_SUCCESS) {
         fail("the EXR image cannot be decoded", reason);
     }
     const std::unique_ptr<float, decltype(&std::free)> owned(pixels, std::free);
+    // tinyexr spreads a lone channel over alpha too.
+    for (ptrdiff_t i = 0; channels == 1 && i < ptrdiff_t{desc.width} * desc.height; ++i) pixels[4 * i + 3] = 1;
     return image_from_rows(desc, pixels);
 }
 

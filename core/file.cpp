@@ -68,6 +68,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
     if (error) throw Error({path.string()}, "cannot be written: " + error.message());
 }
 
+void write_file_and_folders(const fs::path& path, std::string_view bytes) {
+    std::error_code error;
+    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (error) throw Error({path.string()}, "cannot be written: " + error.message());
+    write_file(path, bytes);
+}
+
 std::string extension_of(const fs::path& path) {
     std::string extension = path.extension().string();
     for (char& letter : extension) {

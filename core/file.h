@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path);
 /// Replaces a file whole or not at all. Throws an Error that names the file.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// The same, and it first makes the folders that are missing.
+void write_file_and_folders(const std::filesystem::path& path, std::string_view bytes);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

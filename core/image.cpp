@@ -82,11 +82,15 @@ void ImageDesc::validate() const {
     }
 }
 
+size_t ImageDesc::bytes() const {
+    validate();
+    std::array<Image::Level, max_mip_levels> layout{};
+    return lay_out(*this, layout) * (info(format).bytes + (has_stencil(format) ? 1 : 0));
+}
+
 Image::Image(const ImageDesc& desc) : desc_(desc) {
-    desc.validate();
-    const size_t pixels = lay_out(desc, levels_);
-    const size_t pixel_bytes = pixels * static_cast<size_t>(info(desc.format).bytes);
-    const size_t bytes = pixel_bytes + (has_stencil(desc.format) ? pixels : 0);
+    const size_t bytes = desc.bytes();
+    const size_t pixel_bytes = lay_out(desc, levels_) * static_cast<size_t>(info(desc.format).bytes);
 
     // calloc leaves large blocks untouched, so their pages are first mapped by the threads that draw into them.
     // Huge pages make that several times cheaper. One more line lets a wide read run past the last pixel.
@@ -94,7 +98,7 @@ Image::Image(const ImageDesc& desc) : desc_(desc) {
     size_t space = bytes + alignment + cache_line;
     memory_.reset(std::calloc(space, 1));
     void* start = memory_.get();
-    if (start == nullptr) throw std::bad_alloc();
+    if (start == nullptr) throw Error(fmt::format("there is not enough memory for an image of {} MiB", bytes >> 20));
     pixels_ = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
     if (alignment == huge_page) madvise(pixels_, bytes, MADV_HUGEPAGE);
     if (has_stencil(desc.format)) stencil_ = pixels_ + pixel_bytes;

@@ -35,6 +35,8 @@ struct ImageDesc {
     bool operator==(const ImageDesc&) const = default;
     /// Throws if no image can be made to this description.
     TESSERA_API void validate() const;
+    /// How much memory such an image takes. Throws as `validate` does.
+    TESSERA_API size_t bytes() const;
     /// How many levels there are down to 1x1.
     TESSERA_API int full_mip_count() const;
 };

@@ -1,17 +1,26 @@
 // The file formats behind image_file.h, each in a file of its own.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include <tessera/core/image.h>
 
+#include "core/memory_budget.h"
+
 namespace tessera {
 
-Image decode_with_stb(std::string_view bytes);
-Image decode_exr(std::string_view bytes);
-Image decode_pfm(std::string_view bytes);
+/// As in image_file.h, but the image is first charged to a budget.
+Image decode_image(std::string_view bytes, MemoryBudget& budget);
+Image load_image(const std::filesystem::path& path, MemoryBudget& budget);
 
+Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
+Image decode_exr(std::string_view bytes, MemoryBudget& budget);
+Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
+
+/// The plane's pixels are four bytes each. Every row has the Sub filter.
+std::string encode_png(const Plane& plane);
 std::string encode_png(const Image& image);
 std::string encode_exr(const Image& image);
 std::string encode_pfm(const Image& image);

@@ -33,20 +33,30 @@ Image image_from_rows(const ImageDesc& desc, const void* rows) {
     return image;
 }
 
-Image decode_image(std::string_view bytes) {
+Image decode_image(std::string_view bytes, MemoryBudget& budget) {
     const DefaultFloatEnvironment environment;
     if (bytes.empty()) throw Error("the file is empty");
     if (bytes.size() > max_file_bytes) throw Error("an image file must be smaller than 2 GiB");
     if (bytes.starts_with("version https://git-lfs")) {
         throw Error("this is a Git LFS pointer, not the image itself; run `git lfs pull`");
     }
-    if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes);
-    if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
-    return decode_with_stb(bytes);
+    if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes, budget);
+    if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, budget);
+    return decode_with_stb(bytes, budget);
+}
+
+Image load_image(const std::filesystem::path& path, MemoryBudget& budget) {
+    return at_place({path.string()}, [&] { return decode_image(read_file(path), budget); });
+}
+
+Image decode_image(std::string_view bytes) {
+    MemoryBudget unlimited;
+    return decode_image(bytes, unlimited);
 }
 
 Image load_image(const std::filesystem::path& path) {
-    return at_place({path.string()}, [&] { return decode_image(read_file(path)); });
+    MemoryBudget unlimited;
+    return load_image(path, unlimited);
 }
 
 void check_image_extension(const std::filesystem::path& path) { encoder_for(path); }

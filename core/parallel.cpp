@@ -18,6 +18,25 @@
 
 namespace tessera {
 
+namespace {
+
+#ifdef TESSERA_THREAD_SANITIZER
+extern "C" void __tsan_release(void* key);
+extern "C" void __tsan_acquire(void* key);
+void announce(void* key) { __tsan_release(key); }
+void observe(void* key) { __tsan_acquire(key); }
+#else
+/// What a thread did before it announced a key happens before what another does once it has observed it.
+void announce(void* /*key*/) {}
+void observe(void* /*key*/) {}
+#endif
+
+}  // namespace
+
+void run_together(const std::function<void()>& first, const std::function<void()>& second) {
+    parallel_for(2, [&](size_t index, int) { index == 0 ? first() : second(); });
+}
+
 void with_threads(int threads, const std::function<void()>& work) {
     if (threads < 0 || threads > max_threads) throw Error(fmt::format("the threads must number 1 to {}", max_threads));
     if (threads == 0) return work();
@@ -52,7 +71,15 @@ void parallel_for(size_t count, const std::function<void(size_t, int)>& task) {
 
     const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));
     if (workers > 1) {
-        tbb::parallel_for(0, workers, work, tbb::simple_partitioner());
+        // Isolated, a task that waits for a loop of its own does not take up another long task meanwhile.
+        const auto isolated = [&](int worker) {
+            observe(&next);
+            tbb::this_task_arena::isolate([&] { work(worker); });
+            announce(&failure);
+        };
+        announce(&next);
+        tbb::parallel_for(0, workers, isolated, tbb::simple_partitioner());
+        observe(&failure);
     } else {
         work(0);
     }

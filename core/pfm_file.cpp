@@ -15,7 +15,7 @@ namespace tessera {
 
 static_assert(std::endian::native == std::endian::little);
 
-Image decode_pfm(std::string_view bytes) {
+Image decode_pfm(std::string_view bytes, MemoryBudget& budget) {
     std::istringstream header{std::string(bytes.substr(0, 256))};
     header.imbue(std::locale::classic());
     std::string magic;
@@ -24,7 +24,7 @@ Image decode_pfm(std::string_view bytes) {
     if (!(header >> magic >> desc.width >> desc.height >> scale) || scale == 0 || header.get() == EOF) {
         throw Error("the PFM header is damaged or cut off");
     }
-    desc.validate();
+    budget.charge(desc.bytes());
     const int channels = magic == "PF" ? 3 : 1;
     const std::string_view data = bytes.substr(static_cast<size_t>(header.tellg()));
     const size_t expected = sizeof(float) * channels * desc.width * desc.height;

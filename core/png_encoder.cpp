@@ -49,11 +49,13 @@ Image to_rgba8(const Image& image) {
 }  // namespace
 
 std::string encode_png(const Image& image) {
-    if (image.format() != Format::rgba8 && image.format() != Format::rgba8_srgb) return encode_png(to_rgba8(image));
+    const bool has_bytes = image.format() == Format::rgba8 || image.format() == Format::rgba8_srgb;
+    return has_bytes ? encode_png(image.plane()) : encode_png(to_rgba8(image).plane());
+}
 
+std::string encode_png(const Plane& plane) {
     // Always the Sub filter: trying all five on each row costs more than it saves.
     [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 1;
-    const Plane plane = image.plane();
     int size = 0;
     const std::unique_ptr<unsigned char, decltype(&std::free)> file(
         stbi_write_png_to_mem(reinterpret_cast<const unsigned char*>(plane.pixels), static_cast<int>(plane.pitch),

@@ -13,4 +13,7 @@ inline constexpr int max_threads = 1024;
 /// No result depends on the number of threads.
 TESSERA_API void with_threads(int threads, const std::function<void()>& work);
 
+/// Runs both, at the same time if there are the threads for that. If both throw, the caller gets `first`'s exception.
+TESSERA_API void run_together(const std::function<void()>& first, const std::function<void()>& second);
+
 }  // namespace tessera

@@ -136,6 +136,12 @@ TESSERA_VECTOR_OPERATOR(+)
 TESSERA_VECTOR_OPERATOR(-)
 TESSERA_VECTOR_OPERATOR(*)
 TESSERA_VECTOR_OPERATOR(/)
+TESSERA_VECTOR_OPERATOR(%)
+TESSERA_VECTOR_OPERATOR(&)
+TESSERA_VECTOR_OPERATOR(|)
+TESSERA_VECTOR_OPERATOR(^)
+TESSERA_VECTOR_OPERATOR(<<)
+TESSERA_VECTOR_OPERATOR(>>)
 #undef TESSERA_VECTOR_OPERATOR
 
 template <class T, int N>
@@ -184,39 +190,61 @@ TESSERA_INLINE constexpr auto mix(const A& a, const B& b, const T& t) {
 }
 
 /// Acts on column vectors, and is stored column by column, as in GLSL and glTF. Starts as the identity.
+template <class T, int N>
+struct Matrix;
+
 template <class T>
-struct Matrix4 {
+struct Matrix<T, 2> {
+    Vector<T, 2> column[2] = {{1, 0}, {0, 1}};
+};
+
+template <class T>
+struct Matrix<T, 3> {
+    Vector<T, 3> column[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+};
+
+template <class T>
+struct Matrix<T, 4> {
     Vector<T, 4> column[4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
 };
 
-using Mat4f = Matrix4<float>;
+using Mat2f = Matrix<float, 2>;
+using Mat3f = Matrix<float, 3>;
+using Mat4f = Matrix<float, 4>;
 
-template <class A, class B>
-TESSERA_INLINE constexpr auto operator*(const Matrix4<A>& m, const Vector<B, 4>& v) {
-    return m.column[0] * v.x + m.column[1] * v.y + m.column[2] * v.z + m.column[3] * v.w;
+template <class A, class B, int N>
+TESSERA_INLINE constexpr auto operator*(const Matrix<A, N>& m, const Vector<B, N>& v) {
+    auto sum = m.column[0] * v.x + m.column[1] * v.y;
+    if constexpr (N > 2) sum = sum + m.column[2] * v.z;
+    if constexpr (N > 3) sum = sum + m.column[3] * v.w;
+    return sum;
 }
 
-template <class A, class B>
-constexpr auto operator*(const Matrix4<A>& a, const Matrix4<B>& b) {
-    return Matrix4<decltype(A() * B())>{{a * b.column[0], a * b.column[1], a * b.column[2], a * b.column[3]}};
+template <class A, class B, int N>
+constexpr auto operator*(const Matrix<A, N>& a, const Matrix<B, N>& b) {
+    Matrix<decltype(A() * B()), N> product;
+    for (int c = 0; c < N; ++c) product.column[c] = a * b.column[c];
+    return product;
 }
 
-template <class T>
-constexpr Matrix4<T> transpose(const Matrix4<T>& m) {
-    Matrix4<T> result;
-    for (int i = 0; i < 4; ++i) result.column[i] = {m.column[0][i], m.column[1][i], m.column[2][i], m.column[3][i]};
+template <class T, int N>
+constexpr Matrix<T, N> transpose(const Matrix<T, N>& m) {
+    Matrix<T, N> result;
+    for (int c = 0; c < N; ++c) {
+        for (int r = 0; r < N; ++r) result.column[c][r] = m.column[r][c];
+    }
     return result;
 }
 
 /// Rotates and scales, but does not move.
 template <class A, class B>
-TESSERA_INLINE constexpr auto transform_direction(const Matrix4<A>& m, const Vector<B, 3>& v) {
+TESSERA_INLINE constexpr auto transform_direction(const Matrix<A, 4>& m, const Vector<B, 3>& v) {
     return m.column[0].xyz() * v.x + m.column[1].xyz() * v.y + m.column[2].xyz() * v.z;
 }
 
 /// For matrices without perspective: nothing is divided by w.
 template <class A, class B>
-TESSERA_INLINE constexpr auto transform_point(const Matrix4<A>& m, const Vector<B, 3>& v) {
+TESSERA_INLINE constexpr auto transform_point(const Matrix<A, 4>& m, const Vector<B, 3>& v) {
     return transform_direction(m, v) + m.column[3].xyz();
 }
 

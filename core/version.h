@@ -4,6 +4,9 @@
 
 #include <tessera/core/export.h>
 
+/// That of the headers. `version()` gives that of the library.
+#define TESSERA_VERSION "0.1.0"
+
 namespace tessera {
 
 TESSERA_API std::string_view version();

@@ -32,6 +32,19 @@
 
 namespace tessera {
 inline namespace TESSERA_ISA {
+struct Mask;
+template <class T>
+struct Wide;
+}  // namespace TESSERA_ISA
+
+namespace detail {
+template <class T>
+inline constexpr int component_count<Wide<T>> = 0;
+template <>
+inline constexpr int component_count<Mask> = 0;
+}  // namespace detail
+
+inline namespace TESSERA_ISA {
 
 inline constexpr int lane_count = 16;
 
@@ -115,6 +128,11 @@ TESSERA_INLINE Result from_parts(F f) {
 
 }  // namespace native
 
+#define TESSERA_NO_BRANCHING                                                                                           \
+    __attribute__((                                                                                                    \
+        unavailable("each lane has its own value, so it cannot steer if, while or ?:. Write select(condition, a, b), " \
+                    "when() or loop()")))
+
 /// A truth value in each lane. Branch on it with `select`, `when` or `loop`.
 struct alignas(64) Mask {
     native::Ints part[native::parts];
@@ -125,6 +143,8 @@ struct alignas(64) Mask {
         *this = native::from_parts<Mask>([=](int) { return native::broadcast<int32_t>(value ? -1 : 0); });
     }
 
+    TESSERA_NO_BRANCHING explicit operator bool() const;
+
     TESSERA_INLINE friend Mask operator!(const Mask& a) {
         return native::from_parts<Mask>([&](int p) { return ~a.part[p]; });
     }
@@ -134,6 +154,12 @@ struct alignas(64) Mask {
     TESSERA_INLINE friend Mask operator||(const Mask& a, const Mask& b) {
         return native::from_parts<Mask>([&](int p) { return a.part[p] | b.part[p]; });
     }
+
+    // With a plain bool on one side, the language's own operators would fit as well as those above.
+    TESSERA_INLINE friend Mask operator&&(const Mask& a, std::same_as<bool> auto b) { return a && Mask(b); }
+    TESSERA_INLINE friend Mask operator&&(std::same_as<bool> auto a, const Mask& b) { return Mask(a) && b; }
+    TESSERA_INLINE friend Mask operator||(const Mask& a, std::same_as<bool> auto b) { return a || Mask(b); }
+    TESSERA_INLINE friend Mask operator||(std::same_as<bool> auto a, const Mask& b) { return Mask(a) || b; }
 };
 
 /// A number in each lane. Integers wrap around, and a shift uses the low five bits of its count.
@@ -151,7 +177,9 @@ struct alignas(64) Wide {
         *this = native::from_parts<Wide>([=](int) { return native::broadcast(static_cast<T>(value)); });
     }
 
-// Signed overflow is undefined, so arithmetic on integers goes through unsigned lanes.
+    TESSERA_NO_BRANCHING explicit operator bool() const;
+
+    // Signed overflow is undefined, so arithmetic on integers goes through unsigned lanes.
 #define TESSERA_WIDE_OPERATOR(op)                                                                               \
     TESSERA_INLINE friend Wide operator op(const Wide& a, const Wide& b) {                                      \
         using Operand = native::Of<std::conditional_t<integral, uint32_t, T>>;                                  \
@@ -230,7 +258,13 @@ using Vec3 = Vector<Float, 3>;
 using Vec4 = Vector<Float, 4>;
 using Int2 = Vector<Int, 2>;
 using Int3 = Vector<Int, 3>;
-using Mat4 = Matrix4<Float>;
+using Int4 = Vector<Int, 4>;
+using Uint2 = Vector<Uint, 2>;
+using Uint3 = Vector<Uint, 3>;
+using Uint4 = Vector<Uint, 4>;
+using Mat2 = Matrix<Float, 2>;
+using Mat3 = Matrix<Float, 3>;
+using Mat4 = Matrix<Float, 4>;
 
 namespace native {
 
@@ -332,12 +366,5 @@ TESSERA_INLINE Int round_to_int(const Float& in_range) {
 
 }  // namespace native
 }  // namespace TESSERA_ISA
-
-namespace detail {
-template <class T>
-inline constexpr int component_count<Wide<T>> = 0;
-template <>
-inline constexpr int component_count<Mask> = 0;
-}  // namespace detail
 
 }  // namespace tessera

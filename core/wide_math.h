@@ -169,7 +169,6 @@ TESSERA_COMPONENTWISE(sin)
 TESSERA_COMPONENTWISE(cos)
 TESSERA_COMPONENTWISE(linear_to_srgb)
 TESSERA_COMPONENTWISE(srgb_to_linear)
-#undef TESSERA_COMPONENTWISE
 
 TESSERA_INLINE Vec3 reflect(const Vec3& incident, const Vec3& normal) {
     return incident - normal * (2 * dot(normal, incident));

@@ -2,16 +2,10 @@
 
 #include <string>
 
+#include <tessera/core/compare_options.h>
 #include <tessera/core/image.h>
 
 namespace tessera {
-
-struct CompareOptions {
-    /// A pixel differs if one of its channels is more than this many steps of 1/255 away.
-    double tolerance = 0;
-    /// The images match if no more pixels than this differ.
-    uint64_t max_pixels = 0;
-};
 
 struct Comparison {
     bool matches = false;

@@ -45,7 +45,9 @@ Handle<std::remove_const_t<T>> CommandList::share(std::vector<std::shared_ptr<T>
 
 Handle<Image> CommandList::add(const std::shared_ptr<Image>& image, std::string_view name) {
     const Handle<Image> handle = share(images_, image);
-    if (handle.index == image_names_.size()) image_names_.emplace_back(name);
+    if (handle.index == image_names_.size()) image_names_.push_back({{0, name.empty() ? "image" : std::string(name)}});
+    std::map<size_t, std::string>& names = image_names_[handle.index];
+    if (!name.empty() && names.rbegin()->second != name) names[commands_.size()] = name;
     return handle;
 }
 
@@ -123,7 +125,14 @@ const TextureBinding& CommandList::operator[](Handle<TextureBinding> handle) con
     return entry(textures_, handle, "texture");
 }
 const std::string& CommandList::operator[](Handle<std::string> handle) const { return entry(names_, handle, "name"); }
-const std::string& CommandList::name_of(Handle<Image> handle) const { return entry(image_names_, handle, "image"); }
+const std::string& CommandList::name_of(Handle<Image> handle, size_t command) const {
+    return std::prev(entry(image_names_, handle, "image").upper_bound(command))->second;
+}
+
+Handle<Image> CommandList::find(const Image& image) const {
+    const auto found = index_of_.find(&image);
+    return found != index_of_.end() ? Handle<Image>{found->second} : Handle<Image>{};
+}
 
 const Program& CommandList::program_of(Handle<Constants> constants) const {
     return *programs_[entry(constants_, constants, "shader").program.index];

@@ -78,6 +78,7 @@ struct Draw {
     DrawRange range{};
     Handle<Buffer> indirect{};  ///< If set, `range` is read from here when the draw runs.
     size_t indirect_offset = 0;
+    Handle<std::string> object{}, pass{};  ///< For people: what is drawn, and with which of its shader's passes.
 };
 
 struct Dispatch {
@@ -126,8 +127,8 @@ public:
     /// Errors in the commands that are recorded from now on name this place.
     void set_place(const Place& place);
 
-    /// The name shows in statistics and errors.
-    Handle<Image> add(const std::shared_ptr<Image>& image, std::string_view name = "image");
+    /// The name shows in statistics and errors, from the next command until the image is given another.
+    Handle<Image> add(const std::shared_ptr<Image>& image, std::string_view name = {});
     Handle<Mesh> add(const std::shared_ptr<const Mesh>& mesh);
     Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer);
     Handle<RenderState> add(const RenderState& state);
@@ -150,7 +151,10 @@ public:
     const RenderState& operator[](Handle<RenderState> handle) const;
     const TextureBinding& operator[](Handle<TextureBinding> handle) const;
     const std::string& operator[](Handle<std::string> handle) const;
-    const std::string& name_of(Handle<Image> handle) const;
+    /// What it is called when that command runs.
+    const std::string& name_of(Handle<Image> handle, size_t command) const;
+    /// None if the image was never added, as is the case for most textures.
+    Handle<Image> find(const Image& image) const;
     const Program& program_of(Handle<Constants> constants) const;
     /// The shader's struct, with handles in place of resources.
     std::span<const std::byte> bytes_of(Handle<Constants> constants) const;
@@ -170,7 +174,7 @@ private:
     std::vector<std::pair<size_t, Place>> places_;  ///< Each with the first command that it holds for.
 
     std::vector<std::shared_ptr<Image>> images_;
-    std::vector<std::string> image_names_;
+    std::vector<std::map<size_t, std::string>> image_names_;  ///< By the first command that each holds for.
     std::vector<std::shared_ptr<const Mesh>> meshes_;
     std::vector<std::shared_ptr<Buffer>> buffers_;
     std::vector<std::shared_ptr<const Program>> programs_;

@@ -9,6 +9,7 @@
 #include "core/float_environment.h"
 #include "raster/bindings.h"
 #include "raster/compute.h"
+#include "raster/pixel_trace.h"
 #include "raster/render_pass.h"
 #include "raster/validation.h"
 
@@ -38,11 +39,17 @@ Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& t
 
 class Executor {
 public:
-    Executor(const CommandList& list, const DeviceOptions& options, PassRunner& runner)
-        : list_(list), options_(options), runner_(runner), bindings_(list) {}
+    Executor(const CommandList& list, const DeviceOptions& options, PassRunner& runner, Watch* watch)
+        : list_(list), options_(options), runner_(runner), watch_(watch), bindings_(list) {}
 
-    std::vector<PassStatistics> run() {
-        for (; next_ < list_.commands().size(); ++next_) std::visit(*this, list_.commands()[next_]);
+    std::vector<PassStatistics> run(const Breakpoints& breakpoints) {
+        for (auto pause = breakpoints.after.begin(); next_ < list_.commands().size(); ++next_) {
+            std::visit(*this, list_.commands()[next_]);
+            if (pause == breakpoints.after.end() || *pause != next_) continue;
+            ++pause;
+            end_pass();
+            if (!breakpoints.reached(next_, std::exchange(since_pause_, {}))) break;
+        }
         end_pass();
         return std::move(statistics_);
     }
@@ -50,7 +57,9 @@ public:
     void operator()(const command::SetTargets& targets) {
         if (targets != targets_) end_pass();
         targets_ = targets;
+        targets_set_by_ = next_;
         pass_.framebuffer = framebuffer_of(list_, targets);
+        pass_.framebuffer.watch = watch_;
         viewport_ = scissor_ = pass_.framebuffer.whole();
     }
 
@@ -91,6 +100,7 @@ public:
         draw.decide(pass_.framebuffer);
         ++counts_.draws;
         counts_.primitives += draw.primitive_count();
+        if (watch_ != nullptr) trace(draw);
         if (draw.primitive_count() == 0 || draw.bounds.empty()) return;
 
         // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
@@ -112,14 +122,14 @@ public:
         end_pass();
         counts_.bytes = copy_image(list_[copy.source.image], copy.source.part, copy.from, list_[copy.destination.image],
                                    copy.destination.part, copy.to);
-        report("copy to " + list_.name_of(copy.destination.image));
+        report("copy to " + list_.name_of(copy.destination.image, next_));
     }
 
     void operator()(const command::Resolve& resolve) {
         end_pass();
         counts_.bytes =
             resolve_image(list_[resolve.source.image], list_[resolve.destination.image], resolve.destination.part);
-        report("resolve to " + list_.name_of(resolve.destination.image));
+        report("resolve to " + list_.name_of(resolve.destination.image, next_));
     }
 
     void operator()(const command::GenerateMips& generate) {
@@ -131,7 +141,7 @@ public:
             counts_.bytes +=
                 static_cast<uint64_t>(level.width) * level.height * level.layers * info(image.format()).bytes;
         }
-        report("mips of " + list_.name_of(generate.image));
+        report("mips of " + list_.name_of(generate.image, next_));
     }
 
     void operator()(const command::CopyBuffer& copy) {
@@ -153,6 +163,15 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    void trace(const PreparedDraw& draw) {
+        if (!watch_->pixel || !watch_->covers(pass_.framebuffer.width, pass_.framebuffer.height)) return;
+        flush();
+        for (TracedFragment& fragment : trace_pixel(pass_.framebuffer, draw, *watch_->pixel)) {
+            fragment.command = next_;
+            watch_->fragments.push_back(std::move(fragment));
+        }
+    }
+
     /// Runs the clears and draws that wait.
     void flush() {
         if (!pass_.draws.empty() || !pass_.fills.empty()) {
@@ -170,15 +189,16 @@ private:
         if (counts_.draws == 0 && counts_.bytes == 0) return;
         std::vector<std::string_view> names;
         for (const Attachment& color : targets_.colors) {
-            if (color.image) names.emplace_back(list_.name_of(color.image));
+            if (color.image) names.emplace_back(list_.name_of(color.image, targets_set_by_));
         }
-        if (targets_.depth.image) names.emplace_back(list_.name_of(targets_.depth.image));
+        if (targets_.depth.image) names.emplace_back(list_.name_of(targets_.depth.image, targets_set_by_));
         report(fmt::format("{} {}", counts_.draws > 0 ? "draw to" : "clear", fmt::join(names, ", ")));
     }
 
     void report(std::string work) {
         const Clock::time_point now = Clock::now();
         const std::chrono::duration<double, std::milli> elapsed = now - std::exchange(last_report_, now);
+        since_pause_ += counts_;
         statistics_.push_back({fmt::format("{}", fmt::join(samples_, " / ")), std::move(work), elapsed.count(),
                                std::exchange(counts_, {})});
     }
@@ -192,8 +212,9 @@ private:
     const CommandList& list_;
     const DeviceOptions& options_;
     PassRunner& runner_;
+    Watch* watch_;
     Bindings bindings_;
-    size_t next_ = 0, first_waiting_ = 0;
+    size_t next_ = 0, first_waiting_ = 0, targets_set_by_ = 0;
 
     command::SetTargets targets_;
     Rect viewport_, scissor_;
@@ -201,7 +222,7 @@ private:
     bool pass_samples_depth_ = false, pass_writes_depth_ = false;
 
     std::vector<std::string_view> samples_;
-    WorkCounts counts_;
+    WorkCounts counts_, since_pause_;
     Clock::time_point last_report_ = Clock::now();
     std::vector<PassStatistics> statistics_;
 };
@@ -224,10 +245,18 @@ Device::~Device() = default;
 Device::Device(Device&&) noexcept = default;
 Device& Device::operator=(Device&&) noexcept = default;
 
-std::vector<PassStatistics> Device::run(const CommandList& list) {
+std::vector<PassStatistics> Device::run(const CommandList& list, const Breakpoints& breakpoints) {
     const DefaultFloatEnvironment environment;
     validate(list);
-    return Executor(list, state_->options, state_->runner).run();
+    return Executor(list, state_->options, state_->runner, nullptr).run(breakpoints);
+}
+
+void run_watched(const CommandList& list, DeviceOptions options, const Breakpoints& breakpoints, Watch& watch) {
+    const DefaultFloatEnvironment environment;
+    validate(list);
+    options.visibility_first = false;  // So that hidden fragments are seen too.
+    PassRunner runner;
+    Executor(list, options, runner, &watch).run(breakpoints);
 }
 
 }  // namespace tessera

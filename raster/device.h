@@ -41,6 +41,14 @@ struct PassStatistics {
     WorkCounts counts{};
 };
 
+/// Where a run pauses, with all that came before written to its images and buffers. Pausing changes no result.
+struct Breakpoints {
+    /// The numbers of commands, in ascending order.
+    std::vector<size_t> after{};
+    /// Is told what was done since the last pause. If it returns false, the run ends there.
+    std::function<bool(size_t command, const WorkCounts& counts)> reached{};
+};
+
 /// Throws an Error, with the command's place, for the first command that breaks a rule. Runs nothing.
 TESSERA_API void validate(const CommandList& list);
 
@@ -53,7 +61,7 @@ public:
     Device& operator=(Device&&) noexcept;
 
     /// Validates the list, then runs it. An exception from a shader reaches the caller, and the device stays usable.
-    std::vector<PassStatistics> run(const CommandList& list);
+    std::vector<PassStatistics> run(const CommandList& list, const Breakpoints& breakpoints = {});
 
 private:
     struct State;

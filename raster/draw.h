@@ -23,6 +23,8 @@ inline Vec2i sample_position(int samples, int sample) {
     return sixteenths[samples - 1 + sample] * (one_pixel / 16);
 }
 
+struct Watch;
+
 struct ColorTarget {
     Plane plane{};  ///< Without pixels if nothing is bound here.
     Format format{};
@@ -34,6 +36,7 @@ struct Framebuffer {
     std::array<ColorTarget, max_color_targets> colors{};
     Plane depth{}, stencil{};
     int width = 0, height = 0, samples = 1;
+    Watch* watch = nullptr;  ///< Only under the frame debugger.
 
     Rect whole() const { return {0, 0, width, height}; }
 };

@@ -2,6 +2,7 @@
 
 #include "core/pixel_codec.h"
 #include "raster/blend.h"
+#include "raster/watch.h"
 
 namespace tessera {
 inline namespace TESSERA_ISA {
@@ -97,6 +98,29 @@ template <Format format, int Bytes>
     }
 }
 
+/// Counts the batch's fragments, and notes those whose colour is not finite.
+void report_to_watch(const Output& output, const Batch& batch, const Float* outputs) {
+    const ProgramCode& code = *output.draw->code;
+    LaneBits not_finite = 0;
+    for_each_lane(output.draw->written_colors & ~code.integer_colors, [&](int target) {
+        for (int c = 0; c < 4; ++c) not_finite |= sign_bits(!(abs(outputs[code.color_offsets[target] + c]) < infinity));
+    });
+
+    Watch& watch = *output.framebuffer->watch;
+    const Plane overdraw = watch.overdraw.plane();
+    const bool counted = watch.covers(output.framebuffer->width, output.framebuffer->height);
+    for_each_lane(batch.coverage.pixels(), [&](int lane) {
+        const int quad = batch.is_block ? 0 : lane % block_width / 2;
+        const int x = batch.x[quad] + lane % (batch.is_block ? block_width : 2), y = batch.y[quad] + lane / block_width;
+        if (counted) write(overdraw.at(x, y), read<float>(overdraw.at(x, y)) + 1);
+
+        const uint32_t place = (not_finite >> lane & 1) != 0 ? static_cast<uint32_t>(y << 16 | x) : Watch::nowhere;
+        uint32_t first = watch.not_finite_at;
+        while (place < first && !watch.not_finite_at.compare_exchange_weak(first, place)) {
+        }
+    });
+}
+
 std::array<uint32_t, 4> bits_outside(const FormatInfo& format, uint8_t write_mask) {
     std::array<uint32_t, 4> words{};
     int first_bit = 0;
@@ -134,6 +158,12 @@ OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& d
             return reads_target ? combine<format_, bytes> : replace<format_, bytes>;
         });
     });
+    if (framebuffer.watch != nullptr && count_ > 0) {
+        Output& output = outputs_[count_++] = {};
+        output.merge = report_to_watch;
+        output.framebuffer = &framebuffer;
+        output.draw = &draw;
+    }
 }
 
 }  // namespace TESSERA_ISA

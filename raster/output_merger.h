@@ -26,10 +26,12 @@ public:
         bool clamps;  ///< A normalised target blends values in 0..1.
         std::array<float, 4> blend_constant;
         std::array<uint32_t, 4> kept_bits;  ///< Those of each word of a pixel that the write mask protects.
+        const Framebuffer* framebuffer;
+        const PreparedDraw* draw;
     };
 
 private:
-    std::array<Output, max_color_targets> outputs_;
+    std::array<Output, max_color_targets + 1> outputs_;  ///< The frame debugger watches through one more.
     int count_ = 0;
 };
 

@@ -17,6 +17,7 @@
 
 #include <new>
 
+#include <tessera/core/intrinsics.h>
 #include <tessera/raster/shader_resources.h>
 
 namespace tessera {
@@ -200,6 +201,8 @@ std::shared_ptr<const Program> make_program(std::string name) {
         code.kernel = reflection::run_kernel<Shader>;
         code.group_size = Shader::group_size;
     } else {
+        static_assert(
+            requires { typename Shader::Varyings; }, "A shader needs `struct Varyings { ... };`, even an empty one");
         code.vertex = reflection::run_vertex<Shader>;
         code.fragment = reflection::run_fragment<Shader>;
         code.discards = reflection::discards<Shader>;

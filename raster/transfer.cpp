@@ -82,9 +82,17 @@ void Fill::apply(const Rect& tile) const {
 }
 
 std::array<std::byte, 16> stored_pixel(Format format, const Vec4f& color) {
-    Image one_pixel({.format = format});
-    one_pixel.write_row(0, {&color, 1});
-    return read<std::array<std::byte, 16>>(one_pixel.plane().pixels);
+    Image single({.format = format});
+    single.write_row(0, {&color, 1});
+    return read<std::array<std::byte, 16>>(single.plane().pixels);
+}
+
+Vec4f stored_value(Format format, const std::byte* pixel) {
+    const Image single({.format = format});
+    std::memcpy(single.plane().pixels, pixel, info(format).bytes);
+    Vec4f value;
+    single.read_stored_row(0, {&value, 1});
+    return value;
 }
 
 uint64_t copy_image(const Image& source, Subresource from, const Rect& rect, Image& destination, Subresource to,

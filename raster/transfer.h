@@ -20,6 +20,9 @@ struct Fill {
 /// A colour or, in red, a depth, as an image of this format stores it.
 std::array<std::byte, 16> stored_pixel(Format format, const Vec4f& color);
 
+/// The value of such a pixel, as it goes into a file.
+Vec4f stored_value(Format format, const std::byte* pixel);
+
 // Both return the bytes that they wrote.
 uint64_t copy_image(const Image& source, Subresource from, const Rect& rect, Image& destination, Subresource to,
                     Vec2i corner);

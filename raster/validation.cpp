@@ -39,6 +39,11 @@ class Validator {
 public:
     explicit Validator(const CommandList& list) : list_(list) {}
 
+    void check(size_t command) {
+        command_ = command;
+        std::visit(*this, list_.commands()[command]);
+    }
+
     void operator()(const command::SetTargets& set) {
         std::vector<Attachment> bound;
         for (const Attachment& color : set.colors) {
@@ -154,8 +159,10 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& cause, const Attachment& attachment) const {
-        throw Error(fmt::format(R"("{}" {})", list_.name_of(attachment.image), cause));
+        throw Error(fmt::format(R"("{}" {})", name_of(attachment), cause));
     }
+
+    const std::string& name_of(const Attachment& attachment) const { return list_.name_of(attachment.image, command_); }
 
     const command::SetTargets& targets() const {
         if (!targets_) throw Error("no render target is set");
@@ -168,15 +175,14 @@ private:
     void check_same_size(const Attachment& a, const Attachment& b) const {
         const Plane first = plane(a), second = plane(b);
         if (first.width == second.width && first.height == second.height) return;
-        fail(fmt::format(R"(is {}x{}, but "{}" is {}x{})", first.width, first.height, list_.name_of(b.image),
-                         second.width, second.height),
+        fail(fmt::format(R"(is {}x{}, but "{}" is {}x{})", first.width, first.height, name_of(b), second.width,
+                         second.height),
              a);
     }
 
     void check_same_samples(const Attachment& a, const Attachment& b) const {
         if (samples(a) == samples(b)) return;
-        fail(fmt::format(R"(has {} samples a pixel, but "{}" has {})", samples(a), list_.name_of(b.image), samples(b)),
-             a);
+        fail(fmt::format(R"(has {} samples a pixel, but "{}" has {})", samples(a), name_of(b), samples(b)), a);
     }
 
     void check_inside(const Attachment& attachment, const Rect& rect) const {
@@ -192,8 +198,8 @@ private:
         if (source == destination) fail("is both the source and the destination", source);
         const Format from = list_[source.image].format(), to = list_[destination.image].format();
         if (from == to) return;
-        fail(fmt::format(R"(is {}, but "{}" is {}; only a blit converts)", info(from).name,
-                         list_.name_of(destination.image), info(to).name),
+        fail(fmt::format(R"(is {}, but "{}" is {}; only a blit converts)", info(from).name, name_of(destination),
+                         info(to).name),
              source);
     }
 
@@ -240,6 +246,7 @@ private:
     }
 
     const CommandList& list_;
+    size_t command_ = 0;
     std::optional<command::SetTargets> targets_;
     std::vector<std::string> open_samples_;
 };
@@ -273,7 +280,7 @@ void validate(const CommandList& list) {
     Validator validator(list);
     size_t index = 0;
     try {
-        for (; index < list.commands().size(); ++index) std::visit(validator, list.commands()[index]);
+        for (; index < list.commands().size(); ++index) validator.check(index);
         validator.finish();
     } catch (const Error& error) {
         throw Error(list.place_of(std::min(index, list.commands().size() - 1)), error.cause());

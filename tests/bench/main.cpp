@@ -22,7 +22,7 @@ namespace {
 
 constexpr Vec2i image_size{1920, 1080};
 /// llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
-constexpr CompareOptions agreement{.tolerance = 4, .max_pixels = image_size.x * image_size.y / 200};
+const CompareOptions agreement{.tolerance = 4, .max_pixels = image_size.x * image_size.y / 200};
 
 class Timings {
 public:

@@ -126,7 +126,6 @@ TEST_CASE("soft edges fade inside the seen cells") {
 }
 
 TEST_CASE("world mode does not slice a tall object, nor show a hidden one in front of seen ground") {
-    const Vec4f red{1, 0, 0, 1};
     const auto tower_pixels = [&](const std::string& features) {
         return render(R"({"size": [96, 96], "camera": {"position": [0, 8, 12], "look_at": [0, 2, 0]}, "objects": [
             {"mesh": "plane", "scale": 99, "material": {"shader": "unlit"}},

@@ -16,8 +16,6 @@ Pixels run(const std::string& commands, const std::vector<std::string>& override
                   overrides, options);
 }
 
-const Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1}, blue{0, 0, 1, 1}, white(1);
-
 const std::string red_temporary =
     R"({"op": "get_temporary", "name": "a"}, {"op": "set_render_target", "colors": ["a"]}, {"op": "clear", "color": [1, 0, 0, 1]},)";
 

@@ -39,7 +39,7 @@ struct Dots {
     static Vec4 fragment(const Fragment& /*at*/, const Varyings& /*in*/) { return Vec4(1); }
 };
 
-Pixels run(const std::string& commands) {
+Pixels run_kernel(const std::string& commands) {
     Registry extended;
     extended.add(make_shader(make_program<Prepare>("prepare"), ""));
     extended.add(make_shader(make_program<Dots>("dots"), ""));
@@ -54,27 +54,29 @@ const std::string dispatch = R"({"op": "dispatch_compute", "groups": [2, 1], "ma
                                  "properties": {"instances": 3, "arguments": "counts", "image": "out"}})";
 
 TEST_CASE("a kernel writes a target, and the counts of a later draw") {
-    const Pixels numbered = run(dispatch);
+    const Pixels numbered = run_kernel(dispatch);
     CHECK(numbered.worst([&](int x, int y) { return numbered(x, y).x - (y < 8 ? x : 0.0); }) == 0);
-    CHECK(run(dispatch + R"(, {"op": "draw_mesh_instanced_indirect", "mesh": "quad", "arguments": "counts",
+    CHECK(run_kernel(dispatch + R"(, {"op": "draw_mesh_instanced_indirect", "mesh": "quad", "arguments": "counts",
                                "material": {"shader": "unlit", "state": {"blend": "additive"}}})")(5, 5)
               .x == 5 + 3);
 }
 
 TEST_CASE("a procedural draw reads a global buffer, and zeros past its end") {
-    const Pixels dots = run(R"({"op": "set_global", "name": "columns", "value": "some"},
+    const Pixels dots = run_kernel(R"({"op": "set_global", "name": "columns", "value": "some"},
         {"op": "draw_procedural", "material": {"shader": "dots"}, "topology": "points", "vertex_count": 3, "instance_count": 2})");
     CHECK(dots.worst(
               [&](int x, int y) { return dots(x, y).x - (y < 2 && (x == 0 || x == 3 || x == 7) ? 1.0 : 0.0); }) == 0);
 }
 
 TEST_CASE("kernels and draws are not mixed up") {
-    CHECK_ERROR(run(R"({"op": "dispatch_compute", "groups": [1], "material": {"shader": "unlit"}})"), "/commands/1",
-                "not a compute kernel");
-    CHECK_ERROR(run(R"({"op": "dispatch_compute", "groups": [1], "material": {"shader": "prepare"}})"), "is not set");
-    CHECK_ERROR(run(R"({"op": "blit", "dest": "out", "material": {"shader": "prepare"}})"), "cannot draw");
-    CHECK_ERROR(run(R"({"op": "dispatch_compute", "groups": [100000, 100000], "material": {"shader": "prepare"}})"),
-                "2^30");
+    CHECK_ERROR(run_kernel(R"({"op": "dispatch_compute", "groups": [1], "material": {"shader": "unlit"}})"),
+                "/commands/1", "not a compute kernel");
+    CHECK_ERROR(run_kernel(R"({"op": "dispatch_compute", "groups": [1], "material": {"shader": "prepare"}})"),
+                "is not set");
+    CHECK_ERROR(run_kernel(R"({"op": "blit", "dest": "out", "material": {"shader": "prepare"}})"), "cannot draw");
+    CHECK_ERROR(
+        run_kernel(R"({"op": "dispatch_compute", "groups": [100000, 100000], "material": {"shader": "prepare"}})"),
+        "2^30");
 }
 
 }  // namespace

@@ -4,12 +4,11 @@
 namespace tessera::test {
 namespace {
 
-const char* const stage = R"({
+const char* const cube_scene = R"({
     "size": [16, 16], "camera": {"position": [0, 0, 5], "orthographic_size": 1},
     "materials": {"red": {"shader": "unlit", "properties": {"color": [1, 0, 0]}}},
     "objects": [{"name": "square", "mesh": "quad", "material": "red"}]})";
 
-const Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1}, blue{0, 0, 1, 1}, black{0, 0, 0, 1};
 const std::string blue_sky =
     R"(/sky={"type": "gradient", "zenith": [0, 0, 1], "horizon": [0, 0, 1], "ground": [0, 0, 1]})";
 
@@ -81,7 +80,7 @@ TEST_CASE("buffers and features at one event run as they were attached, until th
 
 TEST_CASE("the sky comes between the queues 2500 and 2501, only where no depth was written") {
     const auto with = [](const std::string& queue, const std::string& depth_write) {
-        return render(stage,
+        return render(cube_scene,
                       {blue_sky, "/materials/red/queue=" + queue, "/materials/red/state/depth_write=" + depth_write});
     };
     CHECK(with("2500", "true").count(red) == 64);
@@ -92,7 +91,7 @@ TEST_CASE("the sky comes between the queues 2500 and 2501, only where no depth w
 
 TEST_CASE("each event sees the stages before it") {
     const auto seen_at = [](Event event) {
-        Scene scene = scene_of(stage, {blue_sky, R"(/objects/1={"mesh": "quad", "position": [1, 1, 0],
+        Scene scene = scene_of(cube_scene, {blue_sky, R"(/objects/1={"mesh": "quad", "position": [1, 1, 0],
             "material": {"shader": "unlit", "queue": 3000, "properties": {"color": [0, 1, 0]}}})"});
         scene.cameras[0].add_command_buffer(
             event, buffer_of("copy", {op::GetTemporary{"seen"}, op::Blit{target::camera, "seen"}}));
@@ -106,7 +105,7 @@ TEST_CASE("each event sees the stages before it") {
 }
 
 TEST_CASE("after a buffer the targets and matrices are restored, and the globals stay") {
-    Scene scene = scene_of(stage, {"/materials/red/properties={}"});
+    Scene scene = scene_of(cube_scene, {"/materials/red/properties={}"});
     scene.cameras[0].add_command_buffer(
         Event::before_forward_opaque,
         buffer_of("meddle", {op::SetViewport{{0, 0, 2, 2}}, op::GetTemporary{"other"}, op::SetRenderTarget{{"other"}},
@@ -121,7 +120,7 @@ TEST_CASE("a shader's passes are drawn by their tags, each with its own state") 
         state.targets[0].write_mask = channels;
         return state;
     };
-    Scene scene = scene_of(stage);
+    Scene scene = scene_of(cube_scene);
     scene.objects.push_back(scene.objects[0]);
     scene.objects[0].position = {1, 1, 0};
     scene.objects[1].material = make_material(std::make_shared<const Shader>(Shader{
@@ -142,8 +141,8 @@ TEST_CASE("a shader's passes are drawn by their tags, each with its own state") 
 
 TEST_CASE("errors name the buffer and the command") {
     const auto with = [](const std::string& event, const std::string& commands) {
-        return render(stage, {R"(/command_buffers/0={"name": "Mine", "event": ")" + event + R"(", "commands": [)" +
-                              commands + "]}"});
+        return render(cube_scene, {R"(/command_buffers/0={"name": "Mine", "event": ")" + event + R"(", "commands": [)" +
+                                   commands + "]}"});
     };
     CHECK_ERROR(with("after_skybx", ""), "/command_buffers/0/event", "Mine", R"(did you mean "after_skybox")");
     CHECK_ERROR(with("after_gbuffer", ""), "/command_buffers/0", "Mine", "the forward path does not have");
@@ -158,7 +157,7 @@ TEST_CASE("errors name the buffer and the command") {
             R"({"op": "draw_mesh_instanced_indirect", "mesh": "quad", "material": "red", "arguments": {"ints": [6]}})"),
         R"((draw_mesh_instanced_indirect in "Mine"))", "the buffer has 4");
 
-    Scene scene = scene_of(stage);
+    Scene scene = scene_of(cube_scene);
     scene.cameras[0].add_command_buffer(Event::after_skybox,
                                         buffer_of("Typed", {op::Clear{}, op::Blit{"nothing", target::camera}}));
     CHECK_ERROR(render(scene), R"(command 1 (blit in "Typed"))", "nothing");

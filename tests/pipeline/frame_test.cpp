@@ -15,8 +15,6 @@ const char* const stage = R"({
         "green": {"shader": "unlit", "properties": {"color": [0, 1, 0, 0.5]}}},
     "objects": [{"name": "first", "mesh": "quad", "material": "red"}]})";
 
-const Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1};
-
 bool fills_exactly(const Pixels& image, const Vec4f& color, const Rect& rect) {
     return image.count([&](int x, int y) {
         return (image(x, y) == color) != (x >= rect.x && x < rect.right() && y >= rect.y && y < rect.bottom());

@@ -8,7 +8,7 @@ namespace tessera::test {
 namespace {
 
 /// The camera looks straight down from 4 above the floor, with -z at the top of the image.
-const char* const floor_scene = R"({
+const char* const lit_floor = R"({
     "size": [96, 64],
     "camera": {"position": [0, 4, 0], "look_at": [0, 0, 0], "fov": 90},
     "ambient": [0.04, 0.04, 0.04],
@@ -105,7 +105,7 @@ TEST_CASE("blinn_phong matches its formula under each kind of light, on each pat
         for (const LightCase& light : light_cases) {
             CAPTURE(path.pipeline);
             CAPTURE(light.json);
-            const Pixels image = render(floor_scene, {"/lights/0=" + light.json, path.pipeline});
+            const Pixels image = render(lit_floor, {"/lights/0=" + light.json, path.pipeline});
             CHECK(worst_error(image, light, albedo * 0.04, blinn_phong) <= path.tolerance);
         }
     }
@@ -125,8 +125,8 @@ TEST_CASE("a cookie's alpha multiplies the light: repeated, projected or as a cu
         // `expected` gives nothing at a seam.
         const auto check = [&](const std::string& light, const std::function<std::optional<double>(Vec3d)>& expected) {
             CAPTURE(light);
-            Scene scene = scene_of(floor_scene, {"/lights/0=" + light, "/ambient=[0,0,0]", "/pipeline/hdr=true",
-                                                 std::string("/pipeline/path=") + path});
+            Scene scene = scene_of(lit_floor, {"/lights/0=" + light, "/ambient=[0,0,0]", "/pipeline/hdr=true",
+                                               std::string("/pipeline/path=") + path});
             scene.lights[0].cookie = {default_texture(
                 scene.lights[0].type == LightType::point ? PropertyType::texture_cube : PropertyType::texture,
                 DefaultTexture::white)};
@@ -160,14 +160,14 @@ TEST_CASE("a cookie's alpha multiplies the light: repeated, projected or as a cu
 TEST_CASE("a spot's cookie does not shine backwards, and cookies have a limit and a kind") {
     const std::string upwards =
         R"(/lights/0={"type": "spot", "position": [0, 1, 0], "direction": [0, 1, 0], "angle": 100, "cookie": "white"})";
-    CHECK(render(floor_scene, {upwards}).differences(render(floor_scene)) == 0);
+    CHECK(render(lit_floor, {upwards}).differences(render(lit_floor)) == 0);
 
-    Scene scene = scene_of(floor_scene);
+    Scene scene = scene_of(lit_floor);
     scene.lights.assign(20, {.cookie = ramp(ImageKind::flat)});
     CHECK_NOTHROW(render(scene));
     for (Light& light : scene.lights) light.cookie = ramp(ImageKind::flat);
     CHECK_ERROR(render(scene), "at most 8 different flat cookies");
-    CHECK_ERROR(scene_of(floor_scene, {R"(/lights/0={"type": "point", "cookie": {"generate": "disc"}})"}),
+    CHECK_ERROR(scene_of(lit_floor, {R"(/lights/0={"type": "point", "cookie": {"generate": "disc"}})"}),
                 "/lights/0/cookie", "cube");
 }
 
@@ -187,7 +187,7 @@ TEST_CASE("pbr matches the glTF specification's BRDF") {
     for (const int metallic : {0, 1}) {
         for (const LightCase& light : light_cases) {
             const Pixels image = render(
-                floor_scene,
+                lit_floor,
                 {"/lights/0=" + light.json, "/ambient=[0,0,0]",
                  R"(/materials/floor={"shader": "pbr", "properties": {"base_color": [0.8, 0.4, 0.2], "roughness": 0.5}})",
                  "/materials/floor/properties/metallic=" + std::to_string(metallic)});

@@ -25,6 +25,8 @@ namespace test {
 using Vec2d = Vector<double, 2>;
 using Vec3d = Vector<double, 3>;
 
+inline constexpr Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1}, blue{0, 0, 1, 1}, black{0, 0, 0, 1}, white(1);
+
 /// An image's stored values.
 struct Pixels {
     int width, height;

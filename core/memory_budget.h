@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include <tessera/core/error.h>
+
+namespace tessera {
+
+/// Counts what a scene will hold, so that too much is refused before it is allocated. Threads may share one.
+class MemoryBudget {
+public:
+    explicit MemoryBudget(uint64_t limit = UINT64_MAX) : left_(limit) {}
+
+    uint64_t left() const { return left_; }
+
+    /// Throws if that much is not left.
+    void charge(uint64_t bytes) {
+        uint64_t left = left_;
+        while (bytes <= left) {
+            if (left_.compare_exchange_weak(left, left - bytes)) return;
+        }
+        throw Error("this needs " + std::to_string((bytes >> 20) + 1) + " MiB, but only " + std::to_string(left >> 20) +
+                    " MiB are left of the memory limit; --max-memory raises it");
+    }
+
+private:
+    std::atomic<uint64_t> left_;
+};
+
+}  // namespace tessera
