@@ -1,52 +1,39 @@
+// What several subcommands need.
 #include "commands.h"
 
-#include <algorithm>
+#include <charconv>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <tessera/core/image_file.h>
-#include <tessera/core/threads.h>
-#include <tessera/effects/effects.h>
-#include <tessera/golden/test_run.h>
+#include <tessera/scenes/scene_file.h>
 
 namespace tessera::cli {
 
 void warn(const std::string& message) { std::cerr << "warning: " << message << '\n'; }
 
-int test(const TestArguments& arguments) {
-    using Outcome = TestResult::Outcome;
-    const TestOptions options{.inputs = {arguments.inputs.begin(), arguments.inputs.end()},
-                              .golden_folder = arguments.golden_folder,
-                              .update = arguments.update,
-                              .device = {.tile_size = arguments.device.tile_size},
-                              .warn = warn};
-    const auto print = [](const TestResult& result) {
-        constexpr const char* words[] = {"ok", "FAILED", "updated"};
-        std::cout << fmt::format("{:<8}{}{}{}", words[static_cast<int>(result.outcome)], result.name,
-                                 result.detail.empty() ? "" : ": ", result.detail)
-                  << std::endl;
+Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form) {
+    const auto parse = [](std::string_view digits, int& number) {
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+        return error == std::errc() && end == digits.end();
     };
-    std::vector<TestResult> results;
-    with_threads(arguments.device.threads, [&] { results = run_golden_tests(built_in_registry(), options, print); });
-
-    const auto count = [&](Outcome outcome) { return std::ranges::count(results, outcome, &TestResult::outcome); };
-    if (results.empty()) std::cerr << "error: no scenes were found\n";
-    std::cout << fmt::format("{} passed, {} failed", count(Outcome::passed), count(Outcome::failed))
-              << (arguments.update ? fmt::format(", {} updated\n", count(Outcome::updated)) : "\n");
-    return results.empty() || count(Outcome::failed) > 0 ? exit_different : exit_success;
+    const size_t split = text.find_first_of(separators);
+    Vec2i pair;
+    if (split != std::string_view::npos && parse(text.substr(0, split), pair.x) &&
+        parse(text.substr(split + 1), pair.y))
+        return pair;
+    throw Error({{}, flag}, fmt::format(R"(expected {}, but found "{}")", form, text));
 }
 
-int compare(const CompareArguments& arguments) {
-    const Image expected = load_image(arguments.expected);
-    const Comparison comparison = compare_images(expected, load_image(arguments.actual), arguments.options);
-    std::cout << (comparison.matches ? "match: " : "DIFFERENT: ") << comparison.summary() << '\n';
-    return comparison.matches ? exit_success : exit_different;
-}
-
-int describe_shaders(const std::string& name) {
-    std::cout << built_in_registry().describe(name);
-    return exit_success;
+Scene load(const Engine& engine, const SceneArguments& arguments) {
+    if (!(arguments.fps > 0)) throw Error({{}, "--fps"}, "it must be above 0");
+    LoadOptions options{{}, arguments.overrides, arguments.camera, warn, engine.max_memory};
+    if (!arguments.size.empty()) {
+        const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 1920x1080");
+        at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
+        options.size = size;
+    }
+    return load_scene(arguments.input, engine.registry, options);
 }
 
 }  // namespace tessera::cli

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <iostream>
 
 #include <fmt/core.h>
@@ -6,48 +5,23 @@
 
 #include <tessera/core/image_file.h>
 #include <tessera/core/threads.h>
-#include <tessera/effects/effects.h>
 #include <tessera/pipeline/renderer.h>
-#include <tessera/scenes/scene_file.h>
 
 #include "commands.h"
 
 namespace tessera::cli {
 namespace {
 
-/// Two whole numbers with a separator between them.
-std::optional<Vec2i> parse_pair(std::string_view text, std::string_view separators) {
-    const size_t split = text.find_first_of(separators);
-    if (split == std::string_view::npos) return std::nullopt;
-    Vec2i pair;
-    const auto parse = [](std::string_view digits, int& number) {
-        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-        return error == std::errc() && end == digits.end();
-    };
-    return parse(text.substr(0, split), pair.x) && parse(text.substr(split + 1), pair.y) ? std::optional(pair)
-                                                                                         : std::nullopt;
-}
-
-std::optional<Vec2i> parse_size(const std::string& text) {
-    if (text.empty()) return std::nullopt;
-    const std::optional<Vec2i> size = parse_pair(text, "xX");
-    if (!size) throw Error({{}, "--size"}, fmt::format(R"(expected WxH, such as 1920x1080, but found "{}")", text));
-    at_place({{}, "--size"}, [&] { ImageDesc{.width = size->x, .height = size->y}.validate(); });
-    return size;
-}
-
 Vec2i parse_frames(const RenderArguments& arguments) {
     if (arguments.frames.empty()) return {0, 0};
-    const std::optional<Vec2i> range = parse_pair(arguments.frames, ":");
-    if (!range || range->x < 0 || range->y < range->x) {
-        throw Error({{}, "--frames"},
-                    fmt::format(R"(expected FIRST:LAST, such as 0:59, but found "{}")", arguments.frames));
-    }
+    const Vec2i range = parse_pair("--frames", arguments.frames, ":", "FIRST:LAST, such as 0:59");
+    if (range.x < 0 || range.y < range.x)
+        throw Error({{}, "--frames"}, "the first must be 0 or more, and the last no less");
     if (arguments.output.find('#') == std::string::npos) {
         throw Error({{}, "--frames"},
                     "the output's name needs a run of # for the frame's number, as in frame_####.png");
     }
-    return *range;
+    return range;
 }
 
 /// Puts the number, padded with zeros, in place of the last run of #.
@@ -99,35 +73,38 @@ private:
     int shown_ = -1;
 };
 
-void render_frames(const RenderArguments& arguments) {
+}  // namespace
+
+int render(const Engine& engine, const RenderArguments& arguments) {
     check_image_extension(arguments.output);
-    const auto [first, last] = parse_frames(arguments);
-    const Registry registry = built_in_registry();
-    const Scene scene = load_scene(arguments.input, registry,
-                                   {parse_size(arguments.size), arguments.overrides, arguments.camera, warn});
+    const Vec2i frames = parse_frames(arguments);
+    const SceneArguments& given = arguments.scene;
+    const Scene scene = load(engine, given);
 
     ProgressLine progress;
-    double frames_done = 0;
-    const double frame_count = 1.0 + last - first;
-    Renderer renderer({.tile_size = arguments.device.tile_size,
-                       .progress = [&](double done) { progress.show((frames_done + done) / frame_count); }});
-    for (int64_t frame = first; frame <= last; ++frame, ++frames_done) {
-        const FrameOptions options{arguments.time + static_cast<double>(frame) / arguments.fps, arguments.fps,
-                                   arguments.target};
-        const Rendering rendering = at_place({arguments.input}, [&] { return renderer.render(scene, options); });
-        save_image(*rendering.image, arguments.frames.empty() ? arguments.output : numbered(arguments.output, frame));
+    int64_t frame = frames.x;
+    const auto show_progress = [&](double done) {
+        progress.show((static_cast<double>(frame - frames.x) + done) / (1.0 + frames.y - frames.x));
+    };
+    Renderer renderer({.tile_size = engine.tile_size, .progress = show_progress});
+    Rendering drawn, finished;
+    const auto draw = [&] {
+        const FrameOptions options{given.time + static_cast<double>(frame) / given.fps, given.fps, given.target};
+        drawn = at_place({given.input}, [&] { return renderer.render(scene, options); });
+    };
+    const auto write_finished = [&] {
+        save_image(*finished.image,
+                   arguments.frames.empty() ? arguments.output : numbered(arguments.output, frame - 1));
+    };
+    for (; frame <= frames.y; ++frame) {
+        finished.image ? run_together(write_finished, draw) : draw();
+        finished = std::move(drawn);
         if (!arguments.stats) continue;
         progress.wipe();
         if (!arguments.frames.empty()) std::cout << "frame " << frame << '\n';
-        print_statistics(rendering.statistics);
+        print_statistics(finished.statistics);
     }
-}
-
-}  // namespace
-
-int render(const RenderArguments& arguments) {
-    if (!(arguments.fps > 0)) throw Error({{}, "--fps"}, "it must be above 0");
-    with_threads(arguments.device.threads, [&] { render_frames(arguments); });
+    write_finished();
     return exit_success;
 }
 

@@ -28,4 +28,11 @@ struct CompareOptions {
     bool measure_flip = false;
 };
 
+/// For one of several images: the same options, without the mask if that has another size.
+inline CompareOptions options_for(const Image& image, CompareOptions options) {
+    if (options.mask && (options.mask->width() != image.width() || options.mask->height() != image.height()))
+        options.mask = nullptr;
+    return options;
+}
+
 }  // namespace tessera

@@ -19,6 +19,11 @@ Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
 Image decode_exr(std::string_view bytes, MemoryBudget& budget);
 Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
 
+/// `save_image`, which first makes the folders that are missing.
+void save_image_and_folders(const Image& image, const std::filesystem::path& path);
+
+/// What a PNG holds of it.
+Image to_rgba8(const Image& image);
 /// The plane's pixels are four bytes each. Every row has the Sub filter.
 std::string encode_png(const Plane& plane);
 std::string encode_png(const Image& image);

@@ -61,6 +61,12 @@ Image load_image(const std::filesystem::path& path) {
 
 void check_image_extension(const std::filesystem::path& path) { encoder_for(path); }
 
+void save_image_and_folders(const Image& image, const std::filesystem::path& path) {
+    std::error_code ignored;  // Writing then fails, and says why.
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    save_image(image, path);
+}
+
 void save_image(const Image& image, const std::filesystem::path& path) {
     const DefaultFloatEnvironment environment;
     at_place({path.string()}, [&] {

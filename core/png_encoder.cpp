@@ -34,7 +34,6 @@ unsigned char* compress(const unsigned char* data, int size, int* compressed_siz
 #include <stb_image_write.h>
 
 namespace tessera {
-namespace {
 
 Image to_rgba8(const Image& image) {
     Image converted({.format = Format::rgba8, .width = image.width(), .height = image.height()});
@@ -45,8 +44,6 @@ Image to_rgba8(const Image& image) {
     }
     return converted;
 }
-
-}  // namespace
 
 std::string encode_png(const Image& image) {
     const bool has_bytes = image.format() == Format::rgba8 || image.format() == Format::rgba8_srgb;

@@ -1,2 +1,19 @@
-tessera_public_headers(compare.h test_run.h)
-tessera_sources(compare.cpp test_run.cpp)
+tessera_public_headers(compare.h doctest.h dump.h inspect.h test_run.h)
+tessera_sources(
+    compare/compare.cpp compare/diff_image.cpp compare/image_pair.cpp compare/likely_causes.cpp pages/page.cpp
+    tests/junit.cpp tests/report.cpp tests/scene_test.cpp tests/selection.cpp tests/test_run.cpp)
+tessera_sources(
+    inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/film.cpp inspector/findings.cpp
+    inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)
+tessera_sources(APART compare/flip.cpp)
+
+# The pages' style and scripts go into the library as strings.
+set(page_sources "#pragma once\n")
+foreach(name page.css viewer.js report.js inspector.js)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pages/${name})
+    file(READ pages/${name} text)
+    string(MAKE_C_IDENTIFIER ${name} constant)
+    string(APPEND page_sources "inline constexpr const char* ${constant} = R\"page(\n${text})page\";\n")
+endforeach()
+file(WRITE ${TESSERA_GENERATED_DIR}/page_sources.new "${page_sources}")
+file(COPY_FILE ${TESSERA_GENERATED_DIR}/page_sources.new ${TESSERA_GENERATED_DIR}/page_sources.h ONLY_IF_DIFFERENT)

@@ -1,26 +1,47 @@
+// Comparing images by their stored values, in all four channels.
+//
+// Two images of 8 or 16 bits compare as they are. If only one is such an image, the other is first clamped to 0..1 and
+// rounded to its bits, as writing a PNG would do. Different sizes never match, nor do NaN or infinity match a number.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <tessera/core/compare_options.h>
-#include <tessera/core/image.h>
 
 namespace tessera {
 
 struct Comparison {
     bool matches = false;
     Vec2i expected_size{}, actual_size{};
+    uint64_t compared_pixels = 0;  ///< Those that the mask leaves in.
     uint64_t differing_pixels = 0;
     /// In steps of 1/255, and infinite for NaN against a number.
     double largest_difference = 0;
     Vec2i largest_at{};
+    /// In dB, over red, green and blue, for a peak of 1. It is infinite if those are all equal.
+    double psnr = 0;
+    /// LDR FLIP at 67 pixels a degree, if the options ask for it.
+    std::optional<double> flip_mean{}, flip_max{};
+    /// Says which of the hard limits was passed, if any was.
+    std::string broken_limit{};
 
     /// One line for people.
     TESSERA_API std::string summary() const;
+    /// An object for scripts, with these hints among its keys.
+    TESSERA_API std::string json(const std::vector<std::string>& hints = {}) const;
 };
 
-/// Compares stored values, in all four channels. Different sizes never match, nor does NaN match a number.
-/// Against an 8-bit image, the other is first clamped and rounded to 8 bits, as writing it to a PNG would do.
+/// Throws if the mask has another size, or leaves nothing to compare.
 TESSERA_API Comparison compare_images(const Image& expected, const Image& actual, const CompareOptions& options = {});
+
+/// `expected` in dim grey. Pixels that differ are yellow to red, and have a ring around them if they are few. Those
+/// that are off but tolerated are blue. Throws if the sizes differ.
+TESSERA_API Image diff_image(const Image& expected, const Image& actual, const CompareOptions& options = {});
+
+/// The usual faults of a port that would each explain most of the difference beyond a GPU's noise, as sentences.
+TESSERA_API std::vector<std::string> likely_causes(const Image& expected, const Image& actual,
+                                                   const CompareOptions& options = {});
 
 }  // namespace tessera

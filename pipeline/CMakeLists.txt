@@ -1,13 +1,13 @@
 tessera_public_headers(
-    animation.h command_buffer.h feature.h gbuffer.h image_effects.h light_data.h light_sources.h lighting.h material.h
-    object.h particles.h procedural.h registry.h renderer.h scene.h shader_inputs.h standard_shaders.h surface_shader.h
-    textures.h)
+    ambient.h animation.h command_buffer.h extension.h feature.h gbuffer.h image_effects.h light_data.h light_sources.h
+    lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h shader_inputs.h
+    standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
     animation.cpp camera_extensions.cpp camera_frame.cpp camera_view.cpp deferred.cpp deformation.cpp draw_recorder.cpp
     feature.cpp frame_resources.cpp lights.cpp lowering.cpp material.cpp motion_vectors.cpp particles.cpp procedural.cpp
     registry.cpp registry_help.cpp renderer.cpp scene.cpp shadows.cpp textures.cpp visibility.cpp
-    generators/meshes.cpp generators/textures.cpp)
+    environment.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp
     shaders/motion_vectors.cpp shaders/passthrough.cpp shaders/pbr.cpp shaders/skies.cpp shaders/taa.cpp
-    shaders/tone_mapping.cpp shaders/unlit.cpp)
+    shaders/environment.cpp shaders/tone_mapping.cpp shaders/unlit.cpp)

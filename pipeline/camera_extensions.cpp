@@ -47,16 +47,23 @@ void CameraExtensions::require_depth_texture() {
     if (settings_.depth_texture == DepthTexture::none) settings_.depth_texture = DepthTexture::drawn;
 }
 
+void CameraExtensions::require_depth_normals_texture() {
+settings_.depth_normals_texture = true;
+settings_.validate();
+}
+
 void CameraExtensions::fire(std::variant<Event, ImageEffect> moment, Lowering& lowering) const {
+    // An event shows in the frame even if nothing is attached, so that the debugger can stop there.
+    const Event* event = std::get_if<Event>(&moment);
+    if (event == nullptr && std::ranges::count(attached_, moment, &Attached::moment) == 0) return;
+    lowering.run(op::BeginSample{event != nullptr ? event_names()[static_cast<size_t>(*event)] : "image_effects"});
     for (const Attached& attached : attached_) {
         if (attached.moment != moment) continue;
-        const Event* event = std::get_if<Event>(&moment);
-        lowering.run(op::BeginSample{event != nullptr ? event_names()[static_cast<size_t>(*event)] : "image_effects"});
         lowering.set_place(attached.place);
         lowering.run(*attached.commands);
         lowering.set_place({});
-        lowering.run(op::EndSample{});
     }
+    lowering.run(op::EndSample{});
 }
 
 }  // namespace tessera

@@ -129,7 +129,7 @@ DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const Sh
                                               const PropertyValues& values) {
     const Program& program = *pass.program;
     LoweredPass lowered{list_.add(pass.program), state_of(material, pass), property_if_any(program, "object_to_world"),
-                        property_if_any(program, "normal_to_world")};
+                        property_if_any(program, "normal_to_world"), list_.add_name(pass.tag)};
     for (const PropertyInfo& property : program.properties) {
         if (const std::optional<Value> value = value_of(property, material, values)) {
             list_.set(lowered.constants, property, resources_.resolved(property, *value));
@@ -146,7 +146,9 @@ DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const Sh
 }
 
 void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) {
-    command::Draw draw{.constants = pass.constants, .topology = geometry.topology, .range = geometry.range};
+    command::Draw draw{
+        .constants = pass.constants, .topology = geometry.topology, .range = geometry.range, .pass = pass.tag};
+    if (!geometry.name.empty()) draw.object = list_.add_name(std::string(geometry.name));
     if (pass.object_to_world != nullptr) {
         draw.constants = list_.duplicate(pass.constants);
         list_.set(draw.constants, *pass.object_to_world, geometry.transform);

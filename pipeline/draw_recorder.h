@@ -12,6 +12,7 @@ struct Geometry {
     std::shared_ptr<Buffer> indirect{};
     size_t indirect_offset = 0;
     Mat4f transform{};
+    std::string_view name{};  ///< For the frame debugger.
     /// Covers the target: it is never culled.
     bool full_screen = false;
     /// What a stage of the pipeline changes of each pass's state, after the material.
@@ -38,6 +39,7 @@ private:
         Handle<Constants> constants;
         RenderState state;
         const PropertyInfo *object_to_world, *normal_to_world;
+        Handle<std::string> tag;
     };
 
     const LoweredPass& shared_pass(const std::shared_ptr<const Material>& material, const ShaderPass& pass);

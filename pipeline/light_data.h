@@ -5,6 +5,9 @@
 
 namespace tessera {
 
+/// The environment's mip level for a roughness of 1, and how many spherical harmonics hold its matte light.
+inline constexpr int roughest_environment_level = 4, harmonic_count = 9;
+
 struct LightData {
     Vec3f position;
     int type;  ///< A LightType.
@@ -19,7 +22,9 @@ struct LightData {
     int shadows = 0;  ///< A Shadows.
     int first_shadow_view = 0, shadow_view_count = 0;
     float shadow_strength = 1, shadow_bias = 0, shadow_normal_bias = 0;
-    Vec3f padding{};
+    int falloff = 0;  ///< A Falloff.
+    /// With an inner angle, a spot's cone is saturate(cosine x scale + offset)^2. Without one, the scale is 0.
+    float cone_scale = 0, cone_offset = 0;
 
     bool is(LightType kind) const { return type == static_cast<int>(kind); }
 };

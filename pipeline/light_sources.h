@@ -18,8 +18,12 @@ struct Incidence {
     Float attenuation;  ///< It is 0 where the point faces away.
 };
 
-/// Unity's falloff, from the squared distance over the squared range.
-inline Float falloff(const Float& q) { return saturate((1 - q) * (1 / 0.36f)) / (1 + 25 * q); }
+/// `q` is the squared distance over the squared range.
+inline Float falloff(const LightData& light, const Float& distance_squared, const Float& q) {
+    if (static_cast<Falloff>(light.falloff) == Falloff::inverse_square)
+        return (1 - q * q) / max(distance_squared, 1e-4f);
+    return saturate((1 - q) * (1 / 0.36f)) / (1 + 25 * q);
+}
 
 struct Cookies {
     std::array<Texture, max_flat_cookies> flat;
@@ -40,6 +44,10 @@ struct Cookies {
         const Vec2 on_cookie = Vec2{across.x, -across.y} * light.cookie_scale;
         if (light.is(LightType::directional)) return flat[light.cookie].sample_level(on_cookie + 0.5f, 0).w;
 
+        if (light.cookie < 0 && light.cone_scale > 0) {
+            const Float cone = saturate(ahead / length(from_light) * light.cone_scale + light.cone_offset);
+            return cone * cone;
+        }
         const Vec2 projected = on_cookie / ahead;
         if (light.cookie < 0) return select(ahead > 0, 1 - smoothstep(0.58f, 1, length(projected)), 0);
         return when(
@@ -121,7 +129,8 @@ struct LightSources {
             const Float distance_squared = dot(from_light, from_light),
                         q = distance_squared * light.inverse_range_squared;
             const auto within_range = [&] {
-                return Incidence{from_light * -rsqrt(max(distance_squared, 1e-12f)), falloff(q)};
+                return Incidence{from_light * -rsqrt(max(distance_squared, 1e-12f)),
+                                 falloff(light, distance_squared, q)};
             };
             arriving = when(q < 1, within_range, Incidence{{}, 0});
         }

@@ -59,34 +59,5 @@ Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence
         Vec3());
 }
 
-/// The emission, and what the surface reflects of light that comes evenly from all around.
-template <LightingModel model>
-Vec3 unshadowed_glow(const Surface& surface, const Vec3f& ambient) {
-    const Vec3 reflectance = model == LightingModel::blinn_phong
-                                 ? surface.albedo
-                                 : surface.albedo * (1.0f - surface.specular) + surface.specular;
-    return surface.emission + ambient * reflectance * surface.occlusion;
-}
-
-struct LightingInputs {
-    Vec3f ambient;
-    LightSources sources;
-
-    static void declare(Properties<LightingInputs>& properties) {
-        properties.add("ambient", &LightingInputs::ambient, "The ambient light").automatic();
-        properties.include(&LightingInputs::sources);
-    }
-
-    /// The surface under all the lights.
-    template <LightingModel model>
-    Vec3 shade(const Surface& surface, const LitPoint& point, const Vec3& to_eye) const {
-        Vec3 color = unshadowed_glow<model>(surface, ambient);
-        for (const LightData& light : sources.lights) {
-            color += reflected_light<model>(surface, light.color, sources.incidence(light, point), to_eye);
-        }
-        return color;
-    }
-};
-
 }  // namespace TESSERA_ISA
 }  // namespace tessera

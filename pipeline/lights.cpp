@@ -40,6 +40,8 @@ private:
 void check(const Light& light) {
     if (!(light.range > 0)) throw Error("a light's range must be above 0");
     if (!(light.angle > 0 && light.angle < 180)) throw Error("a spot light's angle must lie between 0 and 180 degrees");
+    if (light.inner_angle && !(*light.inner_angle >= 0 && *light.inner_angle <= light.angle))
+        throw Error("a spot light's inner angle must lie between 0 and its angle");
     if (!(light.cookie_size > 0)) throw Error("a cookie's size must be above 0");
     if (!(light.shadow_strength >= 0 && light.shadow_strength <= 1)) throw Error("a shadow's strength must be 0 to 1");
 }
@@ -50,6 +52,9 @@ LightData place_light(const Light& light, const Mat4f& parent, double time, int 
         transform_direction(parent, light.type == LightType::point ? Vec3f{0, 0, -1} : light.direction.at(time));
     if (direction == Vec3f() && light.type != LightType::point) throw Error("a light's direction must not be zero");
     const Mat4f axes = direction == Vec3f() ? Mat4f() : look_at({}, direction, parent.column[1].xyz());
+    const double outer = host::cos_degrees(light.angle / 2.0);
+    const double cone_scale =
+        light.inner_angle ? 1 / std::max(host::cos_degrees(*light.inner_angle / 2.0) - outer, 0.001) : 0;
     return {.position = transform_point(parent, light.position.at(time)),
             .type = static_cast<int>(light.type),
             .direction = -axes.column[2].xyz(),
@@ -63,7 +68,10 @@ LightData place_light(const Light& light, const Mat4f& parent, double time, int 
             .shadows = static_cast<int>(light.shadows),
             .shadow_strength = light.shadow_strength,
             .shadow_bias = light.shadow_bias,
-            .shadow_normal_bias = light.shadow_normal_bias};
+            .shadow_normal_bias = light.shadow_normal_bias,
+            .falloff = static_cast<int>(light.falloff),
+            .cone_scale = static_cast<float>(cone_scale),
+            .cone_offset = static_cast<float>(-outer * cone_scale)};
 }
 
 }  // namespace

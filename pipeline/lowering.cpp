@@ -184,6 +184,8 @@ void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
     if (!material) merged.insert(object.properties.begin(), object.properties.end());
     Geometry geometry = Geometry::of(placed.mesh, placed.to_world);
     geometry.stage_state = std::move(stage_state);
+    // A model's parts go by the name of their node.
+    geometry.name = object.name.empty() && object.parent ? (*objects.hierarchy)[*object.parent].name : object.name;
     // Errors name the command that draws it or, where the pipeline itself does, the object.
     const Place& place = place_.empty() ? object.place : place_;
     list_.set_place(place);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <tessera/pipeline/image_effects.h>
@@ -19,8 +21,9 @@ void insert(Registry::ByName<T>& table, const char* kind, std::string name, T&& 
 template <class T>
 const T& find(const Registry::ByName<T>& table, const char* kind, std::string_view name) {
     const auto found = table.find(name);
-    if (found == table.end()) throw Error(unknown_name(kind, name, keys_of(table)));
-    return found->second;
+    if (found != table.end()) return found->second;
+    std::string message = unknown_name(kind, name, keys_of(table));
+    throw Error(message + (message.ends_with('?') ? "" : ".") + " Load your own with --shaders FILE");
 }
 
 }  // namespace
@@ -42,6 +45,10 @@ Registry::Registry() {
 }
 
 void Registry::add(std::shared_ptr<const Shader> shader) {
+    const auto lacks_program = [](const ShaderPass& pass) { return !pass.program; };
+    if (!shader || shader->passes.empty() || std::ranges::any_of(shader->passes, lacks_program)) {
+        throw Error("a shader needs at least one pass, and each pass a program");
+    }
     insert(shaders_, "shader", shader->name, std::move(shader));
 }
 void Registry::add(FeatureFactory feature) { insert(features_, "feature", feature.name, std::move(feature)); }

@@ -45,6 +45,7 @@ public:
     Registry();
 
     void add(std::shared_ptr<const Shader> shader);
+    void add(Shader shader) { add(std::make_shared<const Shader>(std::move(shader))); }
     void add(FeatureFactory feature);
     void add(MeshFactory mesh);
     void add(TextureFactory texture);

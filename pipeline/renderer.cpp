@@ -9,6 +9,7 @@
 #include "core/float_environment.h"
 #include "pipeline/camera_frame.h"
 #include "pipeline/camera_view.h"
+#include "pipeline/environment.h"
 
 namespace tessera {
 namespace {
@@ -82,7 +83,8 @@ void record_camera(const FrameContext& frame, const Camera& camera, CameraHistor
 
     const Canvas canvas(camera.target), own(target::camera, target::camera_depth);
     if (!resources.is_target(canvas.color)) {
-        canvas.create(frame, size, Lifetime::frame);
+        at_place({camera.place.file, camera.place.empty() ? "" : "/size"},
+                 [&] { canvas.create(frame, size, Lifetime::frame); });
         if (!fills_canvas || camera.clear != CameraClear::all) {
             resources.bind({{canvas.color}, canvas.depth});
             frame.lowering.run(op::Clear{Vec4f{0, 0, 0, 1}, 1.0f, 0});
@@ -110,6 +112,7 @@ void record_camera(const FrameContext& frame, const Camera& camera, CameraHistor
 
 void record_cameras(const FrameContext& frame, std::span<CameraHistory> histories) {
     const Scene& scene = frame.scene;
+    if (!scene.cameras.empty()) draw_environment(frame);
     for (size_t index = 0; index < scene.cameras.size(); ++index) {
         const Camera& camera = scene.cameras[index];
         const bool named = scene.cameras.size() > 1;
@@ -165,7 +168,7 @@ Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
     std::vector<CameraHistory> histories = empty_histories(scene);
     const int earlier_frames = histories.empty() ? 0 : std::ranges::max(histories, {}, &CameraHistory::wanted).wanted;
     Frame frame;
-    state_->pool.begin_frame();
+    state_->pool.begin_frame(scene.max_memory);
     for (int age = earlier_frames; age >= 0; --age) {
         const double time = options.time - age / options.fps;
         state_->pool.give_back_all();

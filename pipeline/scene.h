@@ -9,6 +9,8 @@ namespace tessera {
 enum class LightType : uint8_t { directional, point, spot };
 
 enum class Shadows : uint8_t { none, hard, soft };
+/// How a light fades towards its range: as in Unity's built-in pipeline, or as in glTF.
+enum class Falloff : uint8_t { relative, inverse_square };
 
 /// How many different cookies a scene's lights may have: flat ones, and cube maps.
 inline constexpr int max_flat_cookies = 8, max_cube_cookies = 4;
@@ -21,7 +23,9 @@ struct Light {
     Animated<Vec3f> color{1, 1, 1};
     Animated<float> intensity = 1;
     float range = 10;
-    float angle = 30;  ///< A spot's full opening.
+    Falloff falloff = Falloff::relative;
+    float angle = 30;                    ///< A spot's full opening.
+    std::optional<float> inner_angle{};  ///< If set, a spot without a cookie fades from here outwards, as in glTF.
 
     /// Its alpha multiplies the light. A point light takes a cube map, which turns with its parent.
     TextureBinding cookie{};
@@ -89,6 +93,8 @@ struct Fog {
     float density = 0.01f;
 };
 
+inline constexpr uint64_t default_max_memory = uint64_t{8} << 30;
+
 struct Scene {
     Vec2i size{960, 540};
     PipelineSettings pipeline{};
@@ -99,6 +105,8 @@ struct Scene {
     Vec3f ambient{0, 0, 0};
     Fog fog{};
     std::shared_ptr<const Material> sky{};
+    /// The sky that lights metallic-roughness surfaces, on top of `ambient`. It need not be the one that is seen.
+    std::shared_ptr<const Material> environment{};
 
     /// Each starts every frame as zeros.
     std::map<std::string, TargetDesc, std::less<>> targets{};
@@ -108,6 +116,9 @@ struct Scene {
     /// They run before the first camera.
     CommandBuffer commands{};
     std::string output{};
+
+    /// A frame whose targets would take more bytes than this is refused.
+    uint64_t max_memory = default_max_memory;
 };
 
 /// Each object's local-to-world matrix. Throws if a parent is missing, or the parents form a cycle.

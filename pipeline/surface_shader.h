@@ -7,6 +7,7 @@
 //     Shader clay = surface_shader<Clay>("clay", "Plain clay");
 #pragma once
 
+#include <tessera/pipeline/ambient.h>
 #include <tessera/pipeline/gbuffer.h>
 #include <tessera/pipeline/standard_shaders.h>
 
@@ -120,36 +121,42 @@ struct ForwardPass : SurfacePass<Description> {
 
 template <class Description>
 struct LitForwardPass : ForwardPass<Description> {
-    LightingInputs lighting;
+    AmbientInputs<Description::model> ambient;
+    LightSources sources;
 
     static void declare(Properties<LitForwardPass>& properties) {
         properties.template inherit<ForwardPass<Description>>();
-        properties.include(&LitForwardPass::lighting);
+        properties.include(&LitForwardPass::ambient);
+        properties.include(&LitForwardPass::sources);
     }
 
     Vec4 fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
         const Surface surface = this->evaluate(at, this->point_of(at, in));
         const LitPoint point{in.position, surface.normal, this->camera.eye_depth(at)};
-        const Vec3 color =
-            lighting.template shade<Description::model>(surface, point, this->camera.towards_eye(in.position));
+        const Vec3 to_eye = this->camera.towards_eye(in.position);
+        Vec3 color = ambient.glow(surface, [&] { return to_eye; });
+        for (const LightData& light : sources.lights) {
+            color += reflected_light<Description::model>(surface, light.color, sources.incidence(light, point), to_eye);
+        }
         return this->output(at, color, surface.alpha);
     }
 };
 
 template <class Description>
 struct GBufferPass : SurfacePass<Description> {
-    Vec3f ambient;
+    AmbientInputs<Description::model> ambient;
     bool hdr = false;
 
     static void declare(Properties<GBufferPass>& properties) {
         properties.template inherit<SurfacePass<Description>>();
-        properties.add("ambient", &GBufferPass::ambient, "The ambient light").automatic();
+        properties.include(&GBufferPass::ambient);
         properties.add("camera_hdr", &GBufferPass::hdr, "Whether light is gathered as it is").automatic();
     }
 
     GBuffer fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
         const Surface surface = this->evaluate(at, this->point_of(at, in));
-        return to_gbuffer<Description::model>(surface, unshadowed_glow<Description::model>(surface, ambient), hdr);
+        const Vec3 glow = ambient.glow(surface, [&] { return this->camera.towards_eye(in.position); });
+        return to_gbuffer<Description::model>(surface, glow, hdr);
     }
 };
 

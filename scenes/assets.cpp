@@ -2,17 +2,18 @@
 #include "scenes/assets.h"
 
 #include "core/spelling.h"
+#include "scenes/importers.h"
 #include "scenes/read_values.h"
 
 namespace tessera {
 namespace {
 
 template <class Product>
-const Factory<Product>& factory_of(const Node& node, const char* kind,
-                                   const Registry::ByName<Factory<Product>>& table) {
+const Factory<Product>& factory_of(const Node& node, const Registry& registry,
+                                   const Factory<Product>& (Registry::*find)(std::string_view) const) {
     const Node type = node.is_text() ? node : node.at("type");
-    type.choice(kind, keys_of(table));
-    return table.at(type.text());
+    return at_place(
+        type.place(), [&]() -> auto& { return (registry.*find)(type.text()); });
 }
 
 template <class Product>
@@ -20,8 +21,9 @@ Product make(const Factory<Product>& factory, const Node& node, SettingsContext 
     return at_place(node.place(), [&] {
         return factory.make([&](void* settings) {
             if (!node.is_text())
-                node.read(Fields{known_key("type"), known_key("name")} +
-                          property_fields(factory.properties, settings, context));
+                node.read(
+                    Fields{known_key("type", "text", "Which one it is"), known_key("name", "text", "For people")} +
+                    property_fields(factory.properties, settings, context));
         });
     });
 }
@@ -48,7 +50,11 @@ private:
 }  // namespace
 
 Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& registry, ModelOptions options)
-    : root_(root), folder_(std::move(folder)), registry_(registry), options_(std::move(options)) {}
+    : root_(root),
+      folder_(std::move(folder)),
+      registry_(registry),
+      options_(std::move(options)),
+      budget_(options_.max_memory) {}
 
 std::optional<Node> Assets::entry(const char* table, const std::string& name) const {
     const std::optional<Node> entries = root_.find(table);
@@ -73,23 +79,23 @@ std::filesystem::path Assets::path_of(const Node& file) const {
 }
 
 std::shared_ptr<const Feature> Assets::feature(const Node& node) const {
-    const FeatureFactory& factory = factory_of(node, "feature", registry_.features());
+    const FeatureFactory& factory = factory_of(node, registry_, &Registry::feature);
     std::shared_ptr<const Feature> at_start = make(factory, node, {color_space(), 0.0});
     if (!node.mentions("keyframes")) return at_start;
     return std::make_shared<const KeyframedFeature>(factory, node, color_space(), at_start->earlier_frames());
 }
 
 MeshData Assets::generated_mesh(const Node& node) const {
-    return make(factory_of(node, "mesh generator", registry_.meshes()), node, {color_space()});
+    return make(factory_of(node, registry_, &Registry::mesh), node, {color_space()});
 }
 
 Image Assets::generated_texture(const Node& node) const {
-    return make(factory_of(node, "texture generator", registry_.textures()), node, {color_space()});
+    return make(factory_of(node, registry_, &Registry::texture), node, {color_space()});
 }
 
 std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
     const auto build = [&](const Node& definition) {
-        return at_place(definition.place(), [&] { return std::make_shared<const Mesh>(read_mesh(definition)); });
+        return at_place(definition.place(), [&] { return make_mesh(read_mesh(definition), budget_); });
     };
     if (!node.is_text()) return build(node);
     const std::string& name = node.text();
@@ -123,7 +129,7 @@ std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
 const Model& Assets::model(const Node& file) {
     const std::filesystem::path path = path_of(file);
     const auto found = models_.find(path);
-    return found != models_.end() ? found->second : models_[path] = load_model(path, registry_, options_);
+    return found != models_.end() ? found->second : models_[path] = import_model(path, {registry_, options_, budget_});
 }
 
 TextureBinding Assets::named_texture(const std::string& name, const Node& definition, bool holds_color) {
@@ -140,7 +146,7 @@ void Assets::finish(Scene& scene) {
     };
     each_entry("meshes", meshes_, [&](const Node& node) { mesh(node); });
     each_entry("materials", materials_, [&](const Node& node) { read_material(node); });
-    each_entry("buffers", buffers_, read_buffer);
+    each_entry("buffers", buffers_, [&](const Node& node) { read_buffer(node); });
     for (const std::string& name : names_in("textures")) {
         const bool only_data = textures_.contains({name, false}) && !textures_.contains({name, true});
         scene.textures[name] = named_texture(name, root_.at("textures").at(name), !only_data);

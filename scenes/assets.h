@@ -4,6 +4,7 @@
 
 #include <tessera/scenes/model.h>
 
+#include "core/memory_budget.h"
 #include "scenes/json_node.h"
 
 namespace tessera {
@@ -16,11 +17,15 @@ public:
 
     const Registry& registry() const { return registry_; }
     ColorSpace color_space() const { return options_.color_space; }
+    MemoryBudget& budget() { return budget_; }
+    /// Throws if there is no such file.
+    std::filesystem::path path_of(const Node& file) const;
 
     std::shared_ptr<const Mesh> mesh(const Node& node);
     std::shared_ptr<const Material> material(const Node& node);
     /// {"type": T, ...} is a material of the shader "T_sky", with the other keys as its properties.
     std::shared_ptr<const Material> sky(const Node& node);
+    std::vector<std::string> sky_types() const;
     /// A material, or the name of a shader.
     std::shared_ptr<const Material> light_shader(const Node& node);
     /// A cube map for a point light, and else a flat texture.
@@ -48,7 +53,6 @@ public:
 private:
     std::optional<Node> entry(const char* table, const std::string& name) const;
     std::vector<std::string> names_in(const char* table) const;
-    std::filesystem::path path_of(const Node& file) const;
 
     TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
     TextureBinding read_texture(const Node& node, bool holds_color);
@@ -57,12 +61,13 @@ private:
     MeshData read_mesh(const Node& node);
     void read_material_property(const Node& node, const PropertyInfo& property, Material& material);
     Material read_material(const Node& node);
-    static std::shared_ptr<Buffer> read_buffer(const Node& node);
+    std::shared_ptr<Buffer> read_buffer(const Node& node);
 
     Node root_;
     std::filesystem::path folder_;
     const Registry& registry_;
     ModelOptions options_;
+    MemoryBudget budget_;
 
     std::map<std::pair<std::string, bool>, TextureBinding> textures_;  ///< By name, and whether it holds colours.
     std::map<std::string, std::shared_ptr<const Mesh>> meshes_;

@@ -2,10 +2,22 @@
 
 #include <tessera/scenes/model.h>
 
+#include "core/memory_budget.h"
+
 namespace tessera {
 
-Model import_gltf(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options);
-Model import_obj(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options);
+struct Import {
+    const Registry& registry;
+    const ModelOptions& options;
+    MemoryBudget& budget;
+};
+
+/// `load_model`, on a budget that it shares.
+Model import_model(const std::filesystem::path& path, const Import& context);
+Model import_gltf(const std::filesystem::path& path, const Import& context);
+Model import_obj(const std::filesystem::path& path, const Import& context);
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget);
 
 /// All of a model's triangles as one mesh, where its hierarchy puts them.
 MeshData merged_mesh(const Model& model);

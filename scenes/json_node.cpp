@@ -16,6 +16,9 @@ using Json = nlohmann::json;
 
 constexpr size_t deepest_nesting = 128;
 
+/// Unwinds a reader that has told its fields.
+struct Probed {};
+
 std::string escaped_step(std::string_view key) {
     std::string step = "/";
     for (const char letter : key) step += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
@@ -148,12 +151,26 @@ Node Node::parse(std::string_view text, const std::string& file, std::span<const
     return {std::move(document), {file, ""}};
 }
 
+void Node::probe(std::string_view json, const std::function<void(const Node&)>& reader,
+                 const std::function<void(const Fields&)>& listen) {
+    Node node = parse(json, "schema");
+    node.listener_ = &listen;
+    try {
+        reader(node);
+    } catch (const Probed&) {
+        return;
+    }
+    node.fail(fmt::format("the reader of {} asked for no fields", json));
+}
+
 std::string Node::quoted(const std::string& text) {
     return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Node Node::child(const Json& value, std::string_view step) const {
-    return {{value_, &value}, {place_.file, place_.location + escaped_step(step)}};
+    Node inner{{value_, &value}, {place_.file, place_.location + escaped_step(step)}};
+    inner.listener_ = listener_;
+    return inner;
 }
 
 void Node::expect(bool holds, std::string_view what) const {
@@ -260,6 +277,10 @@ void Node::for_each_member(const std::function<void(const std::string&, const No
 }
 
 void Node::read(const Fields& fields) const {
+    if (listener_ != nullptr) {
+        (*listener_)(fields);
+        throw Probed();
+    }
     for_each_member([&](const std::string& key, const Node& value) {
         if (key == "description" || std::ranges::find(fields, key, &Field::key) != fields.end()) return;
         std::vector<std::string> keys(fields.size());

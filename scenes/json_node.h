@@ -2,11 +2,13 @@
 #pragma once
 
 #include <climits>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
@@ -23,8 +25,14 @@ struct Field {
     enum Need { optional, required };
 
     std::string key;
+    /// For the schema: names from its definitions, with `|` between alternatives, `[]` after a list's elements and `{}`
+    /// after a table's. The name `object` stands for the keys that `read` itself asks for.
+    std::string_view shape;
+    std::string_view help;
     std::function<void(const Node&)> read;
     Need need = optional;
+    std::vector<std::string> choices{};
+    double lowest = -HUGE_VAL, highest = HUGE_VAL;
 };
 
 using Fields = std::vector<Field>;
@@ -39,6 +47,10 @@ class Node {
 public:
     /// Comments and a byte-order mark are allowed. Each of `overrides` is "/json/pointer=VALUE".
     static Node parse(std::string_view text, const std::string& file, std::span<const std::string> overrides = {});
+    /// Hands `reader` this JSON, and stops it when it first asks an object for its fields, which go to `listen`
+    /// instead. That is how the schema learns the format from the code that loads it.
+    static void probe(std::string_view json, const std::function<void(const Node&)>& reader,
+                      const std::function<void(const Fields&)>& listen);
     /// A JSON string literal of the text.
     static std::string quoted(const std::string& text);
 
@@ -95,42 +107,49 @@ private:
 
     std::shared_ptr<const nlohmann::json> value_;
     Place place_;
+    const std::function<void(const Fields&)>* listener_ = nullptr;
 };
 
 /// A field that is allowed, and read elsewhere or not at all.
-inline Field known_key(std::string key) {
-    return {std::move(key), [](const Node&) {}};
-}
-
-inline Field text_field(std::string key, std::string& into, Field::Need need = Field::optional) {
-    return {std::move(key), [&into](const Node& value) { into = value.text(); }, need};
-}
-inline Field real_field(std::string key, float& into) {
-    return {std::move(key), [&into](const Node& value) { into = value.real(); }};
-}
-inline Field boolean_field(std::string key, bool& into) {
-    return {std::move(key), [&into](const Node& value) { into = value.boolean(); }};
-}
-
-template <class Integer>
-Field integer_field(std::string key, Integer& into, int lowest, int highest = INT_MAX,
-                    Field::Need need = Field::optional) {
-    return {
-        std::move(key),
-        [&into, lowest, highest](const Node& value) { into = static_cast<Integer>(value.integer(lowest, highest)); },
-        need};
-}
-
-/// `names` are in the order of the enum.
-template <class Enum>
-Field choice_field(const std::string& key, Enum& into, std::vector<std::string> names) {
-    return {key, [&into, key, names = std::move(names)](const Node& value) { into = value.choice<Enum>(key, names); }};
+inline Field known_key(std::string key, std::string_view shape, std::string_view help) {
+    return {std::move(key), shape, help, [](const Node&) {}};
 }
 
 /// `into = parse(value)`.
 template <class T, class Parse>
-Field parsed_field(std::string key, T& into, Parse parse, Field::Need need = Field::optional) {
-    return {std::move(key), [&into, parse](const Node& value) { into = std::invoke(parse, value); }, need};
+Field parsed_field(std::string key, std::string_view shape, std::string_view help, T& into, Parse parse,
+                   Field::Need need = Field::optional) {
+    return {std::move(key), shape, help, [&into, parse](const Node& value) { into = std::invoke(parse, value); }, need};
+}
+
+inline Field text_field(std::string key, std::string_view help, std::string& into, Field::Need need = Field::optional) {
+    return parsed_field(std::move(key), "text", help, into, &Node::text, need);
+}
+
+template <class T>
+Field real_field(std::string key, std::string_view help, T& into) {
+    return parsed_field(std::move(key), "number", help, into, &Node::real);
+}
+
+inline Field boolean_field(std::string key, std::string_view help, bool& into) {
+    return parsed_field(std::move(key), "boolean", help, into, &Node::boolean);
+}
+
+template <class Integer>
+Field integer_field(std::string key, std::string_view help, Integer& into, int lowest, int highest = INT_MAX,
+                    Field::Need need = Field::optional) {
+    const auto read = [&into, lowest, highest](const Node& value) {
+        into = static_cast<Integer>(value.integer(lowest, highest));
+    };
+    return {std::move(key), "integer", help, read, need, {}, static_cast<double>(lowest), static_cast<double>(highest)};
+}
+
+/// `names` are in the order of the enum.
+template <class Enum>
+Field choice_field(const std::string& key, std::string_view help, Enum& into, const std::vector<std::string>& names,
+                   Field::Need need = Field::optional) {
+    return {key,  "text", help, [&into, key, names](const Node& value) { into = value.choice<Enum>(key, names); },
+            need, names};
 }
 
 }  // namespace tessera

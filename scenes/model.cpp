@@ -43,11 +43,24 @@ bool is_model_file(const std::filesystem::path& path) {
 }
 
 Model load_model(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options) {
+    MemoryBudget budget(options.max_memory);
+    return import_model(path, {registry, options, budget});
+}
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget) {
+    size_t words = data.indices.size();
+    for (const VertexStream* stream :
+         {&data.positions, &data.normals, &data.tangents, &data.colors, &data.uvs, &data.second_uvs})
+        words += stream->values.size();
+    budget.charge(words * sizeof(float));
+    return std::make_shared<const Mesh>(std::move(data));
+}
+
+Model import_model(const std::filesystem::path& path, const Import& context) {
     const DefaultFloatEnvironment environment;
     return at_place({path.string()}, [&] {
         if (!is_model_file(path)) throw Error("a model's name must end in .gltf, .glb or .obj");
-        return extension_of(path) == ".obj" ? import_obj(path, registry, options)
-                                            : import_gltf(path, registry, options);
+        return extension_of(path) == ".obj" ? import_obj(path, context) : import_gltf(path, context);
     });
 }
 
@@ -75,6 +88,7 @@ std::vector<Camera> add_model(Scene& scene, const Model& model, std::optional<si
     for (const Object& object : model.objects) {
         for (Joint& joint : scene.objects.emplace_back(adopt(object)).skin) joint.object += first;
     }
+    std::ranges::transform(model.lights, std::back_inserter(scene.lights), adopt);
     std::vector<Camera> cameras(model.cameras.size());
     std::ranges::transform(model.cameras, cameras.begin(), adopt);
     return cameras;

@@ -26,12 +26,14 @@ struct ModelAnimation {
 struct Model {
     std::vector<Object> objects{};
     std::vector<Camera> cameras{};
+    std::vector<Light> lights{};
     std::vector<ModelAnimation> animations{};
 };
 
 struct ModelOptions {
     ColorSpace color_space = ColorSpace::linear;
     WarningHandler warn = [](const std::string&) {};
+    uint64_t max_memory = default_max_memory;  ///< In bytes, for its textures and meshes.
 };
 
 /// Whether the name ends in .gltf, .glb or .obj.
@@ -44,7 +46,8 @@ TESSERA_API Model load_model(const std::filesystem::path& path, const Registry& 
 /// Gives its objects the keyframes of one of its animations. Without `loop` the last pose stays.
 TESSERA_API void play_animation(Model& model, size_t animation, bool loop = false);
 
-/// Appends a model's objects to a scene's, below `parent`. Returns its cameras, placed among the scene's objects.
+/// Appends a model's objects and lights to a scene's, below `parent`. Returns its cameras, placed among the scene's
+/// objects.
 TESSERA_API std::vector<Camera> add_model(Scene& scene, const Model& model, std::optional<size_t> parent = {});
 
 }  // namespace tessera

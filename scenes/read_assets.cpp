@@ -1,9 +1,9 @@
 // How a texture, a mesh, a buffer and a material are written in a scene file.
 #include <fmt/core.h>
 
-#include <tessera/core/image_file.h>
 #include <tessera/pipeline/textures.h>
 
+#include "core/image_codecs.h"
 #include "scenes/assets.h"
 #include "scenes/importers.h"
 #include "scenes/read_values.h"
@@ -12,16 +12,17 @@ namespace tessera {
 namespace {
 
 constexpr int largest_buffer = 1 << 30;
+constexpr std::string_view sky_suffix = "_sky";
 
 Fields placement_fields(TextureBinding& texture) {
     const auto read_tiling = [](const Node& value) { return value.is_number() ? Vec2f(value.real()) : value.vec2(); };
-    return {parsed_field("tiling", texture.tiling, read_tiling), parsed_field("offset", texture.offset, &Node::vec2),
-            real_field("rotation", texture.rotation)};
+    return {parsed_field("tiling", "number|vec2", "Scales the uv", texture.tiling, read_tiling),
+            parsed_field("offset", "vec2", "Is added to the uv", texture.offset, &Node::vec2),
+            real_field("rotation", "Turns the uv counter-clockwise, in degrees", texture.rotation)};
 }
 
 /// The elements may differ in length: all get as many components as the longest.
-Field stream_field(const std::string& key, VertexStream& stream, size_t fewest, size_t most,
-                   Field::Need need = Field::optional) {
+Field stream_field(const std::string& key, std::string_view help, VertexStream& stream, size_t fewest, size_t most) {
     const auto read = [&stream, fewest, most](const Node& list) {
         std::vector<Vec4f> elements;
         list.for_each([&](const Node& element) {
@@ -32,7 +33,7 @@ Field stream_field(const std::string& key, VertexStream& stream, size_t fewest, 
             for (int c = 0; c < stream.components; ++c) stream.values.push_back(element[c]);
         }
     };
-    return {key, read, need};
+    return {key, "vector[]", help, read};
 }
 
 /// Lists within the list are flattened, so that a struct can stand on a line of its own.
@@ -52,27 +53,33 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
     const auto chosen_use = [&](ImageKind kind) {
         return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
     };
-    const auto files_field = [&](const char* key, ImageKind kind) {
-        return Field{key, [&, kind](const Node& value) {
-                         std::vector<Image> files;
-                         const auto load = [&](const Node& file) { files.push_back(load_image(path_of(file))); };
-                         kind == ImageKind::flat ? load(value) : value.for_each(load);
-                         texture.image = texture_from_files(files, chosen_use(kind));
-                     }};
+    const auto files_field = [&](const char* key, std::string_view help, ImageKind kind) {
+        return Field{
+            key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {
+                std::vector<Image> files;
+                const auto load = [&](const Node& file) {
+                    files.push_back(at_place(file.place(), [&] { return load_image(path_of(file), budget_); }));
+                };
+                kind == ImageKind::flat ? load(value) : value.for_each(load);
+                texture.image = texture_from_files(files, chosen_use(kind));
+            }};
     };
     const auto generate = [&](const Node& value) {
         texture.image =
             texture_from_values(generated_texture(value), chosen_use(on_cube ? ImageKind::cube : ImageKind::flat));
+        budget_.charge(texture.image->desc().bytes());
     };
     node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
-              Fields{boolean_field("srgb", use.srgb),
-                     boolean_field("mipmaps", use.mipmaps),
-                     boolean_field("cube", on_cube),
-                     files_field("file", ImageKind::flat),
-                     files_field("faces", ImageKind::cube),
-                     files_field("layers", ImageKind::array),
-                     files_field("slices", ImageKind::volume),
-                     {"generate", generate}});
+              Fields{boolean_field("srgb",
+                                   "Whether 8- and 16-bit values are sRGB; by default where the property holds colours",
+                                   use.srgb),
+                     boolean_field("mipmaps", "Whether mip levels are built; true by default", use.mipmaps),
+                     boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
+                     files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file", ImageKind::flat),
+                     files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
+                     files_field("layers", "The files of an array texture", ImageKind::array),
+                     files_field("slices", "The files of a volume", ImageKind::volume),
+                     {"generate", "texture_generator", "Makes it from settings", generate}});
     if (on_cube && !node.find("generate"))
         node.at("cube").fail(R"(this is for a generated texture; files go in "faces")");
     if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");
@@ -85,7 +92,8 @@ Value Assets::texture_value(const Node& node, const PropertyInfo& property) {
     const std::optional<Node> definition = entry("textures", name.text());
     if (definition) {
         TextureBinding texture = named_texture(name.text(), *definition, !property.is_data);
-        if (node.is_object()) node.read(Fields{known_key("texture")} + placement_fields(texture));
+        if (node.is_object())
+            node.read(Fields{known_key("texture", "text", "A name among the textures")} + placement_fields(texture));
         return texture;
     }
     if (node.is_object()) name.choice("texture", names_in("textures"));  // Words the error.
@@ -131,26 +139,29 @@ MeshData Assets::read_mesh(const Node& node) {
     node.allow_one_of({"positions", "file", "generate"});
     MeshData mesh;
     if (node.find("file") || node.find("generate")) {
-        node.read({{"file", [&](const Node& file) { mesh = merged_mesh(model(file)); }},
-                   {"generate", [&](const Node& generator) { mesh = generated_mesh(generator); }}});
+        node.read({{"file", "text", "A model, all of whose triangles become one mesh",
+                    [&](const Node& file) { mesh = merged_mesh(model(file)); }},
+                   {"generate", "mesh_generator", "Makes it from settings",
+                    [&](const Node& generator) { mesh = generated_mesh(generator); }}});
         return mesh;
     }
     const auto read_indices = [&](const Node& list) {
         if (list.size() == 0) list.fail("the list is empty; without the key the vertices are taken in order");
-        const int last = static_cast<int>(mesh.positions.size()) - 1;
+        const int last = static_cast<int>(node.at("positions").size()) - 1;
         for_each_number(
             list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(0, last))); });
     };
-    node.read({stream_field("positions", mesh.positions, 3, 4, Field::required),
-               stream_field("normals", mesh.normals, 3, 3),
-               stream_field("tangents", mesh.tangents, 3, 4),
-               stream_field("colors", mesh.colors, 3, 4),
-               stream_field("uvs", mesh.uvs, 2, 3),
-               stream_field("second_uvs", mesh.second_uvs, 2, 2),
-               {"indices", read_indices},
+    node.read({stream_field("positions", "Three or four numbers for each vertex", mesh.positions, 3, 4),
+               stream_field("normals", "Three numbers for each vertex", mesh.normals, 3, 3),
+               stream_field("tangents", "Three numbers and the bitangent's sign for each vertex", mesh.tangents, 3, 4),
+               stream_field("colors", "Three or four numbers for each vertex", mesh.colors, 3, 4),
+               stream_field("uvs", "Two or three numbers for each vertex", mesh.uvs, 2, 3),
+               stream_field("second_uvs", "Two numbers for each vertex", mesh.second_uvs, 2, 2),
+               {"indices", "numbers", "Vertices by their number; without it they are taken in order", read_indices},
                topology_field(mesh.topology),
-               known_key("file"),
-               known_key("generate")});
+               known_key("file", "text", "A model, all of whose triangles become one mesh"),
+               known_key("generate", "mesh_generator", "Makes it from settings")});
+    node.at("positions");
     return mesh;
 }
 
@@ -164,27 +175,36 @@ std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
     const auto add_transform = [&](const Node& value) {
         std::ranges::copy(std::bit_cast<std::array<uint32_t, 16>>(read_transform(value)), std::back_inserter(words));
     };
-    node.read({{"floats", [&](const Node& list) { for_each_number(list, add_float); }},
-               {"ints", [&](const Node& list) { for_each_number(list, add_int); }},
-               {"transforms", [&](const Node& list) { list.for_each(add_transform); }},
-               {"bytes", [&](const Node& size) { words.resize((size.integer(0, largest_buffer) + 3) / 4); }}});
+    node.read({{"floats", "numbers", "32-bit floats; inner lists are flattened",
+                [&](const Node& list) { for_each_number(list, add_float); }},
+               {"ints", "numbers", "32-bit integers; inner lists are flattened",
+                [&](const Node& list) { for_each_number(list, add_int); }},
+               {"transforms", "transform[]", "Matrices", [&](const Node& list) { list.for_each(add_transform); }},
+               {"bytes", "integer", "This many zeros", [&](const Node& size) {
+                    budget_.charge(size.integer(0, largest_buffer));
+                    words.resize((size.integer() + 3) / 4);
+                }}});
     return std::make_shared<Buffer>(words);
 }
 
-std::shared_ptr<const Material> Assets::sky(const Node& node) {
-    constexpr std::string_view suffix = "_sky";
+std::vector<std::string> Assets::sky_types() const {
     std::vector<std::string> types;
     for (const auto& [name, shader] : registry_.shaders()) {
-        if (name.ends_with(suffix)) types.push_back(name.substr(0, name.size() - suffix.size()));
+        if (name.ends_with(sky_suffix)) types.push_back(name.substr(0, name.size() - sky_suffix.size()));
     }
+    return types;
+}
+
+std::shared_ptr<const Material> Assets::sky(const Node& node) {
     const Node type = node.is_text() ? node : node.at("type");
-    const std::shared_ptr<Material> material =
-        make_material(registry_.shader(types[type.choice("sky", types)].append(suffix)));
+    type.choice("sky", sky_types());
+    const std::shared_ptr<Material> material = make_material(registry_.shader(type.text() + std::string(sky_suffix)));
     if (node.is_text()) return material;
-    Fields fields{known_key("type")};
-    for (const PropertyInfo& property : material->shader->properties()) {
+    Fields fields{known_key("type", "text", "Which sky it is")};
+    const std::vector<PropertyInfo> declared = material->shader->properties();
+    for (const PropertyInfo& property : declared) {
         fields.push_back(
-            {property.name, [&, property](const Node& value) { read_material_property(value, property, *material); }});
+            property_field(property, [&](const Node& value) { read_material_property(value, property, *material); }));
     }
     node.read(fields);
     return material;
@@ -238,11 +258,12 @@ Material Assets::read_material(const Node& node) {
         }
         declare_name(*(material.grab = name.text()));
     };
-    node.read({{"shader", [&](const Node& name) { material.shader = registry_.shader(name.text()); }, Field::required},
-               {"properties", read_properties},
-               parsed_field("queue", material.queue, read_queue),
-               {"state", read_own_state},
-               {"grab", read_grab}});
+    node.read({{"shader", "shader_name", "What draws it",
+                [&](const Node& name) { material.shader = registry_.shader(name.text()); }, Field::required},
+               {"properties", "table", "Values for the shader's properties", read_properties},
+               parsed_field("queue", "queue", "When it is drawn", material.queue, read_queue),
+               {"state", "state", "Overrides the shader's own, key by key", read_own_state},
+               {"grab", "text", "Objects that name the same grab share one copy of the target", read_grab}});
     return material;
 }
 

@@ -7,23 +7,14 @@
 namespace tessera {
 namespace {
 
-/// A name, or {"target": name, "level": mip, "layer": layer or face}.
-TargetRef read_target(const Node& node) {
-    if (!node.is_object()) return node.text();
-    TargetRef ref;
-    node.read({text_field("target", ref.name, Field::required), integer_field("level", ref.part.level, 0),
-               integer_field("layer", ref.part.layer, 0)});
-    return ref;
-}
-
 /// Reads one command. Each function named after an `op` reads that.
 class CommandReader {
 public:
     CommandReader(const Node& node, Assets& assets) : node_(node), assets_(assets) {}
 
-    Operation read() {
-        using Reader = Operation (CommandReader::*)();
-        static const std::map<std::string, Reader> readers = {
+    using Reader = Operation (CommandReader::*)();
+    static const std::map<std::string, Reader>& readers() {
+        static const std::map<std::string, Reader> by_name = {
             {"set_render_target", &CommandReader::set_render_target},
             {"clear", &CommandReader::clear},
             {"set_viewport", &CommandReader::set_rect<op::SetViewport>},
@@ -47,14 +38,20 @@ public:
             {"begin_sample", &CommandReader::named<op::BeginSample>},
             {"end_sample", &CommandReader::end_sample},
         };
+        return by_name;
+    }
+
+    Operation read() {
         const Node name = node_.at("op");
-        const auto reader = readers.find(name.text());
-        if (reader == readers.end()) name.fail(unknown_name("command", name.text(), keys_of(readers)));
+        const auto reader = readers().find(name.text());
+        if (reader == readers().end()) name.fail(unknown_name("command", name.text(), command_names()));
         return (this->*reader->second)();
     }
 
 private:
-    void read_fields(const Fields& fields) const { node_.read(Fields{known_key("op")} + fields); }
+    void read_fields(const Fields& fields) const {
+        node_.read(Fields{known_key("op", "text", "Which command it is")} + fields);
+    }
 
     template <class Op>
     Fields material_fields(Op& draw, Field::Need need) {
@@ -66,18 +63,20 @@ private:
             draw.properties = assets_.properties(values, *draw.material->shader);
         };
         return {material_field(draw.material, need),
-                parsed_field("pass", draw.pass, read_pass),
-                {"properties", read_properties}};
+                parsed_field("pass", "text|integer", "The shader's passes of this tag, or one by its number", draw.pass,
+                             read_pass),
+                {"properties", "table", "Override the material's", read_properties}};
     }
 
     Field material_field(std::shared_ptr<const Material>& into, Field::Need need) {
         return parsed_field(
-            "material", into, [this](const Node& value) { return assets_.material(value); }, need);
+            "material", "text|material", "What it is drawn with", into,
+            [this](const Node& value) { return assets_.material(value); }, need);
     }
 
-    Field buffer_field(const char* key, std::shared_ptr<Buffer>& into, Field::Need need) {
+    Field buffer_field(const char* key, std::string_view help, std::shared_ptr<Buffer>& into, Field::Need need) {
         return parsed_field(
-            key, into, [this](const Node& value) { return assets_.buffer(value); }, need);
+            key, "text|buffer", help, into, [this](const Node& value) { return assets_.buffer(value); }, need);
     }
 
     /// Reads a draw that may be placed, with any further fields.
@@ -85,21 +84,22 @@ private:
     void read_placed(Op& draw, const Fields& more) {
         Transform transform;
         std::optional<Mat4f> matrix;
-        read_fields(material_fields(draw, Field::required) + transform_fields(transform) + more +
-                    Fields{parsed_field("matrix", matrix, read_matrix)});
+        read_fields(
+            material_fields(draw, Field::required) + transform_fields(transform) + more +
+            Fields{parsed_field("matrix", "matrix", "Replaces position, rotation and scale", matrix, read_matrix)});
         for (const char* key : {"position", "rotation", "scale"}) node_.allow_one_of({"matrix", key});
         draw.transform = matrix.value_or(transform.matrix());
     }
 
     void read_mesh_draw(op::DrawMesh& draw, const Fields& more) {
         read_placed(draw, more + Fields{parsed_field(
-                                     "mesh", draw.mesh, [this](const Node& value) { return assets_.mesh(value); },
-                                     Field::required)});
+                                     "mesh", "text|mesh", "What is drawn", draw.mesh,
+                                     [this](const Node& value) { return assets_.mesh(value); }, Field::required)});
     }
 
     /// A list of transforms, or a buffer of them.
     Field instances_field(op::DrawMesh& draw) {
-        return {"transforms", [this, &draw](const Node& value) {
+        return {"transforms", "transform[]|text|buffer", "One for each instance", [this, &draw](const Node& value) {
                     if (value.is_array()) {
                         std::vector<Mat4f> matrices;
                         value.for_each([&](const Node& element) { matrices.push_back(read_transform(element)); });
@@ -114,20 +114,20 @@ private:
 
     Operation set_render_target() {
         op::SetRenderTarget set;
-        read_fields({{"colors",
+        read_fields({{"colors", "target_part[]", "Up to eight colour targets",
                       [&](const Node& list) {
                           list.for_each([&](const Node& color) { set.colors.push_back(read_target(color)); });
                       }},
-                     parsed_field("depth", set.depth, read_target)});
+                     parsed_field("depth", "target_part", "The depth target", set.depth, read_target)});
         return set;
     }
 
     Operation clear() {
         op::Clear clear;
-        read_fields({parsed_field("color", clear.color,
+        read_fields({parsed_field("color", "color", "For every colour target", clear.color,
                                   [&](const Node& value) { return read_color(value, assets_.color_space()); }),
-                     parsed_field("depth", clear.depth, &Node::real),
-                     parsed_field("stencil", clear.stencil,
+                     parsed_field("depth", "number", "0 is near, and 1 far", clear.depth, &Node::real),
+                     parsed_field("stencil", "integer", "0 to 255", clear.stencil,
                                   [](const Node& value) { return static_cast<uint8_t>(value.integer(0, 255)); })});
         return clear;
     }
@@ -135,14 +135,14 @@ private:
     template <class Op>
     Operation set_rect() {
         Op set;
-        read_fields({parsed_field("rect", set.rect, read_rect, Field::required)});
+        read_fields({parsed_field("rect", "rect", "In pixels", set.rect, read_rect, Field::required)});
         return set;
     }
 
     template <class Op>
     Operation named() {
         Op operation;
-        read_fields({text_field("name", operation.name, Field::required)});
+        read_fields({text_field("name", "Its name", operation.name, Field::required)});
         return operation;
     }
 
@@ -154,7 +154,8 @@ private:
 
     Operation draw_mesh_instanced() {
         op::DrawMesh draw;
-        read_mesh_draw(draw, {instances_field(draw), integer_field("count", draw.instance_count, 0)});
+        read_mesh_draw(draw, {instances_field(draw),
+                              integer_field("count", "How many instances there are", draw.instance_count, 0)});
         if (!draw.instance_transforms && !node_.find("count"))
             node_.fail(R"(an instanced draw needs "transforms" or a "count")");
         return draw;
@@ -162,22 +163,27 @@ private:
 
     Operation draw_mesh_instanced_indirect() {
         op::DrawMesh draw;
-        read_mesh_draw(draw, {instances_field(draw), buffer_field("arguments", draw.indirect, Field::required),
-                              integer_field("offset", draw.indirect_offset, 0)});
+        read_mesh_draw(draw,
+                       {instances_field(draw),
+                        buffer_field("arguments", "Five integers: count, instances, first, base vertex, first instance",
+                                     draw.indirect, Field::required),
+                        integer_field("offset", "In bytes", draw.indirect_offset, 0)});
         return draw;
     }
 
     Operation draw_procedural() {
         op::DrawProcedural draw;
-        read_placed(draw, {integer_field("vertex_count", draw.vertex_count, 0, INT_MAX, Field::required),
-                           integer_field("instance_count", draw.instance_count, 0), topology_field(draw.topology)});
+        read_placed(draw, {integer_field("vertex_count", "How many vertices each instance has", draw.vertex_count, 0,
+                                         INT_MAX, Field::required),
+                           integer_field("instance_count", "How many instances there are", draw.instance_count, 0),
+                           topology_field(draw.topology)});
         return draw;
     }
 
     Operation draw_object() {
         op::DrawObject draw;
         read_fields(material_fields(draw, Field::optional) +
-                    Fields{text_field("object", draw.object, Field::required)});
+                    Fields{text_field("object", "Its name", draw.object, Field::required)});
         return draw;
     }
 
@@ -188,25 +194,26 @@ private:
             draw.first_queue = read_queue(range[0]);
             draw.last_queue = read_queue(range[1]);
         };
-        read_fields({text_field("tag", draw.tag),
-                     {"queues", read_range},
-                     parsed_field("layers", draw.layers, read_layers),
+        read_fields({text_field("tag", "Which of their shaders' passes are drawn", draw.tag),
+                     {"queues", "queue[]", "The first and the last", read_range},
+                     parsed_field("layers", "integer[]", "Only objects in these are drawn", draw.layers, read_layers),
                      material_field(draw.material, Field::optional)});
         return draw;
     }
 
     Operation blit() {
         op::Blit blit;
-        read_fields(material_fields(blit, Field::optional) +
-                    Fields{parsed_field("source", blit.source, read_target),
-                           parsed_field("dest", blit.dest, read_target, Field::required)});
+        read_fields(
+            material_fields(blit, Field::optional) +
+            Fields{parsed_field("source", "target_part", "What is read", blit.source, read_target),
+                   parsed_field("dest", "target_part", "What is written", blit.dest, read_target, Field::required)});
         return blit;
     }
 
     template <class Op>
     static Fields transfer_fields(Op& transfer) {
-        return {parsed_field("source", transfer.source, read_target, Field::required),
-                parsed_field("dest", transfer.dest, read_target, Field::required)};
+        return {parsed_field("source", "target_part", "What is read", transfer.source, read_target, Field::required),
+                parsed_field("dest", "target_part", "What is written", transfer.dest, read_target, Field::required)};
     }
 
     Operation resolve() {
@@ -221,39 +228,45 @@ private:
             value.vec2();
             return Vec2i{value[0].integer(0, max_image_size), value[1].integer(0, max_image_size)};
         };
-        read_fields(transfer_fields(copy) +
-                    Fields{parsed_field("rect", copy.rect, read_rect), parsed_field("at", copy.at, read_corner)});
+        read_fields(
+            transfer_fields(copy) +
+            Fields{parsed_field("rect", "rect", "The part of the source; by default all of it", copy.rect, read_rect),
+                   parsed_field("at", "vec2", "Where it goes in the destination", copy.at, read_corner)});
         return copy;
     }
 
     Operation generate_mips() {
         op::GenerateMips generate;
-        read_fields({text_field("target", generate.target, Field::required)});
+        read_fields({text_field("target", "Its name", generate.target, Field::required)});
         return generate;
     }
 
     Operation get_temporary() {
         op::GetTemporary get;
-        read_fields(target_fields(get.desc) + Fields{text_field("name", get.name, Field::required)});
+        read_fields(target_fields(get.desc) +
+                    Fields{text_field("name", "Of the target, and of the global texture that shows it", get.name,
+                                      Field::required)});
         assets_.declare_name(get.name);
         return get;
     }
 
     Operation set_global() {
         op::SetGlobal set;
-        read_fields(
-            {text_field("name", set.name, Field::required),
-             parsed_field(
-                 "value", set.value, [&](const Node& value) { return assets_.untyped_value(value); }, Field::required),
-             choice_field("unit", set.in_pixels, {"none", "pixels"})});
+        read_fields({text_field("name", "Properties of this name take the value", set.name, Field::required),
+                     parsed_field(
+                         "value", "any", "A number, vector, matrix, colour, texture, target or buffer", set.value,
+                         [&](const Node& value) { return assets_.untyped_value(value); }, Field::required),
+                     choice_field("unit", "With pixels, x and y are divided by the image's size", set.in_pixels,
+                                  {"none", "pixels"})});
         assets_.declare_name(set.name);
         return set;
     }
 
     Operation set_buffer_data() {
         op::SetBufferData set;
-        read_fields({buffer_field("buffer", set.buffer, Field::required),
-                     buffer_field("data", set.data, Field::required), integer_field("offset", set.offset, 0)});
+        read_fields({buffer_field("buffer", "What is written", set.buffer, Field::required),
+                     buffer_field("data", "What goes into it", set.data, Field::required),
+                     integer_field("offset", "In bytes", set.offset, 0)});
         return set;
     }
 
@@ -264,19 +277,22 @@ private:
             for (size_t axis = 0; axis < counts.size(); ++axis)
                 dispatch.groups[static_cast<int>(axis)] = counts[axis].integer(0);
         };
-        read_fields(material_fields(dispatch, Field::required) + Fields{{"groups", read_groups, Field::required}});
+        read_fields(
+            material_fields(dispatch, Field::required) +
+            Fields{{"groups", "integer[]", "How many there are along x, y and z", read_groups, Field::required}});
         return dispatch;
     }
 
     Operation set_view_projection() {
         op::SetViewProjection set;
-        read_fields({parsed_field("view", set.view, read_transform),
-                     parsed_field("projection", set.projection, read_transform)});
+        read_fields(
+            {parsed_field("view", "transform", "From the world to view space", set.view, read_transform),
+             parsed_field("projection", "transform", "From view to clip space", set.projection, read_transform)});
         return set;
     }
 
     Operation end_sample() {
-        read_fields({known_key("name")});
+        read_fields({known_key("name", "text", "For people")});
         return op::EndSample{};
     }
 
@@ -286,8 +302,21 @@ private:
 
 }  // namespace
 
+TargetRef read_target(const Node& node) {
+    if (!node.is_object()) return node.text();
+    TargetRef ref;
+    node.read({text_field("target", "Its name", ref.name, Field::required),
+               integer_field("level", "The mip level", ref.part.level, 0),
+               integer_field("layer", "The layer, or a cube's face", ref.part.layer, 0)});
+    return ref;
+}
+
+Operation read_command(const Node& node, Assets& assets) { return CommandReader(node, assets).read(); }
+
+std::vector<std::string> command_names() { return keys_of(CommandReader::readers()); }
+
 void read_commands(const Node& list, Assets& assets, CommandBuffer& buffer) {
-    list.for_each([&](const Node& command) { buffer.add(CommandReader(command, assets).read(), command.place()); });
+    list.for_each([&](const Node& command) { buffer.add(read_command(command, assets), command.place()); });
 }
 
 }  // namespace tessera

@@ -1,42 +1,28 @@
-// Render state and samplers. Each list of names is in the order of its enum.
+// Render state and samplers.
 #include "scenes/read_values.h"
+#include "scenes/state_names.h"
 
 namespace tessera {
 namespace {
 
-Field compare_field(const std::string& key, Compare& into) {
-    return choice_field(key, into,
-                        {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"});
+Fields equation_fields(BlendEquation& equation) {
+    return {choice_field("src", "Multiplies the shader's colour", equation.src, names::blend_factor),
+            choice_field("dst", "Multiplies the target's", equation.dst, names::blend_factor),
+            choice_field("op", "Joins the two", equation.op, names::blend_op)};
 }
 
-Fields equation_fields(BlendEquation& equation) {
-    const std::vector<std::string> factors = {"zero",
-                                              "one",
-                                              "src_color",
-                                              "one_minus_src_color",
-                                              "dst_color",
-                                              "one_minus_dst_color",
-                                              "src_alpha",
-                                              "one_minus_src_alpha",
-                                              "dst_alpha",
-                                              "one_minus_dst_alpha",
-                                              "src_alpha_saturate",
-                                              "constant_color",
-                                              "one_minus_constant_color",
-                                              "constant_alpha",
-                                              "one_minus_constant_alpha"};
-    return {choice_field("src", equation.src, factors), choice_field("dst", equation.dst, factors),
-            choice_field("op", equation.op, {"add", "subtract", "reverse_subtract", "min", "max"})};
-}
+const names::List blend_presets = {"off", "alpha", "premultiplied", "additive", "multiply"};
+const names::List filters = {"point", "bilinear", "trilinear"};
 
 void read_blend(const Node& node, Blend& blend) {
     if (node.is_text()) {
         constexpr Blend presets[] = {{}, Blend::over(), Blend::premultiplied(), Blend::additive(), Blend::multiply()};
-        blend = presets[node.choice("blend", {"off", "alpha", "premultiplied", "additive", "multiply"})];
+        blend = presets[node.choice("blend", blend_presets)];
         return;
     }
     // What is said of the colour holds for alpha too, unless alpha has an equation of its own.
-    const Field own_alpha{"alpha", [&](const Node& alpha) { alpha.read(equation_fields(blend.alpha)); }};
+    const Field own_alpha{"alpha", "object", "An equation of its own for alpha",
+                          [&](const Node& alpha) { alpha.read(equation_fields(blend.alpha)); }};
     node.read(equation_fields(blend.color) + Fields{own_alpha} +
               (node.find("alpha") ? Fields() : equation_fields(blend.alpha)));
 }
@@ -52,69 +38,76 @@ uint8_t read_color_mask(const Node& node) {
 }
 
 Fields output_fields(std::span<ColorTargetState> targets) {
-    return {{"blend",
+    return {{"blend", "text|object", "A preset, or an equation",
              [=](const Node& value) {
                  for (ColorTargetState& target : targets) read_blend(value, target.blend);
-             }},
-            {"color_mask", [=](const Node& value) {
+             },
+             Field::optional, blend_presets},
+            {"color_mask", "text", "The channels that are written, as letters of rgba", [=](const Node& value) {
                  for (ColorTargetState& target : targets) target.write_mask = read_color_mask(value);
              }}};
 }
 
 Fields stencil_fields(Stencil& stencil) {
-    const std::vector<std::string> operations = {
-        "keep", "zero", "replace", "increment_clamp", "decrement_clamp", "invert", "increment_wrap", "decrement_wrap"};
-    return {integer_field("ref", stencil.ref, 0, 255),
-            integer_field("read_mask", stencil.read_mask, 0, 255),
-            integer_field("write_mask", stencil.write_mask, 0, 255),
-            compare_field("compare", stencil.compare),
-            choice_field("pass", stencil.pass, operations),
-            choice_field("fail", stencil.fail, operations),
-            choice_field("depth_fail", stencil.depth_fail, operations)};
+    return {integer_field("ref", "Is compared with the stored value, and replaces it", stencil.ref, 0, 255),
+            integer_field("read_mask", "The bits that are compared", stencil.read_mask, 0, 255),
+            integer_field("write_mask", "The bits that are written", stencil.write_mask, 0, 255),
+            choice_field("compare", "With ref on the left", stencil.compare, names::compare),
+            choice_field("pass", "If both tests pass", stencil.pass, names::stencil_op),
+            choice_field("fail", "If the stencil test fails", stencil.fail, names::stencil_op),
+            choice_field("depth_fail", "If only the depth test fails", stencil.depth_fail, names::stencil_op)};
 }
 
 }  // namespace
 
 void read_state(const Node& node, RenderState& state) {
     const auto read_bias = [&](const Node& bias) {
-        bias.read({real_field("constant", state.depth_bias.constant), real_field("slope", state.depth_bias.slope)});
+        bias.read({real_field("constant", "In the smallest steps of depth", state.depth_bias.constant),
+                   real_field("slope", "Times the depth's steepest change in a pixel", state.depth_bias.slope)});
     };
     const auto read_stencil = [&](const Node& stencil) {
         stencil.read(stencil_fields(state.stencil_front) + stencil_fields(state.stencil_back) +
-                     Fields{{"back", [&](const Node& back) { back.read(stencil_fields(state.stencil_back)); }}});
+                     Fields{{"back", "object", "What differs for back faces",
+                             [&](const Node& back) { back.read(stencil_fields(state.stencil_back)); }}});
     };
     const auto read_targets = [&](const Node& list) {
         if (list.size() > state.targets.size()) list.fail("there are at most 8 colour targets");
         for (size_t i = 0; i < list.size(); ++i) list[i].read(output_fields({&state.targets[i], 1}));
     };
-    node.read(output_fields(state.targets) + Fields{{"targets", read_targets},
-                                                    choice_field("cull", state.cull, {"none", "back", "front"}),
-                                                    choice_field("front_face", state.front_face, {"ccw", "cw"}),
-                                                    compare_field("depth_test", state.depth_test),
-                                                    boolean_field("depth_write", state.depth_write),
-                                                    {"depth_bias", read_bias},
-                                                    {"stencil", read_stencil},
-                                                    parsed_field("blend_constant", state.blend_constant,
-                                                                 [](const Node& value) { return value.numbers(3, 4); }),
-                                                    boolean_field("alpha_to_coverage", state.alpha_to_coverage)});
+    node.read(
+        output_fields(state.targets) +
+        Fields{{"targets", "object[]", "Blending and masks for each colour target", read_targets},
+               choice_field("cull", "Which faces are left out", state.cull, names::cull),
+               choice_field("front_face", "The winding of a front face, on the image", state.front_face,
+                            names::front_face),
+               choice_field("depth_test", "With the fragment's depth on the left", state.depth_test, names::compare),
+               boolean_field("depth_write", "Whether depth is stored", state.depth_write),
+               {"depth_bias", "object", "Moves triangles away from the viewer", read_bias},
+               {"stencil", "object", "The stencil test", read_stencil},
+               parsed_field("blend_constant", "vector", "For the constant blend factors", state.blend_constant,
+                            [](const Node& value) { return value.numbers(3, 4); }),
+               boolean_field("alpha_to_coverage", "Whether alpha decides how many samples are covered",
+                             state.alpha_to_coverage)});
 }
 
 Fields sampler_fields(Sampler& sampler) {
     const auto read_filter = [&sampler](const Node& value) {
-        const size_t filter = value.choice("filter", {"point", "bilinear", "trilinear"});
+        const size_t filter = value.choice("filter", filters);
         sampler.magnify = sampler.minify = filter == 0 ? Filter::point : Filter::linear;
         sampler.mip = filter == 2 ? MipFilter::linear : MipFilter::nearest;
     };
     const auto read_wrap = [&sampler](const Node& value) {
         for (size_t axis = 0; axis < sampler.wrap.size(); ++axis) {
             const Node mode = value.is_array() ? value[std::min(axis, std::max<size_t>(value.size(), 1) - 1)] : value;
-            sampler.wrap[axis] = mode.choice<Wrap>("wrap", {"repeat", "clamp", "mirror"});
+            sampler.wrap[axis] = mode.choice<Wrap>("wrap", names::wrap);
         }
     };
-    return {{"filter", read_filter},
-            {"wrap", read_wrap},
-            integer_field("anisotropy", sampler.anisotropy, 1, max_anisotropy),
-            compare_field("compare", sampler.compare)};
+    return {
+        {"filter", "text", "Bilinear takes the nearest mip level", read_filter, Field::optional, filters},
+        {"wrap", "wrap|wrap[]", "For all axes, or for each", read_wrap},
+        integer_field("anisotropy", "The most taps along a slanted footprint", sampler.anisotropy, 1, max_anisotropy),
+        choice_field("compare", "For comparison sampling, with the reference on the left", sampler.compare,
+                     names::compare)};
 }
 
 }  // namespace tessera

@@ -6,6 +6,8 @@
 
 #include <tessera/core/host_math.h>
 
+#include "scenes/state_names.h"
+
 namespace tessera {
 namespace {
 
@@ -86,9 +88,11 @@ Quaternion read_rotation(const Node& node) {
 Vec3f read_scale(const Node& node) { return node.is_number() ? Vec3f(node.real()) : node.vec3(); }
 
 Fields transform_fields(Transform& transform) {
-    return {parsed_field("position", transform.position, &Node::vec3),
-            parsed_field("rotation", transform.rotation, read_rotation),
-            parsed_field("scale", transform.scale, read_scale)};
+    return {
+        parsed_field("position", "vec3", "Where it is", transform.position, &Node::vec3),
+        parsed_field("rotation", "vector", "Degrees about x, y and z, turned z first, then x, then y; or a quaternion",
+                     transform.rotation, read_rotation),
+        parsed_field("scale", "number|vec3", "Along each axis", transform.scale, read_scale)};
 }
 
 Mat4f read_transform(const Node& node) {
@@ -108,7 +112,7 @@ int read_queue(const Node& node) {
     constexpr int queues[] = {queue::background, queue::geometry, queue::alpha_test, queue::transparent,
                               queue::overlay};
     if (!node.is_text()) return node.integer(0, queue::last);
-    return queues[node.choice("queue", {"background", "geometry", "alpha_test", "transparent", "overlay"})];
+    return queues[node.choice("queue", names::queue)];
 }
 
 Format read_format(const Node& node) {
@@ -125,9 +129,10 @@ Keyframes read_keyframes(const Node& node, const ReadKey& read_value) {
         if (key.size() != 2) key.fail("expected a keyframe as [time, value]");
         keys.push_back({key[0].number(), read_value(key[1])});
     };
-    node.read({{"keyframes", [&](const Node& list) { list.for_each(read_key); }, Field::required},
-               choice_field("interpolation", interpolation, {"step", "linear", "smooth"}),
-               boolean_field("loop", loop)});
+    node.read({{"keyframes", "any[]", "Each is [time, value]", [&](const Node& list) { list.for_each(read_key); },
+                Field::required},
+               choice_field("interpolation", "From one key to the next", interpolation, {"step", "linear", "smooth"}),
+               boolean_field("loop", "Whether it starts again after the last key", loop)});
     return at_place(node.at("keyframes").place(), [&] { return Keyframes(std::move(keys), interpolation, loop); });
 }
 
@@ -168,6 +173,19 @@ Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSp
     });
 }
 
+Field property_field(const PropertyInfo& property, std::function<void(const Node&)> read) {
+    // In the order of PropertyType, up to the first texture.
+    constexpr std::string_view shapes[] = {
+        "boolean|keyframes", "integer|keyframes", "text", "number|keyframes", "vec2|keyframes", "vec3|keyframes",
+        "vector|keyframes",  "transform",         "text", "object[]|any[][]"};
+    std::string_view shape = property.is_color         ? "color|keyframes"
+                             : is_image(property.type) ? "text|texture|placed_texture"
+                                                       : "text|buffer";
+    if (!property.is_color && !is_resource(property.type)) shape = shapes[static_cast<size_t>(property.type)];
+    return {property.name,         shape,           property.help,   std::move(read), Field::optional,
+            property.choice_names, property.lowest, property.highest};
+}
+
 Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context) {
     Fields fields;
     for (const PropertyInfo& property : properties) {
@@ -178,7 +196,7 @@ Fields property_fields(std::span<const PropertyInfo> properties, void* settings,
                                : read_plain_value(node, property, context.space),
                            settings);
         };
-        fields.push_back({property.name, read});
+        fields.push_back(property_field(property, read));
     }
     return fields;
 }
@@ -189,18 +207,17 @@ int read_samples(const Node& node) {
 }
 
 Field topology_field(Topology& topology) {
-    return choice_field("topology", topology,
-                        {"triangles", "triangle_strip", "triangle_fan", "lines", "line_strip", "line_loop", "points"});
+    return choice_field("topology", "How vertices make primitives", topology, names::topology);
 }
 
 Fields target_fields(TargetDesc& desc) {
-    return Fields{parsed_field("format", desc.format, read_format),
-                  parsed_field("size", desc.size, read_size),
-                  integer_field("downscale", desc.downscale, 1),
-                  parsed_field("samples", desc.samples, read_samples),
-                  choice_field("kind", desc.kind, {"flat", "cube", "array", "volume"}),
-                  integer_field("layers", desc.layers, 1, max_image_layers),
-                  boolean_field("mipmaps", desc.mipmaps)} +
+    return Fields{parsed_field("format", "format", "Of a pixel", desc.format, read_format),
+                  parsed_field("size", "vec2", "Width and height; by default the image's", desc.size, read_size),
+                  integer_field("downscale", "Divides the size", desc.downscale, 1),
+                  parsed_field("samples", "samples", "For each pixel", desc.samples, read_samples),
+                  choice_field("kind", "Its shape", desc.kind, names::image_kind),
+                  integer_field("layers", "Of an array or a volume", desc.layers, 1, max_image_layers),
+                  boolean_field("mipmaps", "Whether it has mip levels", desc.mipmaps)} +
            sampler_fields(desc.sampler);
 }
 

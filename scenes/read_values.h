@@ -49,6 +49,7 @@ struct SettingsContext {
     std::optional<double> time{};  ///< Without one, keyframes are not allowed.
 };
 
+Field property_field(const PropertyInfo& property, std::function<void(const Node&)> read);
 /// A field for each property, which stores into the struct that declared them.
 Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context);
 

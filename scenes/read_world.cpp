@@ -40,7 +40,8 @@ size_t WorldReader::object_named(const Node& name) {
 }
 
 Field WorldReader::parent_field(std::optional<size_t>& parent) {
-    return parsed_field("parent", parent, [this](const Node& name) { return object_named(name); });
+    return parsed_field("parent", "text", "The name of the object that it moves with", parent,
+                        [this](const Node& name) { return object_named(name); });
 }
 
 void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
@@ -59,23 +60,31 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
         if (!object.material) values.fail(R"(properties need a "material")");
         object.properties = assets_.properties(values, *object.material->shader);
     };
-    node.read({text_field("name", object.name),
-               parsed_field("mesh", object.mesh, [&](const Node& value) { return assets_.mesh(value); }),
-               parsed_field("material", object.material, [&](const Node& value) { return assets_.material(value); }),
-               {"properties", read_properties},
-               parsed_field("particles", object.particles, read_particles),
-               parsed_field("position", object.position, read_animated_vector),
-               parsed_field("rotation", object.rotation, read_animated_rotation),
-               parsed_field("scale", object.scale, [](const Node& value) { return read_animated(value, read_scale); }),
-               parsed_field("matrix", object.matrix, read_matrix),
-               {"parent", read_parent},
-               integer_field("layer", object.layer, 0, layer_count - 1),
-               boolean_field("frustum_culling", object.frustum_culling),
-               boolean_field("cast_shadows", object.cast_shadows),
-               known_key("model"),
-               known_key("animation"),
-               known_key("loop"),
-               known_key("children")});
+    node.read(
+        {text_field("name", "For parents and commands", object.name),
+         parsed_field("mesh", "text|mesh", "A generator's name, a name among the meshes, or a mesh", object.mesh,
+                      [&](const Node& value) { return assets_.mesh(value); }),
+         parsed_field("material", "text|material", "By default plain blinn_phong, or a model's own", object.material,
+                      [&](const Node& value) { return assets_.material(value); }),
+         {"properties", "table", "Override the material's", read_properties},
+         parsed_field("particles", "object", "Quads that face the camera", object.particles, read_particles),
+         parsed_field("position", "vec3|keyframes", "Where it is, within its parent", object.position,
+                      read_animated_vector),
+         parsed_field("rotation", "vector|keyframes",
+                      "Degrees about x, y and z, turned z first, then x, then y; or a quaternion", object.rotation,
+                      read_animated_rotation),
+         parsed_field("scale", "number|vec3|keyframes", "Along each axis", object.scale,
+                      [](const Node& value) { return read_animated(value, read_scale); }),
+         parsed_field("matrix", "matrix", "Replaces position, rotation and scale", object.matrix, read_matrix),
+         {"parent", "text", "The name of the object that it moves with", read_parent},
+         integer_field("layer", "For cameras and commands that pick objects", object.layer, 0, layer_count - 1),
+         boolean_field("frustum_culling", "Turn it off if the vertex shader moves vertices out of the mesh's bounds",
+                       object.frustum_culling),
+         boolean_field("cast_shadows", "True by default", object.cast_shadows),
+         known_key("model", "text", "A .gltf, .glb or .obj file"),
+         known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
+         known_key("loop", "boolean", "Whether that repeats"),
+         known_key("children", "scene_object[]", "Objects that move with it")});
     node.allow_one_of({"mesh", "model", "particles"});
     for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
     if ((object.mesh || object.particles) && !object.material) {
@@ -96,6 +105,7 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
 /// What the root says of material, layer, culling and shadows holds for all the model's parts.
 void WorldReader::add_model_below(size_t root, const Node& node) {
     Model model = assets_.model(node.at("model"));
+    assets_.budget().charge(model.objects.size() * sizeof(Object));
     if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
         play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
     }
@@ -117,17 +127,27 @@ void WorldReader::read_light(const Node& node) {
         return read_animated(value, [&](const Node& color) { return read_color(color, assets_.color_space()).rgb(); });
     };
     node.read(
-        {text_field("name", light.name), choice_field("type", light.type, {"directional", "point", "spot"}),
-         parsed_field("position", light.position, read_animated_vector),
-         parsed_field("direction", light.direction, read_animated_vector),
-         parsed_field("color", light.color, read_light_color),
-         parsed_field("intensity", light.intensity, read_animated_number), real_field("range", light.range),
-         real_field("angle", light.angle),
-         parsed_field("cookie", light.cookie, [&](const Node& value) { return assets_.cookie(value, light.type); }),
-         real_field("cookie_size", light.cookie_size), choice_field("shadows", light.shadows, {"none", "hard", "soft"}),
-         real_field("shadow_strength", light.shadow_strength), real_field("shadow_bias", light.shadow_bias),
-         real_field("shadow_normal_bias", light.shadow_normal_bias), parent_field(light.parent)});
-    node.at("type");
+        {text_field("name", "For people", light.name),
+         choice_field("type", "Which kind of light it is", light.type, {"directional", "point", "spot"},
+                      Field::required),
+         parsed_field("position", "vec3|keyframes", "Where it is, within its parent", light.position,
+                      read_animated_vector),
+         parsed_field("direction", "vec3|keyframes", "The way its light travels", light.direction,
+                      read_animated_vector),
+         parsed_field("color", "color|keyframes", "White by default", light.color, read_light_color),
+         parsed_field("intensity", "number|keyframes", "Multiplies the colour", light.intensity, read_animated_number),
+         real_field("range", "Where a point or spot light ends", light.range),
+         choice_field("falloff", "As in Unity, or as in glTF", light.falloff, {"relative", "inverse_square"}),
+         real_field("angle", "A spot's full opening, in degrees", light.angle),
+         real_field("inner_angle", "From here outwards a spot fades, as in glTF", light.inner_angle),
+         parsed_field("cookie", "text|texture|placed_texture", "Its alpha multiplies the light", light.cookie,
+                      [&](const Node& value) { return assets_.cookie(value, light.type); }),
+         real_field("cookie_size", "A directional light's cookie repeats after this distance", light.cookie_size),
+         choice_field("shadows", "None by default", light.shadows, {"none", "hard", "soft"}),
+         real_field("shadow_strength", "0 to 1", light.shadow_strength),
+         real_field("shadow_bias", "Towards the light, in shadow texels", light.shadow_bias),
+         real_field("shadow_normal_bias", "Along the normal, in shadow texels", light.shadow_normal_bias),
+         parent_field(light.parent)});
     scene_.lights.push_back(std::move(light));
 }
 
@@ -142,22 +162,34 @@ Camera WorldReader::model_camera(const Node& choice) const {
 void WorldReader::read_camera(const Node& node) {
     Camera& camera = scene_.cameras.emplace_back();
     std::optional<Vec2f> frame_from;
-    node.read(Fields{parsed_field("from_model", camera, [&](const Node& choice) { return model_camera(choice); }),
-                     text_field("name", camera.name), parsed_field("position", camera.position, read_animated_vector),
-                     parsed_field("rotation", camera.rotation, read_animated_rotation),
-                     parsed_field("look_at", camera.look_at, read_animated_vector),
-                     parsed_field("up", camera.up, &Node::vec3), parent_field(camera.parent),
-                     parsed_field("frame_from", frame_from, &Node::vec2),
-                     parsed_field("fov", camera.fov, read_animated_number),
-                     parsed_field("orthographic_size", camera.orthographic_size, &Node::real), known_key("near"),
-                     known_key("far"),
-                     parsed_field("background", camera.background,
+    node.read(Fields{parsed_field("from_model", "text|integer", "Starts from one of a model's cameras", camera,
+                                  [&](const Node& choice) { return model_camera(choice); }),
+                     text_field("name", "For people", camera.name),
+                     parsed_field("position", "vec3|keyframes", "Where it is, within its parent", camera.position,
+                                  read_animated_vector),
+                     parsed_field("rotation", "vector|keyframes",
+                                  "Degrees about x, y and z, turned z first, then x, then y; or a quaternion",
+                                  camera.rotation, read_animated_rotation),
+                     parsed_field("look_at", "vec3|keyframes", "The point in the middle of the image", camera.look_at,
+                                  read_animated_vector),
+                     parsed_field("up", "vec3", "For look_at", camera.up, &Node::vec3), parent_field(camera.parent),
+                     parsed_field("frame_from", "vec2", "Yaw and pitch: places it so that the objects fill the image",
+                                  frame_from, &Node::vec2),
+                     parsed_field("fov", "number|keyframes", "The vertical angle, in degrees", camera.fov,
+                                  read_animated_number),
+                     parsed_field("orthographic_size", "number", "Half the height that it sees; replaces fov",
+                                  camera.orthographic_size, &Node::real),
+                     known_key("near", "number", "The nearest distance that it sees"),
+                     known_key("far", "number", "The farthest"),
+                     parsed_field("background", "color", "Where nothing is drawn", camera.background,
                                   [&](const Node& value) { return read_color(value, assets_.color_space()); }),
-                     choice_field("clear", camera.clear, {"all", "depth", "nothing"}),
-                     parsed_field("layers", camera.layers, read_layers),
-                     parsed_field("viewport", camera.viewport, [](const Node& value) { return value.numbers(4, 4); }),
-                     text_field("target", camera.target)} +
-              extension_fields({&camera, 1}));
+                     choice_field("clear", "What it does not keep from earlier cameras", camera.clear,
+                                  {"all", "depth", "nothing"}),
+                     parsed_field("layers", "integer[]", "Those that it sees", camera.layers, read_layers),
+                     parsed_field("viewport", "rect", "In fractions of the image", camera.viewport,
+                                  [](const Node& value) { return value.numbers(4, 4); }),
+                     text_field("target", "One of the targets, in place of the image", camera.target)} +
+              extension_fields(scene_.cameras.size() - 1));
     node.allow_one_of({"rotation", "look_at", "frame_from"});
     node.allow_one_of({"position", "frame_from"});
     camera.place = node.place();
@@ -173,8 +205,9 @@ void WorldReader::read_camera(const Node& node) {
     if (const std::optional<Node> far = node.find("far")) camera.far = far->real();
 }
 
-Fields WorldReader::extension_fields(std::span<Camera> cameras) {
-    const auto attach = [cameras](const Node& node, Camera::Extension extension) {
+Fields WorldReader::extension_fields(size_t first_camera) {
+    const auto attach = [this, first_camera](const Node& node, Camera::Extension extension) {
+        const std::span cameras = std::span(scene_.cameras).subspan(first_camera);
         if (cameras.empty()) node.fail("this needs a camera");
         extension.place = node.place();
         for (Camera& camera : cameras) camera.extensions.push_back(extension);
@@ -189,13 +222,16 @@ Fields WorldReader::extension_fields(std::span<Camera> cameras) {
             name.fail(fmt::format(R"(in the command buffer "{}": {})", buffer->name,
                                   unknown_name("event", name.text(), event_names())));
         };
-        node.read({text_field("name", buffer->name),
-                   parsed_field("event", event, read_event, Field::required),
-                   {"commands", [&](const Node& list) { read_commands(list, assets_, *buffer); }, Field::required}});
+        node.read({text_field("name", "Shows in errors, statistics and the frame debugger", buffer->name),
+                   parsed_field("event", "event", "When it runs", event, read_event, Field::required),
+                   {"commands", "command[]", "They run in order",
+                    [&](const Node& list) { read_commands(list, assets_, *buffer); }, Field::required}});
         attach(node, {.commands = buffer, .event = event});
     };
-    return {{"features", [=](const Node& list) { list.for_each(read_feature); }},
-            {"command_buffers", [=](const Node& list) { list.for_each(read_buffer); }}};
+    return {{"features", "feature[]", "Effects that add passes to the frame",
+             [=](const Node& list) { list.for_each(read_feature); }},
+            {"command_buffers", "object[]", "Commands that run at an event",
+             [=](const Node& list) { list.for_each(read_buffer); }}};
 }
 
 }  // namespace tessera

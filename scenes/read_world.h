@@ -12,8 +12,8 @@ public:
     void read_objects(const Node& list);
     void read_light(const Node& node);
     void read_camera(const Node& node);
-    /// The keys `features` and `command_buffers`, for one camera or for all.
-    Fields extension_fields(std::span<Camera> cameras);
+    /// The keys `features` and `command_buffers`, for the cameras from this one on.
+    Fields extension_fields(size_t first_camera);
 
 private:
     void read_object(const Node& node, std::optional<size_t> parent);

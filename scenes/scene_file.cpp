@@ -6,8 +6,10 @@
 #include "core/file.h"
 #include "core/float_environment.h"
 #include "scenes/read_commands.h"
+#include "scenes/read_scene.h"
 #include "scenes/read_values.h"
 #include "scenes/read_world.h"
+#include "scenes/studio.h"
 
 namespace tessera {
 namespace {
@@ -20,49 +22,60 @@ void check_version(const Node& root) {
 }
 
 void read_pipeline(const Node& node, PipelineSettings& settings) {
-    node.read({choice_field("path", settings.path, {"forward", "deferred"}), boolean_field("hdr", settings.hdr),
-               parsed_field("samples", settings.samples, read_samples),
-               choice_field("color_space", settings.color_space, {"linear", "gamma"}),
-               choice_field("depth_texture", settings.depth_texture, {"none", "drawn", "copied"}),
-               boolean_field("depth_normals_texture", settings.depth_normals_texture),
-               real_field("shadow_distance", settings.shadow_distance),
-               integer_field("shadow_cascades", settings.shadow_cascades, 1, 4),
-               integer_field("shadow_resolution", settings.shadow_resolution, 1),
-               boolean_field("light_volumes", settings.light_volumes), known_key("light_shader")});
+    node.read(
+        {choice_field("path", "Where lighting happens", settings.path, {"forward", "deferred"}),
+         boolean_field("hdr", "Whether the camera draws into rgba16f", settings.hdr),
+         parsed_field("samples", "samples", "For MSAA, on the forward path", settings.samples, read_samples),
+         choice_field("color_space", "In gamma, nothing is decoded or encoded", settings.color_space,
+                      {"linear", "gamma"}),
+         choice_field("depth_texture", "How the global camera_depth_texture is made", settings.depth_texture,
+                      {"none", "drawn", "copied"}),
+         boolean_field("depth_normals_texture", "Whether there is the global camera_depth_normals_texture",
+                       settings.depth_normals_texture),
+         real_field("shadow_distance", "The eye depth at which shadows end", settings.shadow_distance),
+         integer_field("shadow_cascades", "1, 2 or 4", settings.shadow_cascades, 1, 4),
+         integer_field("shadow_resolution", "Of each shadow map", settings.shadow_resolution, 1),
+         boolean_field("light_volumes", "Without them, every deferred light covers the screen", settings.light_volumes),
+         known_key("light_shader", "text|material", "Draws the deferred path's lights")});
     at_place(node.place(), [&] { settings.validate(); });
 }
 
 Fog read_fog(const Node& node, ColorSpace space) {
     Fog fog{.mode = FogMode::linear};
-    node.read({choice_field("mode", fog.mode, {"none", "linear", "exponential", "exponential_squared"}),
-               {"color", [&](const Node& value) { fog.color = read_color(value, space).rgb(); }},
-               real_field("start", fog.start),
-               real_field("end", fog.end),
-               real_field("density", fog.density)});
+    node.read({choice_field("mode", "How it thickens with the eye depth", fog.mode,
+                            {"none", "linear", "exponential", "exponential_squared"}),
+               {"color", "color", "Of the fog", [&](const Node& value) { fog.color = read_color(value, space).rgb(); }},
+               real_field("start", "Where linear fog starts", fog.start),
+               real_field("end", "Where linear fog is complete", fog.end),
+               real_field("density", "Of exponential fog", fog.density)});
     if (fog.mode == FogMode::linear && !(fog.start < fog.end)) node.fail("linear fog must start before it ends");
     if (fog.density < 0) node.at("density").fail("the density must not be negative");
     return fog;
 }
 
-void read_targets(const Node& table, Scene& scene) {
+void read_targets(const Node& table, Scene& scene, uint64_t max_bytes) {
+    MemoryBudget budget(max_bytes);
     table.for_each_member([&](const std::string& name, const Node& entry) {
         TargetDesc& desc = scene.targets[name];
         entry.read(target_fields(desc));
-        at_place(entry.place(), [&] { desc.image_desc(scene.size, Format::rgba8); });
+        at_place(entry.place(), [&] { budget.charge(desc.image_desc(scene.size, Format::rgba8).bytes()); });
     });
 }
 
-Scene read_scene(const Node& root, const std::filesystem::path& folder, const Registry& registry,
-                 const LoadOptions& options) {
+}  // namespace
+
+SceneFile read_scene(const Node& root, const std::filesystem::path& folder, const Registry& registry,
+                     const LoadOptions& options) {
     check_version(root);
-    Scene scene;
+    SceneFile file;
+    Scene& scene = file.scene;
     // These two come first, since how everything else is read depends on them.
     if (const std::optional<Node> size = root.find("size")) scene.size = read_size(*size);
     if (const std::optional<Node> pipeline = root.find("pipeline")) read_pipeline(*pipeline, scene.pipeline);
     scene.size = options.size.value_or(scene.size);
 
     const ColorSpace space = scene.pipeline.color_space;
-    Assets assets(root, folder, registry, {space, options.warn});
+    Assets assets(root, folder, registry, {space, options.warn, options.max_memory});
     WorldReader world(scene, assets);
     const auto read_globals = [&](const Node& table) {
         table.for_each_member(
@@ -76,59 +89,56 @@ Scene read_scene(const Node& root, const std::filesystem::path& folder, const Re
         if (const std::optional<Node> name = pipeline.find("light_shader"))
             scene.pipeline.light_shader = assets.light_shader(*name);
     };
+    const auto read_environment = [&](const Node& value) {
+        scene.environment = !value.is_boolean() ? assets.sky(value) : value.boolean() ? scene.sky : nullptr;
+    };
     root.allow_one_of({"camera", "cameras"});
     root.read(
-        {known_key("version"),
-         known_key("$schema"),
-         known_key("name"),
-         known_key("size"),
-         {"pipeline", read_light_shader},
-         known_key("textures"),
-         known_key("meshes"),
-         known_key("materials"),
-         known_key("buffers"),
-         known_key("features"),
-         known_key("command_buffers"),
-         {"targets", [&](const Node& table) { read_targets(table, scene); }},
-         {"globals", read_globals},
-         {"ambient", [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
-         {"fog", [&](const Node& value) { scene.fog = read_fog(value, space); }},
-         {"sky", [&](const Node& value) { scene.sky = assets.sky(value); }},
-         {"objects", [&](const Node& list) { world.read_objects(list); }},
-         {"lights", [&](const Node& list) { list.for_each([&](const Node& light) { world.read_light(light); }); }},
-         {"camera", [&](const Node& camera) { world.read_camera(camera); }},
-         {"cameras", [&](const Node& list) { list.for_each([&](const Node& camera) { world.read_camera(camera); }); }},
-         {"commands", [&](const Node& list) { read_commands(list, assets, scene.commands); }},
-         {"output", read_output}});
-    for (const Field& field : world.extension_fields(scene.cameras)) {
-        if (const std::optional<Node> list = root.find(field.key)) field.read(*list);
-    }
+        Fields{known_key("version", "integer", "Of the format: 1"),
+               known_key("$schema", "text", "For editors"),
+               known_key("name", "text", "For people"),
+               known_key("size", "vec2", "The image's width and height"),
+               {"pipeline", "pipeline", "How cameras draw", read_light_shader},
+               known_key("textures", "texture{}", "By name"),
+               known_key("meshes", "mesh{}", "By name"),
+               known_key("materials", "material{}", "By name"),
+               known_key("buffers", "buffer{}", "By name"),
+
+               {"targets", "object{}", "Images to draw to, by name",
+                [&](const Node& table) { read_targets(table, scene, assets.budget().left()); }},
+               {"globals", "table", "Values for any shader with a property of that name", read_globals},
+               {"ambient", "color", "Light from all around",
+                [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
+               {"fog", "object", "Fades surfaces with their distance",
+                [&](const Node& value) { scene.fog = read_fog(value, space); }},
+               {"sky", "sky", "What is seen where nothing is drawn",
+                [&](const Node& value) { scene.environment = scene.sky = assets.sky(value); }},
+               {"environment", "sky|boolean", "The sky that lights pbr surfaces; by default the one that is seen",
+                read_environment},
+               {"objects", "scene_object[]", "What stands in the world",
+                [&](const Node& list) { world.read_objects(list); }},
+               {"lights", "object[]", "Directional, point and spot lights",
+                [&](const Node& list) { list.for_each([&](const Node& light) { world.read_light(light); }); }},
+               {"camera", "camera", "What the image shows", [&](const Node& camera) { world.read_camera(camera); }},
+               {"cameras", "camera[]", "They draw in order",
+                [&](const Node& list) { list.for_each([&](const Node& camera) { world.read_camera(camera); }); }},
+               {"commands", "command[]", "They run before the first camera",
+                [&](const Node& list) { read_commands(list, assets, scene.commands); }},
+               {"output", "text", "The target that is shown, if there is no camera", read_output},
+               {"test", "object", "What tessera test checks",
+                [&](const Node& value) { file.test = read_test_settings(value, assets); }}} +
+        world.extension_fields(0));
     if (scene.cameras.empty() && scene.output.empty())
         root.fail(R"(a scene needs a "camera", or "commands" and an "output")");
     assets.finish(scene);
-    return scene;
+    scene.max_memory = assets.budget().left();
+    return file;
 }
 
-/// A model by itself is a scene like any other, so that overrides work on it too.
-std::string scene_around_model(const std::filesystem::path& path, bool uses_own_camera) {
-    return fmt::format(R"({{
-        "size": [960, 720],
-        "pipeline": {{"samples": 4}},
-        "camera": {{{}"background": "#41464f"}},
-        "ambient": [0.3, 0.3, 0.32],
-        "lights": [
-            {{"type": "directional", "direction": [0.45, -0.7, -0.75], "color": [1, 0.97, 0.92], "intensity": 0.75}},
-            {{"type": "directional", "direction": [-0.85, -0.15, -0.45], "color": [0.9, 0.95, 1], "intensity": 0.25}},
-            {{"type": "directional", "direction": [-0.2, -0.5, 0.85], "intensity": 0.3}}],
-        "objects": [{{"model": {}}}]}})",
-                       uses_own_camera ? "" : R"("frame_from": [0, 12], "fov": 35, )",
-                       Node::quoted(path.filename().string()));
-}
+namespace {
 
-}  // namespace
-
-Scene parse_scene(std::string_view json, const std::filesystem::path& path, const Registry& registry,
-                  const LoadOptions& options) {
+SceneFile parse_scene_file(std::string_view json, const std::filesystem::path& path, const Registry& registry,
+                           const LoadOptions& options) {
     const DefaultFloatEnvironment environment;
     std::vector<std::string> overrides = options.overrides;
     if (!options.model_camera.empty()) overrides.push_back("/camera/from_model=" + options.model_camera);
@@ -137,15 +147,28 @@ Scene parse_scene(std::string_view json, const std::filesystem::path& path, cons
     });
 }
 
-Scene load_scene(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
+}  // namespace
+
+SceneFile load_scene_file(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
     if (!is_model_file(path)) {
         if (extension_of(path) != ".json")
             throw Error({path.string()}, "the input's name must end in .json, .gltf, .glb or .obj");
-        return parse_scene(read_file(path), path, registry, options);
+        return parse_scene_file(read_file(path), path, registry, options);
     }
     std::error_code error;
     if (!std::filesystem::exists(path, error)) read_file(path);  // Words the error.
-    return parse_scene(scene_around_model(path, !options.model_camera.empty()), path, registry, options);
+    SceneFile file = parse_scene_file(studio_around(path, !options.model_camera.empty()), path, registry, options);
+    yield_to_own_lights(file.scene);
+    return file;
+}
+
+Scene parse_scene(std::string_view json, const std::filesystem::path& path, const Registry& registry,
+                  const LoadOptions& options) {
+    return parse_scene_file(json, path, registry, options).scene;
+}
+
+Scene load_scene(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
+    return load_scene_file(path, registry, options).scene;
 }
 
 }  // namespace tessera

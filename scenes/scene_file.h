@@ -18,6 +18,8 @@ struct LoadOptions {
     /// The number or the name of a model's own camera, which then replaces the scene's pose and lens.
     std::string model_camera{};
     WarningHandler warn = [](const std::string&) {};
+    /// In bytes, for the scene's textures, meshes, buffers and targets together.
+    uint64_t max_memory = default_max_memory;
 };
 
 /// Loads a .json scene, or a .gltf, .glb or .obj model, which it frames and lights.
@@ -28,5 +30,8 @@ TESSERA_API Scene load_scene(const std::filesystem::path& path, const Registry& 
 /// The same for a scene's text. Errors name `path`, and the files that it uses are found beside that.
 TESSERA_API Scene parse_scene(std::string_view json, const std::filesystem::path& path, const Registry& registry,
                               const LoadOptions& options = {});
+
+/// A JSON Schema (draft 7) of scene files, with all that the registry holds.
+TESSERA_API std::string scene_schema(const Registry& registry);
 
 }  // namespace tessera

@@ -4,9 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <tessera/core/image_file.h>
-
 #include "core/file.h"
+#include "core/image_codecs.h"
 #include "scenes/importers.h"
 
 namespace tessera {
@@ -15,8 +14,9 @@ namespace {
 /// An accessor without a buffer view takes no room in the file, so only this bounds it.
 constexpr size_t most_elements = size_t{1} << 26;
 
-const std::vector<std::string> supported_extensions = {"KHR_materials_emissive_strength", "KHR_materials_unlit",
-                                                       "KHR_mesh_quantization", "KHR_texture_transform"};
+const std::vector<std::string> supported_extensions = {"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
+                                                       "KHR_materials_emissive_strength", "KHR_materials_unlit",
+                                                       "KHR_mesh_quantization",           "KHR_texture_transform"};
 
 /// Images are decoded later, in parallel. Those in buffer views are read then too, once their bounds are checked.
 bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
@@ -36,6 +36,45 @@ bool read_whole_file(std::vector<unsigned char>* bytes, std::string* /*error*/, 
 bool exists_beside_model(const std::string& path, void* /*user*/) {
     std::error_code ignored;
     return std::filesystem::path(path).is_absolute() && std::filesystem::exists(path, ignored);
+}
+
+/// tinygltf decodes a + in a buffer's URI to a space, as only a web form should be. This finds the name that was meant.
+std::string with_plus_signs(const std::string& decoded, void* /*user*/) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    fs::path path;
+    for (const fs::path& step : fs::path(decoded)) {
+        path /= step;
+        if (fs::exists(path, ignored)) continue;
+        for (const fs::path& sibling : fs::directory_iterator(path.parent_path(), ignored)) {
+            std::string name = sibling.filename();
+            std::ranges::replace(name, '+', ' ');
+            if (name == step) path = sibling;
+        }
+    }
+    return path;
+}
+
+std::string_view json_within(std::string_view file) {
+    constexpr size_t length_at = 12, json_at = 20;
+    if (!file.starts_with("glTF") || file.size() < json_at) return file;
+    uint32_t length = 0;
+    std::memcpy(&length, &file[length_at], sizeof length);
+    return file.substr(json_at, length);
+}
+
+/// tinygltf walks extras and extensions by recursion.
+void check_nesting(std::string_view json) {
+    constexpr int deepest = 128;
+    int depth = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < json.size(); ++i) {
+        if (json[i] == '"') in_string = !in_string;
+        if (json[i] == '\\') ++i;
+        if (in_string || i == json.size()) continue;
+        depth += json[i] == '[' || json[i] == '{' ? 1 : json[i] == ']' || json[i] == '}' ? -1 : 0;
+        if (depth > deepest) throw Error(fmt::format("values may nest at most {} deep", deepest));
+    }
 }
 
 std::string percent_decoded(std::string_view uri) {
@@ -80,12 +119,20 @@ auto component_reader(int component_type) {
 
 }  // namespace
 
-GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandler& warn) : path_(path) {
+const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions, const char* extension,
+                                       const char* key) {
+    static const tinygltf::Value null;
+    const auto found = extensions.find(extension);
+    return found != extensions.end() && found->second.IsObject() ? found->second.Get(key) : null;
+}
+
+GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandler& warn, MemoryBudget& budget)
+    : path_(path), budget_(budget) {
     const std::string bytes = read_file(path), folder = std::filesystem::absolute(path).parent_path().string();
+    check_nesting(json_within(bytes));
     tinygltf::TinyGLTF parser;
     parser.SetImageLoader(keep_encoded, nullptr);
-    parser.SetFsCallbacks(
-        {exists_beside_model, [](const std::string& name, void*) { return name; }, read_whole_file, nullptr, nullptr});
+    parser.SetFsCallbacks({exists_beside_model, with_plus_signs, read_whole_file, nullptr, nullptr});
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(bytes.size());
     const bool parsed =
@@ -136,6 +183,7 @@ std::vector<T> GltfDocument::read_elements(int view, size_t offset, size_t count
                                            bool normalized) const {
     const auto read_component = component_reader<T>(component_type);
     if (count > most_elements) throw Error(fmt::format("an accessor may have at most {} elements", most_elements));
+    budget_.charge(count * components * sizeof(T));
     if (view < 0) return std::vector<T>(count * components);
 
     const std::span bytes = view_bytes(view);
@@ -199,9 +247,9 @@ Image GltfDocument::image(int index) const {
     const tinygltf::Image& image = entry(model_.images, index, "images");
     return at_place(place("images", index), [&] {
         if (image.bufferView < 0 && image.image.empty())
-            return load_image(path_.parent_path() / percent_decoded(image.uri));
+            return load_image(path_.parent_path() / percent_decoded(image.uri), budget_);
         const std::span bytes = image.bufferView >= 0 ? view_bytes(image.bufferView) : std::span(image.image);
-        return decode_image({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+        return decode_image({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, budget_);
     });
 }
 

@@ -7,12 +7,14 @@
 #include <tessera/core/error.h>
 #include <tessera/raster/resources.h>
 
+#include "core/memory_budget.h"
+
 namespace tessera {
 
 /// A parsed glTF file. tinygltf checks few of the references within one, so everything is reached through here.
 class GltfDocument {
 public:
-    GltfDocument(const std::filesystem::path& path, const WarningHandler& warn);
+    GltfDocument(const std::filesystem::path& path, const WarningHandler& warn, MemoryBudget& budget);
 
     const tinygltf::Model& model() const { return model_; }
     /// The place of an entry in one of the file's top-level lists.
@@ -41,7 +43,12 @@ private:
     std::vector<T> read_accessor(int index) const;
 
     std::filesystem::path path_;
+    MemoryBudget& budget_;
     tinygltf::Model model_;
 };
+
+/// A member of an extension's object, or null.
+const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions, const char* extension,
+                                       const char* key);
 
 }  // namespace tessera

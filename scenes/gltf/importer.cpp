@@ -5,6 +5,7 @@
 
 #include "raster/topology.h"
 #include "scenes/gltf/animation.h"
+#include "scenes/gltf/extensions.h"
 #include "scenes/gltf/materials.h"
 #include "scenes/importers.h"
 
@@ -53,10 +54,11 @@ Camera camera_of(const tinygltf::Camera& source) {
 
 class Importer {
 public:
-    Importer(const GltfDocument& document, const Registry& registry, ColorSpace space)
+    Importer(const GltfDocument& document, const Import& context)
         : document_(document),
           source_(document.model()),
-          materials_(document, registry, space),
+          budget_(context.budget),
+          materials_(document, context.registry, context.options.color_space),
           nodes_(source_.nodes.size()) {}
 
     Model run() {
@@ -117,16 +119,22 @@ private:
         const size_t index = model_.objects.size();
         nodes_[pending.node].own = index;
         place_node(node, model_.objects.emplace_back(Object{.name = node.name, .parent = pending.parent}));
+        if (std::optional<Light> light = light_of(document_, node)) {
+            light->parent = index;
+            model_.lights.push_back(std::move(*light));
+        }
         if (node.mesh < 0) return index;
+
+        const std::vector<Transform> instances = instances_of(document_, node);
+        const size_t part_count = nodes_[pending.node].part_count = instances.size() * parts_of(node.mesh).size();
+        budget_.charge(part_count * sizeof(Object));
+        const std::vector<double>& weights = node.weights.empty() ? source_.meshes[node.mesh].weights : node.weights;
         for (Object part : parts_of(node.mesh)) {
-            const std::vector<double>& weights =
-                node.weights.empty() ? source_.meshes[node.mesh].weights : node.weights;
             for (size_t i = 0; part.deformation && i < part.deformation->morph_targets.size(); ++i) {
                 part.morph_weights.emplace_back(i < weights.size() ? weights[i] : 0);
             }
-            ++nodes_[pending.node].part_count;
             part.parent = index;
-            model_.objects.push_back(std::move(part));
+            for (const Transform& instance : instances) model_.objects.emplace_back(part).matrix = instance.matrix();
         }
         return index;
     }
@@ -188,6 +196,7 @@ private:
 
     const GltfDocument& document_;
     const tinygltf::Model& source_;
+    MemoryBudget& budget_;
     GltfMaterials materials_;
     std::vector<NodeObjects> nodes_;
     std::map<int, std::vector<Object>> parts_;
@@ -196,9 +205,9 @@ private:
 
 }  // namespace
 
-Model import_gltf(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options) {
-    const GltfDocument document(path, options.warn);
-    return Importer(document, registry, options.color_space).run();
+Model import_gltf(const std::filesystem::path& path, const Import& context) {
+    const GltfDocument document(path, context.options.warn, context.budget);
+    return Importer(document, context).run();
 }
 
 }  // namespace tessera

@@ -12,14 +12,6 @@
 namespace tessera {
 namespace {
 
-/// A member of an extension's object, or null.
-const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions, const char* extension,
-                                       const char* key) {
-    static const tinygltf::Value null;
-    const auto found = extensions.find(extension);
-    return found != extensions.end() && found->second.IsObject() ? found->second.Get(key) : null;
-}
-
 float number_or(const tinygltf::Value& value, float otherwise) {
     return value.IsNumber() ? static_cast<float>(value.GetNumberAsDouble()) : otherwise;
 }

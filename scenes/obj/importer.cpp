@@ -75,10 +75,10 @@ public:
         }
     }
 
-    std::shared_ptr<const Mesh> finish() {
+    MeshData finish() {
         for (const Vector<double, 3>* normal : vertex_normals_)
             data_.normals.push_back(length(*normal) > 0 ? Vec3f(normalize(*normal)) : Vec3f());
-        return std::make_shared<const Mesh>(std::move(data_));
+        return std::move(data_);
     }
 
 private:
@@ -110,9 +110,9 @@ private:
 
 }  // namespace
 
-Model import_obj(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options) {
-    ObjMaterials reader(path, registry, options);
-    const ObjFile file = parse(read_statements(path), reader);
+Model import_obj(const std::filesystem::path& path, const Import& context) {
+    ObjMaterials reader(path, context);
+    const ObjFile file = parse(reader.with_escaped_libraries(read_statements(path)), reader);
 
     Model model;
     std::map<int, std::shared_ptr<const Material>> materials;
@@ -127,12 +127,14 @@ Model import_obj(const std::filesystem::path& path, const Registry& registry, co
         }
         for (auto& [index, builder] : by_material) {
             if (!materials.contains(index)) materials[index] = reader.convert(file.materials, index);
-            model.objects.push_back(
-                {.name = shape.name, .mesh = builder.finish(), .material = materials[index], .place = {path.string()}});
+            model.objects.push_back({.name = shape.name,
+                                     .mesh = make_mesh(builder.finish(), context.budget),
+                                     .material = materials[index],
+                                     .place = {path.string()}});
         }
     }
     if (model.objects.empty()) throw Error("the file has no faces");
-    pass_on_warnings(file.warnings, path, options.warn);
+    pass_on_warnings(file.warnings, path, context.options.warn);
     return model;
 }
 

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include <tessera/core/image_file.h>
 #include <tessera/pipeline/textures.h>
 
 #include "core/file.h"
+#include "core/image_codecs.h"
 #include "scenes/importers.h"
 
 namespace tessera {
@@ -22,6 +22,24 @@ std::string read_statements(const std::filesystem::path& path) {
     return text;
 }
 
+std::string ObjMaterials::with_escaped_libraries(std::string text) const {
+    constexpr std::string_view keyword = "mtllib ";
+    for (size_t at = 0; (at = text.find(keyword, at)) != std::string::npos;) {
+        at += keyword.size();
+        std::string name = text.substr(at, text.find_first_of("\r\n", at) - at);
+        const size_t length = name.size();
+        name.erase(name.find_last_not_of(" \t") + 1);
+        std::ranges::replace(name, '\\', '/');
+        std::error_code ignored;
+        const bool is_one_name = std::filesystem::exists(folder_ / name, ignored);
+        std::string escaped;
+        for (const char letter : name) escaped += letter == ' ' && is_one_name ? "\\ " : std::string(1, letter);
+        text.replace(at, length, escaped);
+        at += escaped.size();
+    }
+    return text;
+}
+
 bool ObjMaterials::operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
                               std::map<std::string, int>* indices, std::string* warnings, std::string* errors) {
     const std::filesystem::path path = folder_ / name;
@@ -29,7 +47,7 @@ bool ObjMaterials::operator()(const std::string& name, std::vector<tinyobj::mate
         std::istringstream text(read_statements(path));
         tinyobj::LoadMtl(indices, materials, &text, warnings, errors);
     } catch (const Error& error) {
-        options_.warn(error.what());
+        context_.options.warn(error.what());
         return false;
     }
     material_folders_.resize(materials->size(), path.parent_path());
@@ -40,10 +58,10 @@ void ObjMaterials::add_texture(Material& material, const char* property, const s
                                std::string name, const tinyobj::texture_option_t& option, bool holds_color) {
     if (name.empty()) return;
     std::ranges::replace(name, '\\', '/');
-    const bool srgb = holds_color && options_.color_space == ColorSpace::linear;
+    const bool srgb = holds_color && context_.options.color_space == ColorSpace::linear;
     std::shared_ptr<Image>& image = images_[{folder / name, srgb}];
     if (!image) {
-        const Image file = load_image(folder / name);
+        const Image file = load_image(folder / name, context_.budget);
         image = texture_from_files({&file, 1}, {.srgb = srgb});
     }
     // The options speak of a v that runs up.
@@ -56,7 +74,7 @@ void ObjMaterials::add_texture(Material& material, const char* property, const s
 
 std::shared_ptr<const Material> ObjMaterials::convert(const std::vector<tinyobj::material_t>& materials, int index) {
     const std::shared_ptr<Material> material =
-        make_material(registry_.shader("blinn_phong"), {{"diffuse", Vec3f(0.8f)}});
+        make_material(context_.registry.shader("blinn_phong"), {{"diffuse", Vec3f(0.8f)}});
     // Exporters are careless with winding, and the format has no culling.
     set_surface_state(*material, index >= 0 && materials[index].dissolve < 1, true);
     if (index < 0) return material;

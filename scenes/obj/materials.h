@@ -2,15 +2,18 @@
 
 #include <tiny_obj_loader.h>
 
-#include <tessera/scenes/model.h>
+#include "scenes/importers.h"
 
 namespace tessera {
 
 /// Reads the MTL files that an OBJ file names, and makes `blinn_phong` materials of them.
 class ObjMaterials final : public tinyobj::MaterialReader {
 public:
-    ObjMaterials(const std::filesystem::path& obj_file, const Registry& registry, const ModelOptions& options)
-        : folder_(obj_file.parent_path()), registry_(registry), options_(options) {}
+    ObjMaterials(const std::filesystem::path& obj_file, const Import& context)
+        : folder_(obj_file.parent_path()), context_(context) {}
+
+    /// Exporters write a library's name as it is, but tinyobjloader splits it at spaces, and escapes with backslashes.
+    std::string with_escaped_libraries(std::string text) const;
 
     bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
                     std::map<std::string, int>* indices, std::string* warnings, std::string* errors) override;
@@ -23,8 +26,7 @@ private:
                      const tinyobj::texture_option_t& option, bool holds_color);
 
     std::filesystem::path folder_;
-    const Registry& registry_;
-    const ModelOptions& options_;
+    Import context_;
     std::vector<std::filesystem::path> material_folders_;  ///< Each material's textures lie beside its MTL file.
     std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<Image>> images_;
 };

@@ -1,0 +1,34 @@
+// The frame debugger. It runs a frame's commands to the same bits as a Device does, and looks on.
+#pragma once
+
+#include <filesystem>
+
+#include <tessera/pipeline/renderer.h>
+
+namespace tessera {
+
+struct InspectOptions {
+    /// Stops after the last event, stage or command buffer of this name, or after the command of this number.
+    std::string until{};
+    /// Traces every fragment at this pixel, in the targets that have the image's size.
+    std::optional<Vec2i> pixel{};
+    /// If set, it gets every target after each pass, the frame's inputs, and manifest.json.
+    std::filesystem::path dump_folder{};
+    /// If set, it becomes a page to step through the frame.
+    std::filesystem::path html_file{};
+    std::string title{};  ///< Of that page.
+    DeviceOptions device{};
+};
+
+struct Inspection {
+    /// The frame as a tree, the first NaN or infinity, and the pixel's history: for people, and for scripts.
+    std::string text, json;
+    /// The first target that the last command wrote to, as it was left. It is null if nothing was written.
+    std::shared_ptr<Image> last_target;
+    /// How many fragments each pixel got, as r32f; and the same as a picture, from black through blue and red to white.
+    std::shared_ptr<Image> overdraw, overdraw_picture;
+};
+
+TESSERA_API Inspection inspect_frame(const Frame& frame, const InspectOptions& options = {});
+
+}  // namespace tessera

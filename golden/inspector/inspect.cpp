@@ -1,0 +1,214 @@
+// The frame runs once, with a pause after each command.
+#include <charconv>
+
+#include <tessera/golden/inspect.h>
+
+#include "core/file.h"
+#include "core/float_environment.h"
+#include "core/spelling.h"
+#include "golden/inspector/description.h"
+#include "golden/inspector/film.h"
+#include "golden/inspector/findings.h"
+#include "golden/inspector/text.h"
+#include "golden/pages/page.h"
+
+namespace tessera {
+namespace {
+
+using Descriptions = std::map<size_t, OrderedJson>;
+
+/// One past the last command to run.
+size_t end_of_run(const CommandList& list, const std::string& until) {
+    const std::vector<Command>& commands = list.commands();
+    if (until.empty()) return commands.size();
+    size_t end = 0;
+    std::vector<std::string> open, known;
+    for (size_t index = 0; index < commands.size(); ++index) {
+        if (const auto* begin = std::get_if<command::BeginSample>(&commands[index])) open.push_back(list[begin->name]);
+        if (!std::holds_alternative<command::EndSample>(commands[index])) continue;
+        if (open.back() == until) end = index + 1;
+        if (std::ranges::count(known, open.back()) == 0) known.push_back(open.back());
+        open.pop_back();
+    }
+    if (end > 0) return end;
+    const char* const text_end = until.data() + until.size();
+    if (std::from_chars(&until[until.starts_with('#') ? 1 : 0], text_end, end).ptr != text_end) {
+        const bool is_event = std::ranges::count(event_names(), until) > 0;
+        throw Error({{}, "--until"}, is_event ? fmt::format(R"(this frame does not have the event "{}")", until)
+                                              : unknown_name("event or command buffer", until, known));
+    }
+    if (end >= commands.size())
+        throw Error({{}, "--until"}, fmt::format("the frame has only {} commands", commands.size()));
+    return end + 1;
+}
+
+OrderedJson frame_tree(const CommandList& list, size_t end, const Descriptions& described) {
+    std::vector<OrderedJson> open(1);
+    open[0]["children"] = OrderedJson::array();
+    const auto close = [&] {
+        OrderedJson sample = std::move(open.back());
+        open.pop_back();
+        open.back()["children"].push_back(std::move(sample));
+    };
+    for (size_t index = 0; index < end; ++index) {
+        const Command& command = list.commands()[index];
+        if (const auto* begin = std::get_if<command::BeginSample>(&command))
+            open.push_back({{"name", list[begin->name]}, {"children", OrderedJson::array()}});
+        if (std::holds_alternative<command::EndSample>(command)) close();
+        if (described.contains(index)) open.back()["children"].push_back(described.at(index));
+    }
+    while (open.size() > 1) close();
+    return std::move(open.back()["children"]);
+}
+
+class Inspector {
+public:
+    Inspector(const Frame& frame, const InspectOptions& options)
+        : list_(frame.commands),
+          options_(options),
+          steps_(steps_of(list_)),
+          passes_(passes_of(list_)),
+          end_(end_of_run(list_, options.until)),
+          watch_{Image({.format = Format::r32f, .width = frame.image->width(), .height = frame.image->height()}),
+                 options.pixel},
+          film_(list_) {
+        const Rect whole{0, 0, frame.image->width(), frame.image->height()};
+        if (options.pixel && intersection(whole, {options.pixel->x, options.pixel->y, 1, 1}).empty()) {
+            throw Error({{}, "--pixel"},
+                        fmt::format("it lies outside the image, which is {}x{}", whole.width, whole.height));
+        }
+        std::erase_if(steps_, [&](const FrameStep& step) { return step.command >= end_; });
+        CommandDescriber describer(list_, inputs_);
+        for (const FrameStep& step : steps_) described_[step.command] = describer.describe(step);
+    }
+
+    Inspection run() {
+        const bool dumps = !options_.dump_folder.empty();
+        if (dumps) begin_dump(options_.dump_folder);
+        const OrderedJson input_files = dumps ? inputs_.write(options_.dump_folder) : OrderedJson();
+        if (!steps_.empty()) {
+            run_watched(list_, options_.device, pauses([&](size_t index, const WorkCounts& counts) {
+                            after_step(index, counts);
+                            return true;
+                        }),
+                        watch_);
+        }
+        Inspection inspection;
+        if (!steps_.empty() && !steps_.back().written.empty()) {
+            inspection.last_target =
+                std::make_shared<Image>(snapshot(list_[steps_.back().written[0].image], steps_.back().written[0].part));
+        }
+        if (suspect_pass_) find_first_not_finite(*suspect_pass_);
+
+        OrderedJson json{{"frame", frame_tree(list_, end_, described_)},
+                         {"first_not_finite", first_not_finite_},
+                         {"overdraw", overdraw_summary(watch_.overdraw)}};
+        if (options_.pixel)
+            json.update({{"pixel", json_of(*options_.pixel)}, {"history", pixel_history(watch_, described_)}});
+        inspection.text = (options_.pixel ? "" : tree_text(json["frame"])) + findings_text(json);
+        inspection.json = json_text(json, 1) + '\n';
+        inspection.overdraw_picture = std::make_shared<Image>(overdraw_picture(watch_.overdraw));
+        if (dumps)
+            write_file(options_.dump_folder / "manifest.json",
+                       json_text({{"inputs", input_files}, {"passes", dumped_}, {"frame", json["frame"]}}, 1) + '\n');
+        if (!options_.html_file.empty()) write_page(json, *inspection.overdraw_picture);
+        inspection.overdraw = std::make_shared<Image>(std::move(watch_.overdraw));
+        return inspection;
+    }
+
+private:
+    /// After each step, until the last or until `reached` returns false. It is given the step's index.
+    Breakpoints pauses(const std::function<bool(size_t, const WorkCounts&)>& reached) const {
+        Breakpoints breakpoints;
+        for (const FrameStep& step : steps_) breakpoints.after.push_back(step.command);
+        breakpoints.reached = [this, reached, next = size_t{0}](size_t, const WorkCounts& counts) mutable {
+            return reached(next++, counts) && next < steps_.size();
+        };
+        return breakpoints;
+    }
+
+    void after_step(size_t index, const WorkCounts& counts) {
+        const FrameStep& step = steps_[index];
+        described_[step.command]["counts"] = {{"primitives", counts.primitives},
+                                              {"fragments", counts.fragments},
+                                              {"shaded", counts.shaded},
+                                              {"bytes", counts.bytes}};
+        if (step.written.empty()) return;
+        const bool ends_pass = step.command == passes_[step.pass].last || index + 1 == steps_.size();
+
+        // Searching the targets after every draw would take too long, so the pass that has one is run again.
+        const uint32_t from_shader = watch_.not_finite_at.exchange(Watch::nowhere);
+        if (!suspect_pass_ && from_shader != Watch::nowhere) {
+            suspect_pass_ = step.pass;
+            note_not_finite(step, step.written[0],
+                            {static_cast<int>(from_shader & 0xffff), static_cast<int>(from_shader >> 16)});
+        }
+        if (!suspect_pass_ && ends_pass && holds_not_finite(step)) suspect_pass_ = step.pass;
+
+        constexpr size_t most_pictures = 500;
+        if (!options_.html_file.empty() && (ends_pass || index % (steps_.size() / most_pictures + 1) == 0))
+            film_.shoot(step);
+        if (options_.dump_folder.empty() || !ends_pass) return;
+        const FramePass& pass = passes_[step.pass];
+        dumped_.push_back({{"pass", pass.number},
+                           {"name", pass.name},
+                           {"first_command", pass.first},
+                           {"last_command", step.command},
+                           {"files", dump_pass(list_, pass, options_.dump_folder, snapshot)}});
+    }
+
+    void note_not_finite(const FrameStep& step, const Attachment& target, Vec2i pixel) {
+        first_not_finite_ = {{"command", step.command},
+                             {"title", described_[step.command]["title"]},
+                             {"target", name_of_part(list_, target, step.command)},
+                             {"pixel", json_of(pixel)}};
+    }
+
+    bool holds_not_finite(const FrameStep& step) {
+        return std::ranges::any_of(step.written, [&](const Attachment& target) {
+            const std::optional<Vec2i> pixel = find_not_finite(list_[target.image], target.part);
+            if (pixel) note_not_finite(step, target, *pixel);
+            return pixel.has_value();
+        });
+    }
+
+    /// It runs on to the same end, so that the targets are left as they were.
+    void find_first_not_finite(size_t pass) {
+        const size_t latest = first_not_finite_["command"];
+        bool found = false;
+        Device(options_.device).run(list_, pauses([&](size_t index, const WorkCounts&) {
+                                        const FrameStep& step = steps_[index];
+                                        found = found ||
+                                                (step.pass == pass && step.command <= latest && holds_not_finite(step));
+                                        return true;
+                                    }));
+    }
+
+    void write_page(const OrderedJson& inspection, const Image& overdraw) {
+        film_.add_everywhere("overdraw", overdraw);
+        OrderedJson data = std::move(film_).json();
+        data.update({{"scene", options_.title}, {"frame", inspection["frame"]}, {"notes", findings_text(inspection)}});
+        write_file(options_.html_file, page_html(Page::inspector, data));
+    }
+
+    const CommandList& list_;
+    const InspectOptions& options_;
+    std::vector<FrameStep> steps_;
+    std::vector<FramePass> passes_;
+    size_t end_;
+    Watch watch_;
+    Film film_;
+    FrameInputs inputs_;
+    Descriptions described_;
+    OrderedJson dumped_ = OrderedJson::array(), first_not_finite_;
+    std::optional<size_t> suspect_pass_;
+};
+
+}  // namespace
+
+Inspection inspect_frame(const Frame& frame, const InspectOptions& options) {
+    const DefaultFloatEnvironment environment;
+    return Inspector(frame, options).run();
+}
+
+}  // namespace tessera

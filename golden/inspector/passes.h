@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tessera/golden/dump.h>
+
+namespace tessera {
+
+/// A command that does something, with the state that it does it in.
+struct FrameStep {
+    size_t command;
+    command::SetTargets targets;
+    Rect viewport, scissor;
+    std::vector<Attachment> written;
+    size_t pass;  ///< That of the last image that was written.
+    std::string samples;
+};
+
+std::vector<FrameStep> steps_of(const CommandList& list);
+
+/// In the words of a scene file, as far as it has one.
+std::string_view op_of(const Command& command);
+
+/// The target's name when that command runs, with its level and layer if it has several.
+std::string name_of_part(const CommandList& list, const Attachment& attachment, size_t command);
+
+/// A ReadTarget for the software device.
+Image snapshot(const Image& target, Subresource part);
+/// As grey.
+Image stencil_of(const Image& depth);
+
+}  // namespace tessera

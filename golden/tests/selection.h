@@ -1,0 +1,31 @@
+// Which scenes there are, and which of them and their goldens a run takes.
+#pragma once
+
+#include <map>
+
+#include <tessera/golden/test_run.h>
+
+namespace tessera {
+
+/// By their names, such as "a/b".
+using SceneFiles = std::map<std::string, std::filesystem::path>;
+SceneFiles find_scenes(const std::vector<std::filesystem::path>& inputs);
+
+/// The images under a folder, by their paths within it. A folder that does not exist has none.
+std::vector<std::string> find_goldens(const std::filesystem::path& folder);
+
+class Selection {
+public:
+    Selection(const TestOptions& options, const SceneFiles& scenes);
+
+    bool is_in_shard(const std::string& scene) const;
+    /// Whether any of its goldens may be taken. Which it has is known only once it is read.
+    bool may_take(const std::string& scene) const;
+    bool takes(const std::string& scene, const std::string& golden) const;
+
+private:
+    std::vector<std::string> filters_, excludes_;
+    int shard_, shard_count_;
+};
+
+}  // namespace tessera
