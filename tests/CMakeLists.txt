@@ -5,24 +5,27 @@ function(tessera_test_options target instruction_set)
     tessera_compile_options(${target} ${instruction_set})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE tessera fmt::fmt)
+    target_compile_definitions(${target} PRIVATE TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
 # The OpenGL peer, and the workloads that it is compared on.
-add_library(tessera_port OBJECT port/context.cpp port/programs.cpp port/resources.cpp port/runner.cpp bench/workloads.cpp)
-tessera_test_options(tessera_port baseline)
-target_link_libraries(tessera_port PUBLIC OpenGL::OpenGL OpenGL::EGL)
-target_compile_definitions(tessera_port PRIVATE TESSERA_GLSL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/port/glsl")
+add_library(tessera_peer OBJECT
+    port/context.cpp port/programs.cpp port/resources.cpp port/runner.cpp port/variants.cpp bench/workloads.cpp)
+tessera_test_options(tessera_peer baseline)
+target_link_libraries(tessera_peer PUBLIC OpenGL::OpenGL OpenGL::EGL)
+target_compile_definitions(tessera_peer PRIVATE TESSERA_GLSL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/port/glsl")
 
+add_executable(tessera_port port/main.cpp)
 add_executable(tessera_bench bench/main.cpp)
-tessera_test_options(tessera_bench baseline)
-target_link_libraries(tessera_bench PRIVATE tessera_port)
+foreach(tool tessera_port tessera_bench)
+    tessera_test_options(${tool} baseline)
+    target_link_libraries(${tool} PRIVATE tessera_peer)
+endforeach()
 
 add_library(tessera_test_support OBJECT support/main.cpp support/support.cpp)
 tessera_test_options(tessera_test_support baseline)
 target_link_libraries(tessera_test_support PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
-target_compile_definitions(tessera_test_support
-    PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
-    PRIVATE TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(tessera_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # Runs a test against the best build of the library and, where that is another, against the baseline one too.
 function(tessera_add_test name)
@@ -61,7 +64,7 @@ tessera_add_suite(cli cli/cli_test.cpp)
 target_compile_definitions(test_cli PRIVATE TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>")
 add_dependencies(test_cli tessera_cli)
 tessera_add_suite(port port/port_test.cpp)
-target_link_libraries(test_port PRIVATE tessera_port)
+target_link_libraries(test_port PRIVATE tessera_peer)
 
 tessera_add_test(examples tessera_cli test ${PROJECT_SOURCE_DIR}/scenes/examples --golden ${PROJECT_SOURCE_DIR}/golden/images)
 

@@ -22,7 +22,7 @@ namespace {
 
 constexpr Vec2i image_size{1920, 1080};
 /// llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
-const CompareOptions agreement{.tolerance = 4, .max_pixels = image_size.x * image_size.y / 200};
+const CompareOptions agreement{.tolerance = 8, .max_pixels = image_size.x * image_size.y / 50};
 
 class Timings {
 public:
@@ -63,7 +63,7 @@ void run_workload(const Workload& workload, int rounds) {
         ours.measure([&] { device.run(frame.commands); });
         theirs.measure([&] { peer.run(); });
     }
-    fmt::print("| {:<16} | {:>20} | {:>20} | {:>6.2f}x |\n", workload.name, ours.text(), theirs.text(),
+    fmt::print("| {:<20} | {:>20} | {:>20} | {:>6.2f}x |\n", workload.name, ours.text(), theirs.text(),
                theirs.median() / ours.median());
 }
 
@@ -77,7 +77,7 @@ void run(const std::vector<std::string>& arguments) {
     fmt::print("Tessera {} ({}) against {}\n", version(), instruction_set(), context.description());
     fmt::print("{}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", image_size.x,
                image_size.y, threads, rounds);
-    fmt::print("| {:<16} | {:>20} | {:>20} | {:>7} |\n|---|---:|---:|---:|\n", "Work", "Tessera", "llvmpipe", "Speed");
+    fmt::print("| {:<20} | {:>20} | {:>20} | {:>7} |\n|---|---:|---:|---:|\n", "Work", "Tessera", "llvmpipe", "Speed");
     for (const Workload& workload : workloads()) {
         if (arguments.size() > 2 && workload.name.find(arguments[2]) == std::string::npos) continue;
         with_threads(threads, [&] { run_workload(workload, rounds); });

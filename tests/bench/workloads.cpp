@@ -2,6 +2,8 @@
 #include "bench/workloads.h"
 
 #include <tessera/pipeline/procedural.h>
+#include <tessera/pipeline/renderer.h>
+#include <tessera/scenes/scene_file.h>
 
 namespace tessera::bench {
 namespace {
@@ -25,17 +27,31 @@ std::shared_ptr<Image> noise_texture(Format format, Vec2i size, bool mipmaps, in
     return image;
 }
 
-/// A scene that clears and binds its target "color", and "depth" if it is wanted.
-Scene cleared(Vec2i size, Format format, bool with_depth) {
-    Scene scene{.size = size, .targets = {{"color", {.format = format}}}, .output = "color"};
-    op::SetRenderTarget bind{{"color"}};
+/// A scene that clears and binds colour targets of these formats, and a depth target if it is wanted.
+Scene cleared(Vec2i size, const std::vector<Format>& formats, bool with_depth, int samples = 1) {
+    Scene scene{.size = size, .output = "color0"};
+    op::SetRenderTarget bind;
+    for (const Format format : formats) {
+        bind.colors.emplace_back("color" + std::to_string(bind.colors.size()));
+        scene.targets[bind.colors.back().name] = {.format = format, .samples = samples};
+    }
     if (with_depth) {
-        scene.targets["depth"] = {.format = Format::d32f};
+        scene.targets["depth"] = {.format = Format::d32f, .samples = samples};
         bind.depth = "depth";
     }
     scene.commands.add(bind);
     scene.commands.add(op::Clear{.color = Vec4f{0, 0, 0, 1}, .depth = 1.0f});
     return scene;
+}
+
+op::SetViewProjection wide_view(Vec2i size) {
+    return {inverse(look_at({0, 5, 13}, {0, 1, 0})),
+            perspective(50, static_cast<float>(size.x) / static_cast<float>(size.y), 0.3f, 100)};
+}
+
+Transform scattered(int index, float smallest) {
+    return {random_vector(1, index) * Vec3f{22, 7, 16} - Vec3f{11, 0, 10},
+            euler_rotation(random_vector(2, index) * 360.0f), Vec3f(smallest * (1 + random_number(3, index)))};
 }
 
 /// The frosted glass's: copy, halve, and four passes of seven taps.
@@ -59,32 +75,75 @@ Scene blur_chain(const Registry& registry, Vec2i size) {
 }
 
 /// A floor and 300 spheres and tori of 1,024 triangles, in no order, with trilinear sRGB textures.
-Scene textured_meshes(const Registry& registry, Vec2i size) {
-    Scene scene = cleared(size, Format::rgba8_srgb, true);
-    const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-    scene.commands.add(
-        op::SetViewProjection{inverse(look_at({0, 5, 13}, {0, 1, 0})), perspective(50, aspect, 0.3f, 100)});
+Scene with_textured_meshes(Scene scene, const Registry& registry, const char* shader, const PassChoice& pass = {}) {
+    scene.commands.add(wide_view(scene.size));
     std::vector<std::shared_ptr<const Material>> materials(4);
     for (int i = 0; i < 4; ++i) {
-        materials[i] = make_material(registry.shader("unlit"),
+        materials[i] = make_material(registry.shader(shader),
                                      {{"main_tex", noise_texture(Format::rgba8_srgb, {512, 512}, true, i)}});
     }
     const auto mesh = [&](const char* name) {
         return std::make_shared<const Mesh>(registry.mesh(name)({{"segments", 32}}));
     };
     const std::shared_ptr<const Mesh> shapes[] = {mesh("sphere"), mesh("torus")};
-    scene.commands.add(op::DrawMesh{mesh("plane"), materials[0], Transform{.scale = Vec3f(80)}.matrix()});
-    for (int i = 0; i < 300; ++i) {
-        const Transform place{random_vector(1, i) * Vec3f{22, 7, 16} - Vec3f{11, 0, 10},
-                              euler_rotation(random_vector(2, i) * 360.0f), Vec3f(1 + random_number(3, i))};
-        scene.commands.add(op::DrawMesh{shapes[i % 2], materials[i % 4], place.matrix()});
+    scene.commands.add(op::DrawMesh{mesh("plane"), materials[0], Transform{.scale = Vec3f(400)}.matrix(), pass});
+    for (int i = 0; i < 300; ++i)
+        scene.commands.add(op::DrawMesh{shapes[i % 2], materials[i % 4], scattered(i, 1).matrix(), pass});
+    return scene;
+}
+
+Scene one_target(const Registry& registry, Vec2i size) {
+    return with_textured_meshes(cleared(size, {Format::rgba8_srgb}, true), registry, "unlit");
+}
+
+Scene multisampled(const Registry& registry, Vec2i size) {
+    return with_textured_meshes(cleared(size, {Format::rgba8_srgb}, true, 4), registry, "unlit");
+}
+
+/// The deferred path's G-buffer.
+Scene four_targets(const Registry& registry, Vec2i size) {
+    Scene scene = cleared(size, {Format::rgba8_srgb, Format::rgba8_srgb, Format::rgb10a2, Format::rgba16f}, true);
+    scene.globals = {{"camera_hdr", true}, {"specular", Vec3f(0.3f)}};
+    scene.ambient = Vec3f(0.1f);
+    return with_textured_meshes(std::move(scene), registry, "blinn_phong", tag::gbuffer);
+}
+
+/// One point light that reaches all of that G-buffer, into an HDR target.
+Scene gbuffer_lighting(const Registry& registry, Vec2i size) {
+    const Scene filled = four_targets(registry, size);
+    Scene scene{.size = size, .targets = {{"light", {.format = Format::rgba16f}}}, .output = "light"};
+    for (const auto& [name, target] : {std::pair{"gbuffer0", "color0"},
+                                       {"gbuffer1", "color1"},
+                                       {"gbuffer2", "color2"},
+                                       {"camera_depth_texture", "depth"}}) {
+        scene.globals[name] =
+            TextureBinding{Renderer().render(filled, {.target = target}).image, Sampler::point(Wrap::clamp)};
     }
+    scene.globals["camera_hdr"] = true;
+    scene.lights.push_back({.type = LightType::point, .position = {3, 12, 14}, .range = 300});
+    scene.commands.add(wide_view(size));
+    scene.commands.add(op::Blit{{}, "light", make_material(registry.shader("deferred_light"))});
+    return scene;
+}
+
+/// 100,000 cubes of a few pixels each, in one draw.
+Scene instances(const Registry& registry, Vec2i size) {
+    Scene scene = cleared(size, {Format::rgba8}, true);
+    MeshData cube = registry.mesh("cube")();
+    cube.colors = cube.uvs;
+    std::vector<Mat4f> transforms(100'000);
+    for (size_t i = 0; i < transforms.size(); ++i) transforms[i] = scattered(static_cast<int>(i), 0.04f).matrix();
+    scene.commands.add(wide_view(size));
+    scene.commands.add(op::DrawMesh{.mesh = std::make_shared<const Mesh>(std::move(cube)),
+                                    .material = make_material(registry.shader("unlit")),
+                                    .instance_count = 100'000,
+                                    .instance_transforms = std::make_shared<Buffer>(transforms)});
     return scene;
 }
 
 /// One indexed mesh that covers the image, with about two pixels to a triangle.
 Scene tiny_triangles(const Registry& registry, Vec2i size) {
-    Scene scene = cleared(size, Format::rgba8, true);
+    Scene scene = cleared(size, {Format::rgba8}, true);
     const Vec2i cells{1000, 500};
     MeshData grid;
     add_grid(grid, cells, [](Vec2f uv) { return SurfaceSample{{2 * uv.x - 1, 1 - 2 * uv.y, 0.5f}, {}, {}}; });
@@ -99,12 +158,14 @@ Scene tiny_triangles(const Registry& registry, Vec2i size) {
     return scene;
 }
 
-/// Eight textured, translucent layers, each over most of the image.
-Scene blended_layers(const Registry& registry, Vec2i size) {
-    Scene scene = cleared(size, Format::rgba8, false);
-    const auto material = make_material(registry.shader("passthrough"),
-                                        {{"main_tex", noise_texture(Format::rgba8, {512, 512}, false, 6)}});
-    material->state = [](RenderState& state) { state.set_blend(Blend::over()); };
+/// Eight textured layers, each over most of the image, from back to front.
+template <bool Blended>
+Scene layers(const Registry& registry, Vec2i size) {
+    Scene scene = cleared(size, {Format::rgba8}, !Blended);
+    const auto material = make_material(
+        registry.shader("passthrough"),
+        {{"main_tex", noise_texture(Format::rgba8, {512, 512}, false, 6)}, {"alpha_cutoff", Blended ? 0 : 0.4}});
+    if (Blended) material->state = [](RenderState& state) { state.set_blend(Blend::over()); };
     for (int layer = 0; layer < 8; ++layer) {
         const Mat4f turn =
             Transform{{0, 0, 0.5f}, euler_rotation({0, 0, 11.0f * static_cast<float>(layer)}), Vec3f(2.2f)}.matrix();
@@ -118,13 +179,66 @@ Scene blended_layers(const Registry& registry, Vec2i size) {
     return scene;
 }
 
+/// A camera, and lit cubes that are each an object.
+Scene lit_cubes(const Registry& registry, Vec2i size, int count, float smallest) {
+    Scene scene{.size = size,
+                .cameras = {{.position = {0, 5, 13}, .look_at = Vec3f{0, 1, 0}, .fov = 50}},
+                .ambient = Vec3f(0.05f)};
+    const auto cube = std::make_shared<const Mesh>(registry.mesh("cube")());
+    std::vector<std::shared_ptr<const Material>> materials(16);
+    for (int i = 0; i < 16; ++i)
+        materials[i] = make_material(registry.shader("blinn_phong"),
+                                     {{"diffuse", random_vector(8, i) * 0.7f + 0.3f}, {"specular", Vec3f(0.3f)}});
+    scene.objects.push_back({.mesh = cube, .material = materials[0], .position = {0, -0.5f, 0}, .scale = {80, 1, 80}});
+    for (int i = 0; i < count; ++i)
+        scene.objects.push_back(
+            {.mesh = cube, .material = materials[i % 16], .matrix = scattered(i, smallest).matrix()});
+    return scene;
+}
+
+Scene many_draws(const Registry& registry, Vec2i size) {
+    Scene scene = lit_cubes(registry, size, 10'000, 0.12f);
+    scene.lights.push_back({.direction = {-1, -2, -1}});
+    return scene;
+}
+
+Scene many_lights(const Registry& registry, Vec2i size) {
+    Scene scene = lit_cubes(registry, size, 300, 0.6f);
+    scene.pipeline = {.path = RenderPath::deferred, .hdr = true};
+    for (int i = 0; i < 256; ++i) {
+        scene.lights.push_back({.type = LightType::point,
+                                .position = scattered(1000 + i, 0).position * Vec3f{1, 0.5f, 1},
+                                .color = random_vector(9, i) * 2.0f,
+                                .range = 2.5f});
+    }
+    return scene;
+}
+
+Workload from_file(const std::string& name, const std::filesystem::path& file) {
+    return {name, 1.5, true,
+            [=](const Registry& registry, Vec2i size) { return load_scene(file, registry, {.size = size}); }};
+}
+
 }  // namespace
 
 std::vector<Workload> workloads() {
-    return {{"blur chain", blur_chain},
-            {"textured meshes", textured_meshes},
-            {"tiny triangles", tiny_triangles},
-            {"blended layers", blended_layers}};
+    std::vector<Workload> all = {{"blur chain", 2.5, false, blur_chain},
+                                 {"G-buffer lighting", 3, false, gbuffer_lighting},
+                                 {"meshes, one target", 2.5, false, one_target},
+                                 {"meshes, four targets", 2.5, false, four_targets},
+                                 {"a million triangles", 3, false, tiny_triangles},
+                                 {"100,000 instances", 3, false, instances},
+                                 {"blended layers", 1.2, false, layers<true>},
+                                 {"alpha-tested layers", 1.2, false, layers<false>},
+                                 {"meshes, 4x MSAA", 1.2, false, multisampled}};
+    const std::filesystem::path source = TESSERA_SOURCE_DIR,
+                                toy_car = source / "../shared/assets/gltf/ToyCar/glTF/ToyCar.gltf";
+    for (const std::string name : {"frosted_glass", "raindrops", "fog_of_war", "deferred", "fur"}) {
+        all.push_back(from_file(name + ".json", source / "scenes/examples" / (name + ".json")));
+    }
+    if (std::filesystem::exists(toy_car)) all.push_back(from_file("ToyCar", toy_car));
+    all.insert(all.end(), {{"256 deferred lights", 1.5, true, many_lights}, {"10,000 draws", 1.5, true, many_draws}});
+    return all;
 }
 
 }  // namespace tessera::bench

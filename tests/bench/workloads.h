@@ -7,7 +7,9 @@ namespace tessera::bench {
 
 struct Workload {
     std::string name;
-    Scene (*build)(const Registry& registry, Vec2i size);
+    double target;  ///< How many times llvmpipe's speed Tessera should have.
+    bool whole_frame;
+    std::function<Scene(const Registry& registry, Vec2i size)> build;
 };
 
 std::vector<Workload> workloads();

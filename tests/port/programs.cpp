@@ -1,25 +1,16 @@
 #include "port/programs.h"
 
+#include <cmath>
 #include <fstream>
+#include <numbers>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "port/variants.h"
 
 namespace tessera::port {
 namespace {
-
-/// With each `#include "file"` replaced by that file.
-std::string glsl_source(const std::string& file) {
-    std::ifstream stream(std::string(TESSERA_GLSL_DIR "/") + file);
-    if (!stream) throw Error(fmt::format("the port has no {}", file));
-    constexpr std::string_view directive = "#include \"";
-    std::string source;
-    for (std::string line; std::getline(stream, line);) {
-        source += line.starts_with(directive)
-                      ? glsl_source(line.substr(directive.size(), line.size() - directive.size() - 1))
-                      : line + '\n';
-    }
-    return source;
-}
 
 void attach_stage(GLuint program, GLenum stage, const std::string& name, const std::string& source) {
     const GLuint shader = glCreateShader(stage);
@@ -33,44 +24,31 @@ void attach_stage(GLuint program, GLenum stage, const std::string& name, const s
     if (compiled == GL_TRUE) return;
     std::array<char, 2048> log{};
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-    throw Error({name + ".glsl"}, log.data());
+    throw Error({name}, log.data());
 }
 
-bool is_white_texel(const Image& image) {
-    if (image.width() != 1 || image.height() != 1) return false;
-    Vec4f texel;
-    image.read_row(0, {&texel, 1});
-    return texel == Vec4f(1);
-}
-
-/// What a GPU renderer would make shader variants of, so that the peer pays for no more than a draw needs.
-std::string defines_of(const CommandList& list, Handle<Constants> constants) {
-    const Program& program = list.program_of(constants);
-    const void* values = list.bytes_of(constants).data();
-    std::string defines = fmt::format("const bool discards = {};\n", program.code.discards(values));
-    for (const PropertyInfo& property : program.properties) {
-        if (property.type == PropertyType::texture) {
-            const bool white = is_white_texel(*list[list.texture_of(constants, property)].image);
-            defines += fmt::format("const bool {}_is_white = {};\n", property.name, white);
-        } else if (property.type == PropertyType::buffer) {
-            defines += fmt::format("const bool has_{} = {};\n", property.name,
-                                   static_cast<bool>(list.buffer_of(constants, property)));
-        } else if (property.name == "fog_mode") {
-            defines += fmt::format("const int fog_mode = {};\n", std::get<double>(property.load(values)));
-        }
+/// The uniform's type and size, for a property that is a plain value.
+std::pair<GLenum, size_t> uniform_of(PropertyType type) {
+    switch (type) {
+        case PropertyType::number: return {GL_FLOAT, 4};
+        case PropertyType::vector2: return {GL_FLOAT_VEC2, 8};
+        case PropertyType::vector3: return {GL_FLOAT_VEC3, 12};
+        case PropertyType::vector4: return {GL_FLOAT_VEC4, 16};
+        case PropertyType::matrix: return {GL_FLOAT_MAT4, 64};
+        default: return {GL_INT, 4};
     }
-    return defines;
 }
 
-void set_uniform(GLint location, PropertyType type, const void* value) {
+void upload_uniform(GLint location, GLenum type, const void* value) {
     const auto* floats = static_cast<const float*>(value);
     switch (type) {
-        case PropertyType::boolean: return glUniform1i(location, *static_cast<const bool*>(value) ? 1 : 0);
-        case PropertyType::number: return glUniform1fv(location, 1, floats);
-        case PropertyType::vector2: return glUniform2fv(location, 1, floats);
-        case PropertyType::vector3: return glUniform3fv(location, 1, floats);
-        case PropertyType::vector4: return glUniform4fv(location, 1, floats);
-        case PropertyType::matrix: return glUniformMatrix4fv(location, 1, GL_FALSE, floats);
+        case GL_FLOAT: return glUniform1fv(location, 1, floats);
+        case GL_FLOAT_VEC2: return glUniform2fv(location, 1, floats);
+        case GL_FLOAT_VEC3: return glUniform3fv(location, 1, floats);
+        case GL_FLOAT_VEC4: return glUniform4fv(location, 1, floats);
+        case GL_FLOAT_MAT3x2: return glUniformMatrix3x2fv(location, 1, GL_FALSE, floats);
+        case GL_FLOAT_MAT4: return glUniformMatrix4fv(location, 1, GL_FALSE, floats);
+        case GL_INT_VEC2: return glUniform2iv(location, 1, static_cast<const GLint*>(value));
         default: return glUniform1iv(location, 1, static_cast<const GLint*>(value));
     }
 }
@@ -81,62 +59,117 @@ Programs::~Programs() {
     for (const auto& entry : programs_) glDeleteProgram(entry.second);
 }
 
-GLuint Programs::linked(const std::string& name, const std::string& defines) {
-    GLuint& program = programs_[{name, defines}];
+/// With each `#include "file"` replaced by that file.
+std::string Programs::source_of(const std::string& file) const {
+    std::ifstream stream(folder_ / file);
+    if (!stream) throw Error(fmt::format("the port has no {}", (folder_ / file).string()));
+    constexpr std::string_view directive = "#include \"";
+    std::string source;
+    for (std::string line; std::getline(stream, line);) {
+        source += line.starts_with(directive)
+                      ? source_of(line.substr(directive.size(), line.size() - directive.size() - 1))
+                      : line + '\n';
+    }
+    return source;
+}
+
+GLuint Programs::linked(const Program& source, const std::string& variant) {
+    GLuint& program = programs_[{source.name, variant}];
     if (program != 0) return program;
     program = glCreateProgram();
-    const std::string body = defines + glsl_source("prelude.glsl") + glsl_source(name + ".glsl");
-    attach_stage(program, GL_VERTEX_SHADER, name, "#version 450\n#define VERTEX\n" + body);
-    attach_stage(program, GL_FRAGMENT_SHADER, name, "#version 450\n#define FRAGMENT\n" + body);
+    const size_t dot = source.name.find('.');
+    const std::string body =
+        fmt::format("#define PASS_{}\n", dot == std::string::npos ? "main" : source.name.substr(dot + 1)) + variant +
+        source_of("prelude.glsl") + source_of(source.name.substr(0, dot) + ".glsl");
+    if (source.code.kernel != nullptr) {
+        attach_stage(program, GL_COMPUTE_SHADER, source.name, "#version 450\n#define COMPUTE\n" + body);
+    } else {
+        attach_stage(program, GL_VERTEX_SHADER, source.name, "#version 450\n#define VERTEX\n" + body);
+        attach_stage(program, GL_FRAGMENT_SHADER, source.name, "#version 450\n#define FRAGMENT\n" + body);
+    }
     glLinkProgram(program);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked != GL_TRUE) throw Error({name + ".glsl"}, "it does not link");
-    return program;
+    if (linked == GL_TRUE) return program;
+    std::array<char, 2048> log{};
+    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+    throw Error({source.name}, log.data());
 }
 
-std::function<void()> Programs::prepare(const CommandList& list, Handle<Constants> constants, Vec2i target_size) {
-    const Program& source = list.program_of(constants);
-    const GLuint program = linked(source.name, defines_of(list, constants));
-    const auto location_of = [&](const std::string& name) { return glGetUniformLocation(program, name.c_str()); };
+bool Programs::changes(GLenum kind, GLuint owner, GLuint index, std::string value) {
+    std::string& held = state_[{kind, owner, index}];
+    return std::exchange(held, std::move(value)) != held;
+}
 
-    std::vector<std::function<void()>> steps;
-    steps.emplace_back([=, at = location_of("target_size")] { glUniform2i(at, target_size.x, target_size.y); });
+void Programs::set_uniform(const std::string& name, GLenum type, const void* value, size_t bytes, Steps& steps) {
+    const GLint location = glGetUniformLocation(current_, name.c_str());
+    if (location < 0) return;
+    const std::string copy(static_cast<const char*>(value), bytes);
+    if (changes(GL_UNIFORM, current_, location, copy))
+        steps.emplace_back([=] { upload_uniform(location, type, copy.data()); });
+}
+
+void Programs::bind_buffer(const std::string& name, const Buffer& buffer, Steps& steps) {
+    for (const GLenum kind : {GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK}) {
+        const GLuint block = glGetProgramResourceIndex(current_, kind, (name + "_buffer").c_str());
+        if (block == GL_INVALID_INDEX || buffer.bytes().empty()) continue;
+        (kind == GL_UNIFORM_BLOCK ? glUniformBlockBinding : glShaderStorageBlockBinding)(current_, block, block);
+        const GLuint object = resources_.buffer(buffer);
+        if (!changes(kind, 0, block, std::to_string(object))) continue;
+        steps.emplace_back([=] {
+            glBindBufferBase(kind == GL_UNIFORM_BLOCK ? GL_UNIFORM_BUFFER : GL_SHADER_STORAGE_BUFFER, block, object);
+        });
+    }
+}
+
+void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& texture, GLuint unit, Steps& steps) {
+    const std::string name = glsl_name(property);
+    set_uniform(name, GL_INT, &unit, sizeof unit, steps);
+    const GLuint object = resources_.view(texture, property.type);
+    if (property.type == PropertyType::output_image) {
+        steps.emplace_back([=, format = storable_format(texture.image->format())] {
+            glBindImageTexture(unit, object, 0, GL_FALSE, 0, GL_WRITE_ONLY, format);
+        });
+        return;
+    }
+
+    const float cosine = std::cos(texture.rotation * std::numbers::pi_v<float> / 180),
+                sine = std::sin(texture.rotation * std::numbers::pi_v<float> / 180);
+    const Vec2f placement[] = {Vec2f{cosine, -sine} * texture.tiling.x, Vec2f{sine, cosine} * texture.tiling.y,
+                               texture.offset};
+    set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement, sizeof placement, steps);
+
+    const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
+    GLint type = 0;
+    glGetActiveUniformsiv(current_, 1, &index, GL_UNIFORM_TYPE, &type);
+    const GLuint sampler =
+        resources_.sampler(texture.sampler, type == GL_SAMPLER_2D_ARRAY_SHADOW || type == GL_SAMPLER_2D_SHADOW);
+    if (changes(GL_TEXTURE, 0, unit, std::to_string(object)))
+        steps.emplace_back([=] { glBindTextureUnit(unit, object); });
+    if (changes(GL_SAMPLER, 0, unit, std::to_string(sampler)))
+        steps.emplace_back([=] { glBindSampler(unit, sampler); });
+}
+
+void Programs::bind(const CommandList& list, Handle<Constants> constants, const Mesh* mesh, Vec2i target_size,
+                    Steps& steps) {
+    const Program& source = list.program_of(constants);
+    const GLuint program = linked(source, variant_constants(list, constants, mesh));
+    if (std::exchange(current_, program) != program) steps.emplace_back([=] { glUseProgram(program); });
+    set_uniform("target_size", GL_INT_VEC2, &target_size, sizeof target_size, steps);
+
     GLuint next_unit = 0;
     for (const PropertyInfo& property : source.properties) {
-        const GLint location = location_of(property.name);
-        if (property.type == PropertyType::buffer) {
-            const GLuint block =
-                glGetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, (property.name + "_buffer").c_str());
-            const Handle<Buffer> buffer = list.buffer_of(constants, property);
-            if (block == GL_INVALID_INDEX || !buffer) continue;
-            glShaderStorageBlockBinding(program, block, block);
-            steps.emplace_back([=, name = resources_.buffer(list[buffer])] {
-                glBindBufferBase(GL_SHADER_STORAGE_BUFFER, block, name);
-            });
-        } else if (location >= 0 && is_image(property.type)) {
-            const TextureBinding& texture = list[list.texture_of(constants, property)];
-            if (texture.rotation != 0 || texture.first != Subresource{})
-                throw Error("the port cannot turn a texture, or bind a part of one");
-            const GLuint unit = next_unit++;
-            glProgramUniform1i(program, location, static_cast<GLint>(unit));
-            steps.emplace_back([&texture, unit, name = resources_.texture(*texture.image),
-                                sampler = resources_.sampler(texture.sampler),
-                                placement = location_of(property.name + "_st")] {
-                glBindTextureUnit(unit, name);
-                glBindSampler(unit, sampler);
-                glUniform4f(placement, texture.tiling.x, texture.tiling.y, texture.offset.x, texture.offset.y);
-            });
-        } else if (location >= 0) {
-            steps.emplace_back([location, type = property.type, value = &list.bytes_of(constants)[property.offset]] {
-                set_uniform(location, type, value);
-            });
+        const std::string name = glsl_name(property);
+        if (!is_resource(property.type)) {
+            const auto [type, bytes] = uniform_of(property.type);
+            set_uniform(name, type, &list.bytes_of(constants)[property.offset], bytes, steps);
+        } else if (!is_image(property.type)) {
+            if (const Handle<Buffer> buffer = list.buffer_of(constants, property))
+                bind_buffer(name, list[buffer], steps);
+        } else if (glGetUniformLocation(program, name.c_str()) >= 0) {
+            bind_texture(property, list[list.texture_of(constants, property)], next_unit++, steps);
         }
     }
-    return [program, steps = std::move(steps)] {
-        glUseProgram(program);
-        for (const auto& step : steps) step();
-    };
 }
 
 }  // namespace tessera::port

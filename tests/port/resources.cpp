@@ -29,6 +29,10 @@ GlFormat gl_format(Format format) {
     return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
 }
 
+GLenum depth_attachment(Format format) {
+    return has_stencil(format) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+}
+
 void upload_pixels(GLuint name, const Image& image) {
     const GlFormat format = gl_format(image.format());
     for (int level = 0; level < image.desc().levels; ++level) {
@@ -50,9 +54,23 @@ void upload_pixels(GLuint name, const Image& image) {
 
 GLenum gl_compare(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
 
+GLenum storable_format(Format format) {
+    return gl_format(format == Format::rgba8_srgb ? Format::rgba8 : format).internal;
+}
+
 GLenum texture_target(const ImageDesc& desc) {
     constexpr GLenum by_kind[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D};
     return desc.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : by_kind[static_cast<int>(desc.kind)];
+}
+
+void resolve(GLuint from, GLuint to, const ImageDesc& desc) {
+    const GLbitfield parts = !is_depth(desc.format)
+                                 ? GL_COLOR_BUFFER_BIT
+                                 : GL_DEPTH_BUFFER_BIT | (has_stencil(desc.format) ? GL_STENCIL_BUFFER_BIT : 0);
+    const bool scissored = glIsEnabled(GL_SCISSOR_TEST) == GL_TRUE;
+    glDisable(GL_SCISSOR_TEST);
+    glBlitNamedFramebuffer(from, to, 0, 0, desc.width, desc.height, 0, 0, desc.width, desc.height, parts, GL_NEAREST);
+    if (scissored) glEnable(GL_SCISSOR_TEST);
 }
 
 Resources::~Resources() {
@@ -84,7 +102,31 @@ GLuint Resources::texture(const Image& image) {
     return name;
 }
 
-GLuint Resources::sampler(const Sampler& sampler) {
+GLuint Resources::view(const TextureBinding& binding, PropertyType type) {
+    const Image& image = *binding.image;
+    const ImageDesc& desc = image.desc();
+    const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
+    const GLenum target = desc.samples > 1                      ? GL_TEXTURE_2D_MULTISAMPLE
+                          : one_layer                           ? GL_TEXTURE_2D
+                          : type == PropertyType::texture_array ? GL_TEXTURE_2D_ARRAY
+                                                                : texture_target(desc);
+    if (type != PropertyType::output_image && target == texture_target(desc) && binding.visible_levels() == desc.levels)
+        return texture(image);
+
+    GLuint& name = views_[{&image, type, binding.first.level, binding.first.layer, binding.visible_levels()}];
+    if (name != 0) return name;
+    name = create(glGenTextures, glDeleteTextures);
+    glTextureView(name, target, texture(image),
+                  type == PropertyType::output_image ? storable_format(desc.format) : gl_format(desc.format).internal,
+                  binding.first.level, binding.visible_levels(), one_layer ? binding.first.layer : 0,
+                  one_layer || desc.kind == ImageKind::volume ? 1 : desc.layers);
+    return name;
+}
+
+GLuint Resources::sampler(const Sampler& sampler, bool compares) {
+    for (const auto& [known, known_compares, name] : samplers_) {
+        if (known == sampler && known_compares == compares) return name;
+    }
     constexpr GLint minify[2][3] = {{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR},
                                     {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR}};
     constexpr GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
@@ -97,6 +139,9 @@ GLuint Resources::sampler(const Sampler& sampler) {
         glSamplerParameteri(name, axes[axis], wraps[static_cast<int>(sampler.wrap[axis])]);
     if (sampler.anisotropy > 1)
         glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, static_cast<float>(sampler.anisotropy));
+    glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, static_cast<GLint>(gl_compare(sampler.compare)));
+    samplers_.emplace_back(sampler, compares, name);
     return name;
 }
 
@@ -149,21 +194,38 @@ GLuint Resources::framebuffer(const CommandList& list, const command::SetTargets
         outputs[i] = targets.colors[i].image ? attach(GL_COLOR_ATTACHMENT0 + i, targets.colors[i]) : GL_NONE;
     const auto used = std::find_if(outputs.rbegin(), outputs.rend(), [](GLenum output) { return output != GL_NONE; });
     glNamedFramebufferDrawBuffers(name, static_cast<GLsizei>(outputs.rend() - used), outputs.data());
-    if (targets.depth.image)
-        attach(has_stencil(list[targets.depth.image].format()) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
-               targets.depth);
+    if (targets.depth.image) attach(depth_attachment(list[targets.depth.image].format()), targets.depth);
     if (glCheckNamedFramebufferStatus(name, GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         throw Error("the driver cannot draw to these targets");
     return name;
 }
 
-Image Resources::read_back(const Image& image) {
-    Image copy({.format = image.format(), .width = image.width(), .height = image.height()});
-    const Plane plane = copy.plane();
-    const GlFormat format = gl_format(image.format());
-    glPixelStorei(GL_PACK_ROW_LENGTH, copy.level(0).row_stride);
-    glGetTextureSubImage(texture(image), 0, 0, 0, 0, plane.width, plane.height, 1, format.layout, format.type,
-                         static_cast<GLsizei>(plane.sample_stride), plane.pixels);
+GLuint Resources::resolved(const Image& image) {
+    if (image.desc().samples == 1) return texture(image);
+    GLuint copy = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &copy);
+    owned_.emplace_back(copy, glDeleteTextures);
+    glTextureStorage2D(copy, 1, gl_format(image.format()).internal, image.width(), image.height());
+    const auto framebuffer_of = [&](GLuint attached) {
+        const GLuint name = create(glCreateFramebuffers, glDeleteFramebuffers);
+        glNamedFramebufferTexture(
+            name, is_depth(image.format()) ? depth_attachment(image.format()) : GL_COLOR_ATTACHMENT0, attached, 0);
+        return name;
+    };
+    resolve(framebuffer_of(texture(image)), framebuffer_of(copy), image.desc());
+    return copy;
+}
+
+Image Resources::read_back(const Image& image, Subresource part) {
+    Image copy({.format = image.format(), .width = image.plane(part).width, .height = image.plane(part).height});
+    const GLuint source = resolved(image);
+    const auto read = [&](const Plane& plane, GLenum layout, GLenum type) {
+        glPixelStorei(GL_PACK_ROW_LENGTH, copy.level(0).row_stride);
+        glGetTextureSubImage(source, part.level, 0, 0, part.layer, plane.width, plane.height, 1, layout, type,
+                             static_cast<GLsizei>(plane.sample_stride), plane.pixels);
+    };
+    read(copy.plane(), gl_format(image.format()).layout, gl_format(image.format()).type);
+    if (has_stencil(image.format())) read(copy.stencil_plane(), GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
     check_errors("a read-back");
     return copy;
 }

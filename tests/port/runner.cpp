@@ -1,5 +1,6 @@
 #include "port/runner.h"
 
+#include <tessera/golden/dump.h>
 #include <tessera/raster/device.h>
 
 namespace tessera::port {
@@ -68,21 +69,21 @@ void set_scissor(const Rect& rect) { glScissor(rect.x, rect.y, rect.width, rect.
 
 }  // namespace
 
-Runner::Runner(const CommandList& list) : list_(list) {
+Runner::Runner(const CommandList& list, const std::filesystem::path& glsl_folder)
+    : list_(list), programs_(resources_, glsl_folder.empty() ? TESSERA_GLSL_DIR : glsl_folder) {
     validate(list);
     constexpr GLuint color_attribute = 3;
     glVertexAttrib4f(color_attribute, 1, 1, 1, 1);
     for (const Command& command : list.commands()) {
         std::visit(
             [&]<class Kind>(const Kind& it) {
-                if constexpr (std::is_same_v<Kind, command::Dispatch>) {
-                    throw Error("the port runs no compute kernels");
-                } else if constexpr (!std::is_same_v<Kind, command::BeginSample> &&
-                                     !std::is_same_v<Kind, command::EndSample>) {
+                if constexpr (!std::is_same_v<Kind, command::BeginSample> &&
+                              !std::is_same_v<Kind, command::EndSample>) {
                     prepare(it);
                 }
             },
             command);
+        steps_after_.push_back(steps_.size());
     }
     check_errors("the uploads");
 }
@@ -91,6 +92,16 @@ void Runner::run() const {
     for (const auto& step : steps_) step();
     glFinish();
     check_errors("the commands");
+}
+
+void Runner::run_and_dump(const std::filesystem::path& folder) {
+    begin_dump(folder);
+    size_t done = 0;
+    for (const FramePass& pass : passes_of(list_)) {
+        while (done < steps_after_[pass.last]) steps_[done++]();
+        dump_pass(list_, pass, folder,
+                  [&](const Image& target, Subresource part) { return resources_.read_back(target, part); });
+    }
 }
 
 void Runner::prepare(const command::SetTargets& targets) {
@@ -113,7 +124,6 @@ void Runner::prepare(const command::SetViewport& set) {
 }
 
 void Runner::prepare(const command::SetScissor& set) {
-    scissor_ = set.rect;
     const bool cuts = set.rect != Rect{0, 0, target_size_.x, target_size_.y};
     steps_.emplace_back([cuts, rect = set.rect] {
         enable(GL_SCISSOR_TEST, cuts);
@@ -144,13 +154,14 @@ void Runner::prepare(const command::Draw& draw) {
     }
     if (state_ != state) steps_.emplace_back([state] { apply_state(state); });
     state_ = state;
-    steps_.push_back(programs_.prepare(list_, draw.constants, target_size_));
 
     constexpr GLenum modes[] = {GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
                                 GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
     const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
     const bool indexed = mesh != nullptr && !mesh->data().indices.empty();
     if (draw.indirect && !indexed) throw Error("the port draws indirectly only with indices");
+    if (draw.range.first_instance != 0) throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
+    programs_.bind(list_, draw.constants, mesh, target_size_, steps_);
     const GLuint arguments = draw.indirect ? resources_.buffer(list_[draw.indirect]) : 0;
     steps_.emplace_back([&draw, indexed, arguments, mode = modes[static_cast<int>(draw.topology)],
                          array = resources_.vertex_array(mesh)] {
@@ -171,6 +182,14 @@ void Runner::prepare(const command::Draw& draw) {
     });
 }
 
+void Runner::prepare(const command::Dispatch& dispatch) {
+    programs_.bind(list_, dispatch.constants, nullptr, {}, steps_);
+    steps_.emplace_back([groups = dispatch.groups] {
+        glDispatchCompute(groups.x, groups.y, groups.z);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    });
+}
+
 void Runner::prepare(const command::Copy& copy) {
     const Image &source = list_[copy.source.image], &destination = list_[copy.destination.image];
     steps_.emplace_back([&, from = resources_.texture(source), to = resources_.texture(destination)] {
@@ -187,13 +206,9 @@ void Runner::prepare(const command::Resolve& resolve) {
         return resources_.framebuffer(
             list_, depth ? command::SetTargets{.depth = attachment} : command::SetTargets{.colors = {attachment}});
     };
-    steps_.emplace_back([depth, width = source.width(), height = source.height(), from = framebuffer(resolve.source),
-                         to = framebuffer(resolve.destination)] {
-        glDisable(GL_SCISSOR_TEST);
-        glBlitNamedFramebuffer(from, to, 0, 0, width, height, 0, 0, width, height,
-                               depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    steps_.emplace_back([&source, from = framebuffer(resolve.source), to = framebuffer(resolve.destination)] {
+        port::resolve(from, to, source.desc());
     });
-    prepare(command::SetScissor{scissor_});
 }
 
 void Runner::prepare(const command::GenerateMips& generate) {

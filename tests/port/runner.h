@@ -8,11 +8,14 @@ namespace tessera::port {
 /// It needs a current Context, and the list must outlive it. Throws for what it has no counterpart of.
 class Runner {
 public:
-    explicit Runner(const CommandList& list);
+    /// `glsl_folder` is by default the one in the source tree.
+    explicit Runner(const CommandList& list, const std::filesystem::path& glsl_folder = {});
 
     /// Returns when the driver has finished.
     void run() const;
-    Image read_back(const Image& image) { return resources_.read_back(image); }
+    /// Runs it, and writes the folder that `tessera compare` holds against that of `tessera inspect --dump`.
+    void run_and_dump(const std::filesystem::path& folder);
+    Image read_back(const Image& image) { return resources_.read_back(image, {}); }
 
 private:
     void prepare(const command::SetTargets& targets);
@@ -20,6 +23,7 @@ private:
     void prepare(const command::SetScissor& set);
     void prepare(const command::Clear& clear);
     void prepare(const command::Draw& draw);
+    void prepare(const command::Dispatch& dispatch);
     void prepare(const command::Copy& copy);
     void prepare(const command::Resolve& resolve);
     void prepare(const command::GenerateMips& generate);
@@ -27,13 +31,13 @@ private:
 
     const CommandList& list_;
     Resources resources_;
-    Programs programs_{resources_};
-    std::vector<std::function<void()>> steps_;
+    Programs programs_;
+    Steps steps_;
+    std::vector<size_t> steps_after_;  ///< How many there are after each command.
 
     command::SetTargets targets_;
     GLuint framebuffer_ = 0;
     Vec2i target_size_;
-    Rect scissor_;
     std::optional<RenderState> state_;  ///< As the steps so far leave it, so that none is set twice.
 };
 

@@ -1,5 +1,5 @@
 #include "full_screen.glsl"
 
 #ifdef FRAGMENT
-void main() { out_color = texture(main_tex, screen_uv()); }
+void main() { out_color = sample_main_tex(screen_uv()); }
 #endif

@@ -1,0 +1,52 @@
+#include "full_screen.glsl"
+
+#ifdef FRAGMENT
+#include "camera.glsl"
+uniform sampler2D camera_depth_texture;
+uniform vec2 spacing;
+uniform float odd_row_shift, height;
+
+// A hash table with open addressing. Sight is 0 for an empty slot, 1 for explored and 2 for in sight.
+struct Slot {
+    int column, row, sight;
+};
+layout(std430) readonly buffer table_buffer { Slot table[]; };
+const uint slot_count = table_bytes / 12;
+
+// The nearest centre lies in one of the two rows around the point.
+ivec2 cell_at(vec2 point) {
+    ivec2 nearest;
+    float least = 1e30;
+    for (int i = 0; i < 2; ++i) {
+        int row = int(floor(point.y / spacing.y)) + i;
+        float shift = odd_row_shift * (row & 1), column = roundEven(point.x / spacing.x - shift);
+        float away = distance(point, vec2(column + shift, row) * spacing);
+        if (away < least) nearest = ivec2(column, row);
+        least = min(least, away);
+    }
+    return nearest;
+}
+
+int sight_of(ivec2 cell) {
+    uint mixed = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u;
+    for (uint place = (mixed ^ mixed >> 15) * 0x2c1b3c6du >> 7;; ++place) {
+        Slot slot = table[place % slot_count];
+        if (slot.sight == 0 || ivec2(slot.column, slot.row) == cell) return slot.sight;
+    }
+}
+
+void main() {
+    float depth = texture(camera_depth_texture, screen_uv()).r;
+    vec3 point = world_position(screen_uv(), depth == 1.0 ? 0.9 : depth);
+    out_color = vec4(0);
+    if (depth == 1.0) {
+        // Where nothing was drawn, the pixel belongs to where its ray meets the ground.
+        vec3 near = world_position(screen_uv(), 0.0);
+        float to_ground = (height - near.y) / (point.y - near.y);
+        if (!(to_ground >= 0.0)) return;
+        point = mix(near, point, to_ground);
+    }
+    int sight = sight_of(cell_at(point.xz));
+    out_color = vec4(sight > 0, sight == 2, 0, sight > 0);
+}
+#endif

@@ -1,0 +1,2 @@
+#define CUBE
+#include "passthrough.glsl"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tessera/raster/command_list.h>
+
+namespace tessera::port {
+
+/// A property's name in GLSL.
+std::string glsl_name(const PropertyInfo& property);
+
+/// What an engine would make shader variants of, as the constants that glsl/prelude.glsl lists. So the peer pays for no
+/// more than a draw needs. `mesh` may be null.
+std::string variant_constants(const CommandList& list, Handle<Constants> constants, const Mesh* mesh);
+
+}  // namespace tessera::port
