@@ -6,29 +6,52 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// The ellipse that a pixel covers in the texture. The squares of its axes are the eigenvalues of the derivatives'
-/// Gram matrix. Taking the longer derivative for the major axis instead leaves twice as many pixels unlike a GPU's.
+/// The ellipse that a pixel covers in the texture, in texels, as an NVIDIA GPU measures it. Its length is that of the
+/// longest of the two derivatives and the two diagonals, each by an octagonal norm. The true ellipse's is up to 0.13
+/// levels of detail away from that.
+template <int N>
 struct FootprintEllipse {
-    Float major_squared, minor_squared;
-    Mask longer_along_x;
+    using Axis = Vector<Float, N>;
+    static constexpr float diagonal = 11.0f / 16;
 
-    template <int N>
-    TESSERA_INLINE FootprintEllipse(const Vector<Float, N>& along_x, const Vector<Float, N>& along_y) {
-        const Float xx = dot(along_x, along_x), yy = dot(along_y, along_y), xy = dot(along_x, along_y);
-        const Float mean = (xx + yy) * 0.5f, half_difference = (xx - yy) * 0.5f;
-        const Float spread = sqrt(half_difference * half_difference + xy * xy);
-        major_squared = mean + spread;
-        minor_squared = max(mean - spread, 0.0f);
-        longer_along_x = xx >= yy;
+    Axis along_x, along_y;
+    Float of_x = norm(along_x), of_y = norm(along_y);
+    Float of_sum = norm(along_x + along_y) * diagonal, of_difference = norm(along_x - along_y) * diagonal;
+
+    TESSERA_INLINE Float length() const { return max(max(of_x, of_y), max(of_sum, of_difference)); }
+
+    TESSERA_INLINE Float area() const {
+        if constexpr (N == 2) {
+            return abs(along_x.x * along_y.y - along_x.y * along_y.x);
+        } else {
+            return tessera::length(cross(along_x, along_y));
+        }
+    }
+
+    /// How many pixels right and down lead one texel along its length.
+    TESSERA_INLINE Vec2 unit_step() const {
+        const Vec2 way =
+            select(max(of_x, of_y) >= max(of_sum, of_difference), select(of_x >= of_y, Vec2{1, 0}, Vec2{0, 1}),
+                   Vec2{1, select(of_sum >= of_difference, 1, -1)});
+        return way * (1 / tessera::length(along_x * way.x + along_y * way.y));
+    }
+
+    TESSERA_INLINE static Float norm(const Axis& v) {
+        Float longest = abs(v.x), others = 0;
+        unroll<N - 1>([&](int c) {
+            others = c == 0 ? min(longest, abs(v[1])) : others + min(longest, abs(v[c + 1]));
+            longest = max(longest, abs(v[c + 1]));
+        });
+        return longest + others * (11.0f / 32);
     }
 };
 
-/// log2 of the square root. It is within 1/1000, which is enough for a level of detail's eight bits of fraction, and
+/// log2. It is within 1/1000, which is enough for a level of detail's eight bits of fraction, and
 /// exact at powers of two.
-TESSERA_INLINE Float level_of_detail(const Float& length_squared) {
-    const Int bits = reinterpret<Int>(max(length_squared, 0.0f));
+TESSERA_INLINE Float level_of_detail(const Float& length) {
+    const Int bits = reinterpret<Int>(max(length, 0.0f));
     const Float t = reinterpret<Float>((bits & 0x007f'ffff) | 0x3f80'0000) - 1;
-    return (to_float((bits >> 23) - 127) + t + t * (1 - t) * polynomial(t, 0.43807f, -0.23669f, 0.08031f)) * 0.5f;
+    return to_float((bits >> 23) - 127) + t + t * (1 - t) * polynomial(t, 0.43807f, -0.23669f, 0.08031f);
 }
 
 template <class Shape>
@@ -76,28 +99,36 @@ private:
     }
 
     Vec4 with_gradients(const Vec3& at, const Vec3& along_x, const Vec3& along_y, const Float* bias) const {
-        const FootprintEllipse ellipse(Shape::in_texels(image_, at, along_x), Shape::in_texels(image_, at, along_y));
-        const auto biased = [&](const Float& level) { return bias != nullptr ? level + *bias : level; };
-        if (image_.sampler.anisotropy == 1) return across_levels(at, biased(level_of_detail(ellipse.major_squared)));
+        const FootprintEllipse<Shape::dimensions> ellipse{Shape::in_texels(image_, at, along_x),
+                                                          Shape::in_texels(image_, at, along_y)};
+        const auto level_for = [&](const Float& texels) {
+            return bias != nullptr ? level_of_detail(texels) + *bias : level_of_detail(texels);
+        };
+        const Float length = ellipse.length();
+        if (image_.sampler.anisotropy == 1) return across_levels(at, level_for(length));
 
-        // A footprint that is narrower than a texel needs no more taps than it is texels long.
-        const Float elongation =
-            clamp(sqrt(ellipse.major_squared / max(ellipse.minor_squared, 1.0f)), 1.0f, image_.sampler.anisotropy);
-        // As in Vulkan, the level follows the elongation itself, and only the number of taps is rounded up.
-        return along_line(at, select(ellipse.longer_along_x, along_x, along_y), ceil(elongation),
-                          biased(level_of_detail(ellipse.major_squared / (elongation * elongation))));
+        // The mip level suits the ellipse's width, and the taps lie that far apart.
+        const Float elongation = clamp(length / max(ellipse.area() / length, 1.0f), 1.0f, image_.sampler.anisotropy);
+        const Float width = length / elongation;
+        if (all(elongation == 1)) return across_levels(at, level_for(width));
+        const Vec2 step = ellipse.unit_step() * width;
+        return along_line(at, select(elongation > 1, along_x * step.x + along_y * step.y, 0), elongation,
+                          level_for(width));
     }
 
-    /// The mean of evenly spaced taps.
-    [[gnu::noinline]] Vec4 along_line(const Vec3& center, const Vec3& line, const Float& taps,
+    /// Taps come in pairs, of which the outermost fades in as the line grows. The first pair parts from the middle.
+    [[gnu::noinline]] Vec4 along_line(const Vec3& center, const Vec3& step, const Float& elongation,
                                       const Float& level) const {
-        Vec4 sum;
-        for (int tap = 0; any(taps > tap); ++tap) {
-            const Vec3 at =
-                select(taps > 1, Shape::moved(center, line * ((static_cast<float>(tap) + 0.5f) / taps - 0.5f)), center);
-            sum = select(taps > tap, sum + across_levels(at, level), sum);
+        const auto pair_at = [&](const Float& steps) {
+            return across_levels(Shape::moved(center, step * steps), level) +
+                   across_levels(Shape::moved(center, step * -steps), level);
+        };
+        Vec4 sum = pair_at(min(1 - 1 / elongation, 0.5f));
+        const Float pairs = max(elongation * 0.5f, 1.0f);
+        for (int pair = 1; any(pairs > pair); ++pair) {
+            sum = select(pairs > pair, sum + pair_at(static_cast<float>(pair) + 0.5f) * min(pairs - pair, 1.0f), sum);
         }
-        return sum / taps;
+        return sum * (0.5f / pairs);
     }
 
     [[gnu::noinline, gnu::flatten]] Vec4 across_levels(const Vec3& at, const Float& level) const {

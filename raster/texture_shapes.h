@@ -10,6 +10,7 @@ inline namespace TESSERA_ISA {
 template <class TexelKind, bool Layered>
 struct FlatShape {
     using Texels = TexelKind;
+    static constexpr int dimensions = 2;
     static constexpr bool has_third_coordinate = Layered;
     static constexpr bool has_uv = true;
 
@@ -33,6 +34,7 @@ struct FlatShape {
 
 struct VolumeShape {
     using Texels = DecodedTexels;
+    static constexpr int dimensions = 3;
     static constexpr bool has_third_coordinate = true;
     static constexpr bool has_uv = false;
 
@@ -55,6 +57,7 @@ struct VolumeShape {
 
 struct CubeShape {
     using Texels = DecodedTexels;
+    static constexpr int dimensions = 2;
     static constexpr bool has_third_coordinate = true;
     static constexpr bool has_uv = false;
 

@@ -44,11 +44,13 @@ struct WorldMask : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float depth = camera_depth_texture.sample(at.screen_uv).x;
+        // A half-size mask's centres lie between the depth's texels, where rounding would choose among four.
+        const Vec2 uv = (floor(at.screen_uv * Vec2f(camera_depth_texture.size()) + 0.25f) + 0.5f) *
+                        camera_depth_texture.texel_size();
+        const Float depth = camera_depth_texture.sample(uv).x;
         // Where nothing was drawn, the pixel belongs to where its ray meets the ground, as in screen mode.
         const Mask empty = depth == 1;
-        const Vec3 near = camera.world_position(at.screen_uv, 0),
-                   beyond = camera.world_position(at.screen_uv, select(empty, 0.9f, depth));
+        const Vec3 near = camera.world_position(uv, 0), beyond = camera.world_position(uv, select(empty, 0.9f, depth));
         const Float to_ground = (height - near.y) / (beyond.y - near.y);
         const Vec3 point = select(empty, mix(near, beyond, to_ground), beyond);
 

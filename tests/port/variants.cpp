@@ -43,7 +43,7 @@ std::string light_constants(std::span<const std::byte> bytes, int only) {
 }  // namespace
 
 std::string glsl_name(const PropertyInfo& property) {
-    return property.name + (property.name == "texture" || property.name == "length" ? "_" : "");
+    return (property.name == "texture" || property.name == "length" ? "own_" : "") + property.name;
 }
 
 std::string variant_constants(const CommandList& list, Handle<Constants> constants, const Mesh* mesh) {

@@ -1,7 +1,7 @@
 #include "sky.glsl"
 
 #ifdef FRAGMENT
-uniform samplerCube texture_;  // A property that is named as one of GLSL's own words gets an underscore.
+uniform samplerCube own_texture;  // A property that is named as one of GLSL's own words gets a prefix.
 
-vec3 radiance(vec3 direction) { return texture(texture_, unturned(direction)).rgb * tint * exposure; }
+vec3 radiance(vec3 direction) { return texture(own_texture, unturned(direction)).rgb * tint * exposure; }
 #endif

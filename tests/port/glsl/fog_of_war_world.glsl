@@ -36,12 +36,14 @@ int sight_of(ivec2 cell) {
 }
 
 void main() {
-    float depth = texture(camera_depth_texture, screen_uv()).r;
-    vec3 point = world_position(screen_uv(), depth == 1.0 ? 0.9 : depth);
+    // A half-size mask's centres lie between the depth's texels, where rounding would choose among four.
+    vec2 uv = (floor(screen_uv() * textureSize(camera_depth_texture, 0) + 0.25) + 0.5) * texel_size(camera_depth_texture);
+    float depth = texture(camera_depth_texture, uv).r;
+    vec3 point = world_position(uv, depth == 1.0 ? 0.9 : depth);
     out_color = vec4(0);
     if (depth == 1.0) {
         // Where nothing was drawn, the pixel belongs to where its ray meets the ground.
-        vec3 near = world_position(screen_uv(), 0.0);
+        vec3 near = world_position(uv, 0.0);
         float to_ground = (height - near.y) / (point.y - near.y);
         if (!(to_ground >= 0.0)) return;
         point = mix(near, point, to_ground);

@@ -24,7 +24,7 @@ float speckle(vec2 place) {
 uniform sampler2D flow_map;  // Red and green lean the hair, and blue scales its length.
 
 #ifdef PASS_fur_vectors
-uniform float length_;  // A property that is named as one of GLSL's own words gets an underscore.
+uniform float own_length;  // A property that is named as one of GLSL's own words gets a prefix.
 uniform mat4 unjittered_view_projection;
 out vec4 out_vector;
 
@@ -32,7 +32,7 @@ out vec4 out_vector;
 void main() {
     vec3 flow = sample_flow_map(uv).rgb;
     vec2 lean = flow.xy * 2.0 - 1.0;
-    vec3 hair = from_tangent_space(vec3(lean, sqrt(saturate(1.0 - dot(lean, lean)))), uv) * length_ * flow.z;
+    vec3 hair = from_tangent_space(vec3(lean, sqrt(saturate(1.0 - dot(lean, lean)))), uv) * own_length * flow.z;
     vec4 root = unjittered_view_projection * vec4(position, 1), to_tip = unjittered_view_projection * vec4(hair, 0);
     if (root.z + to_tip.z < 0.0) to_tip *= saturate(-root.z / to_tip.z);
     out_vector = vec4(to_screen_uv(root) - to_screen_uv(root + to_tip), 0, 1);

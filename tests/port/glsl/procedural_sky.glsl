@@ -27,7 +27,7 @@ vec3 radiance(vec3 direction) {
     vec3 scattering = air * 0.75 * (1.0 + cosine * cosine) + haze * 0.36 / (spread * sqrt(spread));
     float disc = 1.0 - smoothstep(0.0, max(sun_size, 1e-6), distance(direction, to_sun));
 
-    vec3 sky = 0.9 * scattering * view_mass * survives + 20.0 * disc * disc * disc * from_view;
+    vec3 sky = 0.9 * scattering * view_mass * survives + 20.0 * disc * disc * from_view;
     vec3 land = ground * from_sun * saturate(0.8 * to_sun.y + 0.2);
     return mix(sky, land, smoothstep(0.0, 0.02, -direction.y)) * sunlight * exposure;
 }
