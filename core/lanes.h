@@ -21,8 +21,8 @@ using LaneBits = uint32_t;
 inline constexpr LaneBits all_lanes = 0xffff;
 
 TESSERA_INLINE bool all(const Mask& mask) {
-    native::Ints merged = mask.part[0] & mask.part[1];
-    if constexpr (native::parts == 4) merged &= mask.part[native::parts - 2] & mask.part[native::parts - 1];
+    native::Ints merged = mask.part[0];
+    for (int p = 1; p < native::parts; ++p) merged &= mask.part[p];
     return sign_bits(merged) == (1U << native::width) - 1;
 }
 
@@ -73,6 +73,11 @@ TESSERA_INLINE std::array<T, lane_count> lanes_of(const Wide<T>& value) {
     return lanes;
 }
 
+template <class T>
+TESSERA_INLINE T lane_of(const Wide<T>& value, int lane) {
+    return value.part[lane / native::width][lane % native::width];
+}
+
 TESSERA_INLINE Int lane_index() {
     return from_lanes<int32_t>([](int lane) { return lane; });
 }
@@ -99,22 +104,32 @@ namespace native {
 
 using Four = Of<float, 4>;
 
-/// Two elements of `a`, then two of `b` (numbered from 4), within each group of four lanes.
-template <int A0, int A1, int B0, int B1>
+/// Lane i takes element `Source(i)` of `a` followed by `b`.
+template <auto Source, class V>
+TESSERA_INLINE V permute(V a, V b) {
+    return [&]<int... I>(std::integer_sequence<int, I...>) { return __builtin_shufflevector(a, b, Source(I)...); }
+    (std::make_integer_sequence<int, width>{});
+}
+
+template <int... Picks>
+constexpr int within_group(int lane) {
+    const int pick = std::array{Picks...}[lane % 4];
+    return lane / 4 * 4 + pick % 4 + pick / 4 * width;
+}
+
+/// Elements of `a`, and of `b` (numbered from 4), within each group of four lanes.
+template <int... Picks>
 TESSERA_INLINE Floats shuffle(Floats a, Floats b) {
-#if defined(__AVX2__)
-    constexpr auto at = [](int i) { return i < 4 ? i : i + 4; };
-    return __builtin_shufflevector(a, b, at(A0), at(A1), at(B0), at(B1), at(A0) + 4, at(A1) + 4, at(B0) + 4,
-                                   at(B1) + 4);
-#else
-    return __builtin_shufflevector(a, b, A0, A1, B0, B1);
-#endif
+    return permute<within_group<Picks...>>(a, b);
 }
 
 /// Builds a native vector from `f(group)`, for each of its groups of four lanes.
 template <class F>
 TESSERA_INLINE Floats from_groups(F f) {
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+    return _mm512_insertf32x4(_mm512_insertf32x4(_mm512_insertf32x4(_mm512_castps128_ps512(f(0)), f(1), 1), f(2), 2),
+                              f(3), 3);
+#elif defined(__AVX2__)
     return _mm256_insertf128_ps(_mm256_castps128_ps256(f(0)), f(1), 1);
 #else
     return f(0);
@@ -122,12 +137,43 @@ TESSERA_INLINE Floats from_groups(F f) {
 }
 
 TESSERA_INLINE Four group_of(Floats v, [[maybe_unused]] int group) {
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+    return group == 0   ? __builtin_shufflevector(v, v, 0, 1, 2, 3)
+           : group == 1 ? _mm512_maskz_extractf32x4_ps(0xff, v, 1)
+           : group == 2 ? _mm512_maskz_extractf32x4_ps(0xff, v, 2)
+                        : _mm512_maskz_extractf32x4_ps(0xff, v, 3);
+#elif defined(__AVX2__)
     return group == 0 ? _mm256_castps256_ps128(v) : _mm256_extractf128_ps(v, 1);
 #else
     return v;
 #endif
 }
+
+#if defined(TESSERA_AVX512)
+// Here one vector holds both rows of a block.
+template <class Row>
+TESSERA_INLINE auto join_rows(Row top, Row bottom) {
+    return __builtin_shufflevector(top, bottom, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
+template <class V>
+TESSERA_INLINE auto row_of(V v, int row) {
+    return row == 0 ? __builtin_shufflevector(v, v, 0, 1, 2, 3, 4, 5, 6, 7)
+                    : __builtin_shufflevector(v, v, 8, 9, 10, 11, 12, 13, 14, 15);
+}
+
+template <int First>
+constexpr int every_other(int lane) {
+    return 2 * lane + First;
+}
+template <int First>
+constexpr int in_turns(int lane) {
+    return First + lane / 2 + lane % 2 * width;
+}
+template <int Component>
+constexpr int of_own_quad(int lane) {
+    return lane % 8 / 2 * 4 + Component;
+}
+#endif
 
 /// Transposes each 4x4 block.
 TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Floats d) {
@@ -156,6 +202,38 @@ TESSERA_INLINE std::array<Uint, 2> gather_two(F address_of) {
         words[1].part[p] = Uint::Part(native::shuffle<1, 3, 5, 7>(low, high));
     });
     return words;
+}
+
+/// Each lane reads the 32-bit word at its index.
+TESSERA_INLINE Uint gather_words(const void* words, const Int& index) {
+#if defined(TESSERA_AVX512)
+    return native::from_parts<Uint>([&](int) {
+        return Uint::Part(_mm512_mask_i32gather_epi32(__m512i{}, native::whole, __m512i(index.part[0]), words, 4));
+    });
+#else
+    const auto indices = lanes_of(index);
+    return from_lanes<uint32_t>(
+        [&](int lane) { return read<uint32_t>(static_cast<const uint32_t*>(words) + indices[lane]); });
+#endif
+}
+
+/// The same for two words in a row. The index counts steps of `Step` bytes.
+template <int Step>
+TESSERA_INLINE std::array<Uint, 2> gather_word_pairs(const void* words, const Int& index) {
+#if defined(TESSERA_AVX512)
+    const auto row = [&](int r) {
+        return Uint::Part(
+            _mm512_mask_i32gather_epi64(__m512i{}, 0xff, __m256i(native::row_of(index.part[0], r)), words, Step));
+    };
+    std::array<Uint, 2> pairs;
+    const Uint::Part top = row(0), bottom = row(1);
+    pairs[0].part[0] = native::permute<native::every_other<0>>(top, bottom);
+    pairs[1].part[0] = native::permute<native::every_other<1>>(top, bottom);
+    return pairs;
+#else
+    const auto indices = lanes_of(index);
+    return gather_two([&](int lane) { return static_cast<const std::byte*>(words) + ptrdiff_t{indices[lane]} * Step; });
+#endif
 }
 
 /// Each lane reads four floats from `address_of(lane)`.
@@ -193,6 +271,13 @@ TESSERA_INLINE Vec4 broadcast_four(const void* source) {
 template <class F>
 TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
     Vec4 result;
+#if defined(TESSERA_AVX512)
+    const native::Floats quads = native::from_groups([&](int quad) { return read<native::Four>(address_of(quad)); });
+    result.x.part[0] = native::permute<native::of_own_quad<0>>(quads, quads);
+    result.y.part[0] = native::permute<native::of_own_quad<1>>(quads, quads);
+    result.z.part[0] = native::permute<native::of_own_quad<2>>(quads, quads);
+    result.w.part[0] = native::permute<native::of_own_quad<3>>(quads, quads);
+#else
     constexpr int parts_per_row = native::parts / 2;
     unroll<parts_per_row>([&](int p) {
         const auto quads = [&](int first) {
@@ -205,12 +290,14 @@ TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
         result.z.part[p] = result.z.part[p + parts_per_row] = native::shuffle<2, 2, 6, 6>(even, odd);
         result.w.part[p] = result.w.part[p + parts_per_row] = native::shuffle<3, 3, 7, 7>(even, odd);
     });
+#endif
     return result;
 }
 
 /// Builds a block's value from those of its two rows.
 template <class T>
 TESSERA_INLINE Wide<T> from_rows(T top, T bottom) {
+    if constexpr (native::parts == 1) return select(lane_row() == 0, Wide<T>(top), Wide<T>(bottom));
     return native::from_parts<Wide<T>>([&](int p) { return native::broadcast(p < native::parts / 2 ? top : bottom); });
 }
 

@@ -30,7 +30,11 @@ inline constexpr uint32_t half_exponent_shift = (127 - 15) << 23;
 
 /// The half in each lane's low 16 bits. The high 16 are ignored.
 TESSERA_INLINE Float from_half(const Uint& half) {
-#if defined(__F16C__)
+#if defined(TESSERA_AVX512)
+    return native::from_parts<Float>([&](int) {
+        return _mm512_maskz_cvtph_ps(native::whole, _mm512_maskz_cvtepi32_epi16(native::whole, __m512i(half.part[0])));
+    });
+#elif defined(__F16C__) && defined(__AVX2__)
     const __m256i packed = _mm256_packus_epi32(__m256i(half.part[0] & 0xffff), __m256i(half.part[1] & 0xffff));
     const auto in_order = native::Floats(_mm256_permute4x64_epi64(packed, 0b11'01'10'00));
     return native::from_parts<Float>([&](int p) { return _mm256_cvtph_ps(__m128i(native::group_of(in_order, p))); });
@@ -45,7 +49,12 @@ TESSERA_INLINE Float from_half(const Uint& half) {
 
 /// What is too large becomes infinite.
 TESSERA_INLINE Uint to_half(const Float& value) {
-#if defined(__F16C__)
+#if defined(TESSERA_AVX512)
+    const Uint half = native::from_parts<Uint>([&](int) {
+        return Uint::Part(_mm512_maskz_cvtepu16_epi32(
+            native::whole, _mm512_maskz_cvtps_ph(native::whole, value.part[0], _MM_FROUND_TO_NEAREST_INT)));
+    });
+#elif defined(__F16C__) && defined(__AVX2__)
     const Uint half = native::from_parts<Uint>([&](int p) {
         return Uint::Part(_mm256_cvtepu16_epi32(_mm256_cvtps_ph(value.part[p], _MM_FROUND_TO_NEAREST_INT)));
     });
@@ -81,10 +90,14 @@ TESSERA_INLINE Vec4 from_rgba8(const Uint& word) {
 }
 
 TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
+#if defined(TESSERA_AVX512)
+    const auto channel = [&](int c) { return as_float(gather_words(srgb_table.data(), bit_field<8>(word, 8 * c))); };
+#else
     const auto bytes = std::bit_cast<std::array<uint8_t, sizeof word>>(lanes_of(word));
     const auto channel = [&](int c) {
         return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + c]]; });
     };
+#endif
     return {channel(0), channel(1), channel(2), from_unorm<8>(word, 24)};
 }
 

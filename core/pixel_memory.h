@@ -47,6 +47,43 @@ TESSERA_INLINE Byte* in_block(Byte* block, ptrdiff_t pitch, ptrdiff_t lane) {
     return block + lane / 8 * pitch + lane % 8 * Bytes;
 }
 
+#if defined(TESSERA_AVX512)
+template <int Bytes>
+TESSERA_INLINE PixelWords load_block(const std::byte* block, ptrdiff_t pitch) {
+    PixelWords words{};
+    if constexpr (Bytes <= 4) {
+        using Row = native::Of<SmallPixel<Bytes>, 8>;
+        const auto both = native::join_rows(read<Row>(block), read<Row>(block + pitch));
+        if constexpr (Bytes == 1)
+            words[0].part[0] = Uint::Part(_mm512_maskz_cvtepu8_epi32(native::whole, __m128i(both)));
+        if constexpr (Bytes == 2)
+            words[0].part[0] = Uint::Part(_mm512_maskz_cvtepu16_epi32(native::whole, __m256i(both)));
+        if constexpr (Bytes == 4) words[0].part[0] = both;
+    } else if constexpr (Bytes == 8) {
+        const auto top = read<Uint::Part>(block), bottom = read<Uint::Part>(block + pitch);
+        words[0].part[0] = native::permute<native::every_other<0>>(top, bottom);
+        words[1].part[0] = native::permute<native::every_other<1>>(top, bottom);
+    } else {
+        words = gather_pixels<Bytes>([&](int lane) { return in_block<Bytes>(block, pitch, lane); });
+    }
+    return words;
+}
+
+template <int Bytes>
+TESSERA_INLINE void store_block(std::byte* block, ptrdiff_t pitch, const PixelWords& words) {
+    if constexpr (Bytes <= 4) {
+        const auto both = __builtin_convertvector(words[0].part[0], native::Of<SmallPixel<Bytes>>);
+        write(block, native::row_of(both, 0));
+        write(block + pitch, native::row_of(both, 1));
+    } else if constexpr (Bytes == 8) {
+        write(block, native::permute<native::in_turns<0>>(words[0].part[0], words[1].part[0]));
+        write(block + pitch, native::permute<native::in_turns<8>>(words[0].part[0], words[1].part[0]));
+    } else {
+        scatter_four({as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])},
+                     [&](int lane) { return in_block<Bytes>(block, pitch, lane); });
+    }
+}
+#else
 template <int Bytes>
 TESSERA_INLINE PixelWords load_block(const std::byte* block, ptrdiff_t pitch) {
     const auto address_of = [&](int lane) { return in_block<Bytes>(block, pitch, lane); };
@@ -94,6 +131,7 @@ TESSERA_INLINE void store_block(std::byte* block, ptrdiff_t pitch, const PixelWo
         scatter_four({as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])}, address_of);
     }
 }
+#endif
 
 /// Stores the lanes of the mask, and leaves the other pixels as they are.
 template <int Bytes>

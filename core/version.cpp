@@ -7,6 +7,6 @@
 namespace tessera {
 
 std::string_view version() { return TESSERA_VERSION; }
-std::string_view instruction_set() { return TESSERA_QUOTE_VALUE(TESSERA_ISA); }
+std::string_view instruction_set() { return native::parts == 1 ? "avx2+avx512" : TESSERA_QUOTE_VALUE(TESSERA_ISA); }
 
 }  // namespace tessera

@@ -11,7 +11,7 @@ namespace tessera {
 
 TESSERA_API std::string_view version();
 
-/// Which build of the library the system's loader chose for this processor: "sse2", "avx2" or "neon".
+/// Which build of the library the system's loader chose for this processor: "sse2", "avx2", "avx2+avx512" or "neon".
 TESSERA_API std::string_view instruction_set();
 
 }  // namespace tessera

@@ -1,23 +1,31 @@
 // Wide numbers: 16 lanes, held as an array of the processor's own vectors.
 //
-// Every operation gives the same bits on SSE2, AVX2 and NEON. Where those disagree (NaN in min and max, conversions
-// that overflow, large shifts) this file states one result. The layout in memory is also the same on all three.
+// Every operation gives the same bits on SSE2, AVX2, AVX-512 and NEON. Where those disagree (NaN in min and max,
+// conversions that overflow, large shifts) this file states one result. The layout in memory is also the same on all.
 #pragma once
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include <tessera/core/vector.h>
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "Fast maths changes results between machines. Compile without -ffast-math and -ffinite-math-only."
 #endif
-#if defined(__FMA__)
+// clang has no AVX-512 without fused instructions, but it can be told never to choose them.
+#if defined(__clang__) && defined(__AVX512F__)
+#pragma clang fp contract(off)
+#elif defined(__FMA__)
 #error "Fused multiply-add changes results between machines. Compile with -mno-fma -ffp-contract=off."
 #endif
 
 // Wide code lives in a namespace for its instruction set, so that the linker never mixes two builds of a function.
-#if defined(__AVX2__)
+#if defined(__AVX512VL__) && defined(__AVX512BW__) && defined(__AVX512DQ__)
+#include <immintrin.h>
+#define TESSERA_ISA avx512
+#define TESSERA_AVX512
+#elif defined(__AVX2__)
 #include <immintrin.h>
 #define TESSERA_ISA avx2
 #elif defined(__SSE2__)
@@ -51,7 +59,9 @@ inline constexpr int lane_count = 16;
 /// The processor's own vectors, and the few operations that the compiler's vector extensions lack.
 namespace native {
 
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+inline constexpr int width = 16;
+#elif defined(__AVX2__)
 inline constexpr int width = 8;
 #else
 inline constexpr int width = 4;
@@ -74,7 +84,22 @@ TESSERA_INLINE Of<T> broadcast(T value) {
     return value - Of<T>{};
 }
 
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+// The forms without a mask pass an undefined vector, of which g++ 12 warns.
+inline constexpr __mmask16 whole = 0xffff;
+TESSERA_INLINE Floats sqrt(Floats a) { return _mm512_maskz_sqrt_ps(whole, a); }
+TESSERA_INLINE Floats min(Floats a, Floats b) { return _mm512_maskz_min_ps(whole, a, b); }
+TESSERA_INLINE Floats max(Floats a, Floats b) { return _mm512_maskz_max_ps(whole, a, b); }
+TESSERA_INLINE Floats round(Floats a) {
+    return _mm512_maskz_roundscale_ps(whole, a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+TESSERA_INLINE Floats floor(Floats a) {
+    return _mm512_maskz_roundscale_ps(whole, a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+TESSERA_INLINE Ints round_to_int(Floats a) { return Ints(_mm512_maskz_cvtps_epi32(whole, a)); }
+TESSERA_INLINE uint32_t sign_bits(Ints a) { return _mm512_movepi32_mask(__m512i(a)); }
+TESSERA_INLINE Ints blend(Ints mask, Ints a, Ints b) { return mask != 0 ? a : b; }
+#elif defined(__AVX2__)
 TESSERA_INLINE Floats sqrt(Floats a) { return _mm256_sqrt_ps(a); }
 TESSERA_INLINE Floats min(Floats a, Floats b) { return _mm256_min_ps(a, b); }
 TESSERA_INLINE Floats max(Floats a, Floats b) { return _mm256_max_ps(a, b); }
@@ -118,7 +143,7 @@ template <class Result, class F>
 TESSERA_INLINE Result from_parts(F f) {
     Result result;
     result.part[0] = f(0);
-    result.part[1] = f(1);
+    if constexpr (parts > 1) result.part[1] = f(1);
     if constexpr (parts == 4) {
         result.part[2] = f(2);
         result.part[3] = f(3);
@@ -284,16 +309,29 @@ TESSERA_INLINE T blend(const Mask& mask, const T& a, const T& b) {
 /// Bit i is the sign of lane i. Not for shaders: which pixels share a batch must never show in a result.
 template <class T>
 TESSERA_INLINE uint32_t sign_bits(const T& a) {
-    uint32_t bits = sign_bits(Ints(a.part[0])) | sign_bits(Ints(a.part[1])) << width;
-    if constexpr (parts == 4) bits |= sign_bits(Ints(a.part[2])) << 8 | sign_bits(Ints(a.part[3])) << 12;
+    uint32_t bits = sign_bits(Ints(a.part[0]));
+    for (int p = 1; p < parts; ++p) bits |= sign_bits(Ints(a.part[p])) << p * width;
     return bits;
 }
 
 /// Not for shaders, for the same reason.
 TESSERA_INLINE bool any(const Mask& mask) {
-    Ints merged = mask.part[0] | mask.part[1];
-    if constexpr (parts == 4) merged |= mask.part[parts - 2] | mask.part[parts - 1];
+    Ints merged = mask.part[0];
+    for (int p = 1; p < parts; ++p) merged |= mask.part[p];
     return sign_bits(merged) != 0;
+}
+
+/// Gives all lanes of each quad the value of one of them. Lanes 0..7 are the top row of four quads, and 8..15 the
+/// bottom.
+template <int Right, int Down>
+TESSERA_INLINE Float quad_corner(const Float& v) {
+    return from_parts<Float>([&](int p) {
+        const Floats row = v.part[(Down * 8 + p * width % 8) / width];
+        return [&]<int... I>(std::integer_sequence<int, I...>) {
+            return __builtin_shufflevector(row, row, (Down * 8 % width + (I & 6) + Right)...);
+        }
+        (std::make_integer_sequence<int, width>{});
+    });
 }
 
 }  // namespace native

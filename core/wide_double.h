@@ -49,7 +49,16 @@ private:
     static constexpr ptrdiff_t piece_width = native::width / 2;
     using Doubles = native::Of<double, piece_width>;
 
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+    TESSERA_INLINE static Doubles larger(Doubles a, Doubles b) { return _mm512_maskz_max_pd(0xff, a, b); }
+    TESSERA_INLINE static Doubles smaller(Doubles a, Doubles b) { return _mm512_maskz_min_pd(0xff, a, b); }
+    template <class T>
+    TESSERA_INLINE static Doubles widen(native::Of<T> part, int half) {
+        const auto eight = native::row_of(part, half);
+        return std::is_integral_v<T> ? _mm512_maskz_cvtepi32_pd(0xff, __m256i(eight))
+                                     : _mm512_maskz_cvtps_pd(0xff, __m256(eight));
+    }
+#elif defined(__AVX2__)
     TESSERA_INLINE static Doubles larger(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
     TESSERA_INLINE static Doubles smaller(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
 
@@ -80,7 +89,9 @@ private:
         return native::from_parts<Wide<T>>([&](ptrdiff_t p) {
             const auto low = __builtin_convertvector(piece_[2 * p], native::Of<T, piece_width>);
             const auto high = __builtin_convertvector(piece_[2 * p + 1], native::Of<T, piece_width>);
-#if defined(__AVX2__)
+#if defined(TESSERA_AVX512)
+            return native::join_rows(low, high);
+#elif defined(__AVX2__)
             return native::Of<T>(native::from_groups([&](int group) { return native::Four(group == 0 ? low : high); }));
 #else
             return __builtin_shufflevector(low, high, 0, 1, 2, 3);

@@ -207,30 +207,10 @@ TESSERA_INLINE State loop(int limit, State state, Condition keep_going, Body bod
 }
 
 /// The change from a pixel to its right neighbour, one value for each 2x2 quad.
-/// Lanes 0..7 are the top row of four quads, and lanes 8..15 their bottom row.
-TESSERA_INLINE Float ddx(const Float& v) {
-    return native::from_parts<Float>([&](int p) {
-        const native::Floats top = v.part[p % (native::parts / 2)];
-#if defined(__AVX2__)
-        return _mm256_movehdup_ps(top) - _mm256_moveldup_ps(top);
-#else
-        return __builtin_shufflevector(top, top, 1, 1, 3, 3) - __builtin_shufflevector(top, top, 0, 0, 2, 2);
-#endif
-    });
-}
+TESSERA_INLINE Float ddx(const Float& v) { return native::quad_corner<1, 0>(v) - native::quad_corner<0, 0>(v); }
 
 /// The change from a pixel to the one below it, one value for each 2x2 quad.
-TESSERA_INLINE Float ddy(const Float& v) {
-    return native::from_parts<Float>([&](int p) {
-        const int top = p % (native::parts / 2);
-        const native::Floats change = v.part[top + native::parts / 2] - v.part[top];
-#if defined(__AVX2__)
-        return _mm256_moveldup_ps(change);
-#else
-        return __builtin_shufflevector(change, change, 0, 0, 2, 2);
-#endif
-    });
-}
+TESSERA_INLINE Float ddy(const Float& v) { return native::quad_corner<0, 1>(v) - native::quad_corner<0, 0>(v); }
 
 template <int N>
 TESSERA_INLINE Vector<Float, N> ddx(const Vector<Float, N>& v) {

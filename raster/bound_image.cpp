@@ -46,7 +46,7 @@ void store_run(const ImageView& view, const void* invocation, const void* color)
     if (!any(inside)) return;
     const Image::Level& level = image.level_table[0];
     const ptrdiff_t first = level.offset + image.first_layer * level.layer_stride +
-                            at.id.y.part[0][0] * level.row_stride + at.id.x.part[0][0];
+                            lane_of(at.id.y, 0) * level.row_stride + lane_of(at.id.x, 0);
     store_block_where<Bytes>(inside, image.pixels + first * Bytes, ptrdiff_t{8} * Bytes,
                              encode(format, *static_cast<const Vec4*>(color)));
 }

@@ -24,7 +24,7 @@ struct LevelLayout {
           offset(level.offset) {}
 
     TESSERA_INLINE static LevelLayout of(const BoundImage& image, const Int& level) {
-        const int first = level.part[0][0];
+        const int first = lane_of(level, 0);
         LevelLayout layout(image.level_table[first]);
         if (all(level == first)) return layout;
 
@@ -79,7 +79,7 @@ template <int Bytes, int Count = 1>
 TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index) {
     const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
     // A full-screen pass reads two runs of eight texels, which need no gathering.
-    const int32_t top = index.part[0][0], bottom = index.part[native::parts / 2][0];
+    const int32_t top = lane_of(index, 0), bottom = lane_of(index, 8);
     if (all(index == from_rows(top, bottom) + lane_column())) {
         const ptrdiff_t pitch = address_of(bottom) - address_of(top);
         if constexpr (Count == 1) {
@@ -88,8 +88,15 @@ TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index)
             return {load_block<Bytes>(address_of(top), pitch)[0], load_block<Bytes>(address_of(top + 1), pitch)[0]};
         }
     }
-    const auto indices = lanes_of(index);
-    return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
+    if constexpr (Bytes * Count == 4) {
+        return {gather_words(pixels, index)};
+    } else if constexpr (Bytes * Count == 8) {
+        const auto words = gather_word_pairs<Bytes>(pixels, index);
+        return {words[0], words[1]};
+    } else {
+        const auto indices = lanes_of(index);
+        return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
+    }
 }
 
 }  // namespace TESSERA_ISA

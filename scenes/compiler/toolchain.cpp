@@ -79,7 +79,9 @@ Finished run_program(std::vector<std::string> words, const fs::path& log) {
 
 }  // namespace
 
-std::string hwcaps_name() { return instruction_set() == "avx2" ? "x86-64-v3" : "baseline"; }
+std::string hwcaps_name() {
+    return instruction_set() == "avx2+avx512" ? "x86-64-v4" : instruction_set() == "avx2" ? "x86-64-v3" : "baseline";
+}
 
 Toolchain::Toolchain() {
     const char* const named = std::getenv("CXX");

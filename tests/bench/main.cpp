@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <tessera/core/image_file.h>
 #include <tessera/core/threads.h>
 #include <tessera/core/version.h>
 #include <tessera/effects/effects.h>
@@ -56,7 +57,11 @@ void run_workload(const Workload& workload, int rounds) {
         device.run(frame.commands);
     }
     const Comparison comparison = compare_images(peer.read_back(*frame.image), *frame.image, agreement);
-    if (!comparison.matches) throw Error({workload.name}, "the two images disagree: " + comparison.summary());
+    if (!comparison.matches) {
+        save_image(peer.read_back(*frame.image), "bench_llvmpipe.png");
+        save_image(*frame.image, "bench_tessera.png");
+        throw Error({workload.name}, "bench_llvmpipe.png and bench_tessera.png disagree: " + comparison.summary());
+    }
 
     Timings ours, theirs;
     for (int round = 0; round < rounds; ++round) {

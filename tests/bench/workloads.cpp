@@ -130,7 +130,7 @@ Scene gbuffer_lighting(const Registry& registry, Vec2i size) {
 Scene instances(const Registry& registry, Vec2i size) {
     Scene scene = cleared(size, {Format::rgba8}, true);
     MeshData cube = registry.mesh("cube")();
-    cube.colors = cube.uvs;
+    for (size_t i = 0; i < cube.normals.size(); ++i) cube.colors.push_back(cube.normals[i].xyz() * 0.4f + 0.5f);
     std::vector<Mat4f> transforms(100'000);
     for (size_t i = 0; i < transforms.size(); ++i) transforms[i] = scattered(static_cast<int>(i), 0.04f).matrix();
     scene.commands.add(wide_view(size));
