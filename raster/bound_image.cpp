@@ -4,6 +4,7 @@
 #include <tessera/core/host_math.h>
 #include <tessera/raster/shader_resources.h>
 
+#include "raster/texel_block.h"
 #include "raster/texture_sampler.h"
 
 namespace tessera {
@@ -102,11 +103,16 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
     transforms_uv = !(u_axis == Vec2f{1, 0} && v_axis == Vec2f{0, 1} && uv_origin == Vec2f{0, 0});
 
     if (size == Vec3i{1, 1, 1}) binding.image->read_row(0, {&only_color, 1}, binding.first);
+    first_plane = binding.image->plane(binding.first);
+    size_in_weights = size.xy() * full_weight;
+    sample = sample_anywhere = quickest_sampler(*this, type);
+    const bool suits_blocks =
+        type == PropertyType::texture && levels == 1 && sampler.anisotropy == 1 && !transforms_uv && size.x >= 8;
     with_format(format, [&]<Format format_, int bytes>() {
+        if (suits_blocks) sample = sample_texel_block<format_, bytes>;
         read_texels = read_texels_of<format_, bytes>;
         store = store_run<format_, bytes>;
     });
-    sample = quickest_sampler(*this, type);
     sample_compare = general_sampler(*this, type);
     fetch = fetch_texels;
 }

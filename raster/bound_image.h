@@ -21,6 +21,11 @@ struct BoundImage : ImageView {
     bool transforms_uv;
     Vec2f u_axis, v_axis, uv_origin;
 
+    /// For texel_block.h.
+    Plane first_plane;
+    Vec2f size_in_weights;
+    decltype(sample) sample_anywhere;
+
     /// The colour of an image of one texel, such as a default texture.
     Vec4f only_color;
     /// Decodes the texel at an index in each lane.

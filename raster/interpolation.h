@@ -2,6 +2,8 @@
 // value depends on the tile or on the other lanes. Helper lanes extrapolate their own quad's primitive.
 #pragma once
 
+#include <cstddef>
+
 #include <tessera/raster/shader.h>
 
 #include "core/lanes.h"
@@ -18,10 +20,23 @@ struct Barycentrics {
     Float of_1, of_2;
 
     /// In this form a constant stays exact.
-    TESSERA_INLINE Float mix(const Float& a, const Float& b, const Float& c) const {
-        return a + of_1 * (b - a) + of_2 * (c - a);
+    TESSERA_INLINE Float mix(const Float& a, const Float& rise_to_1, const Float& rise_to_2) const {
+        return a + of_1 * rise_to_1 + of_2 * rise_to_2;
     }
 };
+
+/// Gives each lane the four numbers that `of_quad` computes for its quad.
+template <bool IsBlock, class OfQuad>
+TESSERA_INLINE Vec4 spread(OfQuad of_quad) {
+    native::Four numbers[IsBlock ? 1 : Batch::quads];
+    unroll<IsBlock ? 1 : Batch::quads>([&](int quad) { numbers[quad] = of_quad(quad); });
+    if constexpr (IsBlock) {
+        asm("" : "+m"(numbers));  // Loads broadcast for free, where shuffles would queue for one port.
+        return broadcast_four(numbers);
+    } else {
+        return gather_four_per_quad([&](int quad) { return &numbers[quad]; });
+    }
+}
 
 /// `IsBlock` repeats the batch's own flag, so that the numbers of a single primitive are simply broadcast.
 template <bool IsBlock>
@@ -50,8 +65,16 @@ TESSERA_INLINE void interpolate(const Batch& batch, const ProgramCode& code, Vec
     const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
 
     const Float inverse_w1 = at_corner(1, 0).w, inverse_w2 = at_corner(2, 0).w;
-    const Float w = 1 / linear.mix(origin.w, inverse_w1, inverse_w2);
-    const Barycentrics perspective{linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
+    Float w = 1;
+    Barycentrics perspective = linear;
+    // Without perspective the division gives exactly 1, and all that follows would wait for it.
+    const auto has_unit_w = [&](int c) {
+        return corners[c][0][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
+    };
+    if (!IsBlock || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2)) {
+        w = 1 / linear.mix(origin.w, inverse_w1 - origin.w, inverse_w2 - origin.w);
+        perspective = {linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
+    }
 
     fragment.position = to_float(pixel) + 0.5f;
     fragment.screen_uv = fragment.position * texel_size;
@@ -65,7 +88,12 @@ TESSERA_INLINE void interpolate(const Batch& batch, const ProgramCode& code, Vec
     const int count = code.varying_count;
     for (int first = 0; first < count; first += 4) {
         const int offset = ScreenVertex::floats + first;
-        const Vec4 a = at_corner(0, offset), b = at_corner(1, offset), c = at_corner(2, offset);
+        const auto rise_to = [&](int c) {
+            return [&, c](int quad) {
+                return read<native::Four>(corners[c][quad] + offset) - read<native::Four>(corners[0][quad] + offset);
+            };
+        };
+        const Vec4 a = at_corner(0, offset), b = spread<IsBlock>(rise_to(1)), c = spread<IsBlock>(rise_to(2));
         Vec4& group = varyings[first / 4];
         unroll<4>([&](int i) { group[i] = perspective.mix(a[i], b[i], c[i]); });
         if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]

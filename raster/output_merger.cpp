@@ -73,24 +73,34 @@ TESSERA_INLINE bool same_pixels(const PixelWords& a, const PixelWords& b) {
     return !any(differs);
 }
 
-/// What a target holds after blending and the write mask.
-template <Format format, int Bytes>
+/// What a target holds after blending and the write mask. `Over` says that those are the most common of all: plain
+/// alpha blending, on every channel.
+template <Format format, int Bytes, bool Over>
 TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, const PixelWords& stored) {
     Vec4 color{rgba[0], rgba[1], rgba[2], rgba[3]};
     if constexpr (format != Format::r32ui) {
         if (output.clamps) color = saturate(color);
-        color = blend(output.blend, {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant)});
+        static constexpr Blend over = Blend::over();
+        color = blend(Over ? over : output.blend,
+                      {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant)});
     }
     PixelWords words = encode(format, color);
+    if (Over) return words;
     unroll<word_count(Bytes)>([&](int i) { words[i] ^= (words[i] ^ stored[i]) & output.kept_bits[i]; });
     return words;
 }
 
-template <Format format, int Bytes>
+template <Format format, int Bytes, bool Over>
 [[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
+    if (Over && output.samples == 1 && batch.is_block && batch.coverage.sample(0) == all_lanes) {
+        const ptrdiff_t pitch = output.plane->pitch;
+        std::byte* block = output.plane->pixels + batch.y[0] * pitch + ptrdiff_t{batch.x[0]} * Bytes;
+        return store_block<Bytes>(block, pitch,
+                                  combined<format, Bytes, Over>(output, rgba, load_block<Bytes>(block, pitch)));
+    }
     for (int sample = 0; sample < output.samples;) {
         const auto pixels = [&] { return BatchPixels<Bytes>(*output.plane, batch, sample); };
-        const PixelWords stored = pixels().load(), words = combined<format, Bytes>(output, rgba, stored);
+        const PixelWords stored = pixels().load(), words = combined<format, Bytes, Over>(output, rgba, stored);
         // Away from edges a pixel's samples are all alike, and one result serves them all.
         do {
             pixels().store(words, batch.coverage.sample(sample));
@@ -155,7 +165,10 @@ OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& d
         output.kept_bits = bits_outside(format, state.write_mask);
         const bool reads_target = state.blend.enabled() || output.kept_bits != std::array<uint32_t, 4>{};
         output.merge = with_format(target.format, [&]<Format format_, int bytes>() {
-            return reads_target ? combine<format_, bytes> : replace<format_, bytes>;
+            constexpr bool is_camera_format =
+                format_ == Format::rgba8 || format_ == Format::rgba8_srgb || format_ == Format::rgba16f;
+            if (state == ColorTargetState{Blend::over()}) return combine<format_, bytes, is_camera_format>;
+            return reads_target ? combine<format_, bytes, false> : replace<format_, bytes>;
         });
     });
     if (framebuffer.watch != nullptr && count_ > 0) {

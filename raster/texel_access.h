@@ -66,11 +66,17 @@ struct Taps {
         return {first, first + 1, fixed & (full_weight - 1)};
     }
 
-    TESSERA_INLINE static Taps around(const Float& u, const Int& size, Wrap wrap) {
-        const Float folded = within_period(u, wrap);
-        const Taps taps = unwrapped(wrap == Wrap::mirror ? min(folded, 2 - folded) : folded, size);
-        if (wrap != Wrap::repeat) return {max(taps.first, 0), min(taps.second, size - 1), taps.weight};
-        return {taps.first + (size & taps.first >> 31), select(taps.second == size, Int(0), taps.second), taps.weight};
+    TESSERA_INLINE static Taps folded(const Float& u, const Int& size, Wrap wrap) {
+        const Float within = within_period(u, wrap);
+        return unwrapped(wrap == Wrap::mirror ? min(within, 2 - within) : within, size);
+    }
+
+    /// Negative where one of the two lies beyond an end.
+    TESSERA_INLINE Int margin(const Int& size) const { return first | (size - 1 - second); }
+
+    TESSERA_INLINE Taps wrapped(const Int& size, Wrap wrap) const {
+        if (wrap != Wrap::repeat) return {max(first, 0), min(second, size - 1), weight};
+        return {first + (size & first >> 31), select(second == size, Int(0), second), weight};
     }
 };
 
@@ -80,7 +86,7 @@ TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index)
     const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
     // A full-screen pass reads two runs of eight texels, which need no gathering.
     const int32_t top = lane_of(index, 0), bottom = lane_of(index, 8);
-    if (all(index == from_rows(top, bottom) + lane_column())) {
+    if (lane_of(index, 1) == top + 1 && all(index == from_rows(top, bottom) + lane_column())) {
         const ptrdiff_t pitch = address_of(bottom) - address_of(top);
         if constexpr (Count == 1) {
             return load_block<Bytes>(address_of(top), pitch);

@@ -17,6 +17,7 @@ struct Footprint {
     Int top, bottom;
     Taps across;
     Int down;
+    bool side_by_side;  ///< In every lane, the second tap is the texel after the first.
 };
 
 /// Any format, through the codec.
@@ -56,9 +57,8 @@ public:
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
         if (all((f.across.weight | f.down) == 0)) return at(f.top + f.across.first);
-        const bool side_by_side = all(f.across.second == f.across.first + 1);
         const auto row = [&](const Int& start) -> PixelWords {
-            if (side_by_side) return load_texels<4, 2>(pixels_, start + f.across.first);
+            if (f.side_by_side) return load_texels<4, 2>(pixels_, start + f.across.first);
             return {load_apart(start + f.across.first), load_apart(start + f.across.second)};
         };
         const PixelWords top = row(f.top), bottom = row(f.bottom);
@@ -116,9 +116,17 @@ TESSERA_INLINE Vec4 filter_layer(const Texels& texels, const Sampler& sampler, F
         return texels.at(start + nearest_texel(v, level.height, sampler.wrap[1]) * level.row_stride +
                          nearest_texel(u, level.width, sampler.wrap[0]));
     }
-    const Taps rows = Taps::around(v, level.height, sampler.wrap[1]);
-    return texels.bilinear({start + rows.first * level.row_stride, start + rows.second * level.row_stride,
-                            Taps::around(u, level.width, sampler.wrap[0]), rows.weight});
+    Taps columns = Taps::folded(u, level.width, sampler.wrap[0]);
+    const Taps rows = Taps::folded(v, level.height, sampler.wrap[1]);
+    Int top = start + rows.first * level.row_stride, bottom = top + level.row_stride;
+    const bool inside = sign_bits(columns.margin(level.width) | rows.margin(level.height)) == 0;
+    if (!inside) {
+        const Taps wrapped_rows = rows.wrapped(level.height, sampler.wrap[1]);
+        columns = columns.wrapped(level.width, sampler.wrap[0]);
+        top = start + wrapped_rows.first * level.row_stride;
+        bottom = start + wrapped_rows.second * level.row_stride;
+    }
+    return texels.bilinear({top, bottom, columns, rows.weight, inside});
 }
 
 }  // namespace TESSERA_ISA

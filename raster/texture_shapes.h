@@ -50,7 +50,8 @@ struct VolumeShape {
                                 at.y);
         };
         if (filter == Filter::point) return slice(nearest_texel(at.z, level.layers, image.sampler.wrap[2]));
-        const Taps slices = Taps::around(at.z, level.layers, image.sampler.wrap[2]);
+        const Taps slices =
+            Taps::folded(at.z, level.layers, image.sampler.wrap[2]).wrapped(level.layers, image.sampler.wrap[2]);
         return blend_taps(slice(slices.first), slice(slices.second), slices.weight);
     }
 };
