@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 file(READ build/compile_commands.json commands)
-string(REGEX REPLACE " (--param=|-mno-stv|-mmove-max=|-mstore-max=|-Wno-psabi|-Werror)[^ ]*" "" commands "${commands}")
+string(REGEX REPLACE " (--param=|-mmove-max=|-mstore-max=|-Wno-psabi|-Werror)[^ ]*" "" commands "${commands}")
 string(JSON count LENGTH "${commands}")
 math(EXPR last "${count} - 1")
 foreach(index RANGE ${last} 0 -1)

@@ -26,10 +26,6 @@ function(tessera_exact_flags result instruction_set compiler)
     if(compiler STREQUAL "GNU")
         # Unless it is told otherwise, g++ keeps a struct as large as a Vec4 in memory, and copies it in 16-byte pieces.
         list(APPEND flags --param=sra-max-scalarization-size-Ospeed=4096 -Wno-psabi)
-        if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-            # It would read a block's coverage as one vector just after writing it as two words, which stalls.
-            list(APPEND flags -mno-stv)
-        endif()
         if(instruction_set STREQUAL "x86-64-v3")
             list(APPEND flags -mmove-max=256 -mstore-max=256)
         elseif(instruction_set STREQUAL "x86-64-v4")

@@ -13,36 +13,38 @@ inline constexpr int block_height = 2;
 class Coverage {
 public:
     Coverage() = default;
-    static Coverage of_sample(int sample, uint32_t pixels) { return Coverage(Bits{pixels} << 16 * sample); }
+    static Coverage of_sample(int sample, uint32_t pixels) {
+        const uint64_t word = uint64_t{pixels} << 16 * (sample & 3);
+        return sample < 4 ? Coverage(word, 0) : Coverage(0, word);
+    }
     /// Every sample of the given pixels, including samples that the target may not have.
     static Coverage of_pixels(uint32_t pixels) {
         const uint64_t four_samples = pixels * uint64_t{0x0001'0001'0001'0001};
-        return Coverage(Bits{four_samples} << 64 | four_samples);
+        return {four_samples, four_samples};
     }
 
-    uint32_t sample(int index) const { return static_cast<uint16_t>(bits_ >> 16 * index); }
+    uint32_t sample(int index) const { return static_cast<uint16_t>((index < 4 ? low_ : high_) >> 16 * (index & 3)); }
     /// The pixels with any sample covered.
     uint32_t pixels() const {
-        const uint64_t four = static_cast<uint64_t>(bits_) | static_cast<uint64_t>(bits_ >> 64);
-        const uint64_t two = four | four >> 32;
+        const uint64_t four = low_ | high_, two = four | four >> 32;
         return static_cast<uint16_t>(two | two >> 16);
     }
-    bool empty() const { return bits_ == 0; }
+    bool empty() const { return (low_ | high_) == 0; }
 
     /// One of the four 2x2 quads, moved to the block's left end.
-    Coverage quad(int index) const { return Coverage(bits_ >> 2 * index) & of_pixels(0x0303); }
+    Coverage quad(int index) const { return Coverage(low_ >> 2 * index, high_ >> 2 * index) & of_pixels(0x0303); }
     /// The reverse.
-    Coverage moved_to_quad(int index) const { return Coverage(bits_ << 2 * index); }
+    Coverage moved_to_quad(int index) const { return {low_ << 2 * index, high_ << 2 * index}; }
 
-    friend Coverage operator&(Coverage a, Coverage b) { return Coverage(a.bits_ & b.bits_); }
-    friend Coverage operator|(Coverage a, Coverage b) { return Coverage(a.bits_ | b.bits_); }
-    friend Coverage operator~(Coverage a) { return Coverage(~a.bits_); }
+    friend Coverage operator&(Coverage a, Coverage b) { return {a.low_ & b.low_, a.high_ & b.high_}; }
+    friend Coverage operator|(Coverage a, Coverage b) { return {a.low_ | b.low_, a.high_ | b.high_}; }
+    friend Coverage operator~(Coverage a) { return {~a.low_, ~a.high_}; }
 
 private:
-    using Bits = __uint128_t;
-    explicit Coverage(Bits bits) : bits_(bits) {}
+    Coverage(uint64_t low, uint64_t high) : low_(low), high_(high) {}
 
-    Bits bits_ = 0;
+    // As one 128-bit integer it would be written as two words and read back as a vector, which stalls.
+    uint64_t low_ = 0, high_ = 0;
 };
 
 /// Depth as a function of the position in pixels. It is kept in double so that each sample is rounded only once, and

@@ -11,6 +11,7 @@ vec3 radiance(vec3 direction) {
     vec2 uv = vec2(atan(d.x, -d.z) / (2.0 * pi) + 0.5, atan(length(d.xz), d.y) / pi);
     float margin = texel_size(own_texture).y / 2.0;
     vec2 off_the_poles = vec2(uv.x, clamp(uv.y, margin, 1.0 - margin));
-    return textureGrad(own_texture, off_the_poles, seamless(dFdxCoarse(uv)), seamless(dFdyCoarse(uv))).rgb * tint * exposure;
+    mat2 changes = mat2(own_texture_placement) * mat2(seamless(dFdxCoarse(uv)), seamless(dFdyCoarse(uv)));
+    return textureGrad(own_texture, own_texture_placement * vec3(off_the_poles, 1), changes[0], changes[1]).rgb * tint * exposure;
 }
 #endif
