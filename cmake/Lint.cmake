@@ -1,16 +1,19 @@
-# Runs clang-tidy on every source file of the build in build/, JOBS at a time:  cmake -DJOBS=2 -P cmake/Lint.cmake
+# Runs clang-tidy on every unit of the build in build/, JOBS at a time:  cmake -DJOBS=2 -P cmake/Lint.cmake
 #
-# A file that is built for several instruction sets is linted for the last, without the flags that only g++ knows.
+# A unit that is built for several instruction sets is linted for AVX2, without the flags that only g++ knows.
 cmake_minimum_required(VERSION 3.22)
 
 file(READ build/compile_commands.json commands)
-string(REGEX REPLACE " (--param=|-mmove-max=|-mstore-max=|-Wno-psabi|-Werror)[^ ]*" "" commands "${commands}")
+string(REGEX REPLACE " (--param=|-mmove-max=|-mstore-max=|-Wno-psabi|-Wno-subobject|-Werror)[^ ]*" "" commands "${commands}")
+if(commands MATCHES "x86-64-v3")
+    set(other_builds "|x86-64-v4[.]dir|baseline[.]dir")
+endif()
 string(JSON count LENGTH "${commands}")
 math(EXPR last "${count} - 1")
-foreach(index RANGE ${last} 0 -1)
+foreach(index RANGE ${last})
     string(JSON entry GET "${commands}" ${index})
     string(JSON source GET "${entry}" file)
-    if(NOT source IN_LIST sources AND NOT source MATCHES "/header_libraries/")
+    if(NOT entry MATCHES "/header_libraries/${other_builds}")
         list(APPEND sources "${source}")
         string(APPEND entries "${separator}${entry}")
         set(separator ",")

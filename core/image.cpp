@@ -120,6 +120,14 @@ Plane Image::plane(Subresource part) const {
     return plane_in(pixels_, info(desc_.format).bytes, level(part.level), part.layer * desc_.samples);
 }
 
+void Image::copy_to(std::span<std::byte> memory, Subresource part) const {
+    const Plane source = plane(part);
+    const size_t row_bytes = static_cast<size_t>(source.width) * source.pixel_bytes;
+    if (memory.size() != row_bytes * source.height)
+        throw Error(fmt::format("the image takes {} bytes, not {}", row_bytes * source.height, memory.size()));
+    for (int y = 0; y < source.height; ++y) std::copy_n(source.at(0, y), row_bytes, &memory[y * row_bytes]);
+}
+
 Plane Image::stencil_plane(Subresource part) const {
     check(part);
     if (stencil_ == nullptr) throw Error(fmt::format("the format {} has no stencil", info(desc_.format).name));

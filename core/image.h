@@ -88,6 +88,9 @@ public:
     /// One byte a pixel. Only for a format that has stencil.
     Plane stencil_plane(Subresource part = {}) const;
 
+    /// The stored pixels, row after row without padding. Throws unless `memory` has exactly their size.
+    void copy_to(std::span<std::byte> memory, Subresource part = {}) const;
+
     /// A row as a shader would read it: sRGB is decoded, and depth is in red. `row` holds the level's width.
     void read_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
     /// Stores a row as a shader's output is stored.

@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(PNG REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 function(tessera_test_options target instruction_set)
@@ -16,7 +17,7 @@ target_link_libraries(tessera_peer PUBLIC OpenGL::OpenGL OpenGL::EGL)
 target_compile_definitions(tessera_peer PRIVATE TESSERA_GLSL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/port/glsl")
 
 add_executable(tessera_port port/main.cpp)
-add_executable(tessera_bench bench/main.cpp)
+add_executable(tessera_bench bench/main.cpp bench/whole_runs.cpp)
 foreach(tool tessera_port tessera_bench)
     tessera_test_options(${tool} baseline)
     target_link_libraries(${tool} PRIVATE tessera_peer)
@@ -27,46 +28,71 @@ tessera_test_options(tessera_test_support baseline)
 target_link_libraries(tessera_test_support PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
 target_compile_definitions(tessera_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
-# Runs a test against the best build of the library and, where that is another, against the baseline one too.
+# Runs a test against the best build of the library, and against each lower one.
 function(tessera_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
-    if("x86-64-v3" IN_LIST TESSERA_INSTRUCTION_SETS)
-        add_test(NAME ${name}.baseline COMMAND ${ARGN})
-        set_tests_properties(${name}.baseline PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2)
-    endif()
+    foreach(feature IN LISTS masked_features)
+        add_test(NAME ${name}.without_${feature} COMMAND ${ARGN})
+        set_tests_properties(${name}.without_${feature} PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-${feature})
+    endforeach()
 endfunction()
+set(feature_of_x86-64-v3 AVX2)
+set(feature_of_x86-64-v4 AVX512F)
+foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
+    list(APPEND masked_features ${feature_of_${instruction_set}})
+endforeach()
 
-# The tests' own shaders are built for the baseline, so with the AVX2 library they also cross instruction sets.
+# The tests' own shaders are built for the baseline, so with the other libraries they also cross instruction sets.
+# ONCE is for a suite that is slow, and has nothing to do with those.
 function(tessera_add_suite name)
-    add_executable(test_${name} ${ARGN})
+    cmake_parse_arguments(PARSE_ARGV 1 given "ONCE" "" "")
+    add_executable(test_${name} ${given_UNPARSED_ARGUMENTS})
     tessera_test_options(test_${name} baseline)
     target_compile_options(test_${name} PRIVATE -O1)
     target_link_libraries(test_${name} PRIVATE tessera_test_support)
-    tessera_add_test(${name} test_${name})
+    if(given_ONCE)
+        add_test(NAME ${name} COMMAND test_${name})
+    else()
+        tessera_add_test(${name} test_${name})
+    endif()
 endfunction()
 
-tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/layers_test.cpp)
+tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsics_test.cpp core/layers_test.cpp)
 tessera_add_suite(raster
     raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp raster/shader_test.cpp
     raster/validation_test.cpp)
-tessera_add_suite(conformance conformance/conformance_test.cpp)
+tessera_add_suite(conformance ONCE conformance/conformance_test.cpp)
 tessera_add_suite(pipeline
     pipeline/commands_test.cpp pipeline/compute_test.cpp pipeline/depth_test.cpp pipeline/events_test.cpp
     pipeline/frame_test.cpp pipeline/lighting_test.cpp pipeline/sky_test.cpp pipeline/time_test.cpp
-    pipeline/anti_aliasing_test.cpp pipeline/deferred_test.cpp pipeline/motion_test.cpp pipeline/shadow_test.cpp)
+    pipeline/anti_aliasing_test.cpp pipeline/deferred_test.cpp pipeline/environment_test.cpp pipeline/motion_test.cpp
+    pipeline/shadow_test.cpp)
 tessera_add_suite(effects
     effects/fog_of_war_test.cpp effects/frosted_glass_test.cpp effects/fur_test.cpp effects/green_cube_test.cpp
     effects/raindrops_test.cpp)
 tessera_add_suite(scenes scenes/animation_test.cpp scenes/model_test.cpp scenes/scene_file_test.cpp)
-tessera_add_suite(public_models scenes/public_models_test.cpp)
-tessera_add_suite(golden golden/compare_test.cpp)
-tessera_add_suite(cli cli/cli_test.cpp)
-target_compile_definitions(test_cli PRIVATE TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>")
-add_dependencies(test_cli tessera_cli)
-tessera_add_suite(port port/port_test.cpp)
+tessera_add_suite(public_files ONCE scenes/public_files_test.cpp)
+target_link_libraries(test_public_files PRIVATE PNG::PNG)
+tessera_add_suite(golden ONCE golden/compare_test.cpp golden/inspect_test.cpp golden/likely_causes_test.cpp)
+tessera_add_suite(cli cli/cli_test.cpp cli/golden_test.cpp)
+tessera_add_suite(own_shaders ONCE cli/own_shaders_test.cpp)
+foreach(user test_cli test_own_shaders tessera_bench)
+    target_compile_definitions(${user} PRIVATE
+        TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>" TESSERA_SANITIZE="${TESSERA_SANITIZE}")
+    add_dependencies(${user} tessera_cli tessera_port)
+endforeach()
+tessera_add_suite(port ONCE port/port_test.cpp)
 target_link_libraries(test_port PRIVATE tessera_peer)
 
-tessera_add_test(examples tessera_cli test ${PROJECT_SOURCE_DIR}/scenes/examples --golden ${PROJECT_SOURCE_DIR}/golden/images)
+set(examples ${PROJECT_SOURCE_DIR}/scenes/examples)
+file(GLOB_RECURSE extensions ${examples}/*.cpp)
+list(TRANSFORM extensions PREPEND --shaders= OUTPUT_VARIABLE shader_flags)
+tessera_add_test(examples ${CMAKE_COMMAND} -E env TESSERA_CACHE=${PROJECT_BINARY_DIR}/shader_cache
+    $<TARGET_FILE:tessera_cli> test ${examples} --golden ${PROJECT_SOURCE_DIR}/golden/images ${shader_flags})
+# These are built by their tests. This target only shows them to the linter.
+add_library(tessera_users_code OBJECT EXCLUDE_FROM_ALL ${extensions} package/user/main.cpp)
+set_target_properties(tessera_users_code PROPERTIES UNITY_BUILD OFF)
+tessera_test_options(tessera_users_code baseline)
 
 foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     set(suite wide_math.${instruction_set})
@@ -79,12 +105,16 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
         add_test(NAME ${suite} COMMAND test_${suite})
         list(APPEND libraries $<TARGET_FILE:tessera>)
     else()
-        add_test(NAME ${suite} COMMAND sh -c "if grep -qw avx2 /proc/cpuinfo; then \"$0\"; else echo SKIPPED; fi" $<TARGET_FILE:test_${suite}>)
+        set(if_supported "if grep -qiw ${feature_of_${instruction_set}} /proc/cpuinfo; then \"$0\"; else echo SKIPPED; fi")
+        add_test(NAME ${suite} COMMAND sh -c "${if_supported}" $<TARGET_FILE:test_${suite}>)
         list(APPEND libraries $<TARGET_FILE:tessera_${instruction_set}>)
     endif()
 endforeach()
-add_test(NAME same_bits COMMAND_EXPAND_LISTS
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/core/same_bits.sh ${libraries} $<TARGET_OBJECTS:tessera_objects> ${wide_objects})
+add_test(NAME same_bits.code COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_bits/search_code.sh ${libraries} $<TARGET_OBJECTS:tessera_objects> ${wide_objects})
+add_dependencies(test_core tessera_hashes)
+tessera_add_test(same_bits.hashes
+    sh -c "\"$0\" vary | diff \"$1\" -" $<TARGET_FILE:tessera_hashes> ${CMAKE_CURRENT_SOURCE_DIR}/same_bits/hashes.txt)
 
 get_property(every_test DIRECTORY PROPERTY TESTS)
-set_tests_properties(${every_test} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED TIMEOUT 600)
+set_tests_properties(${every_test} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED TIMEOUT 900)

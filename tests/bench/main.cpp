@@ -3,6 +3,7 @@
 //     tessera_bench [THREADS [ROUNDS [PART OF A WORKLOAD'S NAME]]]
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 
@@ -15,6 +16,8 @@
 #include <tessera/golden/compare.h>
 #include <tessera/pipeline/renderer.h>
 
+#include "bench/timings.h"
+#include "bench/whole_runs.h"
 #include "bench/workloads.h"
 #include "port/runner.h"
 
@@ -25,29 +28,8 @@ constexpr Vec2i image_size{1920, 1080};
 /// llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
 const CompareOptions agreement{.tolerance = 8, .max_pixels = image_size.x * image_size.y / 50};
 
-class Timings {
-public:
-    void measure(const std::function<void()>& work) {
-        // Idle workers spin for a moment, and must not take the cores from the other side.
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        const double elapsed =
-            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-        sorted_.insert(std::ranges::upper_bound(sorted_, elapsed), elapsed);
-    }
-
-    double median() const { return sorted_[sorted_.size() / 2]; }
-    std::string text() const {
-        return fmt::format("{:.1f} ({:.1f}-{:.1f})", median(), sorted_[sorted_.size() / 4],
-                           sorted_[sorted_.size() * 3 / 4]);
-    }
-
-private:
-    std::vector<double> sorted_;
-};
-
-void run_workload(const Workload& workload, int rounds) {
+/// Returns how many times quicker Tessera is.
+double run_workload(const Workload& workload, int rounds) {
     const Frame frame = Renderer().record(workload.build(built_in_registry(), image_size));
     // The peer uploads before Tessera draws, so that it cannot inherit a finished image.
     port::Runner peer(frame.commands);
@@ -68,8 +50,10 @@ void run_workload(const Workload& workload, int rounds) {
         ours.measure([&] { device.run(frame.commands); });
         theirs.measure([&] { peer.run(); });
     }
-    fmt::print("| {:<20} | {:>20} | {:>20} | {:>6.2f}x |\n", workload.name, ours.text(), theirs.text(),
-               theirs.median() / ours.median());
+    const double speed = theirs.median() / ours.median();
+    fmt::print("| {:<20} | {:>20} | {:>20} | {:>6.2f}x | {}x |\n", workload.name, ours.text(), theirs.text(), speed,
+               workload.target);
+    return speed;
 }
 
 void run(const std::vector<std::string>& arguments) {
@@ -82,11 +66,23 @@ void run(const std::vector<std::string>& arguments) {
     fmt::print("Tessera {} ({}) against {}\n", version(), instruction_set(), context.description());
     fmt::print("{}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", image_size.x,
                image_size.y, threads, rounds);
-    fmt::print("| {:<20} | {:>20} | {:>20} | {:>7} |\n|---|---:|---:|---:|\n", "Work", "Tessera", "llvmpipe", "Speed");
+    fmt::print("| Work | Tessera | llvmpipe | Speed | Target |\n|---|---:|---:|---:|---:|\n");
+    const auto is_chosen = [&](const std::string& name) {
+        return arguments.size() <= 2 || name.find(arguments[2]) != std::string::npos;
+    };
+    double product = 1, frames = 0;
     for (const Workload& workload : workloads()) {
-        if (arguments.size() > 2 && workload.name.find(arguments[2]) == std::string::npos) continue;
-        with_threads(threads, [&] { run_workload(workload, rounds); });
+        if (!is_chosen(workload.name)) continue;
+        with_threads(threads, [&] {
+            const double speed = run_workload(workload, rounds);
+            product *= workload.whole_frame ? speed : 1;
+            frames += workload.whole_frame ? 1 : 0;
+        });
     }
+    if (frames > 1)
+        fmt::print("| whole frames, geometric mean | | | {:.2f}x | 2.5x |\n", std::pow(product, 1 / frames));
+    if (is_chosen("start")) time_start_to_png(threads, rounds);
+    if (is_chosen("own shaders")) with_threads(threads, [&] { time_own_shaders(rounds); });
 }
 
 }  // namespace

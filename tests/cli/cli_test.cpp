@@ -1,39 +1,10 @@
 // The program, run as a user runs it.
-#include <cstdlib>
+#include <nlohmann/json.hpp>
 
-#include <sys/wait.h>
-
-#include <tessera/core/image_file.h>
-
-#include "support/support.h"
+#include "cli/shell.h"
 
 namespace tessera::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-struct Shell : ScratchFolder {
-    std::string out, err;
-
-    Shell() {
-        write("scenes/a/red.json", R"({"size": [8, 6], "camera": {"background": [1, 0, 0, 1]}})");
-        write("scenes/moving.json", R"({"size": [16, 8], "camera": {"position": [0, 0, 2]}, "ambient": [1, 1, 1],
-            "objects": [{"mesh": "quad", "position": {"keyframes": [[0, [-1, 0, 0]], [1, [1, 0, 0]]]}}]})");
-    }
-
-    /// Returns the exit status.
-    int operator()(const std::string& arguments) {
-        const int status = std::system(
-            ("cd '" + (*this / "").string() + "' && '" TESSERA_PROGRAM "' " + arguments + " >out 2>err").c_str());
-        out = contents_of(*this / "out");
-        err = contents_of(*this / "err");
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-    Pixels image(const std::string& name) const { return Pixels(load_image(*this / name)); }
-};
-
-bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 TEST_CASE("render writes each format, quietly") {
     Shell tessera;
@@ -100,21 +71,67 @@ TEST_CASE("compare exits 1 for a difference") {
     CHECK(tessera("compare a.png b.png --tolerance 2") == 0);
 }
 
-TEST_CASE("test fails without goldens, accepts them on request, and then notices a change") {
+TEST_CASE("compare prints JSON and hints, writes a diff, and names what it cannot read") {
     Shell tessera;
-    CHECK(tessera("test scenes --golden g") == 1);
-    CHECK_FALSE(fs::exists(tessera / "g"));
-    CHECK(tessera("test scenes --golden g --update") == 0);
-    CHECK(tessera.image("g/a/red.png").count({1, 0, 0, 1}) == 48);
-    CHECK(tessera("test scenes --golden g") == 0);
+    tessera("render scenes/moving.json -o left.png --size 64x32");
+    tessera("render scenes/moving.json -o right.png --size 64x32 --time 1");
+    CHECK(tessera("compare left.png right.png --diff diff.png --flip") == 1);
+    CHECK_HAS(tessera.out, "hint: the image is flipped horizontally");
+    CHECK(tessera.image("diff.png").count(red) > 0);
+    CHECK(tessera("compare left.png right.png --json") == 1);
+    const auto result = nlohmann::json::parse(tessera.out);
+    CHECK((result["matches"] == false && result["largest_difference"] == 255 && result["hints"].size() == 1));
+    CHECK(result["differing_pixels"] == tessera.image("left.png").differences(tessera.image("right.png")));
 
-    tessera.write("scenes/a/red.json", R"({"size": [8, 6], "camera": {"background": "#fe0000"}})");
-    tessera.write("scenes/broken.json", "{");
-    CHECK(tessera("test scenes --golden g") == 1);
-    CHECK(has(tessera.out, "1 passed, 2 failed"));
-    CHECK(tessera("test scenes --golden g --update") == 1);
-    CHECK(has(tessera.out, "1 passed, 1 failed, 1 updated"));
-    CHECK(tessera("test g --golden g") == 1);  // It holds no scenes.
+    tessera.write("pointer.png", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n");
+    CHECK(tessera("compare pointer.png left.png") == 2);
+    CHECK_HAS(tessera.err, "Git LFS pointer");
+    CHECK(tessera("compare left.png right.png --tolerance nan") == 2);
+}
+
+TEST_CASE("inspect prints the frame, and compare takes its dumps") {
+    Shell tessera;
+    CHECK(tessera("inspect scenes/moving.json --dump a --html a.html --overdraw over.png -o last.png") == 0);
+    CHECK((has(tessera.out, "draw with blinn_phong") && tessera.exists("a.html") && tessera.exists("over.png")));
+    CHECK(tessera("inspect scenes/moving.json --dump b --time 0.5 --pixel 8,4") == 0);
+    CHECK_HAS(tessera.out, "primitive");
+    CHECK(tessera("compare a a") == 0);
+    CHECK(tessera("compare a b") == 1);
+    CHECK_HAS(tessera.out, "forward_opaque");
+}
+
+TEST_CASE("what passes the memory limit is refused by its key, before it is allocated") {
+    Shell tessera;
+    tessera.write("large.json", R"({"output": "a", "targets": {"a": {"format": "rgba32f", "size": [16000, 16000]},
+        "b": {"format": "rgba32f", "size": [16000, 16000]}, "c": {"format": "rgba32f", "size": [16000, 16000]}}})");
+    // A sanitizer reserves more address space than any cap.
+    const std::string capped = std::string(TESSERA_SANITIZE).empty() ? "ulimit -v 4194304; " : "";
+    CHECK(tessera.script(capped + "tessera render large.json -o a.png") == 2);
+    CHECK((has(tessera.err, "/targets/c") && has(tessera.err, "--max-memory")));
+    CHECK(tessera("render scenes/a/red.json -o a.png --size 1024x1024 --max-memory 8MiB") == 2);
+    CHECK_HAS(tessera.err, "/size");
+    CHECK(tessera("render scenes/a/red.json -o a.png --size 1024x1024 --max-memory 16MiB") == 0);
+}
+
+TEST_CASE("a full disk, a closed pipe or a kill leaves every file whole") {
+    Shell tessera;
+    tessera("render scenes/a/red.json -o kept.pfm");
+    CHECK(tessera.script("ulimit -f 8; tessera render scenes/a/red.json -o kept.pfm --size 200x200") == 2);
+    CHECK(tessera.image("kept.pfm").width == 8);
+    CHECK(tessera.script("ls -A | grep tmp") == 1);
+    CHECK(tessera("shaders >/dev/full") == 2);
+    CHECK(tessera.script("(tessera schema; echo $? >status) | true; exit $(cat status)") == 2);
+
+    for (const std::string signal : {"TERM", "KILL"}) {
+        tessera.script(
+            "rm -rf f; mkdir f; tessera render scenes/moving.json -o 'f/#.png' --size 600x600 --frames 0:9999 & "
+            "while [ ! -e f/3.png ] && kill -0 $!; do sleep 0.01; done; kill -" +
+            signal + " $!; wait");
+        CHECK(tessera.exists("f/3.png"));
+        for (const fs::path& file : fs::directory_iterator(tessera / "f")) {
+            if (file.extension() == ".png") CHECK(load_image(file).width() == 600);
+        }
+    }
 }
 
 TEST_CASE("shaders and --version describe the program") {

@@ -44,6 +44,15 @@ TEST_CASE("every sRGB code decodes by the formula, and encodes back to itself") 
     }
 }
 
+TEST_CASE("a copy into the caller's memory has no padding") {
+    Image image({.format = Format::r8, .width = 2, .height = 2});
+    image.write_row(1, std::array{red, green});
+    std::array<std::byte, 4> memory{std::byte{9}};
+    image.copy_to(memory);
+    CHECK((memory == std::array{std::byte{0}, std::byte{0}, std::byte{255}, std::byte{0}}));
+    CHECK_ERROR(image.copy_to(std::span(memory).first(3)), "takes 4 bytes");
+}
+
 TEST_CASE("files hold the stored values") {
     const ScratchFolder folder;
     Random random(4);

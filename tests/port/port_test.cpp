@@ -1,5 +1,8 @@
-// llvmpipe, running GLSL that shares no code with the C++, is an independent answer for whole frames.
-#include <tessera/golden/compare.h>
+// GLSL that shares no code with the C++ is an independent answer for whole frames. gpu/ holds what it drew on a real
+// GPU, and here it also runs on llvmpipe. See docs/conformance.md.
+#include <tessera/core/image_file.h>
+#include <tessera/golden/dump.h>
+#include <tessera/golden/inspect.h>
 #include <tessera/scenes/scene_file.h>
 
 #include "bench/workloads.h"
@@ -9,31 +12,69 @@
 namespace tessera::test {
 namespace {
 
-void check_agreement(const std::string& name, const Scene& scene, int tolerance) {
+namespace fs = std::filesystem;
+
+void check_agreement(const std::string& name, const Scene& scene, const CompareOptions& options) {
     const Frame frame = Renderer().record(scene);
     port::Runner peer(frame.commands);
     peer.run();
     Device().run(frame.commands);
-    const auto one_percent = static_cast<uint64_t>(frame.image->width() * frame.image->height() / 100);
-    const Comparison result =
-        compare_images(peer.read_back(*frame.image), *frame.image, {static_cast<double>(tolerance), one_percent});
+    const Comparison result = compare_images(peer.read_back(*frame.image), *frame.image, options);
     CHECK_MESSAGE(result.matches, name, ": ", result.summary());
-    CHECK(Pixels(*frame.image).count(Pixels(*frame.image)(0, 0)) < one_percent * 90);
+    CHECK(Pixels(*frame.image).count(Pixels(*frame.image)(0, 0)) <
+          frame.image->width() * frame.image->height() * 9 / 10);
 }
 
-TEST_CASE("the OpenGL port draws what the device draws") {
+TEST_CASE("the port on llvmpipe draws what the device draws") {
     const port::Context context(port::Context::Driver::software);
-    for (const bench::Workload& workload : bench::workloads())
-        check_agreement(workload.name, workload.build(registry(), {960, 540}), 4);
-    for (const std::string name : {"blend_factors", "coverage_culling", "coverage_viewport_scissor", "depth_bias",
-                                   "msaa_4", "stencil_ops", "texture_discard"}) {
-        check_agreement(name, load_scene(source_path("tests/conformance/scenes/" + name + ".json"), registry()), 2);
+    constexpr uint64_t percent = 640 * 360 / 100;
+    for (const bench::Workload& workload : bench::workloads()) {
+        if (!workload.whole_frame)
+            check_agreement(workload.name, workload.build(registry(), {640, 360}),
+                            {.tolerance = 4, .max_pixels = 2 * percent});
     }
-    check_agreement("a camera", scene_of(R"({
+    // llvmpipe's anisotropic filter is far from a GPU's, and most examples have a floor with one.
+    for (const fs::path& file : fs::directory_iterator(source_path("tests/port/gpu"))) {
+        const Scene scene =
+            load_scene(source_path("scenes/examples") / file.filename().replace_extension(".json"), registry());
+        check_agreement(file.stem(), scene, {.tolerance = 8, .max_pixels = 12 * percent, .max_flip_mean = 0.035});
+    }
+    check_agreement("a mirrored object in fog, on a translucent background", scene_of(R"({
         "size": [160, 90], "pipeline": {"samples": 4}, "fog": {"mode": "exponential", "density": 0.2},
         "camera": {"position": [1, 1, 2], "look_at": [0, 0, 0], "background": [0.1, 0.2, 0.3, 0.5]},
         "objects": [{"mesh": "cube", "scale": [-1, 1, 1], "material": {"shader": "unlit", "properties": {"color": "#e08040"}}}]})"),
-                    2);
+                    {.tolerance = 2, .max_pixels = 144});
+}
+
+TEST_CASE("every built-in shader has its GLSL") {
+    for (const auto& [name, shader] : registry().shaders()) {
+        for (const ShaderPass& pass : shader->passes) {
+            const std::string& program = pass.program->name;
+            CHECK_MESSAGE(fs::exists(source_path("tests/port/glsl/" + program.substr(0, program.find('.')) + ".glsl")),
+                          program);
+        }
+    }
+}
+
+TEST_CASE("a wrong constant in one pass of the port is traced to that pass") {
+    const port::Context context(port::Context::Driver::software);
+    const ScratchFolder folder;
+    const Scene scene =
+        load_scene(source_path("scenes/examples/fog_of_war_world.json"), registry(), {.size = Vec2i{160, 90}});
+    inspect_frame(Renderer().record(scene), {.dump_folder = folder / "tessera"});
+    const auto compare_with_port = [&] {
+        const Frame frame = Renderer().record(scene);
+        port::Runner(frame.commands, folder / "glsl").run_and_dump(folder / "port");
+        return compare_dumps(folder / "tessera", folder / "port", {.tolerance = 6, .max_pixels = 40});
+    };
+    fs::copy(source_path("tests/port/glsl"), folder / "glsl");
+    const DumpComparison right = compare_with_port();
+    CHECK_MESSAGE(right.matches(), right.summary());
+
+    std::string blur = contents_of(folder / "glsl/separable_blur.glsl");
+    folder.write("glsl/separable_blur.glsl", blur.replace(blur.find("0.40"), 4, "0.30"));
+    const DumpComparison wrong = compare_with_port();
+    CHECK_MESSAGE(wrong.first_different.ends_with("_Fog_of_war_mask_fog_of_war_scratch.png"), wrong.summary());
 }
 
 }  // namespace

@@ -145,6 +145,24 @@ TEST_CASE("anisotropic filtering takes the level of the short axis, and averages
     CHECK(Vec2f{filtered(3, 4).x, filtered(3, 5).x} == Vec2f{0.5f, 10.5f});
 }
 
+TEST_CASE("the short way for aligned texels gives what the general way gives") {
+    Random random(3);
+    for (const FormatInfo& format : all_formats()) {
+        if (format.kind == NumberKind::integer) continue;
+        // The general way is taken for a texture with a second level, which magnifying never reads.
+        const auto two_levels = make_image({.format = format.format, .width = 16, .height = 16, .levels = 2},
+                                           [&](int, int, int) { return random.color(); });
+        for (const Sampler& sampler :
+             {Sampler::point(Wrap::mirror), Sampler::bilinear(Wrap::clamp), Sampler::bilinear(Wrap::repeat)}) {
+            for (const float texels : {0.0f, 3.0f, -1.0f, 0.003f, 0.001f, 0.5f}) {
+                const PropertyValues shifted{{"origin", Vec3f{texels / 16, -texels / 16, 0}}};
+                CHECK(probe({.image = two_levels, .sampler = sampler, .level_count = 1}, shifted)
+                          .differences(probe({two_levels, sampler}, shifted)) == 0);
+            }
+        }
+    }
+}
+
 TEST_CASE("mips are means in linear light, and keep the mean at any size") {
     const auto checker = make_image({.format = Format::rgba8_srgb, .width = 2, .height = 2, .levels = 2},
                                     [](int x, int y, int) { return Vec4f(x == y ? 1 : 0); });

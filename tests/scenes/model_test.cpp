@@ -23,8 +23,6 @@ Pixels front_view(const std::filesystem::path& model) {
         model.parent_path() / "scene.json", registry()));
 }
 
-const Vec4f red{1, 0, 0, 1}, green{0, 1, 0, 1}, black{0, 0, 0, 1};
-
 /// A unit square with interleaved positions, uvs and byte colours, on a child node. Its texture is red, then green.
 class GltfSquare {
 public:
@@ -38,6 +36,7 @@ public:
         bytes_.assign(reinterpret_cast<const char*>(corners), sizeof corners);
         bytes_.append("\0\1\2\0\2\3\0\0", 8);
         folder_.write("da ta.bin", bytes_);
+        folder_.write("c++ data.bin", bytes_);
         Image texture({.width = 2});
         texture.write_row(0, std::array{red, green});
         save_image(texture, folder_ / "red green.png");
@@ -85,6 +84,61 @@ TEST_CASE("glTF: hierarchy, textures and samplers, as text and as binary") {
     const std::string extensions = "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions";
     CHECK(front_view(square.write({{extensions, shifted}}))(20, 20) == red);
     CHECK(front_view(square.write({{extensions, shifted}, {"/samplers/0/wrapS", 33071}}))(20, 20) == green);
+}
+
+TEST_CASE("glTF: a plus in a URI stays one, and nesting is bounded") {
+    const GltfSquare square;
+    const Pixels plain = front_view(square.write());
+    CHECK(front_view(square.write({{"/buffers/0/uri", "c++%20data.bin"}})).differences(plain) == 0);
+    CHECK_ERROR(front_view(square.write({{"/extras", Json::parse(std::string(200, '[') + std::string(200, ']'))}})),
+                "square.gltf", "nest");
+}
+
+TEST_CASE("glTF: instances are drawn where each is placed") {
+    const GltfSquare square;
+    const Pixels one = front_view(square.write());
+    // The square's own corners serve as the four translations.
+    const Json instancing = Json::parse(R"({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}})");
+    const Pixels four = front_view(square.write({{"/nodes/1/extensions", instancing}, {"/nodes/1/scale/0", 1}}));
+    CHECK(32 * 32 - one.count(black) == 16 * 8);
+    CHECK(four.count([&](int x, int y) { return (four(x, y) != black) != (x >= 8 && x < 24 && y >= 8 && y < 24); }) ==
+          0);
+}
+
+TEST_CASE("glTF: a model's lights follow the specification, and take the studio's place") {
+    const GltfSquare square;
+    const auto lit_by = [&](const char* light) {
+        const std::filesystem::path file = square.write(
+            {{"/extensions/KHR_lights_punctual/lights/0", Json::parse(light)},
+             {"/scenes/0/nodes/1", 2},
+             {"/nodes/2",
+              Json::parse(R"({"translation": [2, 1.5, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}})")}});
+        CHECK(load_scene(file, registry()).lights.size() == 1);
+        return render(
+            parse_scene(
+                R"({"size": [32, 32], "pipeline": {"hdr": true}, "camera": {"position": [2, 2, 9], "orthographic_size": 2},
+                                      "objects": [{"model": "square.gltf", "material": {"shader": "blinn_phong"}}]})",
+                file.parent_path() / "scene.json", registry()),
+            {.target = "camera_target"});
+    };
+    const Pixels point = lit_by(R"({"type": "point", "intensity": 8, "range": 4})");
+    const Pixels spot = lit_by(
+        R"({"type": "spot", "intensity": 8, "range": 4, "spot": {"innerConeAngle": 0.2, "outerConeAngle": 0.5}})");
+    for (int x = 8; x < 24; ++x) {
+        const double distance = length(Vec3d{(x + 0.5) / 8 - 2, 4 - 20.5 / 8 - 1.5, 2}), cosine = 2 / distance;
+        const double lit = 8 * (1 - std::pow(distance / 4, 4)) / (distance * distance) * cosine / std::numbers::pi;
+        const double cone = std::clamp((cosine - std::cos(0.5)) / (std::cos(0.2) - std::cos(0.5)), 0.0, 1.0);
+        CHECK(std::abs(point(x, 20).x - lit) < 1e-3);
+        CHECK(std::abs(spot(x, 20).x - lit * cone * cone) < 1e-3);
+    }
+}
+
+TEST_CASE("OBJ: a library's name may hold spaces and backslashes") {
+    const ScratchFolder folder;
+    folder.write("my parts/the paint.mtl", "newmtl paint\r\nKd 1 0 0\r\n");
+    const auto model = folder.write(
+        "a.obj", "mtllib my parts\\the paint.mtl\r\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nusemtl paint\nf -4 -3 -2 -1\n");
+    CHECK(front_view(model).count(red) == 32 * 32);
 }
 
 TEST_CASE("glTF: alpha modes and sides") {

@@ -11,14 +11,14 @@ refuse() { echo "$1 uses the above, which differs between machines" >&2 && exit 
 for file in "$@"; do
     case "$file" in
         *.o)
-            imports=$(nm --undefined-only "$file")
+            imports=$("${TOOL_PREFIX-}nm" --undefined-only "$file")
             if echo "$imports" | grep -E " ($functions|pow)[fl]?$"; then refuse "$file"; fi
             ;;
         *)
             # A library does import pow: tinyobjloader parses numbers with it, and stb_image has a call that is not reached.
-            imports=$(nm --dynamic --undefined-only "$file")
+            imports=$("${TOOL_PREFIX-}nm" --dynamic --undefined-only "$file")
             if echo "$imports" | grep -E " ($functions)[fl]?@"; then refuse "$file"; fi
-            code=$(objdump --disassemble --no-show-raw-insn "$file")
+            code=$("${TOOL_PREFIX-}objdump" --disassemble --no-show-raw-insn "$file")
             echo "$code" | grep -qE '[[:space:]][vf]?sqrt(ps)?[[:space:]]' # The disassembly has the form that is searched.
             if echo "$code" | grep -E "[[:space:]]($instructions)[[:space:]]"; then refuse "$file"; fi
             ;;

@@ -1,0 +1,47 @@
+#!/bin/sh
+# Builds a user's project through FetchContent from a git URL, packs that build, deletes it, and builds the project
+# again from the unpacked package. Both times the user's program and `--shaders` must give the golden's bytes.
+set -eu
+source=$(cd "$(dirname "$0")/../.." && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+export TESSERA_CACHE="$folder/cache"
+
+# The working tree, with what is not yet committed.
+git init -q -b main repository
+(cd "$source" && git ls-files --cached --others --exclude-standard -z | xargs -0 cp --parents -t "$folder/repository")
+git -C repository add -A
+git -C repository -c user.name=test -c user.email=test@invalid commit -qm "The working tree"
+
+cp -r "$source/tests/package/user" user
+mkdir user/scenes user/golden
+cp "$source"/scenes/examples/own_shader.* user/scenes
+cp "$source/golden/images/own_shader.png" user/golden
+
+# Takes the build folder, the program's path, and CMake's flags.
+use_tessera() {
+    build=$1 && tessera=$2 && shift 2
+    cmake -S user -B "$build" -G Ninja "$@" >/dev/null
+    cmake --build "$build" --parallel "$(nproc)" >/dev/null
+    ctest --test-dir "$build" --output-on-failure | grep '0 tests failed out of 2$'
+    "$tessera" render user/scenes/own_shader.json --shaders user/scenes/own_shader.cpp -o cli.png
+    cmp user/golden/own_shader.png "$build/user.png"
+    cmp user/golden/own_shader.png cli.png
+}
+
+use_tessera fetched fetched/_deps/tessera-build/bin/tessera -DTESSERA_URL="file://$folder/repository" -DTESSERA_INSTALL=ON
+(cd fetched && cpack -B "$folder/packages" >/dev/null)
+rm -rf fetched repository
+
+dpkg-deb --contents packages/*.deb | grep -q usr/share/tessera/scene.schema.json
+dpkg-deb --field packages/*.deb Depends | grep -q libtbb
+mkdir "the package"
+tar -xf packages/*.tar.gz -C "the package" --strip-components 1
+use_tessera found "the package/bin/tessera" -DCMAKE_PREFIX_PATH="$folder/the package"
+[ "$("the package/bin/tessera" --version)" = "$("$source/build/bin/tessera" --version)" ]
+
+for effect in bloom outline ssao; do
+    example="the package/share/tessera/examples/extending/$effect"
+    "the package/bin/tessera" test "$example" --shaders "$example/$effect.cpp" --golden "$source/golden/images/extending/$effect"
+done
