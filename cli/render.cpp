@@ -1,4 +1,5 @@
 #include <iostream>
+#include <utility>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -98,7 +99,7 @@ int render(const Engine& engine, const RenderArguments& arguments) {
     };
     for (; frame <= frames.y; ++frame) {
         finished.image ? run_together(write_finished, draw) : draw();
-        finished = std::move(drawn);
+        finished = std::exchange(drawn, {});
         if (!arguments.stats) continue;
         progress.wipe();
         if (!arguments.frames.empty()) std::cout << "frame " << frame << '\n';

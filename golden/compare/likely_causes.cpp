@@ -223,7 +223,8 @@ void name_half_shift(const Investigation& images, std::vector<std::string>& name
     for (size_t i = 0; i < causes.size(); ++i) {
         const bool fits = left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left;
         // A diagonal allows all that its two sides do, so it must do clearly better than those.
-        if (fits && (!best || left[i].steps < left[*best].steps - (i >= 4 && *best < 4 ? 0.1 : 0))) best = i;
+        if (fits && (!best || left[i].steps < (i >= 4 && *best < 4 ? left[*best].steps / 2 - 0.02 : left[*best].steps)))
+            best = i;
     }
     if (best) named.push_back(causes[*best].sentence);
 }

@@ -1,6 +1,11 @@
 #include "scenes/compiler/diagnostics.h"
 
+#include <algorithm>
 #include <sstream>
+
+#include <fmt/format.h>
+
+#include "core/file.h"
 
 namespace tessera {
 namespace {
@@ -30,9 +35,23 @@ std::string advice_for(const std::string& error) {
     return {};
 }
 
+/// The linker places a call of std::sin in the standard header that wraps it.
+std::string at_users_call(const std::string& error, const std::filesystem::path& source) {
+    const size_t name_end = error.find(" is from the C library");
+    if (name_end == std::string::npos || error.starts_with(source.string())) return error;
+    const size_t name_start = error.rfind(' ', name_end - 1) + 1;
+    const std::string code = read_file(source), name = error.substr(name_start, name_end - name_start);
+    const size_t call =
+        std::min(code.find("std::" + name + "("), code.find("std::" + name.substr(0, name.size() - 1) + "("));
+    if (call == std::string::npos) return error;
+    return fmt::format("{}:{}: {}", source.string(), std::ranges::count(code.substr(0, call), '\n') + 1,
+                       error.substr(name_start));
+}
+
 }  // namespace
 
-std::string explain_diagnostics(const std::string& output, const std::filesystem::path& own_headers) {
+std::string explain_diagnostics(const std::string& output, const std::filesystem::path& source,
+                                const std::filesystem::path& own_headers) {
     constexpr size_t longest_line = 400, longest_text = 1600;
     std::string text, first_error;
     bool in_users_line = false;
@@ -40,7 +59,7 @@ std::string explain_diagnostics(const std::string& output, const std::filesystem
     for (std::string line; std::getline(lines, line) && text.size() < longest_text;) {
         const bool is_error = holds(line, "error: ") || holds(line, "undefined reference") || holds(line, "(libm)");
         if (is_error && !first_error.empty()) break;
-        if (is_error) first_error = line;
+        if (is_error) first_error = line = at_users_call(line, source);
         // What does not start with a path quotes the code of the line before it.
         if (line.starts_with('/') || line.starts_with("In file included") || holds(line, "    from /") ||
             holds(line, "inlined from")) {

@@ -114,8 +114,8 @@ void Toolchain::compile(const fs::path& source, const fs::path& library, const f
                                source, "-x", "none", own_library_});
     const Finished finished = run_program(words, log);
     if (finished.succeeded && fs::exists(library)) return;
-    throw Error(
-        fmt::format("the compiler {} refused it\n{}", compiler_, explain_diagnostics(finished.output, headers_)));
+    throw Error(fmt::format("the compiler {} refused it\n{}", compiler_,
+                            explain_diagnostics(finished.output, source, headers_)));
 }
 
 }  // namespace tessera

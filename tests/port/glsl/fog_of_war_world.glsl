@@ -29,26 +29,21 @@ ivec2 cell_at(vec2 point) {
 
 int sight_of(ivec2 cell) {
     uint mixed = uint(cell.x) * 0x9e3779b1u + uint(cell.y) * 0x85ebca77u;
-    for (uint place = (mixed ^ mixed >> 15) * 0x2c1b3c6du >> 7;; ++place) {
-        Slot slot = table[place % slot_count];
-        if (slot.sight == 0 || ivec2(slot.column, slot.row) == cell) return slot.sight;
-    }
+    uint place = (mixed ^ mixed >> 15) * 0x2c1b3c6du >> 7;
+    Slot slot = table[place % slot_count];
+    while (slot.sight != 0 && ivec2(slot.column, slot.row) != cell) slot = table[++place % slot_count];
+    return slot.sight;
 }
 
 void main() {
     // A half-size mask's centres lie between the depth's texels, where rounding would choose among four.
     vec2 uv = (floor(screen_uv() * textureSize(camera_depth_texture, 0) + 0.25) + 0.5) * texel_size(camera_depth_texture);
     float depth = texture(camera_depth_texture, uv).r;
-    vec3 point = world_position(uv, depth == 1.0 ? 0.9 : depth);
-    out_color = vec4(0);
-    if (depth == 1.0) {
-        // Where nothing was drawn, the pixel belongs to where its ray meets the ground.
-        vec3 near = world_position(uv, 0.0);
-        float to_ground = (height - near.y) / (point.y - near.y);
-        if (!(to_ground >= 0.0)) return;
-        point = mix(near, point, to_ground);
-    }
-    int sight = sight_of(cell_at(point.xz));
+
+    // Where nothing was drawn, the pixel belongs to where its ray meets the ground.
+    vec3 near = world_position(uv, 0.0), seen = world_position(uv, depth == 1.0 ? 0.9 : depth);
+    float along = depth == 1.0 ? (height - near.y) / (seen.y - near.y) : 1.0;
+    int sight = sight_of(cell_at(mix(near, seen, along).xz)) * int(along >= 0.0);
     out_color = vec4(sight > 0, sight == 2, 0, sight > 0);
 }
 #endif
