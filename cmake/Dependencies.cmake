@@ -31,7 +31,7 @@ target_compile_options(tessera_header_libraries PRIVATE ${exact_flags})
 set_target_properties(tessera_header_libraries PROPERTIES UNITY_BUILD OFF)
 if(TESSERA_SANITIZE MATCHES "undefined")
     # What is undefined inside these libraries is not Tessera's to mend. Their memory accesses are still checked.
-    target_compile_options(tessera_header_libraries PRIVATE -fno-sanitize=undefined)
+    target_compile_options(tessera_header_libraries PRIVATE -fno-sanitize=undefined,fuzzer-no-link)
 endif()
 
 function(tessera_compile_header header optimization)

@@ -9,9 +9,9 @@ bool may_be_seen(const Bounds& bounds, const Mat4f& object_to_clip) {
     unsigned outside_for_all = ~0U;
     for (int corner = 0; corner < 8; ++corner) {
         const auto [x, y, z, w] = object_to_clip * Vec4f{bounds.corner(corner), 1};
-        // The margin keeps this rounding from culling what the vertex shader's rounding would show.
-        const float margin = std::abs(w) * 1e-3f, edge = w + margin;
-        const bool outside[] = {x<-edge, x> edge, y<-edge, y> edge, z<-margin, z> edge};
+        // The slack keeps this rounding from culling what the vertex shader's rounding would show.
+        const float slack = std::abs(w) * 1e-3f, edge = w + slack;
+        const bool outside[] = {x<-edge, x> edge, y<-edge, y> edge, z<-slack, z> edge};
         unsigned planes = 0;
         for (const bool beyond : outside) planes = planes << 1 | (beyond ? 1 : 0);
         outside_for_all &= planes;

@@ -84,6 +84,8 @@ endforeach()
 tessera_add_suite(port ONCE port/port_test.cpp)
 target_link_libraries(test_port PRIVATE tessera_peer)
 
+add_subdirectory(fuzz)
+
 set(examples ${PROJECT_SOURCE_DIR}/scenes/examples)
 file(GLOB_RECURSE extensions ${examples}/*.cpp)
 list(TRANSFORM extensions PREPEND --shaders= OUTPUT_VARIABLE shader_flags)

@@ -222,11 +222,16 @@ void name_half_shift(const Investigation& images, std::vector<std::string>& name
     std::optional<size_t> best;
     for (size_t i = 0; i < causes.size(); ++i) {
         const bool fits = left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left;
-        // A diagonal allows all that its two sides do, so it must do clearly better than those.
-        if (fits && (!best || left[i].steps < (i >= 4 && *best < 4 ? left[*best].steps / 2 - 0.02 : left[*best].steps)))
-            best = i;
+                if (fits && (!best || left[i].steps < left[*best].steps)) best = i;
     }
-    if (best) named.push_back(causes[*best].sentence);
+    if (!best) return;
+
+    // A diagonal allows all that its two sides do. So an axis counts only if turning it round fits clearly worse.
+    const auto index_of = [](Vec2i way) { return std::ranges::find(directions, way) - directions; };
+    const auto counts = [&](Vec2i turned) { return left[index_of(turned)].steps > 2 * left[*best].steps + 0.005; };
+    const Vec2i way = directions[*best];
+    const Vec2i sure{counts({-way.x, way.y}) ? way.x : 0, counts({way.x, -way.y}) ? way.y : 0};
+    if (sure != Vec2i()) named.push_back(causes[index_of(sure)].sentence);
 }
 
 }  // namespace

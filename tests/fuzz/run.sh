@@ -1,0 +1,36 @@
+#!/bin/sh
+# Runs fuzzers of the asan build, one after the other:  tests/fuzz/run.sh SECONDS [NAME...]
+# What they learn, their logs and their findings are kept in build-asan/fuzz/NAME/.
+set -eu
+cd "$(dirname "$0")/../.."
+root=$PWD
+seconds=$1 && shift
+[ $# -gt 0 ] || set -- scene model commands geometry sampling
+
+# The examples, made small enough to load in a moment.
+seed_scenes() {
+    textures='checker|combed_flow|disc|gradient|noise|noise_bumps|tile_bumps|tiles'
+    for scene in "$root"/scenes/examples/*.json; do
+        sed -E -e 's/, "(size|shadow_resolution|segments)": [0-9]+([,}])/\2/g' \
+            -e "s/\"generate\": \"($textures)\"/\"generate\": {\"type\": \"\1\"}/g" \
+            -e "s/\"generate\": \{\"type\": \"($textures)\"/&, \"size\": 4/g" \
+            -e 's/"type": "(sphere|torus|cone|cylinder|terrain)"/&, "segments": 3/g' \
+            -e 's/"mesh": "(sphere|torus|cone|cylinder|terrain)"/"mesh": "cube"/g' \
+            -e 's/"pipeline": \{/&"shadow_resolution": 8, /' "$scene" >"corpus/$(basename "$scene")"
+    done
+    find "$root/tests/conformance/scenes" "$root/tests/same_bits" -name '*.json' -size -24 -exec cp {} corpus \;
+}
+
+for name in "$@"; do
+    mkdir -p "$root/build-asan/fuzz/$name/corpus"
+    cd "$root/build-asan/fuzz/$name"
+    cp -r "$root/tests/conformance/scenes/textures" "$root"/tests/same_bits/*.jpg .
+    longest=600
+    case $name in
+        scene) seed_scenes && longest=12000 ;;
+        model) cp "$root"/tests/fuzz/models/* "$root"/tests/same_bits/*.gltf corpus && longest=8000 ;;
+    esac
+    "$root/build-asan/bin/fuzz_$name" -max_total_time="$seconds" -timeout=60 -max_len=$longest -len_control=0 corpus \
+        >log 2>&1 || { tail -n 60 log && exit 1; }
+    echo "$name: $(tail -n 1 log)"
+done
