@@ -61,7 +61,15 @@ TESSERA_INLINE Wide<T> load_lanes(const T* source) {
 
 template <class T>
 TESSERA_INLINE void store_lanes(T* destination, const Wide<T>& value) {
+#if defined(TESSERA_AVX512)
+    // A single lane cannot be read from the upper half of a whole store until that has reached the cache.
+    const auto& whole = value.part[0];
+    write(destination, __builtin_shufflevector(whole, whole, 0, 1, 2, 3, 4, 5, 6, 7));
+    asm("" : "+m"(*destination));
+    write(destination + 8, __builtin_shufflevector(whole, whole, 8, 9, 10, 11, 12, 13, 14, 15));
+#else
     unroll<native::parts>([&](ptrdiff_t p) { write(destination + p * native::width, value.part[p]); });
+#endif
 }
 
 template <class T>
@@ -115,6 +123,11 @@ template <int... Picks>
 constexpr int within_group(int lane) {
     const int pick = std::array{Picks...}[lane % 4];
     return lane / 4 * 4 + pick % 4 + pick / 4 * width;
+}
+
+template <int FirstLane>
+constexpr int quad_of(int lane) {
+    return (FirstLane + lane) % 8 / 2;
 }
 
 /// Elements of `a`, and of `b` (numbered from 4), within each group of four lanes.
@@ -175,6 +188,14 @@ constexpr int of_own_quad(int lane) {
 }
 #endif
 
+TESSERA_INLINE uint32_t sign_bits_of_four(Of<int32_t, 4> four) {
+#if defined(__SSE2__)
+    return static_cast<uint32_t>(_mm_movemask_ps(Four(four)));
+#else
+    return sign_bits(four);
+#endif
+}
+
 /// Transposes each 4x4 block.
 TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Floats d) {
     const Floats ab_low = shuffle<0, 1, 4, 5>(a, b), ab_high = shuffle<2, 3, 6, 7>(a, b);
@@ -184,6 +205,28 @@ TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Flo
 }
 
 }  // namespace native
+
+/// Stores the chosen lanes one after the other, and returns their number. It may write all 16 places.
+TESSERA_INLINE size_t store_where(LaneBits bits, uint32_t* destination, const Uint& value) {
+#if defined(TESSERA_AVX512)
+    write(destination, _mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), __m512i(value.part[0])));
+#elif defined(__AVX2__)
+    static constexpr auto lanes_by_mask = [] {
+        std::array<uint64_t, 256> table{};
+        for (uint32_t eight = 1; eight < 256; ++eight)
+            table[eight] = table[eight & (eight - 1)] << 8 | std::countr_zero(eight);
+        return table;
+    }();
+    unroll<2>([&](int p) {
+        const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_by_mask[bits >> 8 * p & 0xff]));
+        write(destination + p * std::popcount(bits & 0xff), _mm256_permutevar8x32_epi32(__m256i(value.part[p]), order));
+    });
+#else
+    const auto lanes = lanes_of(value);
+    for_each_lane(bits, [&](int lane) { *destination++ = lanes[lane]; });
+#endif
+    return std::popcount(bits);
+}
 
 /// Each lane reads two 32-bit words from `address_of(lane)`.
 template <class F>
@@ -267,12 +310,25 @@ TESSERA_INLINE Vec4 broadcast_four(const void* source) {
     return {word(0), word(1), word(2), word(3)};
 }
 
-/// Each of the four quads reads four floats from `address_of(quad)`, into all of its lanes.
+/// Four floats for each of the four quads, in the order from which they are quickest to spread.
+using QuadFours = std::array<native::Floats, native::parts>;
+
+/// Each quad reads from `address_of(quad)`.
 template <class F>
-TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
+TESSERA_INLINE QuadFours load_per_quad(F address_of) {
+    QuadFours fours;
+    unroll<native::parts>([&](int p) {
+        fours[p] =
+            native::from_groups([&](int group) { return read<native::Four>(address_of(p + group * native::parts)); });
+    });
+    return fours;
+}
+
+/// Gives all lanes of a quad its four floats.
+TESSERA_INLINE Vec4 spread_per_quad(const QuadFours& fours) {
     Vec4 result;
 #if defined(TESSERA_AVX512)
-    const native::Floats quads = native::from_groups([&](int quad) { return read<native::Four>(address_of(quad)); });
+    const native::Floats quads = fours[0];
     result.x.part[0] = native::permute<native::of_own_quad<0>>(quads, quads);
     result.y.part[0] = native::permute<native::of_own_quad<1>>(quads, quads);
     result.z.part[0] = native::permute<native::of_own_quad<2>>(quads, quads);
@@ -280,11 +336,7 @@ TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
 #else
     constexpr int parts_per_row = native::parts / 2;
     unroll<parts_per_row>([&](int p) {
-        const auto quads = [&](int first) {
-            return native::from_groups(
-                [&](int group) { return read<native::Four>(address_of(2 * (p + group) + first)); });
-        };
-        const native::Floats even = quads(0), odd = quads(1);
+        const native::Floats even = fours[size_t{2} * p], odd = fours[size_t{2} * p + 1];
         result.x.part[p] = result.x.part[p + parts_per_row] = native::shuffle<0, 0, 4, 4>(even, odd);
         result.y.part[p] = result.y.part[p + parts_per_row] = native::shuffle<1, 1, 5, 5>(even, odd);
         result.z.part[p] = result.z.part[p + parts_per_row] = native::shuffle<2, 2, 6, 6>(even, odd);
@@ -292,6 +344,15 @@ TESSERA_INLINE Vec4 gather_four_per_quad(F address_of) {
     });
 #endif
     return result;
+}
+
+/// Gives all lanes of each quad its own of four numbers.
+TESSERA_INLINE Int from_quads(const std::array<int, 4>& numbers) {
+    return native::from_parts<Int>([&](int p) {
+        const native::Floats all = native::from_groups([&](int) { return read<native::Four>(numbers.data()); });
+        return native::Ints(p * native::width % 8 == 0 ? native::permute<native::quad_of<0>>(all, all)
+                                                       : native::permute<native::quad_of<4>>(all, all));
+    });
 }
 
 /// Builds a block's value from those of its two rows.

@@ -44,6 +44,24 @@ public:
         unroll<pieces>([&](int i) { write(lanes + i * piece_width, piece_[i]); });
     }
 
+    /// Each lane takes the value of the lane that it names.
+    TESSERA_INLINE Double of_lanes(const Int& lanes) const {
+        Double result;
+#if defined(TESSERA_AVX512)
+        unroll<pieces>([&](int i) {
+            const __m512i picks = _mm512_maskz_cvtepi32_epi64(0xff, __m256i(native::row_of(lanes.part[0], i)));
+            result.piece_[i] = _mm512_permutex2var_pd(piece_[0], picks, piece_[1]);
+        });
+#else
+        double values[lane_count];
+        store(values);
+        const auto picks = lanes_of(lanes);
+        unroll<lane_count>(
+            [&](int lane) { result.piece_[lane / piece_width][lane % piece_width] = values[picks[lane]]; });
+#endif
+        return result;
+    }
+
 private:
     static constexpr int pieces = 2 * native::parts;
     static constexpr ptrdiff_t piece_width = native::width / 2;

@@ -7,6 +7,13 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
+/// What a block needs to know of its primitive.
+struct Owner {
+    uint32_t index;  ///< In the queue.
+    bool front_facing;
+    DepthPlane depth;
+};
+
 /// Tests one draw's blocks, and queues those that pass. `Multisampled` only lets the compiler drop the loops.
 template <bool Multisampled>
 class BlockEmitter {
@@ -19,43 +26,41 @@ public:
     /// Must come before each run of at most `count` calls of `emit`, and `commit` after it.
     TESSERA_INLINE void reserve(size_t count) {
         first_ = next_ = target_.queue.blocks.spare(count);
-        primitives_ = target_.queue.primitives.data();
+        if (Multisampled) next_samples_ = target_.queue.samples.spare(count);
         passed_samples_ = passed_pixels_ = 0;
     }
 
-    /// `covered(sample)` gives the lanes of the block at (x, y) that the queue's primitive of this index covers.
+    /// `covered(sample)` gives the lanes of the block at (x, y) that the primitive covers.
     template <class Covered>
-    TESSERA_INLINE void emit(uint32_t index, int x, int y, Covered covered) {
-        const PrimitiveSetup& primitive = primitives_[index];
+    TESSERA_INLINE void emit(const Owner& primitive, int x, int y, Covered covered) {
         Coverage coverage;
         for (int sample = 0; sample < samples(); ++sample) {
-            const LaneBits passed = test_.run(primitive, x, y, sample, covered(sample), [&] {
+            const LaneBits passed = test_.run(primitive.front_facing, x, y, sample, covered(sample), [&] {
                 return depth_of_block(primitive.depth, x, y, sample_position(samples(), sample));
             });
             coverage = coverage | Coverage::of_sample(sample, passed);
             passed_samples_ += std::popcount(passed);
         }
-        if (Multisampled) passed_pixels_ += std::popcount(coverage.pixels());
-        *next_ = {coverage, index, static_cast<uint16_t>(x), static_cast<uint16_t>(y), &draw_};
-        next_ += coverage.empty() ? 0 : 1;
+        const LaneBits pixels = Multisampled ? coverage.pixels() : coverage.sample(0);
+        *next_ = {pixels, primitive.index, x, y};
+        next_ += pixels != 0 ? 1 : 0;
+        if (!Multisampled) return;
+        passed_pixels_ += std::popcount(pixels);
+        *next_samples_ = coverage;
+        next_samples_ += pixels != 0 ? 1 : 0;
     }
 
     /// Returns whether any block was queued.
     TESSERA_INLINE bool commit() {
-        if (!draw_.tests_late) {
-            target_.counts.fragments += Multisampled ? passed_pixels_ : passed_samples_;
-            target_.counts.bytes += uint64_t{passed_samples_} * draw_.bytes_per_sample;
-        }
-        const size_t queued = draw_.shades_fragments() ? static_cast<size_t>(next_ - first_) : 0;
-        target_.queue.blocks.grow(queued);
-        return queued > 0;
+        return target_.take_blocks(draw_, static_cast<size_t>(next_ - first_),
+                                   Multisampled ? passed_pixels_ : passed_samples_, passed_samples_);
     }
 
 private:
     const RasterTarget& target_;
     const PreparedDraw& draw_;
     DepthStencilTest test_;
-    const PrimitiveSetup* primitives_ = nullptr;
+    Coverage* next_samples_ = nullptr;
     Block *first_ = nullptr, *next_ = nullptr;
     uint32_t passed_samples_ = 0, passed_pixels_ = 0;
 };

@@ -41,7 +41,7 @@ struct Primitive {
     uint32_t draw;
 };
 
-/// A primitive in the list of one row of tiles: its index, and the first and last column that it may touch.
+/// A run of primitives in the list of one row of tiles: its index, and the first and last column that it may touch.
 /// Binning by rows alone bounds the memory, and a tile picks its own entries out of the row 16 at a time.
 struct BinEntry {
     static constexpr int column_bits = 9;
@@ -50,9 +50,7 @@ struct BinEntry {
     static T columns(const T& first, const T& last) {
         return first | last << column_bits;
     }
-    static uint32_t with_primitive(uint32_t columns, uint32_t primitive) {
-        return columns | primitive << 2 * column_bits;
-    }
+    static uint32_t with_run(uint32_t columns, uint32_t run) { return columns | run << 2 * column_bits; }
 
     template <class T>
     static T first_column(const T& entry) {
@@ -62,7 +60,7 @@ struct BinEntry {
     static T last_column(const T& entry) {
         return first_column(entry >> column_bits);
     }
-    static uint32_t primitive(uint32_t entry) { return entry >> 2 * column_bits; }
+    static uint32_t run(uint32_t entry) { return entry >> 2 * column_bits; }
 };
 
 /// Clipping by six planes makes at most seven triangles of one.
@@ -75,12 +73,15 @@ struct alignas(64) Chunk {
 
     ScratchArray<float> vertices;
     ScratchArray<Primitive> primitives;
+    /// Consecutive primitives that touch the same tiles are binned as one run. This is where each starts, and the end.
+    ScratchArray<uint32_t> run_starts;
     ScratchArray<uint32_t> bin_entries;  ///< Row by row, with room after the last for a wide read.
     std::vector<uint32_t> row_starts;    ///< One for each row of tiles, and the end.
 
-    size_t bytes() const { return vertices.bytes() + primitives.bytes() + bin_entries.bytes(); }
+    size_t bytes() const { return vertices.bytes() + primitives.bytes() + run_starts.bytes() + bin_entries.bytes(); }
     size_t reserved_bytes() const {
-        return vertices.reserved_bytes() + primitives.reserved_bytes() + bin_entries.reserved_bytes();
+        return vertices.reserved_bytes() + primitives.reserved_bytes() + run_starts.reserved_bytes() +
+               bin_entries.reserved_bytes();
     }
 };
 

@@ -65,13 +65,13 @@ public:
 
     /// Returns the covered lanes that pass. `depth()` is called only if it is needed.
     template <class IncomingDepth>
-    TESSERA_INLINE LaneBits run(const PrimitiveSetup& primitive, int x, int y, int sample, const Mask& covered,
+    TESSERA_INLINE LaneBits run(bool front_facing, int x, int y, int sample, const Mask& covered,
                                 IncomingDepth depth) const {
         const auto with_stencil = [&](const Mask& depth_passed) {
             if (!tests_stencil_) [[likely]]
                 return depth_passed && covered;
             const Plane& plane = framebuffer_.stencil;
-            return mask_from_bits(test_stencil(primitive.front_facing != 0 ? state_.stencil_front : state_.stencil_back,
+            return mask_from_bits(test_stencil(front_facing ? state_.stencil_front : state_.stencil_back,
                                                plane.at(x, y, sample), plane.pitch, sign_bits(covered),
                                                sign_bits(depth_passed)));
         };

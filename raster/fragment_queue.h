@@ -64,24 +64,54 @@ struct PrimitiveSetup {
     float z_to_corner_1, z_to_corner_2;
 
     std::array<const float*, 3> corners;  ///< Each is a ScreenVertex, followed by its varyings.
-    DepthPlane depth;
+    DepthPlane depth;                     ///< Only for a draw that tests late.
 };
 
-struct Block {
-    Coverage coverage;
-    uint32_t primitive;
-    uint16_t x, y;
+/// It is one word, since compilers move a struct of four small members piece by piece.
+class Block {
+public:
+    Block() = default;
+    Block(uint32_t pixels, uint32_t primitive, int x, int y)
+        : word_(pixels | primitive << 16 | static_cast<uint64_t>(x) << 32 | static_cast<uint64_t>(y) << 48) {}
+
+    /// Those with any sample covered: the top row's, then the bottom row's.
+    uint32_t pixels() const { return static_cast<uint16_t>(word_); }
+    uint32_t primitive() const { return static_cast<uint32_t>(word_) >> 16; }
+    int x() const { return static_cast<uint16_t>(word_ >> 32); }
+    int y() const { return static_cast<int>(word_ >> 48); }
+
+    void remove(uint32_t pixels) { word_ &= ~uint64_t{pixels}; }
+
+private:
+    uint64_t word_;
+};
+
+/// The part of a queue's blocks that one draw made.
+struct DrawnBlocks {
     const PreparedDraw* draw;
+    uint32_t first, end;
 };
 
 /// One tile's blocks, in the order in which they must reach the targets.
 struct FragmentQueue {
     ScratchArray<PrimitiveSetup> primitives;
     ScratchArray<Block> blocks;
+    ScratchArray<Coverage> samples;  ///< For each block, if the target is multisampled.
+    ScratchArray<DrawnBlocks> draws;
+
+    /// Takes in the blocks that were written past the end.
+    void grow(const PreparedDraw& draw, size_t count) {
+        const auto end = static_cast<uint32_t>(blocks.size());
+        if (draws.empty() || draws.all().back().draw != &draw) draws.push_back({&draw, end, end});
+        draws.all().back().end += static_cast<uint32_t>(count);
+        blocks.grow(count);
+    }
 
     void clear() {
         primitives.clear();
         blocks.clear();
+        samples.clear();
+        draws.clear();
     }
 };
 

@@ -15,6 +15,7 @@ struct FragmentStage::Registers {
     struct Slot {
         Batch batch;
         Fragment fragment;
+        FragmentWeights weights;
         VaryingGroups varyings;
         /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
         std::array<Float, 4 * max_color_targets + 4> outputs;
@@ -47,9 +48,12 @@ public:
     [[gnu::flatten, gnu::noinline]] void flush() {
         const std::span slots = slots_.first(std::exchange(waiting_, 0));
         for (Slot& slot : slots) {
-            slot.batch.is_block
-                ? interpolate<true>(slot.batch, *draw_.code, texel_size_, slot.fragment, slot.varyings)
-                : interpolate<false>(slot.batch, *draw_.code, texel_size_, slot.fragment, slot.varyings);
+            slot.weights = slot.batch.is_block ? locate_fragments<true>(slot.batch, texel_size_, slot.fragment)
+                                               : locate_fragments<false>(slot.batch, texel_size_, slot.fragment);
+        }
+        for (Slot& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0)) {
+            slot.batch.is_block ? interpolate_varyings<true>(slot.batch, *draw_.code, slot.weights, slot.varyings)
+                                : interpolate_varyings<false>(slot.batch, *draw_.code, slot.weights, slot.varyings);
         }
         for (Slot& slot : slots)
             draw_.code->fragment(draw_.fragment_constants, &slot.fragment, slot.varyings.data(), slot.outputs.data());
@@ -81,91 +85,126 @@ private:
 };
 
 /// Collects the live quads of partly covered blocks, so that small triangles still fill their batches.
+template <bool Multisampled>
 class QuadPacker {
 public:
-    QuadPacker(BatchShader& shader, bool keeps_order) : shader_(shader), keeps_order_(keeps_order) {}
+    QuadPacker(BatchShader& shader, const FragmentQueue& queue, bool keeps_order)
+        : shader_(shader),
+          blocks_(queue.blocks.data()),
+          samples_(queue.samples.data()),
+          primitives_(queue.primitives.data()),
+          keeps_order_(keeps_order) {}
 
-    TESSERA_INLINE void add(const Block& block, const PrimitiveSetup& primitive) {
-        const uint32_t pixels = block.coverage.pixels();
-        const uint32_t columns = pixels | pixels >> block_width;
-        constexpr uint32_t each_quad = 0b01'01'01'01;
-        const uint32_t live_quads = (columns | columns >> 1) & each_quad;
-        if (live_quads == each_quad) {
-            // A primitive never overlaps itself, so a block may pass the waiting quads of its own.
-            if (keeps_order_ && count_ > 0 && sole_owner_ != &primitive) flush();
-            Batch& batch = shader_.next_batch();
-            batch.primitives[0] = &primitive;
-            batch.x[0] = block.x;
-            batch.y[0] = block.y;
-            batch.coverage = block.coverage;
-            batch.is_block = true;
-            return shader_.submit();
+    [[gnu::flatten]] void shade(uint32_t index, uint32_t end) {
+        size_t count = 0;
+        while (index != end) {
+            const Block& block = blocks_[index];
+            const uint32_t columns = block.pixels() | block.pixels() >> block_width;
+            if (constexpr uint32_t each_quad = 0b01'01'01'01; ((columns | columns >> 1) & each_quad) == each_quad) {
+                // A primitive never overlaps itself, so a block may pass the waiting quads of its own.
+                if (keeps_order_ && count > 0 && block_of(waiting_[0]).primitive() != block.primitive())
+                    count = shade_waiting(count, 1);
+                shade_whole(index++);
+                continue;
+            }
+            // Up to four blocks at once, as far as the next whole one.
+            const uint32_t available = std::min<uint32_t>(4, end - index);
+            const LaneBits live = live_quads(index, available),
+                           whole = live & live >> 1 & live >> 2 & live >> 3 & 0x1111;
+            int lanes = lane_count;
+            if (whole != 0 || available < 4) {
+                lanes = std::countr_zero(whole | 1U << available * Batch::quads);
+                asm volatile("");  // As a branch, it lets the next round start before this one is done.
+            }
+            count +=
+                store_where(live & ((1U << lanes) - 1), &waiting_[count], as_uint(lane_index()) + index * Batch::quads);
+            index += lanes / Batch::quads;
+            if (count + lane_count > waiting_.size()) count = shade_waiting(count, Batch::quads);
         }
-        sole_owner_ = count_ == 0 || sole_owner_ == &primitive ? &primitive : nullptr;
-        const Block copy = block;
-        size_t count = count_;
-        unroll<Batch::quads>([&](int q) {
-            quads_[count] = {copy.coverage.quad(q), &primitive, copy.x + 2 * q, copy.y};
-            count += live_quads >> 2 * q & 1;
-        });
-        count_ = count;
-        if (count_ + Batch::quads > quads_.size()) shade_waiting(Batch::quads);
+        shade_waiting(count, 1);
     }
 
-    void flush() { shade_waiting(1); }
-
 private:
-    struct Quad {
-        Coverage coverage;
-        const PrimitiveSetup* primitive;
-        int x, y;
-    };
+    /// A block's index times four, plus the quad's place in it.
+    using Quad = uint32_t;
 
-    /// Shades batches for as long as at least `fewest` quads wait.
-    [[gnu::flatten, gnu::noinline]] void shade_waiting(size_t fewest) {
-        size_t first = 0;
-        while (count_ - first >= fewest) {
-            const std::span<const Quad> quads = quads_for_batch(first);
+    const Block& block_of(Quad quad) const { return blocks_[quad / Batch::quads]; }
+    Coverage coverage_of(Quad quad) const {
+        const int place = static_cast<int>(quad % Batch::quads);
+        return Multisampled ? samples_[quad / Batch::quads].quad(place)
+                            : Coverage::of_sample(0, block_of(quad).pixels() >> 2 * place & 0x0303);
+    }
+
+    /// One bit for each quad of four blocks, of which the first `available` exist.
+    LaneBits live_quads(uint32_t first, uint32_t available) const {
+        const Uint pixels = native::from_parts<Uint>([&](int p) {
+            return Uint::Part(native::from_groups([&](int group) {
+                const uint32_t block = std::min<uint32_t>(p * native::width / 4 + group, available - 1);
+                return native::Four(read<uint32_t>(blocks_ + first + block) + native::Of<uint32_t, 4>{});
+            }));
+        });
+        return sign_bits((pixels & from_lanes<uint32_t>([](int lane) { return 0x0303U << lane % 4 * 2; })) != 0);
+    }
+
+    void shade_whole(uint32_t index) {
+        const Block& block = blocks_[index];
+        Batch& batch = shader_.next_batch();
+        batch.primitives[0] = primitives_ + block.primitive();
+        batch.x[0] = block.x();
+        batch.y[0] = block.y();
+        batch.coverage = Multisampled ? samples_[index] : Coverage::of_sample(0, block.pixels());
+        batch.is_block = true;
+        shader_.submit();
+    }
+
+    /// Shades batches for as long as at least `fewest` of the `count` quads wait, and returns how many are left.
+    [[gnu::flatten, gnu::noinline]] size_t shade_waiting(size_t count, size_t fewest) {
+        std::span<const Quad> rest(waiting_.data(), count);
+        while (rest.size() >= fewest) {
+            const std::span<const Quad> quads = quads_for_batch(rest);
             Batch& batch = shader_.next_batch();
             Coverage coverage;
             unroll<Batch::quads>([&](int q) {
                 // Unused lanes copy a live quad, so that they compute nothing wild.
                 const bool used = static_cast<size_t>(q) < quads.size();
-                const Quad& quad = quads[used ? q : 0];
-                batch.primitives[q] = quad.primitive;
-                batch.x[q] = quad.x;
-                batch.y[q] = quad.y;
-                if (used) coverage = coverage | quad.coverage.moved_to_quad(q);
+                const Quad quad = quads[used ? q : 0];
+                const Block& block = block_of(quad);
+                batch.primitives[q] = primitives_ + block.primitive();
+                batch.x[q] = block.x() + 2 * static_cast<int>(quad % Batch::quads);
+                batch.y[q] = block.y();
+                if (used) coverage = coverage | coverage_of(quad).moved_to_quad(q);
             });
             batch.coverage = coverage;
             batch.is_block = false;
             shader_.submit();
-            first += quads.size();
+            rest = rest.subspan(quads.size());
         }
-        std::copy(quads_.begin() + first, quads_.begin() + count_, quads_.begin());
-        count_ -= first;
+        for (size_t i = 0; i < rest.size(); ++i) waiting_[i] = rest[i];
+        return rest.size();
     }
 
     /// A batch reads its targets once and writes them once, so it ends before a quad that overlaps an earlier one.
-    std::span<const Quad> quads_for_batch(size_t first) const {
-        const std::span quads(quads_.data() + first, std::min<size_t>(Batch::quads, count_ - first));
+    std::span<const Quad> quads_for_batch(std::span<const Quad> rest) const {
+        const std::span quads = rest.first(std::min<size_t>(Batch::quads, rest.size()));
         if (!keeps_order_) return quads;
         for (size_t later = 1; later < quads.size(); ++later) {
-            for (const Quad& earlier : quads.first(later)) {
-                const Quad& quad = quads[later];
-                if (quad.x == earlier.x && quad.y == earlier.y && !(quad.coverage & earlier.coverage).empty()) {
+            for (const Quad earlier : quads.first(later)) {
+                const Quad quad = quads[later];
+                const Block &a = block_of(earlier), &b = block_of(quad);
+                if ((earlier ^ quad) % Batch::quads == 0 && a.x() == b.x() && a.y() == b.y() &&
+                    !(coverage_of(earlier) & coverage_of(quad)).empty())
                     return quads.first(later);
-                }
             }
         }
         return quads;
     }
 
     BatchShader& shader_;
+    const Block* blocks_;
+    const Coverage* samples_;
+    const PrimitiveSetup* primitives_;
     bool keeps_order_;
-    std::array<Quad, 32> quads_;
-    size_t count_ = 0;
-    const PrimitiveSetup* sole_owner_ = nullptr;  ///< Of all the waiting quads, if there is one.
+    std::array<Quad, 64> waiting_;
 };
 
 }  // namespace
@@ -175,17 +214,14 @@ FragmentStage::~FragmentStage() = default;
 FragmentStage::FragmentStage(FragmentStage&&) noexcept = default;
 FragmentStage& FragmentStage::operator=(FragmentStage&&) noexcept = default;
 
-void FragmentStage::shade(const Framebuffer& framebuffer, std::span<const Block> blocks,
-                          const PrimitiveSetup* primitives, bool hidden_removed, WorkCounts& counts) {
-    const Block *block = blocks.data(), *end = block + blocks.size();
-    while (block != end) {
-        const PreparedDraw& draw = *block->draw;
-        BatchShader shader(framebuffer, draw, *registers_, counts);
-        QuadPacker packer(shader, !(hidden_removed && draw.opaque));
-        for (; block != end && block->draw == &draw; ++block) {
-            packer.add(*block, primitives[block->primitive]);
-        }
-        packer.flush();
+void FragmentStage::shade(const Framebuffer& framebuffer, const FragmentQueue& queue, bool hidden_removed,
+                          WorkCounts& counts) {
+    for (const auto& [draw, first, end] : queue.draws.all()) {
+        if (first == end) continue;
+        BatchShader shader(framebuffer, *draw, *registers_, counts);
+        const bool keeps_order = !(hidden_removed && draw->opaque);
+        framebuffer.samples > 1 ? QuadPacker<true>(shader, queue, keeps_order).shade(first, end)
+                                : QuadPacker<false>(shader, queue, keeps_order).shade(first, end);
         shader.flush();
     }
 }

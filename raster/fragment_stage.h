@@ -18,8 +18,7 @@ public:
     FragmentStage& operator=(FragmentStage&&) noexcept;
 
     /// With `hidden_removed`, no two opaque blocks share a sample, so they may be shaded in any order.
-    void shade(const Framebuffer& framebuffer, std::span<const Block> blocks, const PrimitiveSetup* primitives,
-               bool hidden_removed, WorkCounts& counts);
+    void shade(const Framebuffer& framebuffer, const FragmentQueue& queue, bool hidden_removed, WorkCounts& counts);
 
     struct Registers;
 

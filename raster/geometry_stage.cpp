@@ -31,16 +31,12 @@ public:
 
         to_clip = sign_bits(least.x == ScreenVertex::needs_clipping);
         visible = sign_bits(left < right && top < bottom && !certainly_culled(draw, corners)) & ~to_clip;
-        columns_ = lanes_of(BinEntry::columns(left >> grid.width_bits, (right - 1) >> grid.width_bits));
-        rows_ = lanes_of(top >> grid.height_bits | ((bottom - 1) >> grid.height_bits) << 16);
-    }
-
-    GeometryStage::TileSpan span(int lane) const {
-        return {static_cast<uint32_t>(columns_[lane]), static_cast<uint16_t>(rows_[lane]),
-                static_cast<uint16_t>(rows_[lane] >> 16)};
+        columns = as_uint(BinEntry::columns(left >> grid.width_bits, (right - 1) >> grid.width_bits));
+        rows = as_uint(top >> grid.height_bits | ((bottom - 1) >> grid.height_bits) << 16);
     }
 
     LaneBits to_clip, visible;
+    Uint columns, rows;
 
 private:
     /// The area's sign, from two rounded products. Rounding keeps their order unless it makes them equal, and those
@@ -51,14 +47,26 @@ private:
         const bool culls_clockwise = (draw.state->cull == Cull::back) == (draw.state->front_face == FrontFace::ccw);
         return culls_clockwise ? u.x * v.y > v.x * u.y : u.x * v.y < v.x * u.y;
     }
-
-    std::array<int32_t, lane_count> columns_, rows_;
 };
 
-/// Clips a primitive, and calls `keep(corners, span)` for each piece of it that may be seen.
-template <class Keep>
-[[gnu::noinline]] void clip_and_cull(const PreparedDraw& draw, const TileGrid& grid, int samples,
-                                     std::span<const ClipCorner> corners, ScratchArray<float>& vertices, Keep keep) {
+/// Adds the primitives of some lanes to a chunk, with their tiles. `primitive_of(lane)` makes one.
+struct Keeper {
+    ScratchArray<Primitive>& primitives;
+    ScratchArray<uint32_t>&columns, &rows;
+
+    template <class PrimitiveOf>
+    TESSERA_INLINE void keep(LaneBits lanes, const Culler& culler, PrimitiveOf primitive_of) const {
+        Primitive* next = primitives.append(std::popcount(lanes));
+        for_each_lane(lanes, [&](int lane) { *next++ = primitive_of(lane); });
+        columns.grow(store_where(lanes, columns.spare(lane_count), culler.columns));
+        rows.grow(store_where(lanes, rows.spare(lane_count), culler.rows));
+    }
+};
+
+/// Clips a primitive, and keeps each piece of it that may be seen.
+[[gnu::noinline]] void clip_and_keep(const PreparedDraw& draw, const TileGrid& grid, int samples,
+                                     const Primitive& whole, std::span<const ClipCorner> corners,
+                                     ScratchArray<float>& vertices, const Keeper& keeper) {
     const auto start = static_cast<uint32_t>(vertices.size());
     const int count = clip_primitive(draw, corners, vertices);
     if (count == 0) return;
@@ -69,8 +77,8 @@ template <class Keep>
         return start + static_cast<uint32_t>((c == 0 ? 0 : std::min(piece + c, count - 1)) * draw.vertex_size);
     };
     const Culler culler(draw, grid, samples, [&](int lane, int c) { return &vertices[vertex_of(lane, c)]; });
-    for_each_lane(culler.visible & ((1U << pieces) - 1), [&](int piece) {
-        keep({vertex_of(piece, 0), vertex_of(piece, 1), vertex_of(piece, 2)}, culler.span(piece));
+    keeper.keep(culler.visible & ((1U << pieces) - 1), culler, [&](int piece) {
+        return Primitive{{vertex_of(piece, 0), vertex_of(piece, 1), vertex_of(piece, 2)}, whole.id, whole.draw};
     });
 }
 
@@ -79,8 +87,10 @@ template <class Keep>
 void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples) {
     chunk.vertices.clear();
     chunk.primitives.clear();
-    spans_.clear();
+    columns_.clear();
+    rows_.clear();
     for (const Segment& segment : chunk.segments) add_segment(chunk, segment, draws[segment.draw], grid, samples);
+    find_runs(chunk);
     sort_into_rows(chunk, grid);
 }
 
@@ -92,44 +102,71 @@ void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, c
     clip_positions_.clear();
     shade_vertices(draw, assembly_, chunk.vertices, clip_positions_);
 
-    const auto size = static_cast<uint32_t>(draw.vertex_size);
+    const size_t corner_count = size_t{3} * (segment.count + lane_count);
+    std::transform(
+        assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
+        [start, size = static_cast<uint32_t>(draw.vertex_size)](uint32_t corner) { return start + corner * size; });
+
+    const Keeper keeper{chunk.primitives, columns_, rows_};
     for (uint32_t first = 0; first < segment.count; first += lane_count) {
-        const uint32_t* corners = assembly_.corners() + size_t{3} * first;
-        const auto vertex_of = [&](int lane, int c) { return start + corners[3 * lane + c] * size; };
-        const Culler culler(draw, grid, samples, [&](int lane, int c) { return &chunk.vertices[vertex_of(lane, c)]; });
+        const uint32_t *corners = assembly_.corners() + size_t{3} * first, *ids = assembly_.primitive_ids() + first;
+        const auto* offsets = reinterpret_cast<const std::array<uint32_t, 3>*>(offsets_.data()) + first;
+        const float* vertices = chunk.vertices.data();
+        const Culler culler(draw, grid, samples, [&](int lane, int c) { return vertices + offsets[lane][c]; });
+        const auto primitive_of = [&, draw_index = segment.draw](int lane) {
+            return Primitive{offsets[lane], ids[lane], draw_index};
+        };
 
         const LaneBits existing = all_lanes >> (lane_count - std::min<uint32_t>(lane_count, segment.count - first));
-        for_each_lane((culler.visible | culler.to_clip) & existing, [&](int lane) {
-            const auto keep = [&](const std::array<uint32_t, 3>& vertices, const TileSpan& span) {
-                chunk.primitives.push_back({vertices, assembly_.primitive_ids()[first + lane], segment.draw});
-                spans_.push_back(span);
-            };
-            if ((culler.visible >> lane & 1) != 0) {
-                return keep({vertex_of(lane, 0), vertex_of(lane, 1), vertex_of(lane, 2)}, culler.span(lane));
-            }
+        LaneBits visible = culler.visible & existing;
+        for_each_lane(culler.to_clip & existing, [&](int lane) {
+            const LaneBits earlier = visible & ((1U << lane) - 1);
+            keeper.keep(earlier, culler, primitive_of);
+            visible ^= earlier;
             std::array<ClipCorner, 3> unclipped;
-            for (int c = 0; c < 3; ++c) unclipped[c] = {clip_positions_[corners[3 * lane + c]], vertex_of(lane, c)};
-            clip_and_cull(draw, grid, samples, std::span(unclipped).first(draw.corners), chunk.vertices, keep);
+            for (int c = 0; c < 3; ++c) unclipped[c] = {clip_positions_[corners[3 * lane + c]], offsets[lane][c]};
+            clip_and_keep(draw, grid, samples, primitive_of(lane), std::span(unclipped).first(draw.corners),
+                          chunk.vertices, keeper);
         });
+        keeper.keep(visible, culler, primitive_of);
     }
     if (chunk.primitives.size() == primitives_before) chunk.vertices.truncate(start);
 }
 
-/// A counting sort, which keeps each row's primitives in the order they were submitted.
+void GeometryStage::find_runs(Chunk& chunk) {
+    const auto count = static_cast<uint32_t>(chunk.primitives.size());
+    columns_.spare(lane_count);
+    rows_.spare(lane_count);
+    chunk.run_starts.clear();
+    if (count > 0) chunk.run_starts.push_back(0);
+    for (uint32_t first = 1; first < count; first += lane_count) {
+        const auto changes = [&](const uint32_t* values) {
+            return load_lanes(values + first) != load_lanes(values + first - 1);
+        };
+        const Uint index = as_uint(lane_index()) + first;
+        const Mask starts_run = (changes(columns_.data()) || changes(rows_.data())) && index < count;
+        chunk.run_starts.grow(store_where(sign_bits(starts_run), chunk.run_starts.spare(lane_count), index));
+    }
+    chunk.run_starts.push_back(count);
+}
+
+/// A counting sort, which keeps each row's runs in the order they were submitted.
 void GeometryStage::sort_into_rows(Chunk& chunk, const TileGrid& grid) {
+    const std::span<const uint32_t> runs = chunk.run_starts.all().first(chunk.run_starts.size() - 1);
+    const auto for_each_row = [&](uint32_t primitive, auto visit) {
+        const uint32_t rows = rows_[primitive];
+        for (uint32_t row = rows & 0xffff; row <= rows >> 16; ++row) visit(row);
+    };
     std::vector<uint32_t>& starts = chunk.row_starts;
     starts.assign(grid.rows + 1, 0);
-    for (const TileSpan& span : spans_.all()) {
-        for (int row = span.first_row; row <= span.last_row; ++row) ++starts[row];
-    }
+    for (const uint32_t first : runs) for_each_row(first, [&](uint32_t row) { ++starts[row]; });
     // Each count becomes its row's end, and filling the row from the back moves that to its start.
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     chunk.bin_entries.clear();
     uint32_t* entries = chunk.bin_entries.append(starts.back() + lane_count);
-    for (auto primitive = static_cast<uint32_t>(spans_.size()); primitive-- > 0;) {
-        const TileSpan span = spans_[primitive];
-        const uint32_t entry = BinEntry::with_primitive(span.columns, primitive);
-        for (int row = span.first_row; row <= span.last_row; ++row) entries[--starts[row]] = entry;
+    for (auto run = static_cast<uint32_t>(runs.size()); run-- > 0;) {
+        const uint32_t entry = BinEntry::with_run(columns_[runs[run]], run);
+        for_each_row(runs[run], [&](uint32_t row) { entries[--starts[row]] = entry; });
     }
 }
 

@@ -10,19 +10,17 @@ class alignas(64) GeometryStage {
 public:
     void process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples);
 
-    /// The tiles that a primitive may touch.
-    struct TileSpan {
-        uint32_t columns;  ///< As in a BinEntry.
-        uint16_t first_row, last_row;
-    };
-
 private:
     void add_segment(Chunk& chunk, const Segment& segment, const PreparedDraw& draw, const TileGrid& grid, int samples);
+    void find_runs(Chunk& chunk);
     void sort_into_rows(Chunk& chunk, const TileGrid& grid);
 
     PrimitiveAssembly assembly_;
     ScratchArray<Vec4f> clip_positions_;
-    ScratchArray<TileSpan> spans_;  ///< One for each of the chunk's primitives.
+    ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex in the chunk.
+    /// The tiles that each of the chunk's primitives may touch: columns as in a BinEntry, and the first row below the
+    /// last.
+    ScratchArray<uint32_t> columns_, rows_;
 };
 
 }  // namespace tessera

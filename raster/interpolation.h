@@ -25,51 +25,68 @@ struct Barycentrics {
     }
 };
 
-/// Gives each lane the four numbers that `of_quad` computes for its quad.
-template <bool IsBlock, class OfQuad>
-TESSERA_INLINE Vec4 spread(OfQuad of_quad) {
-    native::Four numbers[IsBlock ? 1 : Batch::quads];
-    unroll<IsBlock ? 1 : Batch::quads>([&](int quad) { numbers[quad] = of_quad(quad); });
-    if constexpr (IsBlock) {
-        asm("" : "+m"(numbers));  // Loads broadcast for free, where shuffles would queue for one port.
-        return broadcast_four(numbers);
-    } else {
-        return gather_four_per_quad([&](int quad) { return &numbers[quad]; });
+/// Four numbers of each quad's primitive or, if the batch `IsBlock`, of its only one.
+template <bool IsBlock>
+struct PrimitiveNumbers {
+    std::conditional_t<IsBlock, std::array<native::Four, 1>, QuadFours> fours;
+
+    template <class AddressOf>
+    TESSERA_INLINE static PrimitiveNumbers at(AddressOf address_of) {
+        if constexpr (IsBlock) {
+            return {{read<native::Four>(address_of(0))}};
+        } else {
+            return {load_per_quad(address_of)};
+        }
     }
-}
+
+    TESSERA_INLINE PrimitiveNumbers operator-(PrimitiveNumbers other) const {
+        unroll<std::tuple_size_v<decltype(fours)>>([&](int i) { other.fours[i] = fours[i] - other.fours[i]; });
+        return other;
+    }
+
+    TESSERA_INLINE Vec4 spread() const {
+        if constexpr (IsBlock) {
+            native::Four stored = fours[0];
+            asm("" : "+m"(stored));  // Loads broadcast for free, where shuffles would queue for one port.
+            return broadcast_four(&stored);
+        } else {
+            return spread_per_quad(fours);
+        }
+    }
+};
+
+struct FragmentWeights {
+    Barycentrics linear, perspective;
+};
 
 /// `IsBlock` repeats the batch's own flag, so that the numbers of a single primitive are simply broadcast.
+template <bool IsBlock, class AddressOf>
+TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
+    if constexpr (IsBlock) return broadcast_four(address_of(*batch.primitives[0]));
+    return spread_per_quad(load_per_quad([&](int quad) { return address_of(*batch.primitives[quad]); }));
+}
+
 template <bool IsBlock>
-TESSERA_INLINE void interpolate(const Batch& batch, const ProgramCode& code, Vec2f texel_size, Fragment& fragment,
-                                VaryingGroups& varyings) {
-    const auto quad_of = [](int lane) { return IsBlock ? 0 : lane % block_width / 2; };
-    const Int2 pixel{from_lanes<int32_t>([&](int lane) { return batch.x[quad_of(lane)]; }) +
-                         (IsBlock ? lane_column() : lane_column() & 1),
-                     from_lanes<int32_t>([&](int lane) { return batch.y[quad_of(lane)]; }) + lane_row()};
-    const auto primitive_of = [&](int quad) -> auto& { return *batch.primitives[IsBlock ? 0 : quad]; };
-    const float* corners[3][Batch::quads];
-    unroll<Batch::quads>(
-        [&](int quad) { unroll<3>([&](int c) { corners[c][quad] = primitive_of(quad).corners[c]; }); });
-    const auto four_numbers = [](auto address_of) {
-        return IsBlock ? broadcast_four(address_of(0)) : gather_four_per_quad(address_of);
+TESSERA_INLINE FragmentWeights locate_fragments(const Batch& batch, Vec2f texel_size, Fragment& fragment) {
+    const Int2 pixel = IsBlock ? Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]}
+                               : Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()};
+    const auto corner = [&](int c) {
+        return four_numbers<IsBlock>(batch, [&](const PrimitiveSetup& of) { return of.corners[c]; });
     };
-    const auto at_corner = [&](int c, int offset) {
-        return four_numbers([&](int quad) { return corners[c][quad] + offset; });
-    };
-    const Vec4 origin = at_corner(0, 0);
-    const Vec4 gradients = four_numbers([&](int quad) { return &primitive_of(quad).weight_gradients; });
-    const Vec4 facts = four_numbers([&](int quad) { return &primitive_of(quad).id; });
+    const Vec4 origin = corner(0);
+    const Vec4 gradients = four_numbers<IsBlock>(batch, [](const PrimitiveSetup& of) { return &of.weight_gradients; });
+    const Vec4 facts = four_numbers<IsBlock>(batch, [](const PrimitiveSetup& of) { return &of.id; });
 
     const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
     const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
     const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
 
-    const Float inverse_w1 = at_corner(1, 0).w, inverse_w2 = at_corner(2, 0).w;
+    const Float inverse_w1 = corner(1).w, inverse_w2 = corner(2).w;
     Float w = 1;
     Barycentrics perspective = linear;
     // Without perspective the division gives exactly 1, and all that follows would wait for it.
     const auto has_unit_w = [&](int c) {
-        return corners[c][0][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
+        return batch.primitives[0]->corners[c][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
     };
     if (!IsBlock || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2)) {
         w = 1 / linear.mix(origin.w, inverse_w1 - origin.w, inverse_w2 - origin.w);
@@ -83,24 +100,32 @@ TESSERA_INLINE void interpolate(const Batch& batch, const ProgramCode& code, Vec
     fragment.front_facing = reinterpret<Mask>(facts.y);
     fragment.primitive_id = reinterpret<Int>(facts.x);
     fragment.discarded = false;
+    return {linear, perspective};
+}
 
+template <bool IsBlock>
+TESSERA_INLINE void interpolate_varyings(const Batch& batch, const ProgramCode& code, const FragmentWeights& weights,
+                                         VaryingGroups& varyings) {
+    const Barycentrics perspective = weights.perspective;
+    const float* corners[3][Batch::quads];
+    unroll<IsBlock ? 1 : Batch::quads>(
+        [&](int quad) { unroll<3>([&](int c) { corners[c][quad] = batch.primitives[quad]->corners[c]; }); });
     const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
     const int count = code.varying_count;
     for (int first = 0; first < count; first += 4) {
         const int offset = ScreenVertex::floats + first;
-        const auto rise_to = [&](int c) {
-            return [&, c](int quad) {
-                return read<native::Four>(corners[c][quad] + offset) - read<native::Four>(corners[0][quad] + offset);
-            };
+        const auto of_corner = [&](int c) {
+            return PrimitiveNumbers<IsBlock>::at([&](int quad) { return corners[c][quad] + offset; });
         };
-        const Vec4 a = at_corner(0, offset), b = spread<IsBlock>(rise_to(1)), c = spread<IsBlock>(rise_to(2));
+        const Vec4 a = IsBlock ? broadcast_four(corners[0][0] + offset) : of_corner(0).spread(),
+                   b = (of_corner(1) - of_corner(0)).spread(), c = (of_corner(2) - of_corner(0)).spread();
         Vec4& group = varyings[first / 4];
         unroll<4>([&](int i) { group[i] = perspective.mix(a[i], b[i], c[i]); });
         if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
             continue;
         unroll<4>([&](int i) {
             if ((flat >> (first + i) & 1) != 0) group[i] = a[i];
-            if ((screen_linear >> (first + i) & 1) != 0) group[i] = linear.mix(a[i], b[i], c[i]);
+            if ((screen_linear >> (first + i) & 1) != 0) group[i] = weights.linear.mix(a[i], b[i], c[i]);
         });
     }
 }

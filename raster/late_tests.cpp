@@ -21,11 +21,12 @@ Coverage coverage_of_alpha(const Float& alpha, int samples) {
     Coverage passed;
     for (int sample = 0; sample < test.samples(); ++sample) {
         if (coverage.sample(sample) == 0) continue;
-        const LaneBits lanes = test.run(primitive, x, y, sample, mask_from_bits(coverage.sample(sample)), [&] {
-            return shader_depth != nullptr
-                       ? saturate(*shader_depth)
-                       : depth_of_block(primitive.depth, x, y, sample_position(test.samples(), sample));
-        });
+        const LaneBits lanes =
+            test.run(primitive.front_facing != 0, x, y, sample, mask_from_bits(coverage.sample(sample)), [&] {
+                return shader_depth != nullptr
+                           ? saturate(*shader_depth)
+                           : depth_of_block(primitive.depth, x, y, sample_position(test.samples(), sample));
+            });
         passed = passed | Coverage::of_sample(sample, lanes);
     }
     return passed;

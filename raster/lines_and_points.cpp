@@ -16,17 +16,19 @@ public:
     /// `weight_gradient` is how the weight of corner 1 changes with each fixed-point step.
     PixelEmitter(const RasterTarget& target, const PreparedDraw& draw, const Picked& picked,
                  Vector<double, 2> weight_gradient)
-        : emitter_(target, draw), index_(static_cast<uint32_t>(target.queue.primitives.size())) {
+        : emitter_(target, draw) {
         const auto start = read<ScreenVertex>(picked.corner(0)), end = read<ScreenVertex>(picked.corner(1));
         const Vector<double, 2> slope = weight_gradient * (static_cast<double>(end.z) - start.z);
-        target.queue.primitives.push_back(
-            {.weight_gradients = {weight_gradient, 0, 0},
-             .id = static_cast<int32_t>(picked.primitive->id),
-             .front_facing = -1,
-             .z_to_corner_1 = end.z - start.z,
-             .z_to_corner_2 = 0,
-             .corners = {picked.corner(0), picked.corner(1), picked.corner(1)},
-             .depth = {start.z - slope.x * start.x - slope.y * start.y, slope.x * one_pixel, slope.y * one_pixel}});
+        const DepthPlane depth{start.z - slope.x * start.x - slope.y * start.y, slope.x * one_pixel,
+                               slope.y * one_pixel};
+        owner_ = {static_cast<uint32_t>(target.queue.primitives.size()), true, depth};
+        target.queue.primitives.push_back({.weight_gradients = {weight_gradient, 0, 0},
+                                           .id = static_cast<int32_t>(picked.primitive->id),
+                                           .front_facing = -1,
+                                           .z_to_corner_1 = end.z - start.z,
+                                           .z_to_corner_2 = 0,
+                                           .corners = {picked.corner(0), picked.corner(1), picked.corner(1)},
+                                           .depth = depth});
     }
 
     /// `covered(sample)` says whether the pixel's sample is covered.
@@ -34,13 +36,13 @@ public:
     void emit(int x, int y, Covered covered) {
         const Mask lane = lane_index() == y % block_height * block_width + x % block_width;
         emitter_.reserve(1);
-        emitter_.emit(index_, x & -block_width, y & -block_height, [&](int sample) { return lane && covered(sample); });
+        emitter_.emit(owner_, x & -block_width, y & -block_height, [&](int sample) { return lane && covered(sample); });
         emitter_.commit();
     }
 
 private:
     BlockEmitter<true> emitter_;
-    uint32_t index_;
+    Owner owner_;
 };
 
 /// The pixels of the tile that lie near enough to a line's or a point's ends.

@@ -28,15 +28,20 @@ public:
             if (lanes == all_lanes) return store_block<Bytes>(quad(0), pitch_, words);
             return store_block_where<Bytes>(mask_from_bits(lanes), quad(0), pitch_, words);
         }
-        // Sending uncovered pixels to a dump costs less than branching on coverage, which no predictor can learn.
-        alignas(64) std::byte staged[lane_count * Bytes], dump[Bytes];
-        store_block<Bytes>(staged, ptrdiff_t{block_width} * Bytes, words);
+        // Row by row of each quad, since two quads may lie in one place.
+        using TwoPixels = native::Of<uint8_t, 2 * Bytes>;
+        struct {
+            TwoPixels fresh[2 * Batch::quads], covered[2 * Batch::quads];
+        } staged;
+        const Uint mask = reinterpret<Uint>(mask_from_bits(lanes));
+        store_block<Bytes>(reinterpret_cast<std::byte*>(staged.fresh), ptrdiff_t{block_width} * Bytes, words);
+        store_block<Bytes>(reinterpret_cast<std::byte*>(staged.covered), ptrdiff_t{block_width} * Bytes,
+                           {mask, mask, mask, mask});
         asm("" : "+m"(staged));
         const Quads quads = all_quads();
-        unroll<lane_count>([&](int lane) {
-            std::byte* destination = (lanes >> lane & 1) != 0 ? pixel(quads, lane) : dump;
-            asm("" : "+r"(destination));
-            std::memcpy(destination, staged + ptrdiff_t{lane} * Bytes, Bytes);
+        unroll<2 * Batch::quads>([&](int i) {
+            std::byte* place = pixel(quads, ptrdiff_t{2} * i);
+            write(place, (staged.fresh[i] & staged.covered[i]) | (read<TwoPixels>(place) & ~staged.covered[i]));
         });
     }
 

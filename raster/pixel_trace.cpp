@@ -93,7 +93,7 @@ private:
         const int sample = std::countr_zero(traced.samples);
         traced.before = state_of(sample);
         rasterize(real_, picked);
-        fragment_stage_.shade(framebuffer_, queue_.blocks.all(), queue_.primitives.data(), false, counts_);
+        fragment_stage_.shade(framebuffer_, queue_, false, counts_);
         traced.after = state_of(sample);
         if (counts_.fragments == 0) traced.fate = why_rejected(traced, discarded);
     }
@@ -101,21 +101,23 @@ private:
     /// Returns whether it discards.
     bool run_shader(const Block& block, TracedFragment& traced) const {
         const ProgramCode& code = *open_.code;
-        const PrimitiveSetup& setup = queue_.primitives[block.primitive];
+        const PrimitiveSetup& setup = queue_.primitives[block.primitive()];
+        const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
         Fragment fragment;
         VaryingGroups varyings;
         std::array<Float, 4 * max_color_targets + 4> outputs{};
-        interpolate<true>({{&setup}, {block.x}, {block.y}, block.coverage, true}, code,
-                          1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height}), fragment, varyings);
+        const Batch batch{{&setup}, {block.x()}, {block.y()}, coverage, true};
+        const Vec2f texel_size = 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height});
+        interpolate_varyings<true>(batch, code, locate_fragments<true>(batch, texel_size, fragment), varyings);
         code.fragment(open_.fragment_constants, &fragment, varyings.data(), outputs.data());
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;
         for (int sample = 0; sample < framebuffer_.samples; ++sample)
-            traced.samples |= (block.coverage.sample(sample) >> lane_ & 1) << sample;
+            traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
         const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
         traced.depth = own(code.depth_offset >= 0 ? saturate(outputs[code.depth_offset])
-                                                  : depth_of_block(setup.depth, block.x, block.y, position));
+                                                  : depth_of_block(setup.depth, block.x(), block.y(), position));
         for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(varyings[i / 4][i % 4]));
         for (int i = 0; i < code.color_count; ++i) {
             const Float* color = &outputs[code.color_offsets[i]];

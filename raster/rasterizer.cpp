@@ -1,20 +1,14 @@
-// Triangles are rasterized in three steps, each a loop with few branches to mispredict:
-//
-// 1. With a triangle in each lane, find the span of pixels that each covers in each of its rows.
-// 2. Triangle by triangle, list the blocks that those spans touch.
-// 3. With a pixel in each lane, test each listed block against its spans, the depth and the stencil.
+// Triangles are rasterized in two steps. With a triangle in each lane, find the span of pixels that each covers in each
+// of its rows. Then, with a pixel in each lane, test the blocks along those spans against them, the depth and the
+// stencil.
 #include "raster/rasterizer.h"
 
 #include "raster/block_emitter.h"
-#include "raster/triangle_setup.h"
+#include "raster/small_triangles.h"
+#include "raster/spans.h"
 
 namespace tessera {
 namespace {
-
-/// The pixels of a row from `first` up to, but without, `end`.
-struct Span {
-    Int first, end;
-};
 
 /// The spans of 16 triangles, by their rows from each one's own top. For each pair of rows there is one that holds
 /// all the others, and then the two rows' for each sample.
@@ -41,39 +35,15 @@ private:
     int32_t* numbers_;
 };
 
-/// The rows of a tile that each triangle may cover, from the top of a block.
-struct Rows {
-    Int top, pairs;
-
-    TESSERA_INLINE Rows(const TriangleSetup& setup, const Rect& bounds, int samples) {
-        const auto& [a, b, c] = setup.corners;
-        const PixelReach reach(3, samples);
-        top = max(reach.first(min(min(a.y, b.y), c.y)), bounds.y) & -block_height;
-        const Int bottom = min(reach.end(max(max(a.y, b.y), c.y)), bounds.bottom());
-        pairs = select(setup.drawn, max((bottom - top + 1) >> 1, 0), 0);
-    }
-};
-
-TESSERA_INLINE Span span_of_row(const TriangleSetup& setup, const Rect& bounds, const Int& row, Vec2i sample) {
-    const Double y = Double(row) + static_cast<double>(sample.y) / one_pixel;
-    Span span{bounds.x, select(row >= bounds.y && row < bounds.bottom(), Int(bounds.right()), 0)};
-    unroll<3>([&](int e) {
-        const Edge& edge = setup.edges[e];
-        const Int crossing = edge.crossing(y, static_cast<double>(sample.x) / one_pixel);
-        span = {select(edge.is_left, max(span.first, crossing), span.first),
-                select(edge.is_left, span.end, min(span.end, crossing))};
-    });
-    return span;
-}
-
 TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, const Int& top, int row_pairs,
                                int samples, SpanTable& table) {
+    const Crossings edges[] = {Crossings(setup.edge(0)), Crossings(setup.edge(1)), Crossings(setup.edge(2))};
     for (int pair = 0; pair < row_pairs; ++pair) {
         Span outline{max_image_size, 0};
         for (int sample = 0; sample < samples; ++sample) {
             for (int row = 0; row < block_height; ++row) {
                 const Span span =
-                    span_of_row(setup, bounds, top + (pair * block_height + row), sample_position(samples, sample));
+                    span_of_row(edges, bounds, top + (pair * block_height + row), sample_position(samples, sample));
                 table.set(SpanTable::within(table.outline_of(pair), sample, row), span);
                 const Mask covers = span.first < span.end;
                 outline = {select(covers, min(outline.first, span.first), outline.first),
@@ -84,23 +54,25 @@ TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, c
     }
 }
 
-/// Returns the end of the list. It may write two visits past that.
-TESSERA_INLINE Rasterizer::Visit* list_blocks(const SpanTable& table, int triangle, int top, int row_pairs,
-                                              Rasterizer::Visit* next) {
+template <bool Multisampled>
+TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanTable& table, int triangle,
+                                const Owner& owner, int top, int row_pairs) {
     for (int pair = 0; pair < row_pairs; ++pair) {
-        const int outline = table.outline_of(pair), left = table.first(outline, triangle);
-        const int count = std::max(0, table.end(outline, triangle) - left + block_width - 1) / block_width;
-        // A visit is built as one word, whose low end is its x.
-        const auto first = std::bit_cast<uint64_t>(
-            Rasterizer::Visit{static_cast<uint16_t>(left), static_cast<uint16_t>(top + pair * block_height),
-                              static_cast<uint16_t>(triangle), static_cast<uint16_t>(outline)});
-        // Most rows of small triangles have no more than two, and writing those unasked saves a branch.
-        write(next, first);
-        write(next + 1, first + block_width);
-        for (int i = 2; i < count; ++i) write(next + i, first + static_cast<uint64_t>(i) * block_width);
-        next += count;
+        const int outline = table.outline_of(pair), end = table.end(outline, triangle);
+        const auto span_of = [&](int sample) {
+            const int upper = SpanTable::within(outline, sample, 0), lower = upper + 1;
+            return Span{from_rows(table.first(upper, triangle), table.first(lower, triangle)),
+                        from_rows(table.end(upper, triangle), table.end(lower, triangle))};
+        };
+        const Span of_first_sample = span_of(0);
+        for (int left = table.first(outline, triangle); left < end; left += block_width) {
+            emitter.emit(owner, left, top + pair * block_height, [&](int sample) {
+                const Int x = lane_column() + left;
+                const Span span = Multisampled ? span_of(sample) : of_first_sample;
+                return !(x < span.first) && x < span.end;
+            });
+        }
     }
-    return next;
 }
 
 }  // namespace
@@ -111,33 +83,35 @@ template <bool Multisampled>
     BlockEmitter<Multisampled> emitter(target, draw);
     const int samples = emitter.samples();
     const Rect bounds = intersection(draw.bounds, target.tile);
-    const TriangleSetup setup(draw, triangles);
-    const Rows rows(setup, bounds, samples);
-    const auto tops = lanes_of(rows.top), pairs = lanes_of(rows.pairs);
-    const int most_pairs = std::ranges::max(pairs);
-
-    SpanTable table(spans_, samples, most_pairs);
-    find_spans(setup, bounds, rows.top, most_pairs, samples, table);
-
-    Visit* const visits = visits_.spare(triangles.size() * most_pairs * (bounds.width / block_width + 2) + 2);
-    Visit* end = visits;
-    for (size_t lane = 0; lane < triangles.size(); ++lane)
-        end = list_blocks(table, static_cast<int>(lane), tops[lane], pairs[lane], end);
-    if (end == visits) return;
-
     ScratchArray<PrimitiveSetup>& primitives = target.queue.primitives;
-    const auto first_primitive = static_cast<uint32_t>(primitives.size());
-    setup.describe(draw, triangles, primitives.spare(lane_count));
-    emitter.reserve(static_cast<size_t>(end - visits));
-    for (const Visit visit : std::span(visits, end)) {
-        const Int x = lane_column() + visit.x;
-        emitter.emit(first_primitive + visit.triangle, visit.x, visit.y, [&](int sample) {
-            const int top = SpanTable::within(visit.first_span, sample, 0), bottom = top + 1;
-            return !(x < from_rows(table.first(top, visit.triangle), table.first(bottom, visit.triangle))) &&
-                   x < from_rows(table.end(top, visit.triangle), table.end(bottom, visit.triangle));
+    PrimitiveSetup* const setups = primitives.spare(lane_count);
+    const TriangleSetup setup(draw, triangles, setups);
+    const QuadBox box(setup, bounds, samples);
+    const TriangleSetup::Weights weights = setup.weights();
+    const DepthPlanes depth = setup.depth_planes(draw, weights);
+
+    bool queued = false;
+    if (!Multisampled && SmallTriangles::suit(draw, box)) {
+        queued = SmallTriangles(setup, box, bounds, triangles.size()).emit(target, draw, depth);
+    } else {
+        const auto tops = lanes_of(box.top), pairs = lanes_of(box.rows);
+        const int most_pairs = std::ranges::max(pairs);
+        SpanTable table(spans_, samples, most_pairs);
+        find_spans(setup, bounds, box.top, most_pairs, samples, table);
+
+        const auto planes = depth.each();
+        const LaneBits front_facing = sign_bits(setup.front_facing);
+        emitter.reserve(triangles.size() * most_pairs * (bounds.width / block_width + 2));
+        for_each_lane(sign_bits(setup.drawn), [&](int lane) {
+            const Owner owner{static_cast<uint32_t>(primitives.size() + lane), (front_facing >> lane & 1) != 0,
+                              planes[lane]};
+            emit_blocks(emitter, table, lane, owner, tops[lane], pairs[lane]);
         });
+        queued = emitter.commit();
     }
-    if (emitter.commit()) primitives.grow(triangles.size());
+    if (!queued) return;
+    setup.describe(draw, weights, depth, triangles, setups);
+    primitives.grow(triangles.size());
 }
 
 void Rasterizer::rasterize(const RasterTarget& target, const PreparedDraw& draw, std::span<const Picked> primitives) {

@@ -13,6 +13,19 @@ struct RasterTarget {
     Rect tile;
     FragmentQueue& queue;
     WorkCounts& counts;
+
+    /// Takes in the blocks that were written past the queue's end, and counts what passed. Returns whether any is to be
+    /// shaded.
+    bool take_blocks(const PreparedDraw& draw, size_t blocks, uint32_t pixels, uint32_t samples) const {
+        if (!draw.tests_late) {
+            counts.fragments += pixels;
+            counts.bytes += uint64_t{samples} * draw.bytes_per_sample;
+        }
+        if (blocks == 0 || !draw.shades_fragments()) return false;
+        queue.grow(draw, blocks);
+        if (framebuffer.samples > 1) queue.samples.grow(blocks);
+        return true;
+    }
 };
 
 /// A primitive that a tile has picked from a chunk, with that chunk's vertices.
@@ -30,19 +43,11 @@ public:
     /// Takes up to 16 primitives, all of one draw.
     void rasterize(const RasterTarget& target, const PreparedDraw& draw, std::span<const Picked> primitives);
 
-    /// A block that a triangle may cover.
-    struct Visit {
-        uint16_t x, y;
-        uint16_t triangle;
-        uint16_t first_span;  ///< Counted in rows of spans.
-    };
-
 private:
     template <bool Multisampled>
     void rasterize_triangles(const RasterTarget& target, const PreparedDraw& draw, std::span<const Picked> triangles);
 
     ScratchArray<int32_t> spans_;
-    ScratchArray<Visit> visits_;
 };
 
 }  // namespace tessera

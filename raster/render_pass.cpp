@@ -60,21 +60,24 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
                               : TileGrid(pass.framebuffer, options.tile_size, options.tile_size);
 
     Cutter cutter(pass.draws);
-    std::span<const Fill> fills = pass.fills;
-    while (!cutter.done() || !fills.empty()) {
+    std::vector<uint8_t> is_cleared(static_cast<size_t>(grid.columns) * grid.rows);
+    do {
         const size_t chunk_count = bin_wave(pass, grid, cutter);
         const TileWork work{pass.framebuffer, pass.draws, std::span(chunks_).first(chunk_count), grid,
                             options.visibility_first};
-        parallel_for(static_cast<size_t>(grid.columns) * grid.rows, [&](size_t tile, int worker) {
+        parallel_for(is_cleared.size(), [&](size_t tile, int worker) {
             const int column = static_cast<int>(tile) % grid.columns, row = static_cast<int>(tile) / grid.columns;
-            // Clearing here leaves the tile in the cache for its draws.
-            for (const Fill& fill : fills) fill.apply(grid.tile(column, row));
-            tile_stages_[worker].draw_tile(work, column, row);
+            TileStage& stage = tile_stages_[worker];
+            const bool has_work = stage.pick_primitives(work, column, row);
+            // Clearing just before its first draw leaves the tile in the cache for that.
+            if ((has_work || cutter.done()) && std::exchange(is_cleared[tile], 1) == 0) {
+                for (const Fill& fill : pass.fills) fill.apply(grid.tile(column, row));
+            }
+            if (has_work) stage.draw_picked(work, grid.tile(column, row));
         });
-        fills = {};
         trim_chunks();
         if (primitives > 0) progress(static_cast<double>(cutter.primitives_cut()) / static_cast<double>(primitives));
-    }
+    } while (!cutter.done());
 
     WorkCounts counts;
     for (TileStage& stage : tile_stages_) counts += stage.take_counts();

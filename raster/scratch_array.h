@@ -34,6 +34,7 @@ public:
     T& operator[](size_t index) { return storage_[index]; }
     const T& operator[](size_t index) const { return storage_[index]; }
     std::span<T> all() { return {storage_.data(), size_}; }
+    std::span<const T> all() const { return {storage_.data(), size_}; }
 
 private:
     [[gnu::noinline]] void enlarge(size_t needed) { storage_.resize(std::max(needed, storage_.size() * 3 / 2)); }

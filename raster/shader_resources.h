@@ -164,11 +164,23 @@ private:
     template <class Member, class Pick>
     typename Widened<Member>::Type gather(const Int& index, Pick pick) const {
         using Words = std::array<uint32_t, sizeof(Member) / 4>;
-        std::array<std::array<uint32_t, lane_count>, sizeof(Member) / 4> lanes;
+        const auto words_at = [&](int i) {
+            return i >= 0 && i < size() ? std::bit_cast<Words>(pick(begin()[i])) : Words{};
+        };
         const auto indices = std::bit_cast<std::array<int, lane_count>>(index);
+        // The vertices of a batch mostly belong to one instance or two.
+        const Mask as_first = index == indices.front();
+        if (!native::any(!as_first && index != indices.back())) {
+            const Words first = words_at(indices.front()), last = words_at(indices.back());
+            return [&]<size_t... Word>(std::index_sequence<Word...>) {
+                return std::bit_cast<typename Widened<Member>::Type>(
+                    std::array{select(as_first, Uint(first[Word]), last[Word])...});
+            }
+            (std::make_index_sequence<sizeof(Member) / 4>());
+        }
+        std::array<std::array<uint32_t, lane_count>, sizeof(Member) / 4> lanes;
         for (size_t lane = 0; lane < lane_count; ++lane) {
-            const int i = indices[lane];
-            const Words words = i >= 0 && i < size() ? std::bit_cast<Words>(pick(begin()[i])) : Words{};
+            const Words words = words_at(indices[lane]);
             for (size_t word = 0; word < words.size(); ++word) lanes[word][lane] = words[word];
         }
         return std::bit_cast<typename Widened<Member>::Type>(lanes);

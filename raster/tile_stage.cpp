@@ -15,13 +15,17 @@ constexpr size_t longest_late_queue = 256;
 
 }  // namespace
 
-void TileStage::draw_tile(const TileWork& work, int column, int row) {
-    const RasterTarget target{work.framebuffer, intersection(work.grid.tile(column, row), work.framebuffer.whole()),
-                              queue_, counts_};
-    queue_.clear();  // A shader's exception may have left something.
+bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
     picked_.clear();
-    for (const Chunk& chunk : work.chunks) pick_primitives(chunk, column, row);
+    for (const Chunk& chunk : work.chunks) {
+        if (chunk.row_starts[row] != chunk.row_starts[row + 1]) pick_from(chunk, column, row);
+    }
+    return !picked_.empty();
+}
 
+void TileStage::draw_picked(const TileWork& work, const Rect& tile) {
+    const RasterTarget target{work.framebuffer, intersection(tile, work.framebuffer.whole()), queue_, counts_};
+    queue_.clear();  // A shader's exception may have left something.
     for (std::span<const Picked> rest = picked_.all(); !rest.empty();) {
         // The rasterizer takes as many primitives of one draw as there are lanes.
         const uint32_t draw_index = rest.front().primitive->draw;
@@ -44,50 +48,66 @@ void TileStage::draw_tile(const TileWork& work, int column, int row) {
     shade_queue(work, target.tile);
 }
 
-void TileStage::pick_primitives(const Chunk& chunk, int column, int row) {
+void TileStage::pick_from(const Chunk& chunk, int column, int row) {
     const uint32_t start = chunk.row_starts[row], end = chunk.row_starts[row + 1];
     const Primitive* primitives = chunk.primitives.data();
     const float* vertices = chunk.vertices.data();
-    Picked* const first_picked = picked_.spare(end - start);
-    Picked* next_picked = first_picked;
     for (uint32_t first = start; first < end; first += lane_count) {
         const uint32_t* entries = &chunk.bin_entries[first];
         const Int entry = as_int(load_lanes(entries));
         const Mask here = BinEntry::first_column(entry) <= column && BinEntry::last_column(entry) >= column &&
                           lane_index() < end - first;
         for_each_lane(sign_bits(here), [&](int lane) {
-            const Primitive* primitive = primitives + BinEntry::primitive(entries[lane]);
-            __builtin_prefetch(primitive);
-            *next_picked++ = {primitive, vertices};
+            const uint32_t* run = &chunk.run_starts[BinEntry::run(entries[lane])];
+            const uint32_t count = run[1] - run[0];
+            const Primitive* primitive = primitives + run[0];
+            for (Picked& picked : std::span(picked_.append(count), count)) {
+                __builtin_prefetch(primitive);
+                picked = {primitive++, vertices};
+            }
         });
     }
-    picked_.grow(static_cast<size_t>(next_picked - first_picked));
 }
 
-/// Walks the queue from its end, so that each block meets the union of the opaque blocks after it.
-std::span<const Block> TileStage::visible_blocks(Rect tile) {
+/// Walks the queue from its end, so that each block meets the union of the opaque blocks after it. `Bits` is what a
+/// block covers.
+template <class Bits>
+void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block) {
     const size_t columns = (tile.width + block_width - 1) / block_width;
-    hidden_.assign(columns * ((tile.height + 1) / block_height), {});
-    Coverage* const hidden_by_block = hidden_.data();
-    Block *const first = queue_.blocks.data(), *const end = first + queue_.blocks.size();
-    Block* kept = end;
-    for (const Block* next = end; next != first;) {
-        Block block = *--next;
-        Coverage& hidden = hidden_by_block[static_cast<size_t>(block.y - tile.y) / block_height * columns +
-                                           static_cast<size_t>(block.x - tile.x) / block_width];
-        block.coverage = block.coverage & ~hidden;
-        if (block.draw->opaque) hidden = hidden | block.coverage;
-        kept[-1] = block;
-        kept -= block.coverage.empty() ? 0 : 1;
+    hidden_by_block.assign(columns * ((tile.height + 1) / block_height), {});
+    const size_t origin = tile.y / block_height * columns + tile.x / block_width;
+    Block* const blocks = queue_.blocks.data();
+    Coverage* const samples = queue_.samples.data();
+    for (size_t index = queue_.draws.size(); index-- > 0;) {
+        DrawnBlocks& drawn = queue_.draws[index];
+        const bool opaque = drawn.draw->opaque;
+        size_t kept = drawn.end;
+        for (size_t next = drawn.end, first = drawn.first; next-- != first;) {
+            Block block = blocks[next];
+            Bits& hidden = hidden_by_block[block.y() / block_height * columns + block.x() / block_width - origin];
+            if constexpr (std::is_same_v<Bits, Coverage>) {
+                const Coverage visible = samples[kept - 1] = samples[next] & ~hidden;
+                block.remove(visible.pixels() ^ all_lanes);
+                if (opaque) hidden = hidden | visible;
+            } else {
+                block.remove(hidden);
+                if (opaque) hidden |= block.pixels();
+            }
+            blocks[kept - 1] = block;
+            kept -= block.pixels() != 0 ? 1 : 0;
+        }
+        drawn.first = static_cast<uint32_t>(kept);
     }
-    return {kept, end};
 }
 
 void TileStage::shade_queue(const TileWork& work, const Rect& tile) {
     // A single primitive cannot hide itself.
-    const bool may_hide = work.visibility_first && queue_.primitives.size() > 1;
-    fragment_stage_.shade(work.framebuffer, may_hide ? visible_blocks(tile) : queue_.blocks.all(),
-                          queue_.primitives.data(), work.visibility_first, counts_);
+    const bool may_hide =
+        work.visibility_first && queue_.primitives.size() > 1 &&
+        std::ranges::any_of(queue_.draws.all(), [](const DrawnBlocks& drawn) { return drawn.draw->opaque; });
+    if (may_hide)
+        work.framebuffer.samples > 1 ? remove_hidden(tile, hidden_samples_) : remove_hidden(tile, hidden_pixels_);
+    fragment_stage_.shade(work.framebuffer, queue_, work.visibility_first, counts_);
     queue_.clear();
 }
 

@@ -20,20 +20,24 @@ struct TileWork {
 /// Each worker has one, for its scratch memory.
 class alignas(64) TileStage {
 public:
-    void draw_tile(const TileWork& work, int column, int row);
+    /// Returns whether the tile has any.
+    bool pick_primitives(const TileWork& work, int column, int row);
+    void draw_picked(const TileWork& work, const Rect& tile);
 
     /// What it has done since the last call.
     WorkCounts take_counts() { return std::exchange(counts_, {}); }
 
 private:
-    void pick_primitives(const Chunk& chunk, int column, int row);
-    std::span<const Block> visible_blocks(Rect tile);
+    void pick_from(const Chunk& chunk, int column, int row);
+    template <class Bits>
+    void remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block);
     void shade_queue(const TileWork& work, const Rect& tile);
 
     ScratchArray<Picked> picked_;
     Rasterizer rasterizer_;
     FragmentQueue queue_;
-    std::vector<Coverage> hidden_;  ///< For each block of the tile.
+    std::vector<uint16_t> hidden_pixels_;
+    std::vector<Coverage> hidden_samples_;
     FragmentStage fragment_stage_;
     WorkCounts counts_;
 };
