@@ -41,7 +41,8 @@ public:
 
     /// The caller fills this in, and then calls `submit`.
     Batch& next_batch() { return slots_[waiting_].batch; }
-    void submit() {
+    void submit(LaneBits pixels) {
+        counts_.shaded += std::popcount(pixels);
         if (++waiting_ == slots_.size()) flush();
     }
 
@@ -57,22 +58,18 @@ public:
         }
         for (Slot& slot : slots)
             draw_.code->fragment(draw_.fragment_constants, &slot.fragment, slot.varyings.data(), slot.outputs.data());
-        for (Slot& slot : slots) finish(slot);
+        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
+        for (Slot& slot : slots) {
+            if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
+            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
+        }
     }
 
 private:
-    void finish(Slot& slot) {
-        Batch& batch = slot.batch;
-        counts_.shaded += std::popcount(batch.coverage.pixels());
-        if (draw_.tests_late) {
-            batch.coverage =
-                run_late_tests(framebuffer_, draw_, batch, slot.fragment.discarded, slot.outputs.data(), counts_);
-            if (batch.coverage.empty()) return;
-        }
-        if (draw_.state->alpha_to_one && draw_.code->color_count > 0 && (draw_.code->integer_colors & 1) == 0) {
-            slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
-        }
-        merger_.merge(batch, slot.outputs.data());
+    template <bool Multisampled>
+    [[gnu::flatten, gnu::noinline]] void test_late(std::span<Slot> slots) {
+        const LateTests<Multisampled> tests(framebuffer_, draw_);
+        for (Slot& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
     }
 
     const Framebuffer& framebuffer_;
@@ -82,6 +79,8 @@ private:
     WorkCounts& counts_;
     OutputMerger merger_;
     Vec2f texel_size_;
+    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
+                         (draw_.code->integer_colors & 1) == 0;
 };
 
 /// Collects the live quads of partly covered blocks, so that small triangles still fill their batches.
@@ -154,7 +153,7 @@ private:
         batch.y[0] = block.y();
         batch.coverage = Multisampled ? samples_[index] : Coverage::of_sample(0, block.pixels());
         batch.is_block = true;
-        shader_.submit();
+        shader_.submit(block.pixels());
     }
 
     /// Shades batches for as long as at least `fewest` of the `count` quads wait, and returns how many are left.
@@ -176,7 +175,7 @@ private:
             });
             batch.coverage = coverage;
             batch.is_block = false;
-            shader_.submit();
+            shader_.submit(Multisampled ? coverage.pixels() : coverage.sample(0));
             rest = rest.subspan(quads.size());
         }
         for (size_t i = 0; i < rest.size(); ++i) waiting_[i] = rest[i];

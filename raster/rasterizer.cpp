@@ -10,7 +10,7 @@
 namespace tessera {
 namespace {
 
-/// The spans of 16 triangles, by their rows from each one's own top. For each pair of rows there is one that holds
+/// The spans of 16 slices of triangles, by their rows from each one's own top. For each pair of rows there is one that holds
 /// all the others, and then the two rows' for each sample.
 class SpanTable {
 public:
@@ -25,8 +25,8 @@ public:
         store_lanes(place(index), span.first);
         store_lanes(place(index) + lane_count, span.end);
     }
-    int32_t first(int index, int triangle) const { return place(index)[triangle]; }
-    int32_t end(int index, int triangle) const { return place(index)[lane_count + triangle]; }
+    int32_t first(int index, int lane) const { return place(index)[lane]; }
+    int32_t end(int index, int lane) const { return place(index)[lane_count + lane]; }
 
 private:
     int32_t* place(ptrdiff_t index) const { return numbers_ + index * 2 * lane_count; }
@@ -35,15 +35,33 @@ private:
     int32_t* numbers_;
 };
 
-TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, const Int& top, int row_pairs,
+/// A few triangles would leave most lanes idle, so each is cut into as many horizontal slices as there is room for.
+struct Slices {
+    int shift;  ///< From a lane to its triangle.
+    Int top, row_pairs;
+
+    TESSERA_INLINE Slices(const QuadBox& box, size_t triangles) : shift(std::countr_zero(lane_count / std::bit_ceil(triangles))) {
+        const Int whole = spread(box.rows), each = (whole + (1 << shift) - 1) >> shift;
+        const Int above = each * (lane_index() & ((1 << shift) - 1));
+        top = spread(box.top) + above * block_height;
+        row_pairs = clamp(whole - above, 0, each);
+    }
+
+    TESSERA_INLINE Int spread(const Int& of_triangles) const { return shift == 0 ? of_triangles : of_lanes(of_triangles, lane_index() >> shift); }
+    TESSERA_INLINE Crossings crossings(const Edge& edge) const {
+        return Crossings({spread(edge.a), spread(edge.b), {spread(edge.from.x), spread(edge.from.y)}});
+    }
+};
+
+TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, const Slices& slices, int row_pairs,
                                int samples, SpanTable& table) {
-    const Crossings edges[] = {Crossings(setup.edge(0)), Crossings(setup.edge(1)), Crossings(setup.edge(2))};
+    const Crossings edges[] = {slices.crossings(setup.edge(0)), slices.crossings(setup.edge(1)), slices.crossings(setup.edge(2))};
     for (int pair = 0; pair < row_pairs; ++pair) {
         Span outline{max_image_size, 0};
         for (int sample = 0; sample < samples; ++sample) {
             for (int row = 0; row < block_height; ++row) {
                 const Span span =
-                    span_of_row(edges, bounds, top + (pair * block_height + row), sample_position(samples, sample));
+                    span_of_row(edges, bounds, slices.top + (pair * block_height + row), sample_position(samples, sample));
                 table.set(SpanTable::within(table.outline_of(pair), sample, row), span);
                 const Mask covers = span.first < span.end;
                 outline = {select(covers, min(outline.first, span.first), outline.first),
@@ -55,17 +73,17 @@ TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, c
 }
 
 template <bool Multisampled>
-TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanTable& table, int triangle,
+TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanTable& table, int lane,
                                 const Owner& owner, int top, int row_pairs) {
     for (int pair = 0; pair < row_pairs; ++pair) {
-        const int outline = table.outline_of(pair), end = table.end(outline, triangle);
+        const int outline = table.outline_of(pair), end = table.end(outline, lane);
         const auto span_of = [&](int sample) {
             const int upper = SpanTable::within(outline, sample, 0), lower = upper + 1;
-            return Span{from_rows(table.first(upper, triangle), table.first(lower, triangle)),
-                        from_rows(table.end(upper, triangle), table.end(lower, triangle))};
+            return Span{from_rows(table.first(upper, lane), table.first(lower, lane)),
+                        from_rows(table.end(upper, lane), table.end(lower, lane))};
         };
         const Span of_first_sample = span_of(0);
-        for (int left = table.first(outline, triangle); left < end; left += block_width) {
+        for (int left = table.first(outline, lane); left < end; left += block_width) {
             emitter.emit(owner, left, top + pair * block_height, [&](int sample) {
                 const Int x = lane_column() + left;
                 const Span span = Multisampled ? span_of(sample) : of_first_sample;
@@ -94,18 +112,19 @@ template <bool Multisampled>
     if (!Multisampled && SmallTriangles::suit(draw, box)) {
         queued = SmallTriangles(setup, box, bounds, triangles.size()).emit(target, draw, depth);
     } else {
-        const auto tops = lanes_of(box.top), pairs = lanes_of(box.rows);
+        const Slices slices(box, triangles.size());
+        const auto tops = lanes_of(slices.top), pairs = lanes_of(slices.row_pairs);
         const int most_pairs = std::ranges::max(pairs);
         SpanTable table(spans_, samples, most_pairs);
-        find_spans(setup, bounds, box.top, most_pairs, samples, table);
+        find_spans(setup, bounds, slices, most_pairs, samples, table);
 
         const auto planes = depth.each();
         const LaneBits front_facing = sign_bits(setup.front_facing);
-        emitter.reserve(triangles.size() * most_pairs * (bounds.width / block_width + 2));
-        for_each_lane(sign_bits(setup.drawn), [&](int lane) {
-            const Owner owner{static_cast<uint32_t>(primitives.size() + lane), (front_facing >> lane & 1) != 0,
-                              planes[lane]};
-            emit_blocks(emitter, table, lane, owner, tops[lane], pairs[lane]);
+        emitter.reserve(size_t{lane_count} * most_pairs * (bounds.width / block_width + 2));
+                for_each_lane(sign_bits(slices.row_pairs > 0), [&](int lane) {
+            const int triangle = lane >> slices.shift;
+            const Owner owner{static_cast<uint32_t>(primitives.size() + triangle), (front_facing >> triangle & 1) != 0, planes[triangle]};
+emit_blocks(emitter, table, lane, owner, tops[lane], pairs[lane]);
         });
         queued = emitter.commit();
     }

@@ -30,8 +30,11 @@ template <Format format, int Bytes>
         return image.sample_anywhere(view, request, color);
     }
     const Plane& plane = image.first_plane;
-    *static_cast<Vec4*>(color) = decode(
-        format, load_block<Bytes>(plane.pixels + texel.y * plane.pitch + ptrdiff_t{texel.x} * Bytes, plane.pitch));
+    const std::byte* block = plane.pixels + texel.y * plane.pitch + ptrdiff_t{texel.x} * Bytes;
+    constexpr int ahead = 512;
+    __builtin_prefetch(block + ahead);
+    __builtin_prefetch(block + plane.pitch + ahead);
+    *static_cast<Vec4*>(color) = decode(format, load_block<Bytes>(block, plane.pitch));
 }
 
 }  // namespace TESSERA_ISA
