@@ -9,16 +9,16 @@ namespace tessera {
 class DefaultFloatEnvironment {
 public:
     DefaultFloatEnvironment() {
-        std::fegetenv(&saved_);
-        std::fesetenv(FE_DFL_ENV);
+        fegetmode(&saved_);
+        fesetmode(FE_DFL_MODE);
     }
-    ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+    ~DefaultFloatEnvironment() { fesetmode(&saved_); }
 
     DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
     DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
 
 private:
-    std::fenv_t saved_{};
+    femode_t saved_{};
 };
 
 }  // namespace tessera

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 #include <fmt/core.h>
 #include <oneapi/tbb/global_control.h>
@@ -31,7 +33,31 @@ void announce(void* /*key*/) {}
 void observe(void* /*key*/) {}
 #endif
 
+thread_local TaskTimes* task_times = nullptr;
+
+void run_timed(size_t count, const std::function<void(size_t, int)>& task) {
+    TaskTimes* const times = std::exchange(task_times, nullptr);
+    times->emplace_back();
+    for (size_t index = 0; index < count; ++index) {
+        const auto start = std::chrono::steady_clock::now();
+        task(index, 0);
+        times->back().push_back(
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+    task_times = times;
+}
+
 }  // namespace
+
+TaskTimes time_tasks(const std::function<void()>& work) {
+    TaskTimes times;
+    with_threads(1, [&] {
+        const std::unique_ptr<TaskTimes, void (*)(TaskTimes*)> timing(task_times = &times,
+                                                                      [](TaskTimes*) { task_times = nullptr; });
+        work();
+    });
+    return times;
+}
 
 void run_together(const std::function<void()>& first, const std::function<void()>& second) {
     parallel_for(2, [&](size_t index, int) { index == 0 ? first() : second(); });
@@ -47,6 +73,8 @@ void with_threads(int threads, const std::function<void()>& work) {
 int worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
 void parallel_for(size_t count, const std::function<void(size_t, int)>& task) {
+    if (task_times != nullptr) return run_timed(count, task);
+
     // Workers take indices one by one from a counter. Tiles differ much in cost, and this balances them to the last.
     std::atomic<size_t> next = 0;
     std::mutex failure_mutex;

@@ -2,6 +2,9 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
+
+#include <tessera/core/export.h>
 
 namespace tessera {
 
@@ -12,5 +15,10 @@ int worker_count();
 /// `worker` is below `worker_count()`, and no two tasks with the same one run at once: it picks scratch memory.
 /// If tasks throw, the exception of the lowest index reaches the caller, so that errors do not depend on timing.
 void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+/// For each outermost `parallel_for`, the milliseconds of each of its tasks.
+using TaskTimes = std::vector<std::vector<double>>;
+/// For the benchmark: does the work with its loops run on this thread alone.
+TESSERA_API TaskTimes time_tasks(const std::function<void()>& work);
 
 }  // namespace tessera

@@ -109,6 +109,7 @@ void CameraFrame::place_objects() {
             placed_.push_back({&object, index, std::make_shared<const Mesh>(std::move(quads)), {}});
     };
     const std::vector<Object>& objects = frame_.scene.objects;
+    placed_.reserve(objects.size());
     for (size_t index = 0; index < objects.size(); ++index) place(objects[index], index, frame_.world[index]);
     for (const Object& object : extensions_.objects()) {
         place(object, objects.size(), parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time));

@@ -15,19 +15,21 @@ uint32_t scramble(uint32_t bits) {
     return bits ^ bits >> 16;
 }
 
-uint32_t hash(int seed, int a, int b) {
+inline uint32_t hash(int seed, int a) {
     constexpr uint32_t golden = 0x9e3779b9U;
-    return scramble(scramble(scramble(static_cast<uint32_t>(seed) + golden) + static_cast<uint32_t>(a)) +
-                    static_cast<uint32_t>(b));
+    return scramble(scramble(static_cast<uint32_t>(seed) + golden) + static_cast<uint32_t>(a));
 }
+
+inline uint32_t hash(int seed, int a, int b) { return scramble(hash(seed, a) + static_cast<uint32_t>(b)); }
 
 /// Gradient noise (Perlin, 2002), in about -0.7..0.7.
 float one_octave(Vec2f uv, int cells, int seed) {
     const Vec2f place = Vec2f{uv.x - std::floor(uv.x), uv.y - std::floor(uv.y)} * static_cast<float>(cells);
     const Vec2i cell = place;
     const Vec2f within = place - Vec2f(cell);
+    const auto wrapped = [&](int index) { return index < cells ? index : index % cells; };
     const auto from_corner = [&](int right, int down) {
-        const uint32_t bits = hash(seed, (cell.x + right) % cells, (cell.y + down) % cells);
+        const uint32_t bits = hash(seed, wrapped(cell.x + right), wrapped(cell.y + down));
         const Vec2f gradient = Vec2f(Vector<uint32_t, 2>{bits & 0xffff, bits >> 16}) * 0x1p-15f - 1.0f;
         return dot(gradient, within - Vec2f(Vec2i{right, down}));
     };
@@ -40,7 +42,7 @@ float one_octave(Vec2f uv, int cells, int seed) {
 
 float random_number(int seed, int a, int b) { return static_cast<float>(hash(seed, a, b) >> 8) * 0x1p-24f; }
 
-float tiling_noise(Vec2f uv, int cells, int octaves, int seed) {
+[[gnu::flatten]] float tiling_noise(Vec2f uv, int cells, int octaves, int seed) {
     float sum = 0, height = 0.75f;
     for (int octave = 0; octave < octaves; ++octave, height /= 2) {
         sum += one_octave(uv, cells << octave, static_cast<int>(hash(seed, octave, 0))) * height;

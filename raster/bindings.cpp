@@ -8,11 +8,14 @@ const void* Bindings::bind(Handle<Constants> constants, bool derivatives) {
     const std::span<const std::byte> bytes = list_.bytes_of(constants);
     auto* bound = static_cast<std::byte*>(memory_.allocate(bytes.size(), alignof(void*)));
     std::memcpy(bound, bytes.data(), bytes.size());
-    for (const PropertyInfo& property : list_.program_of(constants).properties) {
-        if (!is_resource(property.type)) continue;
-        const void* view = view_of(constants, property, derivatives);
-        std::memcpy(bound + property.offset, &view, sizeof view);
+    auto& [resources, views] = last_[derivatives ? 1 : 0];
+    if (resources.change_to(list_, constants)) {
+        views.clear();
+        for (const ResourceSlots::Slot& slot : resources.slots())
+            views.push_back(view_of(constants, *slot.property, derivatives));
     }
+    for (size_t i = 0; i < views.size(); ++i)
+        std::memcpy(bound + resources.slots()[i].property->offset, &views[i], sizeof views[i]);
     return bound;
 }
 

@@ -6,6 +6,7 @@
 #include <tessera/raster/command_list.h>
 
 #include "raster/bound_image.h"
+#include "raster/resource_slots.h"
 
 namespace tessera {
 
@@ -25,6 +26,12 @@ private:
     std::pmr::monotonic_buffer_resource memory_;
     std::map<std::tuple<uint32_t, PropertyType, bool>, BoundImage> images_;
     std::map<uint32_t, BufferView> buffers_;
+
+    struct LastBound {
+        ResourceSlots resources;
+        std::vector<const void*> views;
+    };
+    std::array<LastBound, 2> last_;  ///< Without derivatives, and with.
 };
 
 }  // namespace tessera

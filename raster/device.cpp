@@ -57,6 +57,7 @@ public:
     void operator()(const command::SetTargets& targets) {
         if (targets != targets_) end_pass();
         targets_ = targets;
+        resources_.forget();
         targets_set_by_ = next_;
         pass_.framebuffer = framebuffer_of(list_, targets);
         pass_.framebuffer.watch = watch_;
@@ -104,9 +105,10 @@ public:
         if (draw.primitive_count() == 0 || draw.bounds.empty()) return;
 
         // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
-        const bool samples_depth = targets_.depth.image && samples_from(list_, command.constants, targets_.depth);
-        if ((samples_depth && pass_writes_depth_) || (draw.writes_depth && pass_samples_depth_)) flush();
-        pass_samples_depth_ = pass_samples_depth_ || samples_depth;
+        if (resources_.change_to(list_, command.constants))
+            samples_depth_ = targets_.depth.image && samples_from(list_, command.constants, targets_.depth);
+        if ((samples_depth_ && pass_writes_depth_) || (draw.writes_depth && pass_samples_depth_)) flush();
+        pass_samples_depth_ = pass_samples_depth_ || samples_depth_;
         pass_writes_depth_ = pass_writes_depth_ || draw.writes_depth;
         pass_.draws.push_back(draw);
     }
@@ -219,7 +221,8 @@ private:
     command::SetTargets targets_;
     Rect viewport_, scissor_;
     RenderPass pass_;
-    bool pass_samples_depth_ = false, pass_writes_depth_ = false;
+    ResourceSlots resources_;  ///< Of the last draw to these targets.
+    bool samples_depth_ = false, pass_samples_depth_ = false, pass_writes_depth_ = false;
 
     std::vector<std::string_view> samples_;
     WorkCounts counts_, since_pause_;

@@ -63,7 +63,7 @@ public:
             const Int entry = select(exists, as_int(load_lanes(&entries_[done])), 0);
             const Int x = entry >> 1 & 0x7ffe, y = (entry >> 17 & 0x1fe) + first_row_;
             const Int triangle = entry >> Entry::triangle_shift & (lane_count - 1);
-            const Int pixels = ((entry | entry >> 8) & 0x0303) << (x & (block_width - 1));
+            const Int pixels = ((entry & 0x3) | (entry >> 8 & 0x300)) << (x & (block_width - 1));
 
             std::array<Block, lane_count> blocks;
             store_block<sizeof(Block)>(reinterpret_cast<std::byte*>(&blocks), sizeof blocks / 2,

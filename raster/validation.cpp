@@ -8,6 +8,7 @@
 
 #include <tessera/raster/device.h>
 
+#include "raster/resource_slots.h"
 #include "raster/topology.h"
 
 namespace tessera {
@@ -63,6 +64,7 @@ public:
             check_same_samples(bound.front(), attachment);
         }
         targets_ = set;
+        resources_.forget();
     }
 
     void operator()(const command::SetViewport& set) const {
@@ -80,20 +82,16 @@ public:
         if (clear.depth && !(*clear.depth >= 0 && *clear.depth <= 1)) throw Error("a depth must be 0 to 1");
     }
 
-    void operator()(const command::Draw& draw) const {
+    void operator()(const command::Draw& draw) {
         const Program& program = list_.program_of(draw.constants);
         if (program.code.vertex == nullptr)
             throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
-        for (const PropertyInfo& property : program.properties) {
-            if (property.type == PropertyType::output_image || property.type == PropertyType::output_buffer) {
-                throw Error(fmt::format(R"(only a compute kernel can have an output such as "{}")", property.name));
-            }
-        }
+        if (resources_.change_to(list_, draw.constants)) check_resources(draw.constants);
         const RenderState& state = list_[draw.state];
         if (!std::isfinite(state.depth_bias.constant + state.depth_bias.slope))
             throw Error("the depth bias is not finite");
-        check_color_outputs(draw, program, state);
-        if (targets().depth.image && state.depth_write && samples_from(list_, draw.constants, targets().depth)) {
+        check_color_outputs(program, state);
+        if (state.depth_write && samples_depth_) {
             fail("is sampled by a draw that writes its depth; turn depth_write off, or sample a copy", targets().depth);
         }
 
@@ -203,7 +201,7 @@ private:
              source);
     }
 
-    void check_color_outputs(const command::Draw& draw, const Program& program, const RenderState& state) const {
+    void check_color_outputs(const Program& program, const RenderState& state) const {
         for (int i = 0; i < program.code.color_count; ++i) {
             const Attachment& target = targets().colors[i];
             if (!target.image || state.targets[i].write_mask == 0) continue;
@@ -216,11 +214,18 @@ private:
             if (holds_integers && state.targets[i].blend.enabled())
                 fail("holds integers, which cannot be blended", target);
         }
-        for (const Attachment& target : targets().colors) {
-            if (target.image && samples_from(list_, draw.constants, target)) {
-                fail("is sampled while it is drawn to; sample a copy", target);
-            }
+    }
+
+    void check_resources(Handle<Constants> of_draw) {
+        for (const auto& [property, handle] : resources_.slots()) {
+            if (property->type == PropertyType::output_image || property->type == PropertyType::output_buffer)
+                throw Error(fmt::format(R"(only a compute kernel can have an output such as "{}")", property->name));
         }
+        for (const Attachment& target : targets().colors) {
+            if (target.image && samples_from(list_, of_draw, target))
+                fail("is sampled while it is drawn to; sample a copy", target);
+        }
+        samples_depth_ = targets().depth.image && samples_from(list_, of_draw, targets().depth);
     }
 
     void check_kernel_output(Handle<Constants> constants, const PropertyInfo& output) const {
@@ -246,6 +251,8 @@ private:
     }
 
     const CommandList& list_;
+    ResourceSlots resources_;  ///< Of the last draw to these targets.
+    bool samples_depth_ = false;
     size_t command_ = 0;
     std::optional<command::SetTargets> targets_;
     std::vector<std::string> open_samples_;

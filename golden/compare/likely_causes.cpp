@@ -219,17 +219,16 @@ private:
 void name_half_shift(const Investigation& images, std::vector<std::string>& named) {
     const std::vector<Cause> causes = shifts(false);
     const std::vector<Residue> left = images.shares_left(causes);
-    std::optional<size_t> best;
-    for (size_t i = 0; i < causes.size(); ++i) {
-        const bool fits = left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left;
-                if (fits && (!best || left[i].steps < left[*best].steps)) best = i;
-    }
-    if (!best) return;
+    bool is_one_sided = false;
+    for (size_t i = 0; i < causes.size(); ++i)
+        is_one_sided |= left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left;
+    if (!is_one_sided) return;
 
     // A diagonal allows all that its two sides do. So an axis counts only if turning it round fits clearly worse.
+    const auto best = std::ranges::min_element(left, {}, &Residue::steps);
     const auto index_of = [](Vec2i way) { return std::ranges::find(directions, way) - directions; };
-    const auto counts = [&](Vec2i turned) { return left[index_of(turned)].steps > 2 * left[*best].steps + 0.005; };
-    const Vec2i way = directions[*best];
+    const auto counts = [&](Vec2i turned) { return left[index_of(turned)].steps > 2 * best->steps + 0.005; };
+    const Vec2i way = directions[best - left.begin()];
     const Vec2i sure{counts({-way.x, way.y}) ? way.x : 0, counts({way.x, -way.y}) ? way.y : 0};
     if (sure != Vec2i()) named.push_back(causes[index_of(sure)].sentence);
 }

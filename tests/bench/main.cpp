@@ -1,88 +1,81 @@
-// Times Tessera and Mesa's llvmpipe on the same command lists, turn by turn in one process, on the same threads.
+// Measures Tessera, mostly beside Mesa's llvmpipe. See docs/performance.md.
 //
-//     tessera_bench [THREADS [ROUNDS [PART OF A WORKLOAD'S NAME]]]
-#include <algorithm>
-#include <chrono>
-#include <cmath>
+//     [THREADS=N] [ROUNDS=N] [ONLY=TEXT] [MESA=PREFIX] [CHART=FILE] tessera_bench [PART...]
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <sstream>
 #include <thread>
 
-#include <fmt/core.h>
-
-#include <tessera/core/image_file.h>
 #include <tessera/core/threads.h>
-#include <tessera/core/version.h>
-#include <tessera/effects/effects.h>
-#include <tessera/golden/compare.h>
-#include <tessera/pipeline/renderer.h>
 
-#include "bench/timings.h"
-#include "bench/whole_runs.h"
-#include "bench/workloads.h"
-#include "port/runner.h"
+#include "bench/parts.h"
 
 namespace tessera::bench {
-namespace {
 
-constexpr Vec2i image_size{1920, 1080};
-/// llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
-const CompareOptions agreement{.tolerance = 8, .max_pixels = image_size.x * image_size.y / 50};
-
-/// Returns how many times quicker Tessera is.
-double run_workload(const Workload& workload, int rounds) {
-    const Frame frame = Renderer().record(workload.build(built_in_registry(), image_size));
-    // The peer uploads before Tessera draws, so that it cannot inherit a finished image.
-    port::Runner peer(frame.commands);
-    Device device;
-    for (int warm_up = 0; warm_up < 2; ++warm_up) {
-        peer.run();
-        device.run(frame.commands);
-    }
-    const Comparison comparison = compare_images(peer.read_back(*frame.image), *frame.image, agreement);
-    if (!comparison.matches) {
-        save_image(peer.read_back(*frame.image), "bench_llvmpipe.png");
-        save_image(*frame.image, "bench_tessera.png");
-        throw Error({workload.name}, "bench_llvmpipe.png and bench_tessera.png disagree: " + comparison.summary());
-    }
-
-    Timings ours, theirs;
-    for (int round = 0; round < rounds; ++round) {
-        ours.measure([&] { device.run(frame.commands); });
-        theirs.measure([&] { peer.run(); });
-    }
-    const double speed = theirs.median() / ours.median();
-    fmt::print("| {:<20} | {:>20} | {:>20} | {:>6.2f}x | {}x |\n", workload.name, ours.text(), theirs.text(), speed,
-               workload.target);
-    return speed;
+std::vector<Workload> Settings::chosen_workloads() const {
+    std::vector<Workload> chosen = workloads();
+    std::erase_if(chosen, [&](const Workload& workload) { return workload.name.find(only) == std::string::npos; });
+    return chosen;
 }
 
-void run(const std::vector<std::string>& arguments) {
-    const int threads =
-        !arguments.empty() ? std::stoi(arguments[0]) : static_cast<int>(std::thread::hardware_concurrency());
-    const int rounds = arguments.size() > 1 ? std::max(1, std::stoi(arguments[1])) : 21;
-    setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
-    const port::Context context(port::Context::Driver::software);
+std::vector<std::string> Settings::mesas() const {
+    if (mesa.empty()) return {""};
+    return {
+        "",
+        R"(LD_LIBRARY_PATH="$MESA/lib" __EGL_VENDOR_LIBRARY_FILENAMES="$MESA/share/glvnd/egl_vendor.d/50_mesa.json")"};
+}
 
-    fmt::print("Tessera {} ({}) against {}\n", version(), instruction_set(), context.description());
-    fmt::print("{}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", image_size.x,
-               image_size.y, threads, rounds);
-    fmt::print("| Work | Tessera | llvmpipe | Speed | Target |\n|---|---:|---:|---:|---:|\n");
-    const auto is_chosen = [&](const std::string& name) {
-        return arguments.size() <= 2 || name.find(arguments[2]) != std::string::npos;
-    };
-    double product = 1, frames = 0;
-    for (const Workload& workload : workloads()) {
-        if (!is_chosen(workload.name)) continue;
-        with_threads(threads, [&] {
-            const double speed = run_workload(workload, rounds);
-            product *= workload.whole_frame ? speed : 1;
-            frames += workload.whole_frame ? 1 : 0;
-        });
+std::vector<std::vector<std::string>> run_part(const std::string& variables, const std::string& part) {
+    FILE* child = popen((variables + R"( "$PROGRAMS/tessera_bench" )" + part).c_str(), "r");
+    if (child == nullptr) throw Error("the part " + part + " cannot be started");
+    std::stringstream output;
+    for (int next = 0; (next = std::fgetc(child)) != EOF;) output.put(static_cast<char>(next));
+    if (pclose(child) != 0) throw Error("the part " + part + " failed");
+
+    std::vector<std::vector<std::string>> rows;
+    for (std::string line; std::getline(output, line);) {
+        std::istringstream cells(line);
+        rows.emplace_back();
+        for (std::string cell; std::getline(cells, cell, '\t');) rows.back().push_back(cell);
     }
-    if (frames > 1)
-        fmt::print("| whole frames, geometric mean | | | {:.2f}x | 2.5x |\n", std::pow(product, 1 / frames));
-    if (is_chosen("start")) time_start_to_png(threads, rounds);
-    if (is_chosen("own shaders")) with_threads(threads, [&] { time_own_shaders(rounds); });
+    return rows;
+}
+
+namespace {
+
+void run(std::vector<std::string> names) {
+    const auto variable = [](const char* name, const std::string& otherwise = {}) {
+        const char* value = std::getenv(name);
+        return value != nullptr ? value : otherwise;
+    };
+    const Settings settings{std::stoi(variable("THREADS", std::to_string(std::thread::hardware_concurrency()))),
+                            std::max(1, std::stoi(variable("ROUNDS", "9"))), variable("ONLY"), variable("MESA"),
+                            variable("CHART")};
+    setenv("LP_NUM_THREADS", std::to_string(settings.threads).c_str(), 1);
+    setenv("PROGRAMS", std::filesystem::path(TESSERA_PROGRAM).parent_path().c_str(), 1);
+
+    const std::map<std::string, void (*)(const Settings&)> parts = {{"speed", print_speed},
+                                                                    {"runs", print_whole_runs},
+                                                                    {"threads", print_threads},
+                                                                    {"growth", print_growth},
+                                                                    {"memory", print_memory},
+                                                                    {"limit", print_memory_limit},
+                                                                    {"shaders", print_own_shaders},
+                                                                    // Those above run these.
+                                                                    {"beside-peer", print_rows_beside_peer},
+                                                                    {"alone", print_rows_alone},
+                                                                    {"own-peak", print_own_peak},
+                                                                    {"peers-peak", print_peers_peak},
+                                                                    {"extremes", print_peak_of_extremes}};
+    if (names.empty()) names = {"speed", "runs", "threads", "growth", "memory", "limit", "shaders"};
+    for (const std::string& name : names) {
+        if (!parts.contains(name)) throw Error("there is no part " + name);
+        if (name != names.front()) std::puts("");
+        with_threads(settings.threads, [&] { parts.at(name)(settings); });
+        std::fflush(stdout);
+    }
 }
 
 }  // namespace

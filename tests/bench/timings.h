@@ -32,4 +32,10 @@ private:
     std::vector<double> sorted_;
 };
 
+inline double median_time(int rounds, const std::function<void()>& work) {
+    Timings timings;
+    for (int round = 0; round < rounds; ++round) timings.measure(work);
+    return timings.median();
+}
+
 }  // namespace tessera::bench

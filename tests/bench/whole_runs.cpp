@@ -1,7 +1,8 @@
-#include "bench/whole_runs.h"
-
+// What a user waits for besides the frame: starting, loading, writing the file, and compiling shaders.
 #include <cstdlib>
 #include <fstream>
+
+#include <stb/stb_image_write.h>
 
 #include <tessera/effects/effects.h>
 #include <tessera/golden/compare.h>
@@ -9,6 +10,7 @@
 #include <tessera/scenes/load_shaders.h>
 #include <tessera/scenes/scene_file.h>
 
+#include "bench/parts.h"
 #include "bench/timings.h"
 
 namespace tessera::bench {
@@ -16,31 +18,63 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path programs = fs::path(TESSERA_PROGRAM).parent_path(), scratch = programs.parent_path() / "bench";
+const fs::path scratch = fs::path(TESSERA_PROGRAM).parent_path().parent_path() / "bench";
 const fs::path examples = fs::path(TESSERA_SOURCE_DIR) / "scenes/examples";
+
+/// Runs a program that draws a scene into a PNG.
+void draw_with(const std::string& program, const fs::path& scene, Vec2i size) {
+    fs::create_directories(scratch);
+    setenv("SCENE", scene.c_str(), 1);
+    setenv("IMAGE", (scratch / "drawn.png").c_str(), 1);
+    if (std::system(
+            fmt::format(R"({} "$SCENE" --size {}x{} -o "$IMAGE" >/dev/null)", program, size.x, size.y).c_str()) != 0)
+        throw Error(program + " failed");
+}
+
+std::string own_program(const Settings& settings) {
+    return fmt::format(R"("$PROGRAMS/tessera" render --threads {})", settings.threads);
+}
 
 }  // namespace
 
-void time_start_to_png(int threads, int rounds) {
-    fs::create_directories(scratch);
-    const auto run = [](const std::string& command) {
-        if (std::system((command + R"( "$SCENE" --size 256x256 -o "$IMAGE" >/dev/null)").c_str()) != 0)
-            throw Error(command + " failed");
-    };
-    setenv("PROGRAMS", programs.c_str(), 1);
-    setenv("SCENE", (examples / "frosted_glass.json").c_str(), 1);
-    setenv("IMAGE", (scratch / "start.png").c_str(), 1);
+void print_start_row(const Settings& settings) {
+    const fs::path scene = examples / "frosted_glass.json";
     Timings ours, theirs;
-    for (int round = 0; round < rounds; ++round) {
-        ours.measure([&] { run(fmt::format(R"("$PROGRAMS/tessera" render --threads {})", threads)); });
-        theirs.measure(
-            [&] { run(R"(MESA_SHADER_CACHE_DISABLE=true LIBGL_ALWAYS_SOFTWARE=1 "$PROGRAMS/tessera_port")"); });
+    for (int round = 0; round < settings.rounds; ++round) {
+        ours.measure([&] { draw_with(own_program(settings), scene, {256, 256}); });
+        theirs.measure([&] {
+            draw_with(R"(MESA_SHADER_CACHE_DISABLE=true "$PROGRAMS/tessera_port" --driver llvmpipe)", scene,
+                      {256, 256});
+        });
     }
-    fmt::print("| start to PNG, 256x256 | {} | {} | {:.2f}x | 5x |\n", ours.text(), theirs.text(),
-               theirs.median() / ours.median());
+    fmt::print("start to PNG, 256x256\t{}\t{}\t{}\t5\n", ours.text(), theirs.text(), theirs.median() / ours.median());
 }
 
-void time_own_shaders(int rounds) {
+void print_whole_runs(const Settings& settings) {
+    fmt::print(
+        "| Example | `tessera render` | Its frame | stb's encoding | The rest, for 1000 ms of stb "
+        "|\n|---|--:|--:|--:|--:|\n");
+    for (const Workload& workload : settings.chosen_workloads()) {
+        if (!workload.name.ends_with(".json")) continue;
+        const Scene scene = workload.build(built_in_registry(), image_size);
+        Renderer renderer;
+        std::vector<std::byte> pixels(size_t{4} * image_size.x * image_size.y);
+        renderer.render(scene).image->copy_to(pixels);
+        Timings whole, frame;
+        for (int round = 0; round < settings.rounds; ++round) {
+            whole.measure([&] { draw_with(own_program(settings), examples / workload.name, image_size); });
+            frame.measure([&] { renderer.render(scene); });
+        }
+        const double stb = median_time((settings.rounds + 2) / 3, [&] {
+            stbi_write_png_to_func([](void*, void*, int) {}, nullptr, image_size.x, image_size.y, 4, pixels.data(), 0);
+        });
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n", workload.name, whole.median(), frame.median(), stb,
+                   (whole.median() - frame.median()) / stb * 1000);
+    }
+}
+
+void print_own_shaders(const Settings& settings) {
+    const int rounds = settings.rounds;
     fs::remove_all(scratch);
     fs::create_directories(scratch);
     setenv("TESSERA_CACHE", scratch.c_str(), 1);
@@ -49,7 +83,7 @@ void time_own_shaders(int rounds) {
         Registry registry;
         (round == 0 ? compiling : cached).measure([&] { load_shaders(registry, examples / "own_shader.cpp"); });
     }
-    fmt::print("\nown_shader.cpp: {:.0f} ms to compile, and {} ms from the cache\n", compiling.median(), cached.text());
+    fmt::print("own_shader.cpp: {:.0f} ms to compile, and {} ms from the cache\n", compiling.median(), cached.text());
 
     std::ofstream(scratch / "copy.cpp")
         << "#include <tessera/pipeline/extension.h>\n"

@@ -126,17 +126,16 @@ Scene gbuffer_lighting(const Registry& registry, Vec2i size) {
     return scene;
 }
 
-/// 100,000 cubes of a few pixels each, in one draw.
-Scene instances(const Registry& registry, Vec2i size) {
+/// Copies of a few pixels each, in one draw.
+Scene instances_of(MeshData shape, const Registry& registry, Vec2i size, uint32_t count) {
     Scene scene = cleared(size, {Format::rgba8}, true);
-    MeshData cube = registry.mesh("cube")();
-    for (size_t i = 0; i < cube.normals.size(); ++i) cube.colors.push_back(cube.normals[i].xyz() * 0.4f + 0.5f);
-    std::vector<Mat4f> transforms(100'000);
+    for (size_t i = 0; i < shape.normals.size(); ++i) shape.colors.push_back(shape.normals[i].xyz() * 0.4f + 0.5f);
+    std::vector<Mat4f> transforms(count);
     for (size_t i = 0; i < transforms.size(); ++i) transforms[i] = scattered(static_cast<int>(i), 0.04f).matrix();
     scene.commands.add(wide_view(size));
-    scene.commands.add(op::DrawMesh{.mesh = std::make_shared<const Mesh>(std::move(cube)),
+    scene.commands.add(op::DrawMesh{.mesh = std::make_shared<const Mesh>(std::move(shape)),
                                     .material = make_material(registry.shader("unlit")),
-                                    .instance_count = 100'000,
+                                    .instance_count = count,
                                     .instance_transforms = std::make_shared<Buffer>(transforms)});
     return scene;
 }
@@ -196,16 +195,33 @@ Scene lit_cubes(const Registry& registry, Vec2i size, int count, float smallest)
     return scene;
 }
 
-Scene many_draws(const Registry& registry, Vec2i size) {
-    Scene scene = lit_cubes(registry, size, 10'000, 0.12f);
+Workload from_file(const std::string& name, const std::filesystem::path& file) {
+    return {name, 1.5, true,
+            [=](const Registry& registry, Vec2i size) { return load_scene(file, registry, {.size = size}); }};
+}
+
+}  // namespace
+
+Scene instanced_cubes(const Registry& registry, Vec2i size, int count) {
+    return instances_of(registry.mesh("cube")(), registry, size, count);
+}
+
+Scene instanced_spheres(const Registry& registry, Vec2i size, int triangles) {
+    const MeshData sphere = registry.mesh("sphere")({{"segments", 32}});
+    const auto each = static_cast<int>(sphere.indices.size() / 3);
+    return instances_of(sphere, registry, size, (triangles + each - 1) / each);
+}
+
+Scene many_draws(const Registry& registry, Vec2i size, int count) {
+    Scene scene = lit_cubes(registry, size, count, 0.12f);
     scene.lights.push_back({.direction = {-1, -2, -1}});
     return scene;
 }
 
-Scene many_lights(const Registry& registry, Vec2i size) {
+Scene many_lights(const Registry& registry, Vec2i size, int count) {
     Scene scene = lit_cubes(registry, size, 300, 0.6f);
     scene.pipeline = {.path = RenderPath::deferred, .hdr = true};
-    for (int i = 0; i < 256; ++i) {
+    for (int i = 0; i < count; ++i) {
         scene.lights.push_back({.type = LightType::point,
                                 .position = scattered(1000 + i, 0).position * Vec3f{1, 0.5f, 1},
                                 .color = random_vector(9, i) * 2.0f,
@@ -214,20 +230,16 @@ Scene many_lights(const Registry& registry, Vec2i size) {
     return scene;
 }
 
-Workload from_file(const std::string& name, const std::filesystem::path& file) {
-    return {name, 1.5, true,
-            [=](const Registry& registry, Vec2i size) { return load_scene(file, registry, {.size = size}); }};
-}
-
-}  // namespace
-
 std::vector<Workload> workloads() {
+    const auto with_count = [](auto build, int count) {
+        return [=](const Registry& registry, Vec2i size) { return build(registry, size, count); };
+    };
     std::vector<Workload> all = {{"blur chain", 2.5, false, blur_chain},
                                  {"G-buffer lighting", 3, false, gbuffer_lighting},
                                  {"meshes, one target", 2.5, false, one_target},
                                  {"meshes, four targets", 2.5, false, four_targets},
                                  {"a million triangles", 3, false, tiny_triangles},
-                                 {"100,000 instances", 3, false, instances},
+                                 {"100,000 instances", 3, false, with_count(instanced_cubes, 100'000)},
                                  {"blended layers", 1.2, false, layers<true>},
                                  {"alpha-tested layers", 1.2, false, layers<false>},
                                  {"meshes, 4x MSAA", 1.2, false, multisampled}};
@@ -237,7 +249,8 @@ std::vector<Workload> workloads() {
         all.push_back(from_file(name + ".json", source / "scenes/examples" / (name + ".json")));
     }
     if (std::filesystem::exists(toy_car)) all.push_back(from_file("ToyCar", toy_car));
-    all.insert(all.end(), {{"256 deferred lights", 1.5, true, many_lights}, {"10,000 draws", 1.5, true, many_draws}});
+    all.insert(all.end(), {{"256 deferred lights", 1.5, true, with_count(many_lights, 256)},
+                           {"10,000 draws", 1.5, true, with_count(many_draws, 10'000)}});
     return all;
 }
 

@@ -14,4 +14,10 @@ struct Workload {
 
 std::vector<Workload> workloads();
 
+// Those that are also measured at other sizes.
+Scene instanced_cubes(const Registry& registry, Vec2i size, int count);
+Scene instanced_spheres(const Registry& registry, Vec2i size, int triangles);
+Scene many_draws(const Registry& registry, Vec2i size, int count);
+Scene many_lights(const Registry& registry, Vec2i size, int count);
+
 }  // namespace tessera::bench

@@ -142,7 +142,8 @@ TEST_CASE("shaders and --version describe the program") {
     CHECK((has(tessera.out, "shader pbr") && has(tessera.out, "mesh sphere")));
     CHECK(tessera("--version") == 0);
     CHECK((has(tessera.out, "avx2") || has(tessera.out, "sse2") || has(tessera.out, "neon")));
-    if (std::getenv("GLIBC_TUNABLES") != nullptr) CHECK_FALSE(has(tessera.out, "avx2"));
+    if (const char* masked = std::getenv("GLIBC_TUNABLES"))
+        CHECK_FALSE(has(tessera.out, has(masked, "-AVX2") ? "avx2" : "avx512"));
 }
 
 }  // namespace

@@ -78,6 +78,43 @@ TEST_CASE("the shading path, the threads and the tile size change no bit") {
     }
 }
 
+TEST_CASE("small triangles give the same bits by quads as by blocks") {
+    for (int seed = 0; seed < 16; ++seed) {
+        CAPTURE(seed);
+        Random random(seed);
+        MeshData mesh;
+        const float reach = 0.01f * static_cast<float>(1 + seed);
+        for (int triangle = 0; triangle < 3000; ++triangle) {
+            const Vec2f center = random.color().xy() * 2.1f - 1.05f;
+            for (int corner = 0; corner < 3; ++corner) {
+                // Half pixels put many edges right through pixel centres.
+                const Vec2f exact = center + (random.color().xy() - 0.5f) * reach;
+                const Vec2f place = seed % 2 == 0 ? exact : Vec2f(Vec2i(exact * 128.0f)) / 128.0f;
+                mesh.positions.push_back(Vec3f{place, random.between(0, 1)});
+                mesh.colors.push_back(random.color());
+            }
+        }
+        RenderState state = two_sided(seed % 3 == 0 ? Blend::over() : Blend());
+        state.depth_test = seed % 4 == 1 ? Compare::less : Compare::less_equal;
+        state.depth_write = seed % 5 < 3;
+        if (seed % 5 == 4) state.depth_test = Compare::always;
+        const auto draw = [&] {
+            Canvas canvas({128, 128});
+            canvas.list.record(command::SetScissor{{seed, 3, 101, 120}});
+            canvas.draw(mesh, state, passthrough(), {{"alpha_cutoff", seed % 7 == 2 ? 0.4 : 0}});
+            const Pixels color = canvas.run();
+            return std::tuple{color, Pixels(*canvas.depth), canvas.statistics[0].counts.fragments};
+        };
+        const auto by_quads = draw();
+        state.stencil_front.pass = StencilOp::invert;  // Only blocks have a stencil test.
+        const auto by_blocks = draw();
+        CHECK(std::get<0>(by_quads).differences(std::get<0>(by_blocks)) == 0);
+        CHECK(std::get<1>(by_quads).differences(std::get<1>(by_blocks)) == 0);
+        CHECK(std::get<2>(by_quads) == std::get<2>(by_blocks));
+        CHECK(std::get<2>(by_quads) > 20);
+    }
+}
+
 TEST_CASE("the host's rounding mode changes no bit, and is left as it was") {
     Canvas canvas = random_frame(2);
     const Pixels usual = canvas.run();

@@ -1,0 +1,88 @@
+// How the time changes with the threads, and with the size of the job. A frame here is recorded and then run.
+#include <numeric>
+
+#include <tessera/core/threads.h>
+#include <tessera/effects/effects.h>
+#include <tessera/pipeline/renderer.h>
+
+#include "bench/parts.h"
+#include "bench/timings.h"
+#include "core/parallel.h"
+
+namespace tessera::bench {
+namespace {
+
+/// One frame on one thread, with each task of each parallel loop timed.
+struct TaskProfile {
+    TaskTimes loops;
+    double serial = 0, whole = 0, longest_task = 0;
+
+    explicit TaskProfile(const std::function<void()>& frame) {
+        serial = whole = median_time(1, [&] { loops = time_tasks(frame); });
+        for (const std::vector<double>& tasks : loops) {
+            for (const double task : tasks) serial -= task, longest_task = std::max(longest_task, task);
+        }
+    }
+
+    /// If each task went to the first free core, at no cost, and memory kept up.
+    double predicted_speed_up(size_t cores) const {
+        double time = serial;
+        for (const std::vector<double>& tasks : loops) {
+            std::vector<double> busy_until(cores);
+            for (const double task : tasks) *std::ranges::min_element(busy_until) += task;
+            time += std::ranges::max(busy_until);
+        }
+        return whole / time;
+    }
+};
+
+}  // namespace
+
+void print_threads(const Settings& settings) {
+    fmt::print(
+        "| Frame | 1 thread | 2 threads | Gain | Serial share | Longest task | Predicted gain, 16 cores | 64 cores "
+        "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+    for (const Workload& workload : settings.chosen_workloads()) {
+        if (!workload.whole_frame) continue;
+        const Scene scene = workload.build(built_in_registry(), image_size);
+        Renderer renderer;
+        const auto frame = [&] { renderer.render(scene); };
+        frame();
+        Timings one, two;
+        for (int round = 0; round < settings.rounds; ++round) {
+            with_threads(1, [&] { one.measure(frame); });
+            with_threads(2, [&] { two.measure(frame); });
+        }
+        const TaskProfile profile(frame);
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n", workload.name,
+                   one.median(), two.median(), one.median() / two.median(), 100 * profile.serial / profile.whole,
+                   profile.longest_task, profile.predicted_speed_up(16), profile.predicted_speed_up(64));
+    }
+}
+
+void print_growth(const Settings& settings) {
+    const Registry registry = built_in_registry();
+    fmt::print("| From | Time | Ten times as many | Ratio |\n|---|--:|--:|--:|\n");
+    const auto print_row = [&](const char* name, const Scene& small, const Scene& large, int small_frames = 1,
+                               int large_frames = 1) {
+        Renderer renderers[2];
+        const auto draw = [&](int which) {
+            for (int frame = 0; frame < (which == 0 ? small_frames : large_frames); ++frame)
+                renderers[which].render(which == 0 ? small : large, {.time = frame / 60.0});
+        };
+        Timings times[2];
+        for (int round = 0; round <= 2 * settings.rounds + 1; ++round)
+            round < 2 ? draw(round) : times[round % 2].measure([&] { draw(round % 2); });
+        fmt::print("| {} | {:.1f} | {:.0f} | {:.1f} |\n", name, times[0].median(), times[1].median(),
+                   times[1].median() / times[0].median());
+    };
+    print_row("600,000 triangles", instanced_cubes(registry, image_size, 50'000),
+              instanced_cubes(registry, image_size, 500'000));
+    print_row("960x540 pixels", many_draws(registry, {960, 540}, 300), many_draws(registry, {3036, 1708}, 300));
+    print_row("5,000 draws", many_draws(registry, image_size, 5'000), many_draws(registry, image_size, 50'000));
+    print_row("50 lights", many_lights(registry, image_size, 50), many_lights(registry, image_size, 500));
+    const Scene still = many_draws(registry, {960, 540}, 300);
+    print_row("3 frames", still, still, 3, 30);
+}
+
+}  // namespace tessera::bench
