@@ -17,7 +17,7 @@ TESSERA_INLINE Uint to_unorm(const Float& value) {
 
 template <int Bits>
 TESSERA_INLINE Int bit_field(const Uint& word, int first_bit) {
-    return as_int(word >> first_bit & ((1 << Bits) - 1));
+    return as_int(first_bit + Bits == 32 ? word >> first_bit : word >> first_bit & ((1 << Bits) - 1));
 }
 
 template <int Bits>

@@ -23,21 +23,39 @@ public:
 
     int samples() const { return Multisampled ? test_.samples() : 1; }
 
-    /// Must come before each run of at most `count` calls of `emit`, and `commit` after it.
+    /// Must come before each run of at most `count` blocks, and `commit` after it.
     TESSERA_INLINE void reserve(size_t count) {
         first_ = next_ = target_.queue.blocks.spare(count);
         if (Multisampled) next_samples_ = target_.queue.samples.spare(count);
         passed_samples_ = passed_pixels_ = 0;
     }
 
-    /// `covered(sample)` gives the lanes of the block at (x, y) that the primitive covers.
+    /// Takes the blocks of the two rows from `y`, from `left` to `end`. `covered(x, sample)` gives a block's covered
+    /// lanes.
     template <class Covered>
-    TESSERA_INLINE void emit(const Owner& primitive, int x, int y, Covered covered) {
+    TESSERA_INLINE void emit_row(const Owner& primitive, int left, int end, int y, Covered covered) {
+        const DepthRows only_sample(primitive.depth, y, sample_position(1, 0));
+        for (int x = left; x < end; x += block_width) {
+            emit(primitive, x, y, covered, [&](int sample) {
+                return (Multisampled ? DepthRows(primitive.depth, y, sample_position(samples(), sample)) : only_sample)
+                    .of_block(x);
+            });
+        }
+    }
+
+    /// Returns whether any block was queued.
+    TESSERA_INLINE bool commit() {
+        return target_.take_blocks(draw_, static_cast<size_t>(next_ - first_),
+                                   Multisampled ? passed_pixels_ : passed_samples_, passed_samples_);
+    }
+
+private:
+    template <class Covered, class Depth>
+    TESSERA_INLINE void emit(const Owner& primitive, int x, int y, Covered covered, Depth depth) {
         Coverage coverage;
         for (int sample = 0; sample < samples(); ++sample) {
-            const LaneBits passed = test_.run(primitive.front_facing, x, y, sample, covered(sample), [&] {
-                return depth_of_block(primitive.depth, x, y, sample_position(samples(), sample));
-            });
+            const LaneBits passed =
+                test_.run(primitive.front_facing, x, y, sample, covered(x, sample), [&] { return depth(sample); });
             coverage = coverage | Coverage::of_sample(sample, passed);
             passed_samples_ += std::popcount(passed);
         }
@@ -50,13 +68,6 @@ public:
         next_samples_ += pixels != 0 ? 1 : 0;
     }
 
-    /// Returns whether any block was queued.
-    TESSERA_INLINE bool commit() {
-        return target_.take_blocks(draw_, static_cast<size_t>(next_ - first_),
-                                   Multisampled ? passed_pixels_ : passed_samples_, passed_samples_);
-    }
-
-private:
     const RasterTarget& target_;
     const PreparedDraw& draw_;
     DepthStencilTest test_;

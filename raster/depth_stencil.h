@@ -9,14 +9,22 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// The depths of the block at (x, y), at a position within each pixel.
-TESSERA_INLINE Float depth_of_block(const DepthPlane& plane, int x, int y, Vec2i sample) {
-    constexpr double to_pixels = 1.0 / one_pixel;
-    const double left = (x * one_pixel + sample.x) * to_pixels, top = (y * one_pixel + sample.y) * to_pixels;
-    const Double rows =
-        Double::from_rows(plane.at_origin + plane.along_y * top, plane.at_origin + plane.along_y * (top + 1));
-    return saturate((rows + (Double(lane_column()) + left) * plane.along_x).rounded());
-}
+/// The depths of the blocks in the two rows from `y`, at a position within each pixel.
+class DepthRows {
+public:
+    TESSERA_INLINE DepthRows(const DepthPlane& plane, int y, Vec2i sample)
+        : columns_(Double(lane_column()) + static_cast<double>(sample.x) / one_pixel), along_x_(plane.along_x) {
+        const double top = y + static_cast<double>(sample.y) / one_pixel;
+        at_left_ =
+            Double::from_rows(plane.at_origin + plane.along_y * top, plane.at_origin + plane.along_y * (top + 1));
+    }
+
+    TESSERA_INLINE Float of_block(int x) const { return saturate((at_left_ + (columns_ + x) * along_x_).rounded()); }
+
+private:
+    Double at_left_, columns_;
+    double along_x_;
+};
 
 TESSERA_INLINE Int apply(StencilOp op, const Int& stored, int ref) {
     switch (op) {

@@ -8,7 +8,7 @@ namespace tessera {
 
 /// None of these changes a bit of any image.
 struct DeviceOptions {
-    /// 32, 64, 128 or 256 pixels.
+    /// A tile's height: 32, 64, 128 or 256 pixels. It is twice as wide, which suits the processor's prefetcher.
     int tile_size = 64;
     /// Whether opaque draws find what is visible before they shade, or shade every fragment in order.
     bool visibility_first = true;

@@ -58,7 +58,7 @@ private:
                 test_.run(primitive.front_facing != 0, x, y, sample, mask_from_bits(coverage.sample(sample)), [&] {
                     return shader_depth != nullptr
                                ? saturate(*shader_depth)
-                               : depth_of_block(primitive.depth, x, y, sample_position(samples(), sample));
+                               : DepthRows(primitive.depth, y, sample_position(samples(), sample)).of_block(x);
                 });
             passed = passed | Coverage::of_sample(sample, lanes);
         }

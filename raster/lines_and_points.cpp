@@ -36,7 +36,8 @@ public:
     void emit(int x, int y, Covered covered) {
         const Mask lane = lane_index() == y % block_height * block_width + x % block_width;
         emitter_.reserve(1);
-        emitter_.emit(owner_, x & -block_width, y & -block_height, [&](int sample) { return lane && covered(sample); });
+        emitter_.emit_row(owner_, x & -block_width, x + 1, y & -block_height,
+                          [&](int, int sample) { return lane && covered(sample); });
         emitter_.commit();
     }
 

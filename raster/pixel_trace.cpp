@@ -117,7 +117,7 @@ private:
             traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
         const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
         traced.depth = own(code.depth_offset >= 0 ? saturate(outputs[code.depth_offset])
-                                                  : depth_of_block(setup.depth, block.x(), block.y(), position));
+                                                  : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
         for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(varyings[i / 4][i % 4]));
         for (int i = 0; i < code.color_count; ++i) {
             const Float* color = &outputs[code.color_offsets[i]];

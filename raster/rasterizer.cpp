@@ -10,8 +10,8 @@
 namespace tessera {
 namespace {
 
-/// The spans of 16 slices of triangles, by their rows from each one's own top. For each pair of rows there is one that holds
-/// all the others, and then the two rows' for each sample.
+/// The spans of 16 slices of triangles, by their rows from each one's own top. For each pair of rows there is one that
+/// holds all the others, and then the two rows' for each sample.
 class SpanTable {
 public:
     SpanTable(ScratchArray<int32_t>& memory, int samples, int row_pairs)
@@ -40,14 +40,17 @@ struct Slices {
     int shift;  ///< From a lane to its triangle.
     Int top, row_pairs;
 
-    TESSERA_INLINE Slices(const QuadBox& box, size_t triangles) : shift(std::countr_zero(lane_count / std::bit_ceil(triangles))) {
+    TESSERA_INLINE Slices(const QuadBox& box, size_t triangles)
+        : shift(std::countr_zero(lane_count / std::bit_ceil(triangles))) {
         const Int whole = spread(box.rows), each = (whole + (1 << shift) - 1) >> shift;
         const Int above = each * (lane_index() & ((1 << shift) - 1));
         top = spread(box.top) + above * block_height;
         row_pairs = clamp(whole - above, 0, each);
     }
 
-    TESSERA_INLINE Int spread(const Int& of_triangles) const { return shift == 0 ? of_triangles : of_lanes(of_triangles, lane_index() >> shift); }
+    TESSERA_INLINE Int spread(const Int& of_triangles) const {
+        return shift == 0 ? of_triangles : of_lanes(of_triangles, lane_index() >> shift);
+    }
     TESSERA_INLINE Crossings crossings(const Edge& edge) const {
         return Crossings({spread(edge.a), spread(edge.b), {spread(edge.from.x), spread(edge.from.y)}});
     }
@@ -55,13 +58,14 @@ struct Slices {
 
 TESSERA_INLINE void find_spans(const TriangleSetup& setup, const Rect& bounds, const Slices& slices, int row_pairs,
                                int samples, SpanTable& table) {
-    const Crossings edges[] = {slices.crossings(setup.edge(0)), slices.crossings(setup.edge(1)), slices.crossings(setup.edge(2))};
+    const Crossings edges[] = {slices.crossings(setup.edge(0)), slices.crossings(setup.edge(1)),
+                               slices.crossings(setup.edge(2))};
     for (int pair = 0; pair < row_pairs; ++pair) {
         Span outline{max_image_size, 0};
         for (int sample = 0; sample < samples; ++sample) {
             for (int row = 0; row < block_height; ++row) {
-                const Span span =
-                    span_of_row(edges, bounds, slices.top + (pair * block_height + row), sample_position(samples, sample));
+                const Span span = span_of_row(edges, bounds, slices.top + (pair * block_height + row),
+                                              sample_position(samples, sample));
                 table.set(SpanTable::within(table.outline_of(pair), sample, row), span);
                 const Mask covers = span.first < span.end;
                 outline = {select(covers, min(outline.first, span.first), outline.first),
@@ -83,13 +87,11 @@ TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanT
                         from_rows(table.end(upper, lane), table.end(lower, lane))};
         };
         const Span of_first_sample = span_of(0);
-        for (int left = table.first(outline, lane); left < end; left += block_width) {
-            emitter.emit(owner, left, top + pair * block_height, [&](int sample) {
-                const Int x = lane_column() + left;
-                const Span span = Multisampled ? span_of(sample) : of_first_sample;
-                return !(x < span.first) && x < span.end;
-            });
-        }
+        emitter.emit_row(owner, table.first(outline, lane), end, top + pair * block_height, [&](int left, int sample) {
+            const Int x = lane_column() + left;
+            const Span span = Multisampled ? span_of(sample) : of_first_sample;
+            return !(x < span.first) && x < span.end;
+        });
     }
 }
 
@@ -121,10 +123,11 @@ template <bool Multisampled>
         const auto planes = depth.each();
         const LaneBits front_facing = sign_bits(setup.front_facing);
         emitter.reserve(size_t{lane_count} * most_pairs * (bounds.width / block_width + 2));
-                for_each_lane(sign_bits(slices.row_pairs > 0), [&](int lane) {
+        for_each_lane(sign_bits(slices.row_pairs > 0), [&](int lane) {
             const int triangle = lane >> slices.shift;
-            const Owner owner{static_cast<uint32_t>(primitives.size() + triangle), (front_facing >> triangle & 1) != 0, planes[triangle]};
-emit_blocks(emitter, table, lane, owner, tops[lane], pairs[lane]);
+            const Owner owner{static_cast<uint32_t>(primitives.size() + triangle), (front_facing >> triangle & 1) != 0,
+                              planes[triangle]};
+            emit_blocks(emitter, table, lane, owner, tops[lane], pairs[lane]);
         });
         queued = emitter.commit();
     }

@@ -12,8 +12,8 @@ constexpr size_t chunks_per_step = 32;
 constexpr size_t most_chunks_per_wave = 256;
 /// Starting on a draw costs about as much as this many primitives.
 constexpr uint32_t cost_of_segment = 16;
-/// A pass of so few primitives fills the screen with each, and runs faster through memory in strips than in squares.
-constexpr uint64_t most_primitives_for_strips = 8;
+/// So few primitives take time only if they are large, and those run faster through memory in strips than in tiles.
+constexpr uint64_t most_primitives_for_strips = 64;
 
 }  // namespace
 
@@ -57,7 +57,7 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
     for (const PreparedDraw& draw : pass.draws) primitives += draw.primitive_count();
     const TileGrid grid = primitives <= most_primitives_for_strips
                               ? TileGrid(pass.framebuffer, max_image_size, options.tile_size / 8)
-                              : TileGrid(pass.framebuffer, options.tile_size, options.tile_size);
+                              : TileGrid(pass.framebuffer, 2 * options.tile_size, options.tile_size);
 
     Cutter cutter(pass.draws);
     std::vector<uint8_t> is_cleared(static_cast<size_t>(grid.columns) * grid.rows);

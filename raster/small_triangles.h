@@ -150,7 +150,7 @@ private:
         return most;
     }
 
-    /// As `depth_of_block`, with a quad in each lane. A pixel that is not covered gets NaN, which fails the test.
+    /// As `DepthRows`, with a quad in each lane. A pixel that is not covered gets NaN, which fails the test.
     TESSERA_INLINE static Vec4 depths_of_quads(const DepthPlanes& planes, const Int& triangle, const Int& x,
                                                const Int& y, const Int& entry) {
         const Double at_origin = planes.at_origin.of_lanes(triangle);

@@ -21,18 +21,17 @@ namespace fs = std::filesystem;
 const fs::path scratch = fs::path(TESSERA_PROGRAM).parent_path().parent_path() / "bench";
 const fs::path examples = fs::path(TESSERA_SOURCE_DIR) / "scenes/examples";
 
-/// Runs a program that draws a scene into a PNG.
-void draw_with(const std::string& program, const fs::path& scene, Vec2i size) {
+/// Runs a command that draws $SCENE into a PNG.
+void draw_with(const std::string& command, const fs::path& scene, Vec2i size) {
     fs::create_directories(scratch);
     setenv("SCENE", scene.c_str(), 1);
     setenv("IMAGE", (scratch / "drawn.png").c_str(), 1);
-    if (std::system(
-            fmt::format(R"({} "$SCENE" --size {}x{} -o "$IMAGE" >/dev/null)", program, size.x, size.y).c_str()) != 0)
-        throw Error(program + " failed");
+    if (std::system(fmt::format(R"({} --size {}x{} -o "$IMAGE" >/dev/null)", command, size.x, size.y).c_str()) != 0)
+        throw Error(command + " failed");
 }
 
 std::string own_program(const Settings& settings) {
-    return fmt::format(R"("$PROGRAMS/tessera" render --threads {})", settings.threads);
+    return fmt::format(R"("$PROGRAMS/tessera" render "$SCENE" --threads {})", settings.threads);
 }
 
 }  // namespace
@@ -43,7 +42,7 @@ void print_start_row(const Settings& settings) {
     for (int round = 0; round < settings.rounds; ++round) {
         ours.measure([&] { draw_with(own_program(settings), scene, {256, 256}); });
         theirs.measure([&] {
-            draw_with(R"(MESA_SHADER_CACHE_DISABLE=true "$PROGRAMS/tessera_port" --driver llvmpipe)", scene,
+            draw_with(R"(MESA_SHADER_CACHE_DISABLE=true "$PROGRAMS/tessera_port" "$SCENE" --driver llvmpipe)", scene,
                       {256, 256});
         });
     }
