@@ -26,9 +26,9 @@ void check_stream(const char* name, const VertexStream& stream, size_t vertex_co
 Mesh::Mesh(MeshData data) : data_(std::move(data)) {
     const DefaultFloatEnvironment environment;
     const size_t vertices = data_.positions.size();
-    if (std::max(vertices, data_.indices.size()) > std::numeric_limits<int32_t>::max()) {
-        throw Error("a mesh must have fewer than 2^31 vertices and indices");
-    }
+    // The place of any number in a stream must fit an Int.
+    if (vertices >= size_t{1} << 29 || data_.indices.size() >= size_t{1} << 31)
+        throw Error("a mesh must have fewer than 2^29 vertices and 2^31 indices");
     check_stream("positions", data_.positions, vertices);
     check_stream("normals", data_.normals, vertices);
     check_stream("tangents", data_.tangents, vertices);

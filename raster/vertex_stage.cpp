@@ -11,17 +11,18 @@ namespace {
 template <int N>
 void fetch(const VertexStream& stream, const uint32_t* ids, Vector<Float, N>& attribute) {
     if (stream.empty()) return;
-    const auto address_of = [&](int lane) { return stream.values.data() + size_t{ids[lane]} * stream.components; };
-    if (stream.components == 4) {
-        const Vec4 value = gather_four(address_of);
-        unroll<N>([&](int c) { attribute[c] = value[c]; });
-        return;
-    }
-    const auto [x, y] = gather_two(address_of);
-    attribute.x = as_float(x);
-    attribute.y = as_float(y);
+    const float* values = stream.values.data();
+    const Int index = as_int(load_lanes(ids)) * stream.components;
+    const auto take_two = [&](int first) {
+        const auto words = gather_word_pairs<sizeof(float)>(values + first, index);
+        unroll<2>([&](int i) {
+            if (first + i < N) attribute[first + i] = as_float(words[i]);
+        });
+    };
+    take_two(0);
     if constexpr (N > 2) {
-        if (stream.components == 3) attribute.z = from_lanes<float>([&](int lane) { return address_of(lane)[2]; });
+        if (stream.components == 3) attribute.z = as_float(gather_words(values + 2, index));
+        if (stream.components == 4) take_two(2);
     }
 }
 
