@@ -5,9 +5,9 @@ build_packages="g++ cmake ninja-build ccache pkg-config libeigen3-dev libtbb-dev
     libstb-dev libfmt-dev libdeflate-dev libtinygltf-dev libtinyobjloader-dev libtinyexr-dev libxxhash-dev"
 # shellcheck disable=SC2034 # ./check uses it.
 check_packages="$build_packages doctest-dev libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
-    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy shellcheck eslint node-typescript binutils git"
+    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy libclang-rt-dev shellcheck eslint node-typescript binutils git"
 # shellcheck disable=SC2034
-full_check_packages="chromium parallel time clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user dpkg-dev file"
+full_check_packages="chromium parallel time clang g++-aarch64-linux-gnu qemu-user dpkg-dev file"
 
 # Installs those of a list of packages that are missing.
 install_packages() {
