@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include <charconv>
+#include <cmath>
 #include <iostream>
 
 #include <fmt/format.h>
@@ -27,6 +28,7 @@ Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separ
 
 Scene load(const Engine& engine, const SceneArguments& arguments) {
     if (!(arguments.fps > 0)) throw Error({{}, "--fps"}, "it must be above 0");
+    if (!std::isfinite(arguments.time)) throw Error({{}, "--time"}, "it must be finite");
     LoadOptions options{{}, arguments.overrides, arguments.camera, warn, engine.max_memory};
     if (!arguments.size.empty()) {
         const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 1920x1080");

@@ -41,7 +41,7 @@ void add_engine_options(CLI::App& command, EngineArguments& engine) {
     add_shader_option(command, engine);
     command.add_option("--threads", engine.threads, "How many threads to use (default: one for each core)")
         ->check(CLI::Range(1, max_threads));
-    command.add_option("--tile-size", engine.tile_size, "In pixels; it changes no result")
+    command.add_option("--tile-size", engine.tile_size, "A tile's height in pixels; it changes no result")
         ->check(CLI::IsMember({32, 64, 128, 256}))
         ->capture_default_str();
     command
@@ -108,7 +108,11 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     command.add_option("EXPECTED", arguments.expected)->required();
     command.add_option("ACTUAL", arguments.actual)->required();
     const auto add_limit = [&](const char* flag, auto& limit, const char* help) {
-        command.add_option(flag, limit, help)->type_name("N")->check(CLI::NonNegativeNumber.description(""));
+        command.add_option(flag, limit, help)->type_name("N")->check([](const std::string& text) {
+            return text.starts_with('-') || !CLI::NonNegativeNumber(text).empty()
+                       ? "it must be a number, and not negative"
+                       : "";
+        });
     };
     CompareOptions& options = arguments.options;
     add_limit("--tolerance", options.tolerance, "How far a channel may be off, in steps of 1/255");
@@ -143,6 +147,13 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version",
                          "tessera " + std::string(version()) + " (" + std::string(instruction_set()) + ")");
     app.require_subcommand(0, 1);
+    app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+        const std::vector<std::string> unknown = failed->remaining(true);
+        const std::string command =
+            failed->get_subcommands().empty() ? "" : failed->get_subcommands()[0]->get_name() + " ";
+        return "error: " + (unknown.empty() ? error.what() : '"' + unknown[0] + "\" is not expected here") +
+               "; see tessera " + command + "--help\n";
+    });
 
     RenderArguments render_arguments;
     InspectArguments inspect_arguments;

@@ -54,7 +54,14 @@ std::string read_file(const fs::path& path) {
     std::string bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw failure(last_error().message());
+    if (bytes.starts_with("version https://git-lfs"))
+        throw Error({path.string()}, "this is a Git LFS pointer, not the file itself; run `git lfs pull`");
     return bytes;
+}
+
+void refuse_utf16(std::string_view text, const std::string& file) {
+    if (text.substr(0, 4).find('\0') != std::string_view::npos)
+        throw Error({file}, "the file is in UTF-16; save it as UTF-8");
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

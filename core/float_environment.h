@@ -5,7 +5,8 @@
 namespace tessera {
 
 /// While it lives, this thread rounds to nearest and keeps denormals, whatever the host program has chosen.
-/// Every public entry point that computes with floats holds one, and so does every task.
+/// Every task holds one, and so does each exported function that computes with floats, but for `tiling_noise`, which is
+/// called from tasks.
 class DefaultFloatEnvironment {
 public:
     DefaultFloatEnvironment() {

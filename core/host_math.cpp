@@ -6,6 +6,8 @@
 
 #include <tessera/core/host_math.h>
 
+#include "core/float_environment.h"
+
 namespace tessera::host {
 namespace {
 
@@ -13,6 +15,7 @@ constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// The sine of an angle that is first advanced by some quarter turns.
 double sine(double degrees, int extra_quarters) {
+    const DefaultFloatEnvironment environment;
     if (!std::isfinite(degrees)) return std::numeric_limits<double>::quiet_NaN();
     const double within_turn = std::fmod(degrees, 360);
     const double quarters = std::floor(within_turn / 90 + 0.5);
@@ -39,6 +42,7 @@ double sin_degrees(double degrees) { return sine(degrees, 0); }
 double cos_degrees(double degrees) { return sine(degrees, 1); }
 
 double atan2_degrees(double y, double x) {
+    const DefaultFloatEnvironment environment;
     if (x == 0 && y == 0) return 0;
     const bool steep = std::abs(y) > std::abs(x);
     const double ratio = std::abs(steep ? x / y : y / x);
@@ -51,6 +55,7 @@ double atan2_degrees(double y, double x) {
 }
 
 double exp2(double x) {
+    const DefaultFloatEnvironment environment;
     if (std::isnan(x)) return x;
     const double limited = std::clamp(x, -1100.0, 1100.0);
     const double whole = std::floor(limited + 0.5);
@@ -61,6 +66,7 @@ double exp2(double x) {
 }
 
 double log2(double x) {
+    const DefaultFloatEnvironment environment;
     if (x == 0) return -std::numeric_limits<double>::infinity();
     if (x < 0) return std::numeric_limits<double>::quiet_NaN();
     if (!std::isfinite(x)) return x;

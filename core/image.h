@@ -13,7 +13,6 @@ namespace tessera {
 inline constexpr int max_image_size = 16384;
 inline constexpr int max_image_layers = 2048;
 inline constexpr int max_mip_levels = 15;
-inline constexpr int max_samples = 8;
 inline constexpr size_t max_image_bytes = size_t{8} << 30;
 
 enum class ImageKind : uint8_t {
@@ -49,7 +48,7 @@ struct Subresource {
     bool operator==(const Subresource&) const = default;
 };
 
-/// Rows of pixels in memory, top row first. Rows are padded to a multiple of 8 pixels, and there is an even number of
+/// Rows of pixels in memory, top row first. Rows are padded to a multiple of 16 pixels, and there is an even number of
 /// them, so that a block of 8x2 pixels can always be read and written whole.
 struct Plane {
     std::byte* pixels = nullptr;
@@ -79,6 +78,7 @@ public:
     Format format() const { return desc_.format; }
     int width() const { return desc_.width; }
     int height() const { return desc_.height; }
+    /// `index` must be below `desc().levels`.
     const Level& level(int index) const { return levels_[static_cast<size_t>(index)]; }
     /// Throws if the image has no such level or layer.
     void check(Subresource part) const;

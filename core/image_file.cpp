@@ -37,9 +37,6 @@ Image decode_image(std::string_view bytes, MemoryBudget& budget) {
     const DefaultFloatEnvironment environment;
     if (bytes.empty()) throw Error("the file is empty");
     if (bytes.size() > max_file_bytes) throw Error("an image file must be smaller than 2 GiB");
-    if (bytes.starts_with("version https://git-lfs")) {
-        throw Error("this is a Git LFS pointer, not the image itself; run `git lfs pull`");
-    }
     if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes, budget);
     if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, budget);
     return decode_with_stb(bytes, budget);

@@ -21,8 +21,10 @@ public:
         while (bytes <= left) {
             if (left_.compare_exchange_weak(left, left - bytes)) return;
         }
-        throw Error("this needs " + std::to_string((bytes >> 20) + 1) + " MiB, but only " + std::to_string(left >> 20) +
-                    " MiB are left of the memory limit; --max-memory raises it");
+        const int shift = bytes >> 20 != 0 ? 20 : 0;
+        const std::string unit = shift != 0 ? " MiB" : " bytes";
+        throw Error("this needs " + std::to_string(((bytes - 1) >> shift) + 1) + unit + ", but only " +
+                    std::to_string(left >> shift) + unit + " are left of the memory limit; --max-memory raises it");
     }
 
 private:

@@ -97,7 +97,10 @@ Mat4f inverse(const Mat4f& m) {
     return rounded(widened(m).inverse());
 }
 
-bool is_mirroring(const Mat4f& m) { return widened(m).topLeftCorner<3, 3>().determinant() < 0; }
+bool is_mirroring(const Mat4f& m) {
+    const DefaultFloatEnvironment environment;
+    return widened(m).topLeftCorner<3, 3>().determinant() < 0;
+}
 
 Mat4f normal_matrix(const Mat4f& m) {
     const DefaultFloatEnvironment environment;
@@ -106,7 +109,7 @@ Mat4f normal_matrix(const Mat4f& m) {
     for (int c = 0; c < 3; ++c) cofactors.col(c) = linear.col((c + 1) % 3).cross(linear.col((c + 2) % 3));
     // Scaled to about one, so that the normals of tiny and huge objects can be normalised in float.
     const double largest = cofactors.cwiseAbs().maxCoeff();
-    if (largest > 0) cofactors /= is_mirroring(m) ? -largest : largest;
+    if (largest > 0) cofactors /= linear.determinant() < 0 ? -largest : largest;
     return affine(cofactors, Eigen::Vector3d::Zero());
 }
 

@@ -34,6 +34,7 @@ TESSERA_API Mat4f look_at(Vec3f eye, Vec3f target, Vec3f up = {0, 1, 0});
 TESSERA_API Mat4f perspective(float fov, float aspect, float near, float far);
 TESSERA_API Mat4f orthographic(float half_height, float aspect, float near, float far);
 
+/// A singular matrix gives infinities or NaN.
 TESSERA_API Mat4f inverse(const Mat4f& m);
 
 /// Whether the matrix turns a right hand into a left one.

@@ -1,4 +1,4 @@
-// The features that the pipeline itself comes with.
+// The features that the pipeline itself comes with, for scenes built in code. `tessera shaders` explains their members.
 #pragma once
 
 #include <tessera/pipeline/feature.h>
@@ -21,6 +21,7 @@ struct TESSERA_API MotionVectors final : Feature {
     void add_passes(FeatureContext& frame) const override { frame.require_motion_vectors(); }
 };
 
+/// Smears what moves, along its motion vectors.
 struct TESSERA_API MotionBlur final : Feature {
     float shutter = 0.5f;
     int samples = 16;

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/raster/device.h>
 
 #include "core/spelling.h"
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

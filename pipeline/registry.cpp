@@ -4,10 +4,10 @@
 
 #include <tessera/pipeline/image_effects.h>
 #include <tessera/pipeline/registry.h>
-#include <tessera/pipeline/standard_shaders.h>
 
 #include "core/spelling.h"
 #include "pipeline/generators/built_in.h"
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

@@ -4,12 +4,12 @@
 #include <fmt/core.h>
 
 #include <tessera/pipeline/renderer.h>
-#include <tessera/pipeline/standard_shaders.h>
 
 #include "core/float_environment.h"
 #include "pipeline/camera_frame.h"
 #include "pipeline/camera_view.h"
 #include "pipeline/environment.h"
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

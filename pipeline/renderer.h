@@ -32,6 +32,8 @@ public:
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
 
+    /// Both throw an Error, with its place, for a scene that makes no frame, and the renderer stays usable. One
+    /// renderer serves one thread at a time, while any number may share a scene.
     Frame record(const Scene& scene, const FrameOptions& options = {});
     Rendering render(const Scene& scene, const FrameOptions& options = {});
 

@@ -17,8 +17,12 @@ template <Format format, int Bytes>
     *static_cast<Vec4*>(color) = decode(format, load_texels<Bytes>(pixels, *static_cast<const Int*>(index)));
 }
 
-void sample_only_color(const ImageView& view, const SampleRequest& /*request*/, void* color) {
-    *static_cast<Vec4*>(color) = BoundImage::of(view).only_color;
+void sample_only_color(const ImageView& view, const SampleRequest& request, void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto stored = read<std::array<uint64_t, 2>>(image.first_plane.pixels);
+    const bool drawn_to_since = ((stored[0] ^ image.only_texel[0]) | (stored[1] ^ image.only_texel[1])) != 0;
+    if (drawn_to_since) return image.sample_anywhere(view, request, color);
+    *static_cast<Vec4*>(color) = image.only_color;
 }
 
 [[gnu::flatten]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
@@ -71,7 +75,6 @@ SampleFunction general_sampler(const BoundImage& image, PropertyType type) {
 }
 
 SampleFunction quickest_sampler(const BoundImage& image, PropertyType type) {
-    if (image.size == Vec3i{1, 1, 1}) return sample_only_color;
     if (type == PropertyType::texture && image.format == Format::rgba8) return flat_sampler<ByteTexels<false>>(image);
     if (type == PropertyType::texture && image.format == Format::rgba8_srgb)
         return flat_sampler<ByteTexels<true>>(image);
@@ -102,10 +105,14 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
     v_axis = Vec2f{sine, cosine} * binding.tiling.y;
     transforms_uv = !(u_axis == Vec2f{1, 0} && v_axis == Vec2f{0, 1} && uv_origin == Vec2f{0, 0});
 
-    if (size == Vec3i{1, 1, 1}) binding.image->read_row(0, {&only_color, 1}, binding.first);
     first_plane = binding.image->plane(binding.first);
     size_in_weights = size.xy() * full_weight;
     sample = sample_anywhere = quickest_sampler(*this, type);
+    if (size == Vec3i{1, 1, 1}) {
+        binding.image->read_row(0, {&only_color, 1}, binding.first);
+        only_texel = read<decltype(only_texel)>(first_plane.pixels);
+        sample = sample_only_color;
+    }
     const bool suits_blocks =
         type == PropertyType::texture && levels == 1 && sampler.anisotropy == 1 && !transforms_uv && size.x >= 8;
     with_format(format, [&]<Format format_, int bytes>() {

@@ -26,8 +26,9 @@ struct BoundImage : ImageView {
     Vec2f size_in_weights;
     decltype(sample) sample_anywhere;
 
-    /// The colour of an image of one texel, such as a default texture.
+    /// The colour of an image of one texel, such as a default texture, and the bytes that it was decoded from.
     Vec4f only_color;
+    std::array<uint64_t, 2> only_texel;
     /// Decodes the texel at an index in each lane.
     void (*read_texels)(const std::byte* pixels, const void* index, void* vec4);
 };

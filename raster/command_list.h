@@ -73,10 +73,10 @@ struct Clear {
 struct Draw {
     Handle<Constants> constants{};
     Handle<RenderState> state{};
-    Handle<Mesh> mesh{};  ///< Without one, vertices have nothing but their ids.
-    Topology topology = Topology::triangles;
-    DrawRange range{};
-    Handle<Buffer> indirect{};  ///< If set, `range` is read from here when the draw runs.
+    Handle<Mesh> mesh{};                      ///< Without one, vertices have nothing but their ids.
+    Topology topology = Topology::triangles;  ///< The mesh's own is not looked at.
+    DrawRange range{};                        ///< By default it is empty.
+    Handle<Buffer> indirect{};                ///< If set, `range` is read from here when the draw runs.
     size_t indirect_offset = 0;
     Handle<std::string> object{}, pass{};  ///< For people: what is drawn, and with which of its shader's passes.
 };
@@ -144,7 +144,7 @@ public:
     /// Where a command came from or, if nobody said, its number.
     Place place_of(size_t command) const;
 
-    // Each of these throws if the handle is not from this list.
+    // Each of these throws if the handle is none, or past the end of its table.
     Image& operator[](Handle<Image> handle) const;
     const Mesh& operator[](Handle<Mesh> handle) const;
     Buffer& operator[](Handle<Buffer> handle) const;

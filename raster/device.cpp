@@ -1,4 +1,5 @@
 // Walks a command list. Clears and draws are gathered into a pass, which runs when something needs its result.
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 
@@ -43,6 +44,9 @@ public:
         : list_(list), options_(options), runner_(runner), watch_(watch), bindings_(list) {}
 
     std::vector<PassStatistics> run(const Breakpoints& breakpoints) {
+        if (std::ranges::adjacent_find(breakpoints.after, std::greater_equal()) != breakpoints.after.end())
+            throw Error("breakpoints must be in ascending order, each once");
+        if (!breakpoints.after.empty() && !breakpoints.reached) throw Error("breakpoints need a function to call");
         for (auto pause = breakpoints.after.begin(); next_ < list_.commands().size(); ++next_) {
             std::visit(*this, list_.commands()[next_]);
             if (pause == breakpoints.after.end() || *pause != next_) continue;

@@ -1,7 +1,6 @@
 // What draws read: meshes, buffers, and images with a way to sample them. None belongs to a device.
 #pragma once
 
-#include <cstring>
 #include <memory>
 #include <span>
 #include <vector>

@@ -1,11 +1,13 @@
 tessera_public_headers(load_shaders.h model.h scene_file.h)
 tessera_sources(
-    assets.cpp json_node.cpp read_assets.cpp read_commands.cpp read_state.cpp read_values.cpp read_world.cpp
+    assets.cpp json_node.cpp json_text.cpp gltf/container.cpp
+    read_assets.cpp read_commands.cpp read_state.cpp read_values.cpp read_world.cpp
     scene_file.cpp schema.cpp studio.cpp test_settings.cpp)
 tessera_sources(
-    model.cpp framing.cpp load_shaders.cpp compiler/diagnostics.cpp compiler/shader_cache.cpp compiler/toolchain.cpp
+    model.cpp framing.cpp importers.cpp merged_mesh.cpp
+    load_shaders.cpp compiler/diagnostics.cpp compiler/shader_cache.cpp compiler/toolchain.cpp
     gltf/animation.cpp gltf/document.cpp gltf/extensions.cpp gltf/importer.cpp gltf/materials.cpp
-    obj/importer.cpp obj/materials.cpp obj/polygon.cpp)
+    obj/importer.cpp obj/materials.cpp obj/polygon.cpp obj/statements.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.
 tessera_shader_flags(compile_flags link_flags)

@@ -54,7 +54,15 @@ Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& r
       folder_(std::move(folder)),
       registry_(registry),
       options_(std::move(options)),
-      budget_(options_.max_memory) {}
+      budget_(options_.max_memory) {
+    // Their sizes are known unread, so too many are refused before the first is allocated.
+    MemoryBudget trial(options_.max_memory);
+    for (const std::string& name : names_in("buffers")) {
+        const Node buffer = root_.at("buffers").at(name);
+        if (const std::optional<Node> bytes = buffer.is_object() ? buffer.find("bytes") : std::nullopt)
+            at_place(bytes->place(), [&] { trial.charge(bytes->integer(0, largest_buffer)); });
+    }
+}
 
 std::optional<Node> Assets::entry(const char* table, const std::string& name) const {
     const std::optional<Node> entries = root_.find(table);
@@ -103,6 +111,7 @@ std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
     if (const std::optional<Node> definition = entry("meshes", name)) return meshes_[name] = build(*definition);
     if (registry_.meshes().contains(name)) return meshes_[name] = std::make_shared<const Mesh>(registry_.mesh(name)());
 
+    if (is_model_file(name)) node.fail(R"(a file goes in the object's "model", or in {"file": ...} here)");
     std::vector<std::string> known = names_in("meshes");
     std::ranges::copy(keys_of(registry_.meshes()), std::back_inserter(known));
     node.fail(unknown_name("mesh", name, known));

@@ -9,6 +9,8 @@
 
 namespace tessera {
 
+inline constexpr int largest_buffer = 1 << 30;
+
 /// A scene file's tables of textures, meshes, materials and buffers, and the models that it names.
 /// Wherever one of these is wanted, a node may name an entry of its table or spell one out.
 class Assets {

@@ -2,100 +2,20 @@
 
 #include <charconv>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/spelling.h"
+#include "scenes/json_text.h"
 
 namespace tessera {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr size_t deepest_nesting = 128;
-
 /// Unwinds a reader that has told its fields.
 struct Probed {};
-
-std::string escaped_step(std::string_view key) {
-    std::string step = "/";
-    for (const char letter : key) step += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
-    return step;
-}
-
-/// A first pass over the text, for the faults that the parser accepts or words poorly.
-class SyntaxCheck final : public Json::json_sax_t {
-public:
-    SyntaxCheck(std::string_view text, const std::string& file) : text_(text), file_(file) {}
-
-    bool null() override { return value(); }
-    bool boolean(bool /*value*/) override { return value(); }
-    bool number_integer(number_integer_t /*value*/) override { return value(); }
-    bool number_unsigned(number_unsigned_t /*value*/) override { return value(); }
-    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return value(); }
-    bool string(string_t& /*value*/) override { return value(); }
-    bool binary(binary_t& /*value*/) override { return value(); }
-    bool start_object(size_t /*size*/) override { return open(); }
-    bool start_array(size_t /*size*/) override { return open(); }
-    bool end_object() override { return close(); }
-    bool end_array() override { return close(); }
-
-    bool key(string_t& name) override {
-        open_.back().key = name;
-        if (open_.back().keys.insert(name).second) return true;
-        std::string pointer;
-        for (const Container& container : open_) {
-            pointer += container.keys.empty() ? fmt::format("/{}", container.count) : escaped_step(container.key);
-        }
-        throw Error({file_, pointer}, fmt::format(R"(the key "{}" is repeated)", name));
-    }
-
-    bool parse_error(size_t position, const std::string& /*token*/, const Json::exception& error) override {
-        if (text_.substr(0, 4).find('\0') != std::string_view::npos)
-            throw Error({file_}, "the file is in UTF-16; save it as UTF-8");
-        const std::string_view before = text_.substr(0, std::max<size_t>(position, 1) - 1);
-        const Place place{file_, fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
-                                             before.size() - before.rfind('\n'))};
-        const size_t previous = before.find_last_not_of(" \t\r\n");
-        const bool closes =
-            before.size() < text_.size() && (text_[before.size()] == '}' || text_[before.size()] == ']');
-        if (closes && previous != std::string_view::npos && before[previous] == ',')
-            throw Error(place, "JSON allows no trailing comma");
-        // The library's message is "[its own code] its own place: the cause".
-        const std::string_view message = error.what();
-        const size_t colon = message.find(": ");
-        throw Error(
-            place, std::string(message.substr((colon != std::string_view::npos ? colon : message.find(']')) + 2, 200)));
-    }
-
-private:
-    struct Container {
-        std::set<std::string> keys;
-        std::string key;
-        size_t count = 0;
-    };
-
-    bool value() {
-        if (!open_.empty()) ++open_.back().count;
-        return true;
-    }
-    bool open() {
-        if (open_.size() == deepest_nesting)
-            throw Error({file_}, fmt::format("values may nest at most {} deep", deepest_nesting));
-        open_.emplace_back();
-        return true;
-    }
-    bool close() {
-        open_.pop_back();
-        return value();
-    }
-
-    std::string_view text_;
-    const std::string& file_;
-    std::vector<Container> open_;
-};
 
 bool has_key_anywhere(const Json& value, const std::string& key) {
     if (!value.is_structured()) return false;
@@ -142,9 +62,7 @@ void apply_override(Json& document, const std::string& assignment) {
 }  // namespace
 
 Node Node::parse(std::string_view text, const std::string& file, std::span<const std::string> overrides) {
-    SyntaxCheck check(text, file);
-    Json::sax_parse(text, &check, Json::input_format_t::json, true, true);
-    auto document = std::make_shared<Json>(Json::parse(text, nullptr, true, true));
+    auto document = std::make_shared<Json>(parse_json(text, file));
     for (const std::string& assignment : overrides) {
         at_place({file, "--set " + assignment}, [&] { apply_override(*document, assignment); });
     }

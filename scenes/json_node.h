@@ -1,4 +1,4 @@
-// Reading JSON so that every error has its place. Only json_node.cpp includes the JSON library itself.
+// Reading JSON so that every error has its place.
 #pragma once
 
 #include <climits>

@@ -11,7 +11,6 @@
 namespace tessera {
 namespace {
 
-constexpr int largest_buffer = 1 << 30;
 constexpr std::string_view sky_suffix = "_sky";
 
 Fields placement_fields(TextureBinding& texture) {

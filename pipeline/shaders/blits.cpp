@@ -1,5 +1,6 @@
 #include <tessera/pipeline/shader_inputs.h>
-#include <tessera/pipeline/standard_shaders.h>
+
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

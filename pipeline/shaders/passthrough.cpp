@@ -1,6 +1,7 @@
 // Shaders that do nothing to their vertices, for scenes that exercise the device itself.
-#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/raster/shader.h>
+
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

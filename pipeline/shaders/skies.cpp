@@ -1,7 +1,8 @@
 // Skies. Each is drawn as one triangle at the far plane, so it shows only where no depth was written.
 #include <tessera/pipeline/light_data.h>
 #include <tessera/pipeline/shader_inputs.h>
-#include <tessera/pipeline/standard_shaders.h>
+
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {

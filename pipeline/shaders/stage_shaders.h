@@ -1,9 +1,23 @@
-// The shaders that only the pipeline's own stages draw with.
+// The pipeline's shaders that are not in the public header.
 #pragma once
 
-#include <tessera/pipeline/material.h>
+#include <tessera/pipeline/standard_shaders.h>
 
 namespace tessera {
+
+// These have names in the registry.
+std::shared_ptr<const Shader> deferred_light_shader();
+std::shared_ptr<const Shader> toon_light_shader();
+std::shared_ptr<const Shader> passthrough_shader();
+std::shared_ptr<const Shader> passthrough_cube_shader();
+std::shared_ptr<const Shader> copy_shader();
+std::shared_ptr<const Shader> straight_alpha_shader();
+std::shared_ptr<const Shader> show_depth_shader();
+std::shared_ptr<const Shader> show_normals_shader();
+std::shared_ptr<const Shader> gradient_sky_shader();
+std::shared_ptr<const Shader> cube_sky_shader();
+std::shared_ptr<const Shader> panorama_sky_shader();
+std::shared_ptr<const Shader> procedural_sky_shader();
 
 /// Draws a light's volume, and writes no colour.
 std::shared_ptr<const Shader> light_volume_shader();

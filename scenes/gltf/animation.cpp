@@ -14,6 +14,8 @@ public:
         : times_(document.floats(sampler.input).values), values_(document.floats(sampler.output).values) {
         if (sampler.interpolation == "STEP") interpolation_ = Interpolation::step;
         if (sampler.interpolation == "CUBICSPLINE") interpolation_ = Interpolation::cubic;
+        if (interpolation_ == Interpolation::linear && sampler.interpolation != "LINEAR")
+            throw Error(fmt::format(R"(there is no interpolation "{}")", sampler.interpolation));
         if (times_.empty()) throw Error("a sampler has no keys");
     }
 

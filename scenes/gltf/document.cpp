@@ -1,11 +1,10 @@
 #include "scenes/gltf/document.h"
 
-#include <charconv>
-
 #include <fmt/core.h>
 
 #include "core/file.h"
 #include "core/image_codecs.h"
+#include "scenes/gltf/container.h"
 #include "scenes/importers.h"
 
 namespace tessera {
@@ -38,56 +37,21 @@ bool exists_beside_model(const std::string& path, void* /*user*/) {
     return std::filesystem::path(path).is_absolute() && std::filesystem::exists(path, ignored);
 }
 
-/// tinygltf decodes a + in a buffer's URI to a space, as only a web form should be. This finds the name that was meant.
-std::string with_plus_signs(const std::string& decoded, void* /*user*/) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    fs::path path;
-    for (const fs::path& step : fs::path(decoded)) {
-        path /= step;
-        if (fs::exists(path, ignored)) continue;
-        for (const fs::path& sibling : fs::directory_iterator(path.parent_path(), ignored)) {
-            std::string name = sibling.filename();
-            std::ranges::replace(name, '+', ' ');
-            if (name == step) path = sibling;
+/// A line of warning for each.
+std::string ignored_parts(const tinygltf::Model& model) {
+    std::string lines;
+    if (std::ranges::any_of(model.textures, [](const tinygltf::Texture& texture) { return texture.source < 0; }))
+        lines += "\na texture without a source is ignored";
+    for (const tinygltf::Mesh& mesh : model.meshes) {
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            const auto morphs_more = [](const std::map<std::string, int>& target) {
+                return target.contains("COLOR_0") || target.contains("TEXCOORD_0") || target.contains("TEXCOORD_1");
+            };
+            if (std::ranges::any_of(primitive.targets, morphs_more))
+                lines += "\nmorph targets' colours and uvs are ignored";
         }
     }
-    return path;
-}
-
-std::string_view json_within(std::string_view file) {
-    constexpr size_t length_at = 12, json_at = 20;
-    if (!file.starts_with("glTF") || file.size() < json_at) return file;
-    uint32_t length = 0;
-    std::memcpy(&length, &file[length_at], sizeof length);
-    return file.substr(json_at, length);
-}
-
-/// tinygltf walks extras and extensions by recursion.
-void check_nesting(std::string_view json) {
-    constexpr int deepest = 128;
-    int depth = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < json.size(); ++i) {
-        if (json[i] == '"') in_string = !in_string;
-        if (json[i] == '\\') ++i;
-        if (in_string || i == json.size()) continue;
-        depth += json[i] == '[' || json[i] == '{' ? 1 : json[i] == ']' || json[i] == '}' ? -1 : 0;
-        if (depth > deepest) throw Error(fmt::format("values may nest at most {} deep", deepest));
-    }
-}
-
-std::string percent_decoded(std::string_view uri) {
-    std::string path;
-    for (size_t i = 0; i < uri.size(); ++i) {
-        unsigned char byte = 0;
-        const char* digits = uri.data() + i + 1;
-        const bool escaped =
-            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        path += escaped ? static_cast<char>(byte) : uri[i];
-        if (escaped) i += 2;
-    }
-    return path;
+    return lines;
 }
 
 template <class Stored, class T>
@@ -128,11 +92,12 @@ const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions,
 
 GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandler& warn, MemoryBudget& budget)
     : path_(path), budget_(budget) {
-    const std::string bytes = read_file(path), folder = std::filesystem::absolute(path).parent_path().string();
-    check_nesting(json_within(bytes));
+    const std::string bytes = read_gltf_container(path),
+                      folder = std::filesystem::absolute(path).parent_path().string();
     tinygltf::TinyGLTF parser;
     parser.SetImageLoader(keep_encoded, nullptr);
-    parser.SetFsCallbacks({exists_beside_model, with_plus_signs, read_whole_file, nullptr, nullptr});
+    parser.SetFsCallbacks(
+        {exists_beside_model, [](const std::string& name, void*) { return name; }, read_whole_file, nullptr, nullptr});
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(bytes.size());
     const bool parsed =
@@ -152,10 +117,12 @@ GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandl
         throw Error({path.string(), "/asset/version"},
                     fmt::format("only glTF 2 can be read, not {}", model_.asset.version));
     }
+    if (const std::string& least = model_.asset.minVersion; !least.empty() && least != "2.0")
+        throw Error({path.string(), "/asset/minVersion"}, fmt::format("only glTF 2.0 can be read, not {}", least));
     for (const std::string& name : model_.extensionsUsed) {
         if (!supported(name)) warnings += fmt::format("\nthe extension {} is not supported, and is ignored", name);
     }
-    pass_on_warnings(warnings, path, warn);
+    pass_on_warnings(warnings + ignored_parts(model_), path, warn);
 }
 
 Place GltfDocument::place(std::string_view list, size_t index) const {
@@ -241,13 +208,23 @@ VertexStream GltfDocument::attribute(const std::map<std::string, int>& attribute
     return stream;
 }
 
-std::vector<uint32_t> GltfDocument::indices(int accessor) const { return read_accessor<uint32_t>(accessor); }
+std::vector<uint32_t> GltfDocument::indices(int accessor) const {
+    std::vector<uint32_t> values = read_accessor<uint32_t>(accessor);
+    if (values.empty() || model_.accessors[accessor].type != TINYGLTF_TYPE_SCALAR)
+        throw Error(place("accessors", accessor), "indices must be one or more scalars");
+    return values;
+}
 
 Image GltfDocument::image(int index) const {
     const tinygltf::Image& image = entry(model_.images, index, "images");
     return at_place(place("images", index), [&] {
-        if (image.bufferView < 0 && image.image.empty())
-            return load_image(path_.parent_path() / percent_decoded(image.uri), budget_);
+        if (image.bufferView < 0 && image.image.empty()) {
+            try {
+                return load_image(file_of_uri(path_, image.uri), budget_);
+            } catch (const Error& error) {
+                throw Error(error.what());
+            }
+        }
         const std::span bytes = image.bufferView >= 0 ? view_bytes(image.bufferView) : std::span(image.image);
         return decode_image({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, budget_);
     });

@@ -89,8 +89,11 @@ private:
     };
 
     std::vector<int> root_nodes() const {
-        if (!source_.scenes.empty())
-            return document_.entry(source_.scenes, std::max(source_.defaultScene, 0), "scenes").nodes;
+        if (!source_.scenes.empty()) {
+            return at_place({document_.place("scenes", 0).file, "/scene"}, [&] {
+                return document_.entry(source_.scenes, std::max(source_.defaultScene, 0), "scenes").nodes;
+            });
+        }
         // A file without scenes is a library of parts. Showing them all is more use than showing nothing.
         std::vector<bool> is_child(source_.nodes.size());
         for (const tinygltf::Node& node : source_.nodes) {

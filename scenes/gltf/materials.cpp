@@ -27,6 +27,8 @@ Vec4f color_of(const std::vector<double>& factor, Vec4f color) {
     return color;
 }
 
+bool is_lit(const tinygltf::Material& material) { return !material.extensions.contains("KHR_materials_unlit"); }
+
 Wrap wrap_of(int mode) {
     if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
     return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
@@ -64,13 +66,14 @@ struct GltfMaterials::Map {
     }
 };
 
-std::vector<GltfMaterials::Map> GltfMaterials::maps_of(const tinygltf::Material& material) {
+std::vector<GltfMaterials::Map> GltfMaterials::maps_of(const tinygltf::Material& material, bool lit) const {
     std::vector<Map> maps;
     const auto add = [&](const char* property, int bit, bool holds_color, const auto& texture) {
-        if (texture.index >= 0)
+        if (texture.index >= 0 && document_.entry(document_.model().textures, texture.index, "textures").source >= 0)
             maps.push_back({property, bit, holds_color, texture.index, texture.texCoord, &texture.extensions});
     };
     add("main_tex", 1, true, material.pbrMetallicRoughness.baseColorTexture);
+    if (!lit) return maps;
     add("metallic_roughness_map", 2, false, material.pbrMetallicRoughness.metallicRoughnessTexture);
     add("bump_map", 4, false, material.normalTexture);
     add("occlusion_map", 8, false, material.occlusionTexture);
@@ -80,11 +83,16 @@ std::vector<GltfMaterials::Map> GltfMaterials::maps_of(const tinygltf::Material&
 
 GltfMaterials::GltfMaterials(const GltfDocument& document, const Registry& registry, ColorSpace space)
     : document_(document), registry_(registry), space_(space) {
-    const std::vector<tinygltf::Material>& materials = document.model().materials;
-    for (size_t index = 0; index < materials.size(); ++index) {
-        at_place(document.place("materials", index), [&] {
-            for (const Map& map : maps_of(materials[index])) images_.try_emplace(image_key(map));
-        });
+    for (const tinygltf::Mesh& mesh : document.model().meshes) {
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            // A wrong index is refused where the primitive is read.
+            const auto index = static_cast<size_t>(primitive.material);
+            if (index >= document.model().materials.size()) continue;
+            const tinygltf::Material& material = document.model().materials[index];
+            at_place(document.place("materials", index), [&] {
+                for (const Map& map : maps_of(material, is_lit(material))) images_.try_emplace(image_key(map));
+            });
+        }
     }
     std::vector<decltype(images_)::value_type*> wanted;
     for (auto& image : images_) wanted.push_back(&image);
@@ -113,17 +121,17 @@ TextureBinding GltfMaterials::binding_of(const Map& map) const {
 }
 
 Material GltfMaterials::convert(const tinygltf::Material& source, bool lit) const {
-    lit = lit && !source.extensions.contains("KHR_materials_unlit");
+    lit = lit && is_lit(source);
     Material material{registry_.shader(lit ? "pbr" : "unlit")};
     PropertyValues& values = material.properties;
 
     int second_uv_maps = 0;
-    for (const Map& map : maps_of(source)) {
+    for (const Map& map : maps_of(source, lit)) {
         const float uv_set = number_or(map.transform("texCoord"), static_cast<float>(map.uv_set));
         if (uv_set != 0 && uv_set != 1)
             throw Error(fmt::format("only the uv sets 0 and 1 can be used, not {}", uv_set));
         if (uv_set == 1) second_uv_maps |= map.second_uv_bit;
-        if (lit || map.second_uv_bit == 1) values[map.property] = binding_of(map);
+        values[map.property] = binding_of(map);
     }
 
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;

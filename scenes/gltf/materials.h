@@ -9,7 +9,7 @@ namespace tessera {
 /// A glTF file's materials, as `pbr` and `unlit` ones.
 class GltfMaterials {
 public:
-    /// Decodes the images that they use, in parallel.
+    /// Decodes the images that the meshes' materials use, in parallel.
     GltfMaterials(const GltfDocument& document, const Registry& registry, ColorSpace space);
 
     /// An index of -1 gives glTF's default material. Without `lit` it is the unlit form of the material.
@@ -18,7 +18,7 @@ public:
 private:
     /// One of a material's five textures.
     struct Map;
-    static std::vector<Map> maps_of(const tinygltf::Material& material);
+    std::vector<Map> maps_of(const tinygltf::Material& material, bool lit) const;
 
     std::pair<int, bool> image_key(const Map& map) const;
     TextureBinding binding_of(const Map& map) const;

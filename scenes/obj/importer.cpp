@@ -7,6 +7,7 @@
 #include "scenes/importers.h"
 #include "scenes/obj/materials.h"
 #include "scenes/obj/polygon.h"
+#include "scenes/obj/statements.h"
 
 namespace tessera {
 namespace {

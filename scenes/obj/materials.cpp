@@ -4,9 +4,8 @@
 
 #include <tessera/pipeline/textures.h>
 
-#include "core/file.h"
 #include "core/image_codecs.h"
-#include "scenes/importers.h"
+#include "scenes/obj/statements.h"
 
 namespace tessera {
 namespace {
@@ -14,13 +13,6 @@ namespace {
 Vec3f color_of(const tinyobj::real_t (&rgb)[3]) { return {rgb[0], rgb[1], rgb[2]}; }
 
 }  // namespace
-
-std::string read_statements(const std::filesystem::path& path) {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    std::string text = read_file(path);
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    return text;
-}
 
 std::string ObjMaterials::with_escaped_libraries(std::string text) const {
     constexpr std::string_view keyword = "mtllib ";
@@ -43,25 +35,29 @@ std::string ObjMaterials::with_escaped_libraries(std::string text) const {
 bool ObjMaterials::operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
                               std::map<std::string, int>* indices, std::string* warnings, std::string* errors) {
     const std::filesystem::path path = folder_ / name;
-    try {
-        std::istringstream text(read_statements(path));
-        tinyobj::LoadMtl(indices, materials, &text, warnings, errors);
-    } catch (const Error& error) {
-        context_.options.warn(error.what());
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        context_.options.warn(path.string() + ": there is no such library of materials");
         return false;
     }
-    material_folders_.resize(materials->size(), path.parent_path());
+    std::istringstream text(read_statements(path));
+    tinyobj::LoadMtl(indices, materials, &text, warnings, errors);
+    libraries_.resize(materials->size(), path);
     return true;
 }
 
-void ObjMaterials::add_texture(Material& material, const char* property, const std::filesystem::path& folder,
+void ObjMaterials::add_texture(Material& material, const char* property, const std::filesystem::path& library,
                                std::string name, const tinyobj::texture_option_t& option, bool holds_color) {
     if (name.empty()) return;
     std::ranges::replace(name, '\\', '/');
+    std::filesystem::path path = library.parent_path() / name;
+    // Exporters write paths of their own machine, and people then copy the file to beside the library.
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored)) path = library.parent_path() / path.filename();
+    if (!std::filesystem::exists(path, ignored)) throw Error({library.string()}, "there is no texture " + name);
     const bool srgb = holds_color && context_.options.color_space == ColorSpace::linear;
-    std::shared_ptr<Image>& image = images_[{folder / name, srgb}];
+    std::shared_ptr<Image>& image = images_[{path, srgb}];
     if (!image) {
-        const Image file = load_image(folder / name, context_.budget);
+        const Image file = load_image(path, context_.budget);
         image = texture_from_files({&file, 1}, {.srgb = srgb});
     }
     // The options speak of a v that runs up.
@@ -85,10 +81,10 @@ std::shared_ptr<const Material> ObjMaterials::convert(const std::vector<tinyobj:
     values["specular"] = source.illum == 1 ? Vec3f() : color_of(source.specular);
     values["gloss"] = std::clamp(source.shininess, 8.0f, 50.0f);
     values["emission"] = color_of(source.emission);
-    const std::filesystem::path& folder = material_folders_[index];
-    add_texture(*material, "main_tex", folder, source.diffuse_texname, source.diffuse_texopt, true);
-    add_texture(*material, "emission_map", folder, source.emissive_texname, source.emissive_texopt, true);
-    add_texture(*material, "bump_map", folder, source.normal_texname, source.normal_texopt, false);
+    const std::filesystem::path& library = libraries_[index];
+    add_texture(*material, "main_tex", library, source.diffuse_texname, source.diffuse_texopt, true);
+    add_texture(*material, "emission_map", library, source.emissive_texname, source.emissive_texopt, true);
+    add_texture(*material, "bump_map", library, source.normal_texname, source.normal_texopt, false);
     if (!source.alpha_texname.empty() && source.alpha_texname == source.diffuse_texname && source.dissolve == 1) {
         values["alpha_cutoff"] = 0.5;
         material->queue = queue::alpha_test;

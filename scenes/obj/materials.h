@@ -22,16 +22,13 @@ public:
     std::shared_ptr<const Material> convert(const std::vector<tinyobj::material_t>& materials, int index);
 
 private:
-    void add_texture(Material& material, const char* property, const std::filesystem::path& folder, std::string name,
+    void add_texture(Material& material, const char* property, const std::filesystem::path& library, std::string name,
                      const tinyobj::texture_option_t& option, bool holds_color);
 
     std::filesystem::path folder_;
     Import context_;
-    std::vector<std::filesystem::path> material_folders_;  ///< Each material's textures lie beside its MTL file.
+    std::vector<std::filesystem::path> libraries_;  ///< Each material's MTL file.
     std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<Image>> images_;
 };
-
-/// A file's text without its byte-order mark, which tinyobjloader would take as part of the first statement.
-std::string read_statements(const std::filesystem::path& path);
 
 }  // namespace tessera

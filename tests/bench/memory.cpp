@@ -1,5 +1,6 @@
 // How much memory a frame takes, and how near the simplest passes come to the memory's own speed.
 #include <cmath>
+#include <cstring>
 #include <fstream>
 
 #include <malloc.h>

@@ -73,7 +73,7 @@ TEST_CASE("the usual mistakes get the user's line, and what to write") {
 
 TEST_CASE("the tutorial's code compiles, and its scene meets its own expectations") {
     Shell tessera;
-    const std::string page = contents_of(source_path("docs/tutorial.md"));
+    const std::string page = contents_of(source_path("docs/tutorial.md")) + contents_of(source_path("docs/porting.md"));
     const auto blocks_of = [&](const std::string& fence) {
         std::string code;
         for (size_t at = 0; (at = page.find(fence, at)) != std::string::npos;) {
@@ -86,6 +86,16 @@ TEST_CASE("the tutorial's code compiles, and its scene meets its own expectation
     tessera.write("mine.json", blocks_of("```json\n"));
     CHECK(has(contents_of(tessera / "mine.json"), "\"expect\""));
     CHECK_MESSAGE(tessera("test mine.json --golden g --update --shaders mine.cpp") == 0, tessera.out, tessera.err);
+
+    tessera.write("glsl/my/two_tone.glsl", blocks_of("```glsl\n"));
+    tessera.write(
+        "scene.json",
+        R"({"size": [64, 64], "camera": {"position": [0, 0, 2]}, "objects": [{"mesh": "sphere", "material": {"shader": "my/two_tone"}}]})");
+    CHECK_MESSAGE(
+        tessera.script("tessera inspect scene.json --shaders mine.cpp --dump ours && "
+                       "tessera_port scene.json --driver llvmpipe --shaders mine.cpp --glsl glsl --dump theirs && "
+                       "tessera compare ours theirs --tolerance 1 --max-pixels 2") == 0,
+        tessera.out, tessera.err);
 }
 
 TEST_CASE("the reference of shaders is what the program prints") {

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstring>
 
 #include <tessera/core/image_file.h>
 
@@ -82,6 +83,14 @@ TEST_CASE("bad images are refused with their name and the cause") {
         save_image(image, folder / name);
         const std::string whole = contents_of(folder / name);
         CHECK_ERROR(load_image(folder.write(name, whole.substr(0, whole.size() * 2 / 3))), name);
+    }
+    using namespace std::string_literals;
+    const std::string radiance =
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\x88\x80\x88\x80\x88\x80\x88\x80"s;
+    const std::string targa = "\0\0\2\0\0\0\0\0\0\0\0\0\x40\0\2\0\x18\0"s + std::string(384, 'a');
+    for (const std::string& whole : {radiance, targa}) {
+        CHECK(decode_image(whole).width() >= 8);
+        CHECK_ERROR(decode_image(whole.substr(0, whole.size() - 3)), "cut off");
     }
     CHECK_ERROR(load_image(folder / "none.png"), "none.png", "No such file");
     CHECK_ERROR(load_image(folder.write("lfs.png", "version https://git-lfs.github.com/spec/v1\n")), "Git LFS");

@@ -64,6 +64,9 @@ TEST_CASE("swizzles, comparisons, matrices and refraction") {
 
     const Vec3 down_at_30{0.5f, -std::sqrt(0.75f), 0};
     CHECK(first(refract(down_at_30, {0, 1, 0}, 1 / 1.5f).x) == doctest::Approx(0.5 / 1.5));
+    CHECK(first(face_forward({0, 1, 0}, -down_at_30, {0, 1, 0}).y) == -1);
+    CHECK(upper_left(Mat4f{{{1, 2, 3, 4}, {5, 6, 7, 8}, {9, 10, 11, 12}, {13, 14, 15, 16}}}) * Vec3f{0, 1, 0} ==
+          Vec3f{5, 6, 7});
     CHECK(first(length(refract(down_at_30, {0, 1, 0}, 3))) == 0);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include <tessera/raster/command_list.h>
 
 namespace tessera::fuzz {

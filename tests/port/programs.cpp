@@ -59,9 +59,10 @@ Programs::~Programs() {
     for (const auto& entry : programs_) glDeleteProgram(entry.second);
 }
 
-/// With each `#include "file"` replaced by that file.
+/// With each `#include "file"` replaced by that file. What the chosen folder lacks comes from the port's own.
 std::string Programs::source_of(const std::string& file) const {
     std::ifstream stream(folder_ / file);
+    if (!stream) stream.open(std::filesystem::path(TESSERA_GLSL_DIR) / file);
     if (!stream) throw Error(fmt::format("the port has no {}", (folder_ / file).string()));
     constexpr std::string_view directive = "#include \"";
     std::string source;

@@ -106,6 +106,17 @@ TEST_CASE("point and bilinear filtering match a scalar model, in each format and
     }
 }
 
+TEST_CASE("a texture of one texel shows what was last written to it") {
+    const auto texel = make_image({Format::rgba8}, [](int, int, int) { return red; });
+    Canvas canvas({4, 4});
+    canvas.draw(full_screen(), two_sided(summing), passthrough(), {{"main_tex", texel}});
+    const Command draw = canvas.list.commands().back();
+    const auto other = make_image({Format::rgba8}, [](int, int, int) { return green; });
+    canvas.list.record(command::Copy{{canvas.list.add(other)}, {canvas.list.add(texel)}, {0, 0, 1, 1}});
+    canvas.list.record(draw);
+    CHECK(canvas.run().count(red + green) == 16);
+}
+
 TEST_CASE("sampling at texel centres copies, and an infinite neighbour of weight zero adds nothing") {
     Random random(7);
     for (const Format format : {Format::rgba8, Format::rgba16f}) {

@@ -1,5 +1,6 @@
 // What goes into a shader and what comes out.
 #include <cmath>
+#include <cstring>
 
 #include "support/canvas.h"
 

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "support/canvas.h"
 
 namespace tessera::test {
@@ -86,6 +88,12 @@ TEST_CASE("a draw that samples the bound depth sees all draws before it, and non
     depth_only.targets[0].write_mask = 0;
     canvas.draw(full_screen(0.1f), depth_only);
     CHECK(canvas.run().count({0.25f, 0, 0, 1}) == 16 * 256);
+}
+
+TEST_CASE("breakpoints come in order, and with a function") {
+    const Canvas canvas({4, 4});
+    CHECK_ERROR(Device().run(canvas.list, {{1, 1}, [](size_t, const WorkCounts&) { return true; }}), "ascending");
+    CHECK_ERROR(Device().run(canvas.list, {{1}}), "function");
 }
 
 TEST_CASE("an invalid list changes nothing") {

@@ -37,9 +37,11 @@ public:
         bytes_.append("\0\1\2\0\2\3\0\0", 8);
         folder_.write("da ta.bin", bytes_);
         folder_.write("c++ data.bin", bytes_);
+        folder_.write("c   data.bin", std::string(bytes_.size(), '\0'));
         Image texture({.width = 2});
         texture.write_row(0, std::array{red, green});
         save_image(texture, folder_ / "red green.png");
+        save_image(texture, folder_ / "red+green.png");
     }
 
     /// Each change is a JSON pointer and its new value.
@@ -92,6 +94,89 @@ TEST_CASE("glTF: a plus in a URI stays one, and nesting is bounded") {
     CHECK(front_view(square.write({{"/buffers/0/uri", "c++%20data.bin"}})).differences(plain) == 0);
     CHECK_ERROR(front_view(square.write({{"/extras", Json::parse(std::string(200, '[') + std::string(200, ']'))}})),
                 "square.gltf", "nest");
+}
+
+TEST_CASE("glTF: what is not used, or cannot be, does not stop a model") {
+    const GltfSquare square;
+    const Pixels plain = front_view(square.write());
+    const Json uses_missing_image = {{"emissiveTexture", {{"index", 1}}}};
+    CHECK(front_view(
+              square.write(
+                  {{"/images/1/uri", "none.png"}, {"/textures/1/source", 1}, {"/materials/1", uses_missing_image}}))
+              .differences(plain) == 0);
+    CHECK(front_view(square.write({{"/textures/1", Json::object()}, {"/materials/0/occlusionTexture/index", 1}}))
+              .differences(plain) == 0);
+    CHECK(front_view(square.write({{"/images/0/uri", "red+green.png"}}, true)).differences(plain) == 0);
+    CHECK_ERROR(front_view(square.write({{"/images/0/uri", "none.png"}})), "square.gltf", "/images/0", "none.png");
+    CHECK_ERROR(front_view(square.write({{"/buffers/0/uri", "none.bin"}})), "/buffers/0/uri", "none.bin");
+    CHECK_ERROR(front_view(square.write({{"/nodes/1/scale/0", "2"}})), "/nodes/1/scale/0", "a number");
+    const std::filesystem::path binary = square.write({}, true);
+    std::filesystem::resize_file(binary, 500);
+    CHECK_ERROR(front_view(binary), "square.glb", "cut off: it has 500 of");
+    CHECK_ERROR(front_view(square.write({{"/scene", 3}})), "/scene:", "number 3");
+    CHECK_ERROR(front_view(square.write({{"/asset/minVersion", "2.1"}})), "/asset/minVersion");
+    CHECK_ERROR(front_view(square.write({{"/accessors/3/count", 0}})), "/accessors/3", "scalars");
+}
+
+TEST_CASE("glTF: the same square, said in other ways") {
+    const GltfSquare square;
+    const Pixels plain = front_view(square.write());
+    const std::string primitive = "/meshes/0/primitives/0",
+                      texture = "/materials/0/pbrMetallicRoughness/baseColorTexture";
+    const auto same = [&](const std::vector<std::pair<std::string, Json>>& changes) {
+        return front_view(square.write(changes)).differences(plain) == 0;
+    };
+    CHECK(same({{"/scenes", Json::parse(R"([{"nodes": []}, {"nodes": [0]}])")}, {"/scene", 1}}));
+    CHECK(same({{"/scenes", Json::array()}}));
+    CHECK(same({{"/nodes/1/mesh", 0.0}, {"/accessors/1/byteOffset", 12.0}, {"/accessors/3/count", 6.0}}));
+    CHECK(same({{primitive + "/attributes/TEXCOORD_1", 1},
+                {primitive + "/attributes/TEXCOORD_0", 4},
+                {texture + "/texCoord", 1},
+                {"/accessors/4", {{"componentType", 5126}, {"count", 4}, {"type", "VEC2"}}}}));
+    // Mirrored in y, which the texture does not show, and still facing the camera.
+    CHECK(same({{"/nodes/1/scale", {2, -1, 1}}, {"/nodes/1/translation", {0, 1, 0}}}));
+    // Half a turn of the uvs, undone by a negative scale.
+    CHECK(
+        same({{texture + "/extensions/KHR_texture_transform", {{"rotation", 3.14159265358979}, {"scale", {-1, -1}}}}}));
+
+    const auto data_uri = [](const char* base64, int size) {
+        return Json{{"byteLength", size}, {"uri", std::string("data:application/octet-stream;base64,") + base64}};
+    };
+    const auto view_of = [](int size) { return Json{{"buffer", 1}, {"byteLength", size}}; };
+    // The bytes 0, 1, 3, 2 as a strip.
+    CHECK(same({{"/buffers/1", data_uri("AAEDAg==", 4)},
+                {"/bufferViews/1", view_of(4)},
+                {"/accessors/3/count", 4},
+                {primitive + "/mode", 5}}));
+    // Signed shorts: (-32768, 0), (32767, 0), (32767, 0), (-32767, 0), which are uvs of -1 and 1.
+    CHECK(same({{"/buffers/1", data_uri("AIAAAP9/AAD/fwAAAYAAAA==", 16)},
+                {"/bufferViews/2", view_of(16)},
+                {"/accessors/1",
+                 {{"bufferView", 2}, {"componentType", 5122}, {"normalized", true}, {"count", 4}, {"type", "VEC2"}}},
+                {texture + "/extensions/KHR_texture_transform", {{"offset", {0.5, 0}}, {"scale", {0.5, 1}}}}}));
+    // Zeros, with the indices 1, 2, 3 replaced by (1, 0, 0), (1, 1, 0) and (0, 1, 0).
+    const Json sparse = {{"count", 3},
+                         {"indices", {{"bufferView", 2}, {"componentType", 5121}}},
+                         {"values", {{"bufferView", 2}, {"byteOffset", 4}}}};
+    CHECK(same({{"/buffers/1", data_uri("AQIDAAAAgD8AAAAAAAAAAAAAgD8AAIA/AAAAAAAAAAAAAIA/AAAAAA==", 40)},
+                {"/bufferViews/2", view_of(40)},
+                {"/accessors/0", {{"componentType", 5126}, {"count", 4}, {"type", "VEC3"}, {"sparse", sparse}}}}));
+}
+
+TEST_CASE("glTF: points and lines cover what their mode says") {
+    const GltfSquare square;
+    // The indices are 0, 1, 2, 0 and so on, on a square of 16 by 8 pixels.
+    const auto covered = [&](int mode, int count) {
+        const Pixels image = front_view(square.write({{"/meshes/0/primitives/0/mode", mode},
+                                                      {"/accessors/3/count", count},
+                                                      {"/nodes/0/translation", {1.0625, 1.0625, 0}}}));
+        return 32 * 32 - image.count(black);
+    };
+    CHECK(covered(0, 3) == 3);
+    CHECK(covered(1, 3) == 16);
+    CHECK(covered(3, 3) == 16 + 8);
+    CHECK(covered(2, 3) == covered(3, 4));
+    CHECK(covered(2, 3) > 16 + 8 + 12);
 }
 
 TEST_CASE("glTF: instances are drawn where each is placed") {
@@ -224,6 +309,24 @@ TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
     };
     CHECK(distance(ridge_normal("1"), {0, 1, 0, 1}) < 1e-6);
     CHECK(distance(ridge_normal("off"), {std::sqrt(0.5f), std::sqrt(0.5f), 0, 1}) < 1e-6);
+}
+
+TEST_CASE("OBJ: comments, continued lines and one number for grey are read, and a word that is no number is refused") {
+    const ScratchFolder folder;
+    const auto draw = [&](const std::string& statements, const std::string& color) {
+        folder.write("a.mtl", "newmtl a\nKd " + color + "\n");
+        return front_view(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\n" + statements));
+    };
+    const std::string plain = "v 0 4 0\nf 1 2 3\n";
+    CHECK(draw("v +0 4 0 # top\r\nf 1 2 \\\r\n3 # face", "0.5").differences(draw(plain, "0.5 0.5 0.5")) == 0);
+    CHECK_ERROR(draw("v 0 4,5 0\nf 1 2 3\n", "1"), "a.obj: line 5", "\"4,5\"");
+    CHECK_ERROR(draw("v 0 nan 0\nf 1 2 3\n", "1"), "line 5");
+    CHECK_ERROR(draw("v 0 4\nf 1 2 3\n", "1"), "line 5", "3 numbers");
+    CHECK_ERROR(draw(plain + "f 1 2", "1"), "line 7", "three corners");
+    CHECK_ERROR(draw(plain + "vt 0 0\nf 1/1 2/1 3", "1"), "line 8", "differ in form");
+    CHECK_ERROR(draw(plain + "f -1 -2 -4\n", "1"), "line 7", "-4");
+    CHECK_ERROR(draw(plain, "red"), "a.mtl: line 2", "red");
+    CHECK_ERROR(draw(plain, "1\nmap_Kd C:\\art\\none.png"), "a.mtl", "none.png");
 }
 
 TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
