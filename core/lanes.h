@@ -89,7 +89,10 @@ TESSERA_INLINE T lane_of(const Wide<T>& value, int lane) {
 /// Each lane takes the value of the lane that it names.
 TESSERA_INLINE Int of_lanes(const Int& value, const Int& lanes) {
 #if defined(TESSERA_AVX512)
-    return native::from_parts<Int>([&](int) { return native::Ints(_mm512_maskz_permutexvar_epi32(native::whole, __m512i(lanes.part[0]), __m512i(value.part[0]))); });
+    return native::from_parts<Int>([&](int) {
+        return native::Ints(
+            _mm512_maskz_permutexvar_epi32(native::whole, __m512i(lanes.part[0]), __m512i(value.part[0])));
+    });
 #else
     const auto values = lanes_of(value), picks = lanes_of(lanes);
     return from_lanes<int32_t>([&](int lane) { return values[picks[lane]]; });

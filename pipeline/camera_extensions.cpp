@@ -48,8 +48,8 @@ void CameraExtensions::require_depth_texture() {
 }
 
 void CameraExtensions::require_depth_normals_texture() {
-settings_.depth_normals_texture = true;
-settings_.validate();
+    settings_.depth_normals_texture = true;
+    settings_.validate();
 }
 
 void CameraExtensions::fire(std::variant<Event, ImageEffect> moment, Lowering& lowering) const {

@@ -20,7 +20,7 @@ public:
     CommandBuffer& add_commands(ImageEffect step, std::string name) override;
     void add_object(Object object) override;
     void require_depth_texture() override;
-void require_depth_normals_texture() override;
+    void require_depth_normals_texture() override;
     void require_motion_vectors() override { settings_.motion_vectors = true; }
     void set_jitter(Vec2f pixels) override { jitter_ = pixels; }
     int history_length() const override { return history_length_; }

@@ -64,7 +64,8 @@ void DrawRecorder::draw(const Geometry& geometry, const std::shared_ptr<const Ma
         const std::string given_name = material->grab.value_or(*pass->grab);
         const std::string name = given_name.empty() ? "unnamed_grab" : given_name;
         if (given_name.empty() || !resources_.is_target(name))
-            grab_into(name, given_name.empty() ? FrameResources::Lifetime::temporary : FrameResources::Lifetime::camera);
+            grab_into(name,
+                      given_name.empty() ? FrameResources::Lifetime::temporary : FrameResources::Lifetime::camera);
         PropertyValues with_grab = values;
         with_grab.insert_or_assign("grab_texture", name);
         draw_pass(geometry, lower(*material, *pass, with_grab));

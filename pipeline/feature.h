@@ -102,8 +102,8 @@ public:
     /// Makes sure that the global `camera_depth_texture` is there after the opaque pass.
     virtual void require_depth_texture() = 0;
     /// The same for `camera_depth_normals_texture`. Throws on the deferred path, whose normals are in `gbuffer2`.
-virtual void require_depth_normals_texture() = 0;
-/// Makes sure that the global `motion_vectors_texture` is there from `after_motion_vectors` on.
+    virtual void require_depth_normals_texture() = 0;
+    /// Makes sure that the global `motion_vectors_texture` is there from `after_motion_vectors` on.
     virtual void require_motion_vectors() = 0;
     /// Shifts everything that the camera draws, right and down. `view()` and the motion vectors stay as they are.
     virtual void set_jitter(Vec2f pixels) = 0;

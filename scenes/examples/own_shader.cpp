@@ -37,4 +37,6 @@ struct Stripes {
     }
 };
 
-TESSERA_EXTENSION(registry) { registry.add(make_shader(make_program<Stripes>("my/stripes"), "Wavy stripes, with a rim")); }
+TESSERA_EXTENSION(registry) {
+    registry.add(make_shader(make_program<Stripes>("my/stripes"), "Wavy stripes, with a rim"));
+}

@@ -16,14 +16,17 @@ struct Ink : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const auto beside = [&](Vec2f pixels) { return depth_normals.sample(at.screen_uv + pixels * depth_normals.texel_size()); };
+        const auto beside = [&](Vec2f pixels) {
+            return depth_normals.sample(at.screen_uv + pixels * depth_normals.texel_size());
+        };
         const Vec4 own = beside({0, 0});
         Float edge = 0;
         for (const Vec2f way : {Vec2f{1, 0}, Vec2f{0, 1}}) {
             const Vec4 before = beside(-way * width), after = beside(way * width);
             // Across a plane, however slanted, the inverse of the depth changes evenly.
             const Float bend = abs(own.w / before.w + own.w / after.w - 2);
-            edge = max(edge, max(smoothstep(0.01f, 0.03f, bend), smoothstep(0.5f, 0.9f, distance(before.xyz(), after.xyz()))));
+            edge = max(
+                edge, max(smoothstep(0.01f, 0.03f, bend), smoothstep(0.5f, 0.9f, distance(before.xyz(), after.xyz()))));
         }
         const Vec4 scene = main_tex.sample(at.screen_uv);
         return mix(scene, Vec4f{color.rgb(), 1}, edge * color.w);
@@ -41,7 +44,8 @@ struct Outline : Feature {
 
     void add_passes(FeatureContext& frame) const override {
         frame.require_depth_normals_texture();
-        filter_camera_color(frame.add_commands(Event::before_image_effects_opaque, "Outline"), material_of<Ink>("my/ink", {{"color", color}, {"width", width}}));
+        filter_camera_color(frame.add_commands(Event::before_image_effects_opaque, "Outline"),
+                            material_of<Ink>("my/ink", {{"color", color}, {"width", width}}));
     }
 };
 

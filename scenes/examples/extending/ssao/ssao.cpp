@@ -39,7 +39,8 @@ struct FindOcclusion {
         const Float taps = clamp(floor(reach), 4, most_taps);
         // Each pixel of a 4x4 block turns its spiral by another angle, in the order of a Bayer matrix.
         const Uint2 cell = as_uint(at.id.xy()) & 3;
-        const Uint mixed = cell.x ^ cell.y, order = reverse_bits((mixed & 1) | (cell.y & 1) << 1 | (mixed & 2) << 1 | (cell.y & 2) << 2) >> 28;
+        const Uint mixed = cell.x ^ cell.y,
+                   order = reverse_bits((mixed & 1) | (cell.y & 1) << 1 | (mixed & 2) << 1 | (cell.y & 2) << 2) >> 28;
         const Float phase = (to_float(order) + 0.5f) / 16;
         const auto add_tap = [&](const Float& sum, int tap) {
             const auto [sine, cosine] = sin_cos(radians(137.5f * tap + 360 * phase));
@@ -48,7 +49,8 @@ struct FindOcclusion {
             const Float far = length(to_tap);
             return sum + saturate(dot(to_tap, normal) / far - 0.1f) * saturate(2 - far / radius);
         };
-        const Float sum = loop(most_taps, Float(0), [&](const Float&, int tap) { return taps > tap; }, add_tap);
+        const Float sum = loop(
+            most_taps, Float(0), [&](const Float&, int tap) { return taps > tap; }, add_tap);
         result.store(at, Vec4(sum / taps));
     }
 };
@@ -92,8 +94,11 @@ struct AmbientOcclusion : Feature {
 
         CommandBuffer& commands = frame.add_commands(Event::before_image_effects_opaque, "Ambient occlusion");
         commands.add(op::GetTemporary{"occlusion", {.format = Format::r16f}});
-        commands.add(op::DispatchCompute{material_of<FindOcclusion>("my/find_occlusion", {{"radius", radius}, {"result", "occlusion"}}), {(frame.view().size + 7) / 8, 1}});
-        commands.add(op::Blit{"occlusion", target::camera, material_of<Darken>("my/darken", {{"strength", strength}}, multiply)});
+        commands.add(op::DispatchCompute{
+            material_of<FindOcclusion>("my/find_occlusion", {{"radius", radius}, {"result", "occlusion"}}),
+            {(frame.view().size + 7) / 8, 1}});
+        commands.add(op::Blit{"occlusion", target::camera,
+                              material_of<Darken>("my/darken", {{"strength", strength}}, multiply)});
         commands.add(op::ReleaseTemporary{"occlusion"});
     }
 };
