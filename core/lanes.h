@@ -232,7 +232,8 @@ TESSERA_INLINE size_t store_where(LaneBits bits, uint32_t* destination, const Ui
     }();
     unroll<2>([&](int p) {
         const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_by_mask[bits >> 8 * p & 0xff]));
-        write(destination + p * std::popcount(bits & 0xff), _mm256_permutevar8x32_epi32(__m256i(value.part[p]), order));
+        write(destination + ptrdiff_t{p} * std::popcount(bits & 0xff),
+              _mm256_permutevar8x32_epi32(__m256i(value.part[p]), order));
     });
 #else
     const auto lanes = lanes_of(value);
