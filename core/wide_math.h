@@ -6,7 +6,7 @@
 #include <array>
 #include <numbers>
 
-#include <tessera/core/wide.h>
+#include <tessera/core/wide_exponent.h>
 
 namespace tessera {
 inline namespace TESSERA_ISA {
@@ -43,29 +43,18 @@ TESSERA_INLINE Float smoothstep(const Float& low, const Float& high, const Float
 
 /// Relative error under 2e-7 where the result is a normal number. Exact at whole numbers.
 TESSERA_INLINE Float exp2(const Float& x) {
-    const Float limited = clamp(x, -152.0f, 129.0f);
-    const Int whole = native::round_to_int(limited);
-    const Float t = (limited - to_float(whole)) * std::numbers::ln2_v<float>;
+    const auto [whole, rest] = native::split_sum(x);
+    const Float t = rest * std::numbers::ln2_v<float>;
     const Float near_one = polynomial(t, 1, 1, 1.0f / 2, 1.0f / 6, 1.0f / 24, 1.0f / 120, 1.0f / 720, 1.0f / 5040);
-    // Two factors, since one float cannot hold the powers of two at either end of the range.
-    const auto power_of_two = [](const Int& n) { return as_float(as_uint(n + 127) << 23); };
-    const Int half = whole >> 1;
-    const Float result = near_one * power_of_two(half) * power_of_two(whole - half);
-    return select(is_nan(x), x, result);
+    return native::times_power_of_two(near_one, whole);
 }
 
 /// Error under 2e-7, absolute or relative, whichever is larger. Exact at powers of two. Below 0 it is NaN.
 TESSERA_INLINE Float log2(const Float& x) {
-    const Mask denormal = x < 0x1p-126f;
-    const Int bits = native::reinterpret<Int>(x * select(denormal, 0x1p24f, 1));
-    // x = m 2^exponent, with m between sqrt(1/2) and sqrt(2).
-    const Int exponent = (bits - std::bit_cast<int32_t>(std::numbers::sqrt2_v<float> / 2)) >> 23;
-    const Float m = native::reinterpret<Float>(bits - (exponent << 23));
+    const auto [exponent, m] = native::split_product(x);
     const Float s = (m - 1) / (m + 1);
     constexpr float k = 2 * std::numbers::log2e_v<float>;
-    const Float result =
-        (to_float(exponent) - select(denormal, 24, 0)) + s * polynomial(s * s, k, k / 3, k / 5, k / 7, k / 9);
-    return select(x > 0 && x < infinity, result, select(x == 0, -infinity, select(x > 0, x, __builtin_nanf(""))));
+    return exponent + s * polynomial(s * s, k, k / 3, k / 5, k / 7, k / 9);
 }
 
 /// Relative error under 2e-7 (1 + |x|).

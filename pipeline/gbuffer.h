@@ -55,18 +55,28 @@ struct GBufferInputs {
         properties.include(&GBufferInputs::camera);
     }
 
-    GBufferPoint read(const Vec2& uv) const {
-        const Vec4 albedo = targets[0].sample(uv), specular = targets[1].sample(uv), normal = targets[2].sample(uv);
+    GBufferPoint read(const Vec2& uv) const { return with_material(read_shape(uv), uv); }
+
+    /// All but what the first two targets hold, which only a pixel that a light reaches has use for.
+    GBufferPoint read_shape(const Vec2& uv) const {
+        // Depth comes first, since the longest chain of arithmetic waits for it.
         const Float eye_depth = camera.eye_depth(depth.sample(uv).x);
-        return {{.albedo = albedo.rgb(),
-                 .normal = normalize_or_zero(normal.xyz() * 2.0f - 1.0f),
-                 .specular = specular.rgb(),
-                 .gloss = specular.w * GBuffer::highest_gloss,
-                 .roughness = specular.w,
-                 .occlusion = albedo.w},
-                round(normal.w * 3) == static_cast<float>(LightingModel::metallic_roughness),
-                transform_point(camera.camera_to_world, camera.view_position(uv, eye_depth)),
-                eye_depth};
+        const Vec4 normal = targets[2].sample(uv);
+        return {.surface = {.normal = normalize_or_zero(normal.xyz() * 2.0f - 1.0f)},
+                .is_metallic_roughness = round(normal.w * 3) == static_cast<float>(LightingModel::metallic_roughness),
+                .position = transform_point(camera.camera_to_world, camera.view_position(uv, eye_depth)),
+                .eye_depth = eye_depth};
+    }
+
+    GBufferPoint with_material(GBufferPoint point, const Vec2& uv) const {
+        const Vec4 albedo = targets[0].sample(uv), specular = targets[1].sample(uv);
+        point.surface = {.albedo = albedo.rgb(),
+                         .normal = point.surface.normal,
+                         .specular = specular.rgb(),
+                         .gloss = specular.w * GBuffer::highest_gloss,
+                         .roughness = specular.w,
+                         .occlusion = albedo.w};
+        return point;
     }
 };
 
@@ -96,10 +106,11 @@ struct LightPass {
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         if (light_index < 0 || light_index >= sources.lights.size()) return {encode_light({}, hdr), 1};
         const LightData& light = sources.lights.begin()[light_index];
-        const GBufferPoint point = gbuffer.read(at.screen_uv);
+        const GBufferPoint point = gbuffer.read_shape(at.screen_uv);
         const Incidence incidence = sources.incidence(light, {point.position, point.surface.normal, point.eye_depth});
         const auto reflected = [&] {
-            return response.reflected(point, light.color, incidence, gbuffer.camera.towards_eye(point.position));
+            const Vec3 to_eye = gbuffer.camera.towards_eye(point.position);
+            return response.reflected(gbuffer.with_material(point, at.screen_uv), light.color, incidence, to_eye);
         };
         return {encode_light(when(incidence.attenuation > 0, reflected, Vec3()), hdr), 1};
     }

@@ -75,15 +75,16 @@ public:
         if (!pass_.draws.empty()) flush();
         const Framebuffer& framebuffer = pass_.framebuffer;
         const Rect rect = intersection(scissor_, framebuffer.whole());
-        const auto fill = [&](const Plane& plane, const std::array<std::byte, 16>& pixel) {
+        const auto fill = [&](std::vector<Fill>& fills, const Plane& plane, const std::array<std::byte, 16>& pixel) {
             if (plane.pixels == nullptr || rect.empty()) return;
-            counts_.bytes += pass_.fills.emplace_back(Fill{plane, framebuffer.samples, rect, pixel}).bytes();
+            counts_.bytes += fills.emplace_back(Fill{plane, framebuffer.samples, rect, pixel}).bytes();
         };
         for (const ColorTarget& target : framebuffer.colors) {
-            if (clear.color && target.bound()) fill(target.plane, stored_pixel(target.format, *clear.color));
+            if (clear.color && target.bound())
+                fill(pass_.color_fills, target.plane, stored_pixel(target.format, *clear.color));
         }
-        if (clear.depth) fill(framebuffer.depth, stored_pixel(Format::d32f, Vec4f(*clear.depth)));
-        if (clear.stencil) fill(framebuffer.stencil, {std::byte{*clear.stencil}});
+        if (clear.depth) fill(pass_.depth_fills, framebuffer.depth, stored_pixel(Format::d32f, Vec4f(*clear.depth)));
+        if (clear.stencil) fill(pass_.depth_fills, framebuffer.stencil, {std::byte{*clear.stencil}});
         pass_writes_depth_ = pass_writes_depth_ || clear.depth;
     }
 
@@ -180,11 +181,12 @@ private:
 
     /// Runs the clears and draws that wait.
     void flush() {
-        if (!pass_.draws.empty() || !pass_.fills.empty()) {
+        if (!pass_.draws.empty() || !pass_.color_fills.empty() || !pass_.depth_fills.empty()) {
             counts_ += runner_.run(pass_, options_, [&](double done) { show_progress(done); });
         }
         pass_.draws.clear();
-        pass_.fills.clear();
+        pass_.color_fills.clear();
+        pass_.depth_fills.clear();
         pass_samples_depth_ = pass_writes_depth_ = false;
         show_progress(1);
         first_waiting_ = next_;

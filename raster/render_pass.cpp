@@ -70,10 +70,11 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
             TileStage& stage = tile_stages_[worker];
             const bool has_work = stage.pick_primitives(work, column, row);
             // Clearing just before its first draw leaves the tile in the cache for that.
-            if ((has_work || cutter.done()) && std::exchange(is_cleared[tile], 1) == 0) {
-                for (const Fill& fill : pass.fills) fill.apply(grid.tile(column, row));
-            }
-            if (has_work) stage.draw_picked(work, grid.tile(column, row));
+            const bool clears = (has_work || cutter.done()) && std::exchange(is_cleared[tile], 1) == 0;
+            const Rect rect = grid.tile(column, row);
+            const auto due = [&](std::span<const Fill> fills) { return fills.first(clears ? fills.size() : 0); };
+            for (const Fill& fill : due(pass.depth_fills)) fill.apply(rect);
+            stage.draw_picked(work, rect, due(pass.color_fills));
         });
         trim_chunks();
         if (primitives > 0) progress(static_cast<double>(cutter.primitives_cut()) / static_cast<double>(primitives));

@@ -9,7 +9,7 @@ namespace tessera {
 /// Clears, then draws, all to the same targets, with nothing between them that reads those.
 struct RenderPass {
     Framebuffer framebuffer;
-    std::vector<Fill> fills;
+    std::vector<Fill> color_fills, depth_fills;  ///< The second are of stencil too.
     std::vector<PreparedDraw> draws;
 };
 

@@ -23,7 +23,7 @@ bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
     return !picked_.empty();
 }
 
-void TileStage::draw_picked(const TileWork& work, const Rect& tile) {
+void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills) {
     const RasterTarget target{work.framebuffer, intersection(tile, work.framebuffer.whole()), queue_, counts_};
     queue_.clear();  // A shader's exception may have left something.
     for (std::span<const Picked> rest = picked_.all(); !rest.empty();) {
@@ -43,9 +43,9 @@ void TileStage::draw_picked(const TileWork& work, const Rect& tile) {
         const bool ends_late_draw = draw.tests_late && !rest.empty() && rest.front().primitive->draw != draw_index;
         const bool is_long = std::max(queue_.blocks.size(), queue_.primitives.size()) >=
                              (draw.tests_late ? longest_late_queue : longest_queue);
-        if (ends_late_draw || is_long) shade_queue(work, target.tile);
+        if (ends_late_draw || is_long) shade_queue(work, target.tile, std::exchange(color_fills, {}));
     }
-    shade_queue(work, target.tile);
+    shade_queue(work, target.tile, color_fills);
 }
 
 void TileStage::pick_from(const Chunk& chunk, int column, int row) {
@@ -100,13 +100,24 @@ void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_blo
     }
 }
 
-void TileStage::shade_queue(const TileWork& work, const Rect& tile) {
-    // A single primitive cannot hide itself.
+/// Whether `remove_hidden` found an opaque block over every sample of the tile.
+bool TileStage::hides_all(int samples) const {
+    if (samples == 1) return std::ranges::all_of(hidden_pixels_, [](LaneBits hidden) { return hidden == all_lanes; });
+    Coverage whole;
+    for (int sample = 0; sample < samples; ++sample) whole = whole | Coverage::of_sample(sample, all_lanes);
+    return std::ranges::all_of(hidden_samples_, [&](Coverage hidden) { return (whole & ~hidden).empty(); });
+}
+
+void TileStage::shade_queue(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills) {
+    const int samples = work.framebuffer.samples;
+    // A single primitive cannot hide itself, but it can hide a clear.
     const bool may_hide =
-        work.visibility_first && queue_.primitives.size() > 1 &&
+        work.visibility_first && (queue_.primitives.size() > 1 || !color_fills.empty()) &&
         std::ranges::any_of(queue_.draws.all(), [](const DrawnBlocks& drawn) { return drawn.draw->opaque; });
-    if (may_hide)
-        work.framebuffer.samples > 1 ? remove_hidden(tile, hidden_samples_) : remove_hidden(tile, hidden_pixels_);
+    if (may_hide) samples > 1 ? remove_hidden(tile, hidden_samples_) : remove_hidden(tile, hidden_pixels_);
+    if (!color_fills.empty() && !(may_hide && hides_all(samples))) {
+        for (const Fill& fill : color_fills) fill.apply(tile);
+    }
     fragment_stage_.shade(work.framebuffer, queue_, work.visibility_first, counts_);
     queue_.clear();
 }

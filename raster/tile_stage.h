@@ -4,6 +4,7 @@
 
 #include "raster/fragment_stage.h"
 #include "raster/rasterizer.h"
+#include "raster/transfer.h"
 
 namespace tessera {
 
@@ -22,7 +23,8 @@ class alignas(64) TileStage {
 public:
     /// Returns whether the tile has any.
     bool pick_primitives(const TileWork& work, int column, int row);
-    void draw_picked(const TileWork& work, const Rect& tile);
+    /// Applies the colour fills first, unless opaque draws would replace all that they write.
+    void draw_picked(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills);
 
     /// What it has done since the last call.
     WorkCounts take_counts() { return std::exchange(counts_, {}); }
@@ -31,7 +33,8 @@ private:
     void pick_from(const Chunk& chunk, int column, int row);
     template <class Bits>
     void remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block);
-    void shade_queue(const TileWork& work, const Rect& tile);
+    bool hides_all(int samples) const;
+    void shade_queue(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills);
 
     ScratchArray<Picked> picked_;
     Rasterizer rasterizer_;
