@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -15,6 +16,12 @@ int worker_count();
 /// `worker` is below `worker_count()`, and no two tasks with the same one run at once: it picks scratch memory.
 /// If tasks throw, the exception of the lowest index reaches the caller, so that errors do not depend on timing.
 void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+/// The same for work too light for a task each: `task(first, end)` gets `per_task` indices at a time.
+inline void parallel_ranges(size_t count, size_t per_task, const std::function<void(size_t first, size_t end)>& task) {
+    parallel_for((count + per_task - 1) / per_task,
+                 [&](size_t index, int) { task(index * per_task, std::min(count, (index + 1) * per_task)); });
+}
 
 /// For each outermost `parallel_for`, the milliseconds of each of its tasks.
 using TaskTimes = std::vector<std::vector<double>>;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/parallel.h"
 #include "pipeline/camera_view.h"
 #include "pipeline/deferred.h"
 #include "pipeline/deformation.h"
@@ -94,27 +95,40 @@ void CameraFrame::draw_shadow_maps() {
 }
 
 void CameraFrame::place_objects() {
-    const auto place = [&](const Object& object, size_t index, const Mat4f& to_world) {
-        if (!object.mesh && !object.particles) return;
-        check(object);
-        if (object.mesh) {
-            placed_.push_back(
-                at_place(object.place, [&] { return place_mesh(object, index, to_world, frame_.world, frame_.time); }));
-        }
-        if (!object.particles) return;
-        MeshData quads = at_place(object.place, [&] {
-            return object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
-        });
-        if (!quads.positions.empty())
-            placed_.push_back({&object, index, std::make_shared<const Mesh>(std::move(quads)), {}});
-    };
     const std::vector<Object>& objects = frame_.scene.objects;
-    placed_.reserve(objects.size());
-    for (size_t index = 0; index < objects.size(); ++index) place(objects[index], index, frame_.world[index]);
-    for (const Object& object : extensions_.objects()) {
-        place(object, objects.size(), parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time));
-    }
+    const auto& added = extensions_.objects();
+    const auto object_at = [&](size_t i) -> auto& {
+        return i < objects.size() ? objects[i] : added[i - objects.size()];
+    };
+
+    // Each object has a slot for its mesh and then one for its particles, as far as it has those.
+    std::vector<size_t> slots(objects.size() + added.size() + 1);
+    for (size_t i = 0; i + 1 < slots.size(); ++i)
+        slots[i + 1] = slots[i] + (object_at(i).mesh ? 1 : 0) + (object_at(i).particles ? 1 : 0);
+    placed_.resize(slots.back());
+    parallel_ranges(slots.size() - 1, objects_per_task, [&](size_t first, size_t end) {
+        for (size_t i = first; i < end; ++i) {
+            if (slots[i] == slots[i + 1]) continue;
+            place_object(object_at(i), std::min(i, objects.size()),
+                         std::span(placed_).subspan(slots[i], slots[i + 1] - slots[i]));
+        }
+    });
+    std::erase_if(placed_, [](const PlacedObject& placed) { return !placed.mesh; });
     lowering_.objects = {&objects, placed_, visible_objects(placed_, drawn_view_, camera_.layers)};
+}
+
+void CameraFrame::place_object(const Object& object, size_t index, std::span<PlacedObject> slots) const {
+    check(object);
+    const Mat4f to_world = index < frame_.world.size()
+                               ? frame_.world[index]
+                               : parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time);
+    at_place(object.place, [&] {
+        if (object.mesh) slots.front() = place_mesh(object, index, to_world, frame_.world, frame_.time);
+        if (!object.particles) return;
+        MeshData quads = object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
+        if (!quads.positions.empty())
+            slots.back() = {{}, &object, index, std::make_shared<const Mesh>(std::move(quads))};
+    });
 }
 
 void CameraFrame::set_camera_globals() {

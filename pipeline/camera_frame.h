@@ -25,6 +25,7 @@ private:
     void stage(Event before, Body body);
 
     void place_objects();
+    void place_object(const Object& object, size_t index, std::span<PlacedObject> slots) const;
     void set_camera_globals();
     void bind_camera();
     void clear();

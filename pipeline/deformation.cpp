@@ -52,10 +52,9 @@ void skin(MeshData& mesh, const Deformation& deformation, std::span<const Mat4f>
         check_length(set.joints, mesh, "sets of joints");
         check_length(set.weights, mesh, "sets of weights");
     }
-    constexpr size_t per_task = 4096;
-    const size_t count = mesh.positions.size();
-    parallel_for((count + per_task - 1) / per_task, [&](size_t task, int) {
-        for (size_t i = task * per_task; i < std::min(count, (task + 1) * per_task); ++i) {
+    constexpr size_t vertices_per_task = 4096;
+    parallel_ranges(mesh.positions.size(), vertices_per_task, [&](size_t first, size_t end) {
+        for (size_t i = first; i < end; ++i) {
             const Mat4f matrix = blended_joints(deformation, joints, i);
             set_xyz(mesh.positions, i, transform_point(matrix, mesh.positions[i].xyz()));
             if (!mesh.normals.empty())
@@ -69,14 +68,14 @@ void skin(MeshData& mesh, const Deformation& deformation, std::span<const Mat4f>
 
 PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_world, std::span<const Mat4f> world,
                         double time) {
-    if (!object.deformation) return {&object, index, object.mesh, to_world};
+    if (!object.deformation) return {Placement::of(to_world), &object, index, object.mesh};
     const Deformation& deformation = *object.deformation;
     MeshData mesh = object.mesh->data();
     for (size_t i = 0; i < std::min(deformation.morph_targets.size(), object.morph_weights.size()); ++i) {
         morph(mesh, deformation.morph_targets[i], object.morph_weights[i].at(time));
     }
     if (object.skin.empty() || deformation.influences.empty()) {
-        return {&object, index, std::make_shared<const Mesh>(std::move(mesh)), to_world};
+        return {Placement::of(to_world), &object, index, std::make_shared<const Mesh>(std::move(mesh))};
     }
 
     // Of the object's own transform only a mirroring is kept, which flips the front face. The joints undo it.
@@ -87,7 +86,7 @@ PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_worl
         joints.push_back(mirror * world[joint.object] * joint.inverse_bind_matrix);
     }
     skin(mesh, deformation, joints);
-    return {&object, index, std::make_shared<const Mesh>(std::move(mesh)), mirror};
+    return {Placement::of(mirror), &object, index, std::make_shared<const Mesh>(std::move(mesh))};
 }
 
 }  // namespace tessera

@@ -44,13 +44,18 @@ const PropertyInfo* property_if_any(const Program& program, std::string_view nam
     return found != program.properties.end() ? &*found : nullptr;
 }
 
+std::optional<size_t> index_if_any(const Program& program, std::string_view name) {
+    const PropertyInfo* property = property_if_any(program, name);
+    return property != nullptr ? std::optional<size_t>(property - program.properties.data()) : std::nullopt;
+}
+
 }  // namespace
 
-Geometry Geometry::of(std::shared_ptr<const Mesh> mesh, const Mat4f& transform) {
+Geometry Geometry::of(std::shared_ptr<const Mesh> mesh, const Placement& placement) {
     if (!mesh) throw Error("the mesh is missing");
     const Topology topology = mesh->data().topology;
     const DrawRange all{mesh->element_count()};
-    return {.mesh = std::move(mesh), .topology = topology, .range = all, .transform = transform};
+    return {.mesh = std::move(mesh), .topology = topology, .range = all, .placement = placement};
 }
 
 void DrawRecorder::draw(const Geometry& geometry, const std::shared_ptr<const Material>& material,
@@ -128,8 +133,8 @@ std::optional<Value> DrawRecorder::value_of(const PropertyInfo& property, const 
 DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const ShaderPass& pass,
                                               const PropertyValues& values) {
     const Program& program = *pass.program;
-    LoweredPass lowered{list_.add(pass.program), state_of(material, pass), property_if_any(program, "object_to_world"),
-                        property_if_any(program, "normal_to_world"), list_.add_name(pass.tag)};
+    LoweredPass lowered{list_.add(pass.program), state_of(material, pass), index_if_any(program, "object_to_world"),
+                        index_if_any(program, "normal_to_world"), list_.add_name(pass.tag)};
     for (const PropertyInfo& property : program.properties) {
         if (const std::optional<Value> value = value_of(property, material, values)) {
             list_.set(lowered.constants, property, resources_.resolved(property, *value));
@@ -149,16 +154,15 @@ void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) 
     command::Draw draw{
         .constants = pass.constants, .topology = geometry.topology, .range = geometry.range, .pass = pass.tag};
     if (!geometry.name.empty()) draw.object = list_.add_name(std::string(geometry.name));
-    if (pass.object_to_world != nullptr) {
-        draw.constants = list_.duplicate(pass.constants);
-        list_.set(draw.constants, *pass.object_to_world, geometry.transform);
-        if (pass.normal_to_world != nullptr)
-            list_.set(draw.constants, *pass.normal_to_world, normal_matrix(geometry.transform));
+    if (pass.object_to_world) {
+        draw.own_matrices[0] = list_.add_matrix({*pass.object_to_world, geometry.placement.to_world});
+        if (pass.normal_to_world)
+            draw.own_matrices[1] = list_.add_matrix({*pass.normal_to_world, geometry.placement.normal_to_world});
     }
     RenderState state = pass.state;
     if (geometry.stage_state) geometry.stage_state(state);
     if (geometry.full_screen) state.cull = Cull::none;
-    if (pass.object_to_world != nullptr && is_mirroring(geometry.transform)) {
+    if (pass.object_to_world && geometry.placement.mirrors) {
         state.front_face = state.front_face == FrontFace::ccw ? FrontFace::cw : FrontFace::ccw;
     }
     draw.state = list_.add(state);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/frame_resources.h"
+#include "pipeline/placement.h"
 
 namespace tessera {
 
@@ -11,14 +12,14 @@ struct Geometry {
     DrawRange range{};
     std::shared_ptr<Buffer> indirect{};
     size_t indirect_offset = 0;
-    Mat4f transform{};
+    Placement placement{};
     std::string_view name{};  ///< For the frame debugger.
     /// Covers the target: it is never culled.
     bool full_screen = false;
     /// What a stage of the pipeline changes of each pass's state, after the material.
     std::function<void(RenderState&)> stage_state{};
 
-    static Geometry of(std::shared_ptr<const Mesh> mesh, const Mat4f& transform = {});
+    static Geometry of(std::shared_ptr<const Mesh> mesh, const Placement& placement = {});
 };
 
 /// Lowers a material to the device's constants and state: finds each property's value, and makes the grabs.
@@ -38,7 +39,7 @@ private:
     struct LoweredPass {
         Handle<Constants> constants;
         RenderState state;
-        const PropertyInfo *object_to_world, *normal_to_world;
+        std::optional<size_t> object_to_world, normal_to_world;  ///< Among the program's properties.
         Handle<std::string> tag;
     };
 

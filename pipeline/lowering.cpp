@@ -154,7 +154,7 @@ void Lowering::run(const op::SetScissor& set) {
 }
 
 void Lowering::run(const op::DrawMesh& draw) {
-    Geometry geometry = Geometry::of(draw.mesh, draw.transform);
+    Geometry geometry = Geometry::of(draw.mesh, Placement::of(draw.transform));
     geometry.range.instance_count = draw.instance_count;
     geometry.indirect = draw.indirect;
     geometry.indirect_offset = draw.indirect_offset;
@@ -171,9 +171,10 @@ void Lowering::run(const op::DrawMesh& draw) {
 }
 
 void Lowering::run(const op::DrawProcedural& draw) {
-    draws_.draw(
-        {.topology = draw.topology, .range = {draw.vertex_count, draw.instance_count}, .transform = draw.transform},
-        draw.material, draw.pass, draw.properties);
+    draws_.draw({.topology = draw.topology,
+                 .range = {draw.vertex_count, draw.instance_count},
+                 .placement = Placement::of(draw.transform)},
+                draw.material, draw.pass, draw.properties);
 }
 
 void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
@@ -182,7 +183,7 @@ void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
     const Object& object = *placed.object;
     PropertyValues merged = values;
     if (!material) merged.insert(object.properties.begin(), object.properties.end());
-    Geometry geometry = Geometry::of(placed.mesh, placed.to_world);
+    Geometry geometry = Geometry::of(placed.mesh, placed);
     geometry.stage_state = std::move(stage_state);
     // A model's parts go by the name of their node.
     geometry.name = object.name.empty() && object.parent ? (*objects.hierarchy)[*object.parent].name : object.name;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.h"
+
 namespace tessera {
 
 bool may_be_seen(const Bounds& bounds, const Mat4f& object_to_clip) {
@@ -24,25 +26,26 @@ std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject> o
     struct Entry {
         int queue;
         float order;
-        const PlacedObject* placed;
+        const PlacedObject* placed;  ///< Null if it is not seen.
     };
     const Mat4f view_projection = view.projection * view.view;
-    std::vector<Entry> entries;
-    for (const PlacedObject& placed : objects) {
+    const auto entry_of = [&](const PlacedObject& placed) -> Entry {
         const Object& object = *placed.object;
-        if ((layers >> object.layer & 1) == 0) continue;
         const Bounds& bounds = placed.mesh->bounds();
-        if (object.frustum_culling && !may_be_seen(bounds, view_projection * placed.to_world)) continue;
+        if ((layers >> object.layer & 1) == 0) return {};
+        if (object.frustum_culling && !may_be_seen(bounds, view_projection * placed.to_world)) return {};
 
         const Vec3f center = transform_point(view.view, transform_point(placed.to_world, bounds.center()));
         const float distance = view.orthographic ? -center.z : dot(center, center);
         const int queue = object.material->effective_queue();
-        entries.push_back({queue,
-                           std::isnan(distance)          ? 0
-                           : queue <= queue::last_opaque ? distance
-                                                         : -distance,
-                           &placed});
-    }
+        if (std::isnan(distance)) return {queue, 0, &placed};
+        return {queue, queue <= queue::last_opaque ? distance : -distance, &placed};
+    };
+    std::vector<Entry> entries(objects.size());
+    parallel_ranges(objects.size(), objects_per_task, [&](size_t first, size_t end) {
+        std::ranges::transform(objects.subspan(first, end - first), &entries[first], entry_of);
+    });
+    std::erase_if(entries, [](const Entry& entry) { return entry.placed == nullptr; });
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.queue, entry.order); });
 
     std::vector<const PlacedObject*> visible(entries.size());

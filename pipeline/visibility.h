@@ -2,14 +2,17 @@
 
 #include <tessera/pipeline/feature.h>
 
+#include "pipeline/placement.h"
+
 namespace tessera {
 
+inline constexpr size_t objects_per_task = 256;
+
 /// An object with a mesh, where it is at this moment.
-struct PlacedObject {
-    const Object* object;
-    size_t index;  ///< Among the scene's objects. Those that features add come after them.
-    std::shared_ptr<const Mesh> mesh;
-    Mat4f to_world;
+struct PlacedObject : Placement {
+    const Object* object = nullptr;
+    size_t index = 0;  ///< Among the scene's objects. Those that features add come after them.
+    std::shared_ptr<const Mesh> mesh{};
 };
 
 /// Whether any of a box, in object space, may lie within the frustum.

@@ -4,7 +4,9 @@
 
 namespace tessera {
 
-const void* Bindings::bind(Handle<Constants> constants, bool derivatives) {
+std::span<const std::byte> Bindings::bind(Handle<Constants> constants, bool derivatives) {
+    const auto [known, is_new] = bound_.try_emplace(uint64_t{constants.index} * 2 + (derivatives ? 1 : 0));
+    if (!is_new) return known->second;
     const std::span<const std::byte> bytes = list_.bytes_of(constants);
     auto* bound = static_cast<std::byte*>(memory_.allocate(bytes.size(), alignof(void*)));
     std::memcpy(bound, bytes.data(), bytes.size());
@@ -16,7 +18,7 @@ const void* Bindings::bind(Handle<Constants> constants, bool derivatives) {
     }
     for (size_t i = 0; i < views.size(); ++i)
         std::memcpy(bound + resources.slots()[i].property->offset, &views[i], sizeof views[i]);
-    return bound;
+    return known->second = {bound, bytes.size()};
 }
 
 const void* Bindings::view_of(Handle<Constants> constants, const PropertyInfo& property, bool derivatives) {

@@ -17,7 +17,7 @@ public:
     explicit Bindings(const CommandList& list) : list_(list) {}
 
     /// Only with `derivatives` does plain sampling choose its mip level by the neighbouring lanes.
-    const void* bind(Handle<Constants> constants, bool derivatives);
+    std::span<const std::byte> bind(Handle<Constants> constants, bool derivatives);
 
 private:
     const void* view_of(Handle<Constants> constants, const PropertyInfo& property, bool derivatives);
@@ -26,6 +26,8 @@ private:
     std::pmr::monotonic_buffer_resource memory_;
     std::map<std::tuple<uint32_t, PropertyType, bool>, BoundImage> images_;
     std::map<uint32_t, BufferView> buffers_;
+
+    std::unordered_map<uint64_t, std::span<const std::byte>> bound_;  ///< By handle, and `derivatives`.
 
     struct LastBound {
         ResourceSlots resources;

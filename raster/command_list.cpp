@@ -5,6 +5,8 @@
 
 #include <tessera/raster/command_list.h>
 
+#include "raster/draw_constants.h"
+
 namespace tessera {
 namespace {
 
@@ -53,6 +55,7 @@ Handle<Image> CommandList::add(const std::shared_ptr<Image>& image, std::string_
 
 Handle<Mesh> CommandList::add(const std::shared_ptr<const Mesh>& mesh) { return share(meshes_, mesh); }
 Handle<Buffer> CommandList::add(const std::shared_ptr<Buffer>& buffer) { return share(buffers_, buffer); }
+Handle<OwnMatrix> CommandList::add_matrix(const OwnMatrix& matrix) { return append(matrices_, matrix); }
 Handle<std::string> CommandList::add_name(std::string name) { return append(names_, std::move(name)); }
 
 Handle<RenderState> CommandList::add(const RenderState& state) {
@@ -60,19 +63,14 @@ Handle<RenderState> CommandList::add(const RenderState& state) {
     return append(states_, state);
 }
 
-Handle<Constants> CommandList::append_constants(Handle<Program> program, std::span<const std::byte> bytes) {
-    const size_t offset = (data_.size() + alignof(void*) - 1) / alignof(void*) * alignof(void*);
-    data_.resize(offset);
-    data_.insert(data_.end(), bytes.begin(), bytes.end());
-    return append(constants_, {program, offset});
-}
-
 Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program, const PropertyValues& values) {
     const Handle<Program> handle = share(programs_, program);
     if (program->code.abi != shader_abi) {
         throw Error(fmt::format(R"(the shader "{}" was built for another version of Tessera)", program->name));
     }
-    const Handle<Constants> constants = append_constants(handle, program->default_constants);
+    data_.resize((data_.size() + alignof(void*) - 1) / alignof(void*) * alignof(void*));
+    const Handle<Constants> constants = append(constants_, {handle, data_.size()});
+    data_.insert(data_.end(), program->default_constants.begin(), program->default_constants.end());
     for (const PropertyInfo& property : program->properties) {
         if (!is_resource(property.type)) continue;
         const bool sampled = is_image(property.type) && property.type != PropertyType::output_image;
@@ -80,15 +78,6 @@ Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program
     }
     for (const auto& [name, value] : values) set(constants, find_property(program->properties, name), value);
     return constants;
-}
-
-Handle<Constants> CommandList::duplicate(Handle<Constants> constants) {
-    const size_t size = bytes_of(constants).size();
-    const Constants original = constants_[constants.index];
-    const Handle<Constants> copy = append_constants(original.program, {});
-    data_.resize(data_.size() + size);
-    std::memcpy(data_.data() + constants_.back().offset, data_.data() + original.offset, size);
-    return copy;
 }
 
 void CommandList::set(Handle<Constants> constants, const PropertyInfo& property, const Value& value) {
@@ -124,6 +113,7 @@ const RenderState& CommandList::operator[](Handle<RenderState> handle) const { r
 const TextureBinding& CommandList::operator[](Handle<TextureBinding> handle) const {
     return entry(textures_, handle, "texture");
 }
+const OwnMatrix& CommandList::operator[](Handle<OwnMatrix> handle) const { return entry(matrices_, handle, "matrix"); }
 const std::string& CommandList::operator[](Handle<std::string> handle) const { return entry(names_, handle, "name"); }
 const std::string& CommandList::name_of(Handle<Image> handle, size_t command) const {
     return std::prev(entry(image_names_, handle, "image").upper_bound(command))->second;
@@ -141,6 +131,12 @@ const Program& CommandList::program_of(Handle<Constants> constants) const {
 std::span<const std::byte> CommandList::bytes_of(Handle<Constants> constants) const {
     const size_t size = program_of(constants).default_constants.size();
     return std::span(data_).subspan(constants_[constants.index].offset, size);
+}
+
+std::vector<std::byte> CommandList::bytes_of(const command::Draw& draw) const {
+    std::vector<std::byte> bytes;
+    DrawConstants(*this, draw, bytes_of(draw.constants)).copy_to(bytes);
+    return bytes;
 }
 
 Handle<TextureBinding> CommandList::texture_of(Handle<Constants> constants, const PropertyInfo& property) const {

@@ -25,6 +25,13 @@ struct Constants {
     size_t offset;  ///< In the list's data. There a resource property holds a handle's index, as a uintptr_t.
 };
 
+/// Replaces a matrix among the constants for one draw, as a GPU's push constants do. So draws that differ only in their
+/// transforms share all the rest.
+struct OwnMatrix {
+    size_t property;  ///< An index into the program's properties.
+    Mat4f value;
+};
+
 struct Attachment {
     Handle<Image> image{};
     Subresource part{};
@@ -79,6 +86,7 @@ struct Draw {
     Handle<Buffer> indirect{};                ///< If set, `range` is read from here when the draw runs.
     size_t indirect_offset = 0;
     Handle<std::string> object{}, pass{};  ///< For people: what is drawn, and with which of its shader's passes.
+    std::array<Handle<OwnMatrix>, 2> own_matrices{};
 };
 
 struct Dispatch {
@@ -132,11 +140,11 @@ public:
     Handle<Mesh> add(const std::shared_ptr<const Mesh>& mesh);
     Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer);
     Handle<RenderState> add(const RenderState& state);
+    Handle<OwnMatrix> add_matrix(const OwnMatrix& matrix);
     Handle<std::string> add_name(std::string name);
 
     /// The program's defaults, but for the given values. Throws if one of those does not fit.
     Handle<Constants> add(const std::shared_ptr<const Program>& program, const PropertyValues& values = {});
-    Handle<Constants> duplicate(Handle<Constants> constants);
     /// `property` is one of the constants' program's.
     void set(Handle<Constants> constants, const PropertyInfo& property, const Value& value);
 
@@ -150,6 +158,7 @@ public:
     Buffer& operator[](Handle<Buffer> handle) const;
     const RenderState& operator[](Handle<RenderState> handle) const;
     const TextureBinding& operator[](Handle<TextureBinding> handle) const;
+    const OwnMatrix& operator[](Handle<OwnMatrix> handle) const;
     const std::string& operator[](Handle<std::string> handle) const;
     /// What it is called when that command runs.
     const std::string& name_of(Handle<Image> handle, size_t command) const;
@@ -158,6 +167,8 @@ public:
     const Program& program_of(Handle<Constants> constants) const;
     /// The shader's struct, with handles in place of resources.
     std::span<const std::byte> bytes_of(Handle<Constants> constants) const;
+    /// The same for a draw of a valid list, with its own matrices in place.
+    std::vector<std::byte> bytes_of(const command::Draw& draw) const;
     Handle<TextureBinding> texture_of(Handle<Constants> constants, const PropertyInfo& property) const;
     /// None if no buffer was given.
     Handle<Buffer> buffer_of(Handle<Constants> constants, const PropertyInfo& property) const;
@@ -165,7 +176,6 @@ public:
 private:
     template <class T>
     Handle<std::remove_const_t<T>> share(std::vector<std::shared_ptr<T>>& table, const std::shared_ptr<T>& resource);
-    Handle<Constants> append_constants(Handle<Program> program, std::span<const std::byte> bytes);
     uint32_t shared_default(const PropertyInfo& property);
     uint32_t slot(Handle<Constants> constants, const PropertyInfo& property) const;
     void set_slot(Handle<Constants> constants, const PropertyInfo& property, uintptr_t index);
@@ -185,6 +195,7 @@ private:
     std::vector<std::string> names_;
     std::vector<Constants> constants_;
     std::vector<std::byte> data_;
+    std::vector<OwnMatrix> matrices_;
 };
 
 }  // namespace tessera

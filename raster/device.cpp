@@ -41,7 +41,9 @@ Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& t
 class Executor {
 public:
     Executor(const CommandList& list, const DeviceOptions& options, PassRunner& runner, Watch* watch)
-        : list_(list), options_(options), runner_(runner), watch_(watch), bindings_(list) {}
+        : list_(list), options_(options), runner_(runner), watch_(watch), bindings_(list) {
+        pass_.draws.reserve(list.commands().size());
+    }
 
     std::vector<PassStatistics> run(const Breakpoints& breakpoints) {
         if (std::ranges::adjacent_find(breakpoints.after, std::greater_equal()) != breakpoints.after.end())
@@ -90,8 +92,8 @@ public:
 
     void operator()(const command::Draw& command) {
         PreparedDraw draw{.code = &list_.program_of(command.constants).code,
-                          .vertex_constants = bindings_.bind(command.constants, false),
-                          .fragment_constants = bindings_.bind(command.constants, true),
+                          .vertex_constants = {list_, command, bindings_.bind(command.constants, false)},
+                          .fragment_constants = {list_, command, bindings_.bind(command.constants, true)},
                           .state = &list_[command.state],
                           .mesh = command.mesh ? &list_[command.mesh] : nullptr,
                           .topology = command.topology,
@@ -103,7 +105,7 @@ public:
                         list_[command.indirect].bytes().data() + command.indirect_offset, sizeof draw.range);
             at_place(list_.place_of(next_), [&] { validate_range(draw.range, draw.topology, draw.mesh); });
         }
-        draw.decide(pass_.framebuffer);
+        draw.decide(pass_.framebuffer, constants_);
         ++counts_.draws;
         counts_.primitives += draw.primitive_count();
         if (watch_ != nullptr) trace(draw);
@@ -121,7 +123,8 @@ public:
     void operator()(const command::Dispatch& dispatch) {
         end_pass();
         const Program& program = list_.program_of(dispatch.constants);
-        counts_.shaded = dispatch_kernel(program.code, bindings_.bind(dispatch.constants, false), dispatch.groups);
+        counts_.shaded =
+            dispatch_kernel(program.code, bindings_.bind(dispatch.constants, false).data(), dispatch.groups);
         report("dispatch " + program.name);
     }
 
@@ -222,6 +225,7 @@ private:
     PassRunner& runner_;
     Watch* watch_;
     Bindings bindings_;
+    std::vector<std::byte> constants_;
     size_t next_ = 0, first_waiting_ = 0, targets_set_by_ = 0;
 
     command::SetTargets targets_;

@@ -14,7 +14,7 @@ bool writes_every_channel(Format format, uint8_t write_mask) {
 
 }  // namespace
 
-void PreparedDraw::decide(const Framebuffer& framebuffer) {
+void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch) {
     corners = corner_count(topology);
     primitives_per_instance = tessera::primitive_count(topology, range.count);
 
@@ -26,7 +26,7 @@ void PreparedDraw::decide(const Framebuffer& framebuffer) {
 
     const bool shader_writes_depth = code->depth_offset >= 0;
     const bool shader_sets_coverage = state->alpha_to_coverage && framebuffer.samples > 1;
-    tests_late = shader_writes_depth || shader_sets_coverage || code->discards(fragment_constants);
+    tests_late = shader_writes_depth || shader_sets_coverage || code->discards(fragment_constants.assemble(scratch));
     // Under any other test, a stored depth moves only towards where fewer fragments pass.
     rejects_early = tests_depth && !shader_writes_depth && !tests_stencil && state->depth_test != Compare::not_equal;
 

@@ -1,7 +1,7 @@
 // A draw and its targets, with every handle resolved and every decision that holds for all its pixels made.
 #pragma once
 
-#include <tessera/raster/command_list.h>
+#include "raster/draw_constants.h"
 
 namespace tessera {
 
@@ -43,8 +43,7 @@ struct Framebuffer {
 
 struct PreparedDraw {
     const ProgramCode* code;
-    const void* vertex_constants;
-    const void* fragment_constants;
+    DrawConstants vertex_constants, fragment_constants;
     const RenderState* state;
     const Mesh* mesh;  ///< May be null.
     Topology topology;
@@ -69,7 +68,7 @@ struct PreparedDraw {
     bool opaque = false;
 
     /// Derives the members from `corners` on.
-    void decide(const Framebuffer& framebuffer);
+    void decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch);
     bool shades_fragments() const { return written_colors != 0 || tests_late; }
     uint64_t primitive_count() const { return uint64_t{primitives_per_instance} * range.instance_count; }
 };

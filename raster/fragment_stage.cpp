@@ -21,6 +21,7 @@ struct FragmentStage::Registers {
         std::array<Float, 4 * max_color_targets + 4> outputs;
     };
     std::array<Slot, 4> slots;
+    std::vector<std::byte> constants;
 };
 
 namespace {
@@ -34,6 +35,7 @@ public:
                 WorkCounts& counts)
         : framebuffer_(framebuffer),
           draw_(draw),
+          constants_(draw.fragment_constants.assemble(registers.constants)),
           slots_(registers.slots),
           counts_(counts),
           merger_(framebuffer, draw),
@@ -57,7 +59,7 @@ public:
                                 : interpolate_varyings<false>(slot.batch, *draw_.code, slot.weights, slot.varyings);
         }
         for (Slot& slot : slots)
-            draw_.code->fragment(draw_.fragment_constants, &slot.fragment, slot.varyings.data(), slot.outputs.data());
+            draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
         if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
         for (Slot& slot : slots) {
             if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
@@ -74,6 +76,7 @@ private:
 
     const Framebuffer& framebuffer_;
     const PreparedDraw& draw_;
+    const void* constants_;
     std::span<Slot> slots_;
     size_t waiting_ = 0;
     WorkCounts& counts_;

@@ -100,7 +100,7 @@ void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, c
     const size_t primitives_before = chunk.primitives.size();
     assembly_.assemble(draw, segment);
     clip_positions_.clear();
-    shade_vertices(draw, assembly_, chunk.vertices, clip_positions_);
+    shade_vertices(draw, draw.vertex_constants.assemble(constants_), assembly_, chunk.vertices, clip_positions_);
 
     const size_t corner_count = size_t{3} * (segment.count + lane_count);
     std::transform(

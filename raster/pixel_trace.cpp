@@ -109,7 +109,8 @@ private:
         const Batch batch{{&setup}, {block.x()}, {block.y()}, coverage, true};
         const Vec2f texel_size = 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height});
         interpolate_varyings<true>(batch, code, locate_fragments<true>(batch, texel_size, fragment), varyings);
-        code.fragment(open_.fragment_constants, &fragment, varyings.data(), outputs.data());
+        std::vector<std::byte> constants;
+        code.fragment(open_.fragment_constants.assemble(constants), &fragment, varyings.data(), outputs.data());
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;

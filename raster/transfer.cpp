@@ -10,10 +10,8 @@ constexpr int rows_per_task = 16;
 
 template <class Task>
 void for_each_band(int height, Task task) {
-    parallel_for((height + rows_per_task - 1) / rows_per_task, [&](size_t band, int) {
-        const int top = static_cast<int>(band) * rows_per_task;
-        task(top, std::min(height, top + rows_per_task));
-    });
+    parallel_ranges(height, rows_per_task,
+                    [&](size_t top, size_t bottom) { task(static_cast<int>(top), static_cast<int>(bottom)); });
 }
 
 uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destination, Vec2i corner, int samples) {

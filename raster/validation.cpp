@@ -36,6 +36,11 @@ void check_rect(const Rect& rect, const char* what) {
     }
 }
 
+void check_is_matrix(const Program& program, size_t property) {
+    if (property < program.properties.size() && program.properties[property].type == PropertyType::matrix) return;
+    throw Error(fmt::format(R"(property {} of the shader "{}" is no matrix)", property, program.name));
+}
+
 class Validator {
 public:
     explicit Validator(const CommandList& list) : list_(list) {}
@@ -87,6 +92,9 @@ public:
         if (program.code.vertex == nullptr)
             throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
         if (resources_.change_to(list_, draw.constants)) check_resources(draw.constants);
+        for (const Handle<OwnMatrix> own : draw.own_matrices) {
+            if (own) check_is_matrix(program, list_[own].property);
+        }
         const RenderState& state = list_[draw.state];
         if (!std::isfinite(state.depth_bias.constant + state.depth_bias.slope))
             throw Error("the depth bias is not finite");

@@ -38,7 +38,7 @@ void fetch_attributes(const MeshData& mesh, const uint32_t* ids, Vertex& vertex)
 
 }  // namespace
 
-[[gnu::flatten]] void shade_vertices(const PreparedDraw& draw, const PrimitiveAssembly& assembly,
+[[gnu::flatten]] void shade_vertices(const PreparedDraw& draw, const void* constants, const PrimitiveAssembly& assembly,
                                      ScratchArray<float>& vertices, ScratchArray<Vec4f>& clip_positions) {
     const size_t count = assembly.vertex_count(), size = draw.vertex_size;
     float* shaded = vertices.spare((count + lane_count) * size);
@@ -53,7 +53,7 @@ void fetch_attributes(const MeshData& mesh, const uint32_t* ids, Vertex& vertex)
         if (draw.mesh != nullptr) fetch_attributes(draw.mesh->data(), assembly.vertex_ids() + first, in);
         in.vertex_id = as_int(load_lanes(assembly.vertex_ids() + first));
         in.instance_id = as_int(load_lanes(assembly.instance_ids() + first));
-        draw.code->vertex(draw.vertex_constants, &in, out.data());
+        draw.code->vertex(constants, &in, out.data());
 
         const Vec4 position = out[0];
         const Mask inside = projection.needs_no_clipping(position);

@@ -112,7 +112,7 @@ OrderedJson CommandDescriber::describe(const FrameStep& step) {
                      {"shader", program.name},
                      {"groups", json_of(it.groups)},
                      {"group_size", json_of(program.code.group_size)},
-                     {"properties", properties_of(it.constants, step.command)}});
+                     {"properties", properties_of(it.constants, list_.bytes_of(it.constants), step.command)}});
     };
     const auto copy = [&](const command::Copy& it) {
         source(it.source);
@@ -157,15 +157,16 @@ OrderedJson CommandDescriber::describe(const command::Draw& draw, const FrameSte
     json.update({{"viewport", json_of_rect(step.viewport)},
                  {"scissor", json_of_rect(step.scissor)},
                  {"state", json_of_state(list_[draw.state])},
-                 {"properties", properties_of(draw.constants, step.command)}});
+                 {"properties", properties_of(draw.constants, list_.bytes_of(draw), step.command)}});
     return json;
 }
 
-OrderedJson CommandDescriber::properties_of(Handle<Constants> constants, size_t command) {
+OrderedJson CommandDescriber::properties_of(Handle<Constants> constants, std::span<const std::byte> values,
+                                            size_t command) {
     OrderedJson json = OrderedJson::object();
     for (const PropertyInfo& property : list_.program_of(constants).properties) {
         if (!is_resource(property.type)) {
-            json[property.name] = json_of_constant(property, property.load(list_.bytes_of(constants).data()));
+            json[property.name] = json_of_constant(property, property.load(values.data()));
         } else if (is_image(property.type)) {
             const OrderedJson texture = texture_of(list_[list_.texture_of(constants, property)], command);
             // The pipeline's own slots for cookies and the like are mostly empty.

@@ -17,7 +17,7 @@ public:
 
 private:
     OrderedJson describe(const command::Draw& draw, const FrameStep& step);
-    OrderedJson properties_of(Handle<Constants> constants, size_t command);
+    OrderedJson properties_of(Handle<Constants> constants, std::span<const std::byte> values, size_t command);
     OrderedJson texture_of(const TextureBinding& texture, size_t command);
     OrderedJson image_of(const Image& image, Subresource part, size_t command);
 

@@ -151,8 +151,8 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
         steps.emplace_back([=] { glBindSampler(unit, sampler); });
 }
 
-void Programs::bind(const CommandList& list, Handle<Constants> constants, const Mesh* mesh, Vec2i target_size,
-                    Steps& steps) {
+void Programs::bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values,
+                    const Mesh* mesh, Vec2i target_size, Steps& steps) {
     const Program& source = list.program_of(constants);
     const GLuint program = linked(source, variant_constants(list, constants, mesh));
     if (std::exchange(current_, program) != program) steps.emplace_back([=] { glUseProgram(program); });
@@ -163,7 +163,7 @@ void Programs::bind(const CommandList& list, Handle<Constants> constants, const 
         const std::string name = glsl_name(property);
         if (!is_resource(property.type)) {
             const auto [type, bytes] = uniform_of(property.type);
-            set_uniform(name, type, &list.bytes_of(constants)[property.offset], bytes, steps);
+            set_uniform(name, type, &values[property.offset], bytes, steps);
         } else if (!is_image(property.type)) {
             if (const Handle<Buffer> buffer = list.buffer_of(constants, property))
                 bind_buffer(name, list[buffer], steps);

@@ -161,7 +161,7 @@ void Runner::prepare(const command::Draw& draw) {
     const bool indexed = mesh != nullptr && !mesh->data().indices.empty();
     if (draw.indirect && !indexed) throw Error("the port draws indirectly only with indices");
     if (draw.range.first_instance != 0) throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
-    programs_.bind(list_, draw.constants, mesh, target_size_, steps_);
+    programs_.bind(list_, draw.constants, list_.bytes_of(draw), mesh, target_size_, steps_);
     const GLuint arguments = draw.indirect ? resources_.buffer(list_[draw.indirect]) : 0;
     steps_.emplace_back([&draw, indexed, arguments, mode = modes[static_cast<int>(draw.topology)],
                          array = resources_.vertex_array(mesh)] {
@@ -183,7 +183,7 @@ void Runner::prepare(const command::Draw& draw) {
 }
 
 void Runner::prepare(const command::Dispatch& dispatch) {
-    programs_.bind(list_, dispatch.constants, nullptr, {}, steps_);
+    programs_.bind(list_, dispatch.constants, list_.bytes_of(dispatch.constants), nullptr, {}, steps_);
     steps_.emplace_back([groups = dispatch.groups] {
         glDispatchCompute(groups.x, groups.y, groups.z);
         glMemoryBarrier(GL_ALL_BARRIER_BITS);

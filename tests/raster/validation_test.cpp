@@ -49,6 +49,17 @@ TEST_CASE("targets must fit together") {
     CHECK_ERROR(integers.run(), "holds integers");
 }
 
+TEST_CASE("a draw's own matrix must replace a matrix") {
+    for (const size_t property : {size_t{0}, passthrough()->properties.size()}) {
+        CHECK_ERROR(run_with([&](Canvas&, CommandList& list) {
+                        list.record(command::Draw{.constants = list.add(passthrough()),
+                                                  .state = list.add(RenderState()),
+                                                  .own_matrices = {list.add_matrix({property, Mat4f()})}});
+                    }),
+                    "command 2", "is no matrix");
+    }
+}
+
 TEST_CASE("a draw stays within its mesh and its buffer") {
     CHECK_ERROR(draw_range({.count = 3, .first = 1}), "the mesh has 3");
     CHECK_ERROR(draw_range({.count = 3, .base_vertex = -1}), "base vertex");

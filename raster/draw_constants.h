@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstring>
+
+#include <tessera/raster/command_list.h>
+
+namespace tessera {
+
+/// A shader's struct as one draw sees it: what it shares with other draws, and its own matrices. Each worker puts the
+/// two together as it comes to the draw, so many draws take neither much memory nor much time on one thread.
+class DrawConstants {
+public:
+    DrawConstants(const CommandList& list, const command::Draw& draw, std::span<const std::byte> shared)
+        : shared_(shared) {
+        for (const Handle<OwnMatrix> handle : draw.own_matrices) {
+            if (!handle) continue;
+            const OwnMatrix& own = list[handle];
+            own_[own_count_++] = {list.program_of(draw.constants).properties[own.property].offset, &own.value};
+        }
+    }
+
+    void copy_to(std::vector<std::byte>& bytes) const {
+        bytes.assign(shared_.begin(), shared_.end());
+        for (const auto& [offset, value] : std::span(own_).first(own_count_))
+            std::memcpy(&bytes[offset], value, sizeof *value);
+    }
+
+    /// The result lasts until `scratch` is used again.
+    const void* assemble(std::vector<std::byte>& scratch) const {
+        if (own_count_ == 0) return shared_.data();
+        copy_to(scratch);
+        return scratch.data();
+    }
+
+private:
+    std::span<const std::byte> shared_;
+    std::array<std::pair<size_t, const Mat4f*>, 2> own_;  ///< Each with its offset.
+    size_t own_count_ = 0;
+};
+
+}  // namespace tessera
