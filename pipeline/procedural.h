@@ -18,7 +18,10 @@ TESSERA_API float tiling_noise(Vec2f uv, int cells, int octaves, int seed);
 TESSERA_API Image paint_texture(Vec2i size, const std::function<Vec4f(Vec2f uv)>& paint);
 
 /// A texel of a normal map, from how steeply the surface rises along u and along v.
-inline Vec3f normal_map_texel(Vec2f slope) { return normalize(Vec3f{-slope.x, slope.y, 1}) * 0.5f + 0.5f; }
+template <class Number>
+Vector<Number, 3> normal_map_texel(const Vector<Number, 2>& slope) {
+    return normalize(Vector<Number, 3>{-slope.x, slope.y, 1}) * 0.5f + 0.5f;
+}
 
 struct SurfaceSample {
     Vec3f position, normal, tangent;

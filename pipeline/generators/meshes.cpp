@@ -4,7 +4,9 @@
 #include <tessera/core/host_math.h>
 #include <tessera/pipeline/procedural.h>
 
+#include "core/lanes.h"
 #include "pipeline/generators/built_in.h"
+#include "pipeline/generators/noise.h"
 
 namespace tessera {
 namespace {
@@ -164,15 +166,19 @@ struct Terrain : Segmented<128, 1> {
     }
 
     MeshData generate() const {
-        const auto point = [&](Vec2f uv) {
-            return Vec3f{uv.x - 0.5f, tiling_noise(uv, cells, octaves, seed) - 0.5f, uv.y - 0.5f};
-        };
+        // A vertex and its four neighbours each take a lane.
         const float step = 1.0f / static_cast<float>(segments);
+        const std::array<Vec2f, lane_count> taps{{{0, 0}, {step, 0}, {-step, 0}, {0, step}, {0, -step}}};
+        const Vec2 offsets{from_lanes<float>([&](int lane) { return taps[lane].x; }),
+                           from_lanes<float>([&](int lane) { return taps[lane].y; })};
         MeshData mesh;
         add_grid(mesh, Vec2i(segments), [&](Vec2f uv) {
-            const Vec3f right = point(uv + Vec2f{step, 0}) - point(uv - Vec2f{step, 0});
-            const Vec3f down = point(uv + Vec2f{0, step}) - point(uv - Vec2f{0, step});
-            return SurfaceSample{point(uv), normalize(cross(down, right)), normalize(right)};
+            const auto heights = lanes_of(noise::tiling(offsets + uv, cells, octaves, seed));
+            const auto point = [&](int tap) {
+                return Vec3f{uv.x + taps[tap].x, heights[tap], uv.y + taps[tap].y} - 0.5f;
+            };
+            const Vec3f right = point(1) - point(2), down = point(3) - point(4);
+            return SurfaceSample{point(0), normalize(cross(down, right)), normalize(right)};
         });
         return mesh;
     }

@@ -1,19 +1,39 @@
 // The built-in texture generators. All but the gradient tile.
-#include <cmath>
-
-#include <tessera/core/host_math.h>
 #include <tessera/pipeline/procedural.h>
 
+#include "core/parallel.h"
+#include "core/pixel_codec.h"
 #include "pipeline/generators/built_in.h"
+#include "pipeline/generators/noise.h"
 
 namespace tessera {
 namespace {
+
+/// Like `smoothstep`, but a plain step where the two edges are one.
+Float ramp(float low, float high, const Float& x) {
+    return low < high ? smoothstep(low, high, x) : select(x > low, 1, 0);
+}
 
 struct Square {
     int size = 256;
 
     static void declare(Properties<Square>& properties) {
         properties.add("size", &Square::size, "Its width and height").range(1, 4096);
+    }
+
+    /// As `paint_texture`, but 16 texels at a time: a row's padding has room for the last of them.
+    template <class ColorAt>
+    Image paint_colors(ColorAt color_at) const {
+        Image image({.format = Format::rgba32f, .width = size, .height = size});
+        const Plane plane = image.plane();
+        parallel_for(size, [&](size_t y, int) {
+            for (int x = 0; x < size; x += lane_count) {
+                const Vec2 uv = (to_float(Int2{lane_index() + x, y}) + 0.5f) / Vec2(size);
+                store_block<sizeof(Vec4f)>(plane.at(x, static_cast<int>(y)), 8 * sizeof(Vec4f),
+                                           encode(Format::rgba32f, color_at(uv)));
+            }
+        });
+        return image;
     }
 };
 
@@ -29,8 +49,7 @@ struct TwoColors : Square {
     /// `share(uv)` is that of the other colour.
     template <class Share>
     Image paint(Share share) const {
-        return paint_texture(Vec2i(size),
-                             [&](Vec2f uv) { return mix(color, other_color, std::clamp(share(uv), 0.0f, 1.0f)); });
+        return paint_colors([&](const Vec2& uv) { return mix(Vec4(color), Vec4(other_color), saturate(share(uv))); });
     }
 };
 
@@ -43,16 +62,16 @@ struct Checker : TwoColors {
     }
 
     Image generate() const {
-        return paint([&](Vec2f uv) {
-            const Vec2i cell = uv * static_cast<float>(cells);
-            return static_cast<float>((cell.x + cell.y) % 2);
+        return paint([&](const Vec2& uv) {
+            const Int2 cell = to_int(uv * static_cast<float>(cells));
+            return to_float((cell.x + cell.y) & 1);
         });
     }
 };
 
 struct Gradient : TwoColors {
     Image generate() const {
-        return paint([](Vec2f uv) { return uv.y; });
+        return paint([](const Vec2& uv) { return uv.y; });
     }
 };
 
@@ -65,7 +84,7 @@ struct Disc : TwoColors {
     }
 
     Image generate() const {
-        return paint([&](Vec2f uv) { return host::smoothstep(1 - softness, 1, length(uv - 0.5f) * 2); });
+        return paint([&](const Vec2& uv) { return ramp(1 - softness, 1, length(uv - 0.5f) * 2); });
     }
 };
 
@@ -81,7 +100,7 @@ struct NoisePattern {
         properties.add("seed", &NoisePattern::seed, "Picks another pattern");
     }
 
-    float height(Vec2f uv) const { return (tiling_noise(uv, cells, octaves, seed) - 0.5f) * contrast + 0.5f; }
+    Float height(const Vec2& uv) const { return (noise::tiling(uv, cells, octaves, seed) - 0.5f) * contrast + 0.5f; }
 };
 
 struct TilePattern {
@@ -99,16 +118,16 @@ struct TilePattern {
         properties.add("seed", &TilePattern::seed, "Picks another variation");
     }
 
-    float height(Vec2f uv) const {
+    Float height(const Vec2& uv) const {
         const Vec2f count = Vec2i{columns, rows};
-        Vec2f place = (uv + 1.0f) * count;  // Positive, also a little outside the texture.
-        const int row = static_cast<int>(place.y) % rows;
-        place.x += stagger * static_cast<float>(row % 2);
-        const Vec2f to_joint =
-            each_component([](float t) { return std::abs(t - std::floor(t + 0.5f)); }, place) / count;
-        const float distance = std::min(to_joint.x, to_joint.y) * std::max(count.x, count.y);
-        return host::smoothstep((gap - bevel) / 2, (gap + bevel) / 2, distance) *
-               (1 - variation * random_number(seed, static_cast<int>(place.x) % columns, row));
+        Vec2 place = (uv + 1.0f) * count;  // Positive, also a little outside the texture.
+        const Int row = to_int(mod(floor(place.y), count.y));
+        place.x += stagger * to_float(row & 1);
+        const Int column = to_int(mod(floor(place.x), count.x));
+        const Vec2 to_joint = abs(place - floor(place + 0.5f)) / count;
+        const Float distance = min(to_joint.x, to_joint.y) * std::max(count.x, count.y);
+        return ramp((gap - bevel) / 2, (gap + bevel) / 2, distance) *
+               (1 - variation * noise::random_number(seed, column, row));
     }
 };
 
@@ -122,7 +141,7 @@ struct Colored : TwoColors {
     }
 
     Image generate() const {
-        return paint([&](Vec2f uv) { return 1 - pattern.height(uv); });
+        return paint([&](const Vec2& uv) { return 1 - pattern.height(uv); });
     }
 };
 
@@ -139,10 +158,10 @@ struct Bumps : Square {
 
     Image generate() const {
         const float half_texel = 0.5f / static_cast<float>(size);
-        return paint_texture(Vec2i(size), [&](Vec2f uv) {
+        return paint_colors([&](const Vec2& uv) {
             const auto rise = [&](Vec2f step) { return pattern.height(uv + step) - pattern.height(uv - step); };
-            return Vec4f{
-                normal_map_texel(Vec2f{rise({half_texel, 0}), rise({0, half_texel})} * (height / (2 * half_texel))), 1};
+            return Vec4{
+                normal_map_texel(Vec2{rise({half_texel, 0}), rise({0, half_texel})} * (height / (2 * half_texel))), 1};
         });
     }
 };
