@@ -1,17 +1,14 @@
 #include <tessera/pipeline/procedural.h>
 
 #include "core/float_environment.h"
-#include "core/lanes.h"
 #include "core/parallel.h"
 #include "pipeline/generators/noise.h"
 
 namespace tessera {
 
-float random_number(int seed, int a, int b) { return lane_of(noise::random_number(seed, a, b), 0); }
+float random_number(int seed, int a, int b) { return noise::random_number(seed, a, b); }
 
-float tiling_noise(Vec2f uv, int cells, int octaves, int seed) {
-    return lane_of(noise::tiling(uv, cells, octaves, seed), 0);
-}
+float tiling_noise(Vec2f uv, int cells, int octaves, int seed) { return noise::tiling(uv, cells, octaves, seed); }
 
 Image paint_texture(Vec2i size, const std::function<Vec4f(Vec2f)>& paint) {
     Image image({.format = Format::rgba32f, .width = size.x, .height = size.y});

@@ -28,9 +28,16 @@ struct ProfilePoint {
 /// Spins a profile, which runs from top to bottom. The seam is at the back.
 template <class Profile>
 void add_spun(MeshData& mesh, Vec2i segments, Profile profile) {
+    // Sines are slow, and a column or a row shares its own.
+    const auto along = [](int step, int steps) { return static_cast<float>(step) / static_cast<float>(steps); };
+    std::vector<Vec2f> columns(segments.x + 1);
+    std::vector<ProfilePoint> rows(segments.y + 1);
+    for (int x = 0; x <= segments.x; ++x) columns[x] = on_circle((along(x, segments.x) - 0.5) * 360);
+    for (int y = 0; y <= segments.y; ++y) rows[y] = profile(along(y, segments.y));
     add_grid(mesh, segments, [&](Vec2f uv) {
-        const Vec2f outwards = on_circle((uv.x - 0.5) * 360);
-        const ProfilePoint point = profile(uv.y);
+        const Vec2i corner = uv * Vec2f(segments) + 0.5f;
+        const Vec2f outwards = columns[corner.x];
+        const ProfilePoint& point = rows[corner.y];
         const auto spun = [&](Vec2f v) { return Vec3f{v.x * outwards.x, v.y, v.x * outwards.y}; };
         return SurfaceSample{spun(point.position), spun(point.normal), {outwards.y, 0, -outwards.x}};
     });
