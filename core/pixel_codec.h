@@ -90,6 +90,10 @@ TESSERA_INLINE Vec4 from_rgba8(const Uint& word) {
 }
 
 TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
+    // The lookups are slow, and an area of one colour needs but three.
+    if (const uint32_t first = lane_of(word, 0); all(word == first))
+        return {srgb_table[first & 0xff], srgb_table[first >> 8 & 0xff], srgb_table[first >> 16 & 0xff],
+                from_unorm<8>(word, 24)};
 #if defined(TESSERA_AVX512)
     const auto channel = [&](int c) { return as_float(gather_words(srgb_table.data(), bit_field<8>(word, 8 * c))); };
 #else

@@ -1,7 +1,7 @@
 // The deferred path's four targets, and light shaders, which read them.
 //
 //     struct Matte {
-//         Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Vec3& to_eye) const
+//         Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& view) const
 //         {
 //             return at.surface.albedo * color * dot(at.surface.normal, light.to_light) * light.attenuation;
 //         }
@@ -109,8 +109,9 @@ struct LightPass {
         const GBufferPoint point = gbuffer.read_shape(at.screen_uv);
         const Incidence incidence = sources.incidence(light, {point.position, point.surface.normal, point.eye_depth});
         const auto reflected = [&] {
-            const Vec3 to_eye = gbuffer.camera.towards_eye(point.position);
-            return response.reflected(gbuffer.with_material(point, at.screen_uv), light.color, incidence, to_eye);
+            // In this order its square roots and divisions run while the colours are decoded.
+            const Viewing view = Viewing::of(incidence, gbuffer.camera.towards_eye(point.position));
+            return response.reflected(gbuffer.with_material(point, at.screen_uv), light.color, incidence, view);
         };
         return {encode_light(when(incidence.attenuation > 0, reflected, Vec3()), hdr), 1};
     }

@@ -21,18 +21,27 @@ struct Surface {
     Float occlusion = 1;  ///< Dims the ambient light.
 };
 
-inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const Vec3& to_eye) {
+/// How a lit point is seen. Both are unit vectors.
+struct Viewing {
+    Vec3 to_eye;
+    Vec3 half;  ///< Midway between the eye and the light.
+
+    static Viewing of(const Incidence& light, const Vec3& to_eye) {
+        return {to_eye, normalize_or_zero(light.to_light + to_eye)};
+    }
+};
+
+inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const Viewing& view) {
     const Float facing = dot(surface.normal, to_light);
     const Mask shiny = surface.specular.x != 0 || surface.specular.y != 0 || surface.specular.z != 0;
     const Float highlight = when(
-        shiny, [&] { return pow(max(dot(surface.normal, normalize_or_zero(to_light + to_eye)), 0.0f), surface.gloss); },
-        Float(0));
+        shiny, [&] { return pow(max(dot(surface.normal, view.half), 0.0f), surface.gloss); }, Float(0));
     return surface.albedo * facing + surface.specular * highlight;
 }
 
 /// The BRDF of the glTF 2.0 specification's appendix B, times pi and the cosine.
-inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, const Vec3& to_eye) {
-    const Vec3 half = normalize_or_zero(to_light + to_eye);
+inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, const Viewing& view) {
+    const auto& [to_eye, half] = view;
     const Float n_l = saturate(dot(surface.normal, to_light)), n_v = abs(dot(surface.normal, to_eye));
     const Float n_h = saturate(dot(surface.normal, half)), grazing = 1 - saturate(dot(to_eye, half));
     // A perfect mirror would reflect a point light in no pixel at all.
@@ -47,13 +56,13 @@ inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, con
 
 /// What a surface sends to the eye of one light.
 template <LightingModel model>
-Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence& incidence, const Vec3& to_eye) {
+Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence& incidence, const Viewing& view) {
     return when(
         incidence.attenuation > 0,
         [&] {
             const Vec3 reflected = model == LightingModel::blinn_phong
-                                       ? blinn_phong(surface, incidence.to_light, to_eye)
-                                       : metallic_roughness(surface, incidence.to_light, to_eye);
+                                       ? blinn_phong(surface, incidence.to_light, view)
+                                       : metallic_roughness(surface, incidence.to_light, view);
             return reflected * color * incidence.attenuation;
         },
         Vec3());

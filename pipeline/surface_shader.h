@@ -136,7 +136,9 @@ struct LitForwardPass : ForwardPass<Description> {
         const Vec3 to_eye = this->camera.towards_eye(in.position);
         Vec3 color = ambient.glow(surface, [&] { return to_eye; });
         for (const LightData& light : sources.lights) {
-            color += reflected_light<Description::model>(surface, light.color, sources.incidence(light, point), to_eye);
+            const Incidence incidence = sources.incidence(light, point);
+            color +=
+                reflected_light<Description::model>(surface, light.color, incidence, Viewing::of(incidence, to_eye));
         }
         return this->output(at, color, surface.alpha);
     }

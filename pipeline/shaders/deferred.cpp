@@ -8,12 +8,12 @@ namespace {
 
 /// Each pixel is lit by the model that its surface has in the forward path.
 struct BothModels {
-    static Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Vec3& to_eye) {
+    static Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& view) {
         const auto by_blinn_phong = [&] {
-            return reflected_light<LightingModel::blinn_phong>(at.surface, color, light, to_eye);
+            return reflected_light<LightingModel::blinn_phong>(at.surface, color, light, view);
         };
         const auto by_metallic_roughness = [&] {
-            return reflected_light<LightingModel::metallic_roughness>(at.surface, color, light, to_eye);
+            return reflected_light<LightingModel::metallic_roughness>(at.surface, color, light, view);
         };
         return when(at.is_metallic_roughness, by_metallic_roughness,
                     when(!at.is_metallic_roughness, by_blinn_phong, Vec3()));
@@ -27,7 +27,7 @@ struct Toon {
         properties.add("bands", &Toon::bands, "How many steps there are from dark to fully lit").range(1, 64);
     }
 
-    Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Vec3& /*to_eye*/) const {
+    Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& /*view*/) const {
         return at.surface.albedo * color *
                (round(dot(at.surface.normal, light.to_light) * light.attenuation * bands) / bands);
     }

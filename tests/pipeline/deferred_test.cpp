@@ -131,7 +131,7 @@ TEST_CASE("a light shades only the pixels inside its volume") {
 
 struct ShowsItsPosition {
     static Vec3 reflected(const GBufferPoint& at, const Vec3f& /*color*/, const Incidence& /*light*/,
-                          const Vec3& /*to_eye*/) {
+                          const Viewing& /*view*/) {
         return abs(at.position);
     }
 };
