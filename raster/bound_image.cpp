@@ -81,6 +81,15 @@ SampleFunction quickest_sampler(const BoundImage& image, PropertyType type) {
     return general_sampler(image, type);
 }
 
+SampleFunction comparing_sampler(const BoundImage& image, PropertyType type) {
+    const bool single_floats = is_depth(image.format) || image.format == Format::r32f;
+    if (single_floats && type == PropertyType::texture)
+        return TextureSampler<FlatShape<ComparedTexels, false>>::sample_single_level;
+    if (single_floats && type == PropertyType::texture_array)
+        return TextureSampler<FlatShape<ComparedTexels, true>>::sample_single_level;
+    return general_sampler(image, type);
+}
+
 }  // namespace
 
 BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool has_derivatives)
@@ -120,7 +129,7 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
         read_texels = read_texels_of<format_, bytes>;
         store = store_run<format_, bytes>;
     });
-    sample_compare = general_sampler(*this, type);
+    sample_compare = comparing_sampler(*this, type);
     fetch = fetch_texels;
 }
 

@@ -18,6 +18,16 @@ struct Footprint {
     Taps across;
     Int down;
     bool side_by_side;  ///< In every lane, the second tap is the texel after the first.
+
+    /// The two taps of one row, for texels of four bytes.
+    TESSERA_INLINE PixelWords load_row(const std::byte* pixels, const Int& start) const {
+        if (side_by_side) return load_texels<4, 2>(pixels, start + across.first);
+        return {load_apart(pixels, start + across.first), load_apart(pixels, start + across.second)};
+    }
+
+    [[gnu::noinline]] static Uint load_apart(const std::byte* pixels, const Int& index) {
+        return load_texels<4>(pixels, index)[0];
+    }
 };
 
 /// Any format, through the codec.
@@ -47,6 +57,31 @@ private:
     const Float* reference_;
 };
 
+/// Single floats that are compared with a reference, as a shadow map's are.
+class ComparedTexels {
+public:
+    ComparedTexels(const BoundImage& image, const SampleRequest& request)
+        : image_(image), reference_(*static_cast<const Float*>(request.reference)) {}
+
+    TESSERA_INLINE Vec4 at(const Int& index) const { return compared(load_texels<4>(image_.pixels, index)[0]); }
+
+    TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
+        const auto row = [&](const Int& start) {
+            const PixelWords pair = f.load_row(image_.pixels, start);
+            return blend_taps(compared(pair[0]), compared(pair[1]), f.across.weight);
+        };
+        return blend_taps(row(f.top), row(f.bottom), f.down);
+    }
+
+private:
+    TESSERA_INLINE Vec4 compared(const Uint& texel) const {
+        return Vec4(select(compare(image_.sampler.compare, reference_, as_float(texel)), 1, 0));
+    }
+
+    const BoundImage& image_;
+    const Float& reference_;
+};
+
 /// rgba8 and rgba8_srgb, which most textures are.
 template <bool Srgb>
 class ByteTexels {
@@ -57,11 +92,7 @@ public:
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
         if (all((f.across.weight | f.down) == 0)) return at(f.top + f.across.first);
-        const auto row = [&](const Int& start) -> PixelWords {
-            if (f.side_by_side) return load_texels<4, 2>(pixels_, start + f.across.first);
-            return {load_apart(start + f.across.first), load_apart(start + f.across.second)};
-        };
-        const PixelWords top = row(f.top), bottom = row(f.bottom);
+        const PixelWords top = f.load_row(pixels_, f.top), bottom = f.load_row(pixels_, f.bottom);
         if constexpr (Srgb) {
             const Float across = to_float(f.across.weight) * (1.0f / full_weight),
                         down = to_float(f.down) * (1.0f / full_weight);
@@ -76,8 +107,6 @@ public:
 
 private:
     TESSERA_INLINE static Vec4 decoded(const Uint& word) { return Srgb ? from_rgba8_srgb(word) : from_rgba8(word); }
-
-    [[gnu::noinline]] Uint load_apart(const Int& index) const { return load_texels<4>(pixels_, index)[0]; }
 
     /// Exact until the one rounding at the end. A byte times a weight fits 16 bits, so each word blends two channels
     /// at once along the row, and the blend between the rows still fits a float's 24.
