@@ -26,13 +26,16 @@ private:
     double along_x_;
 };
 
-TESSERA_INLINE Int apply(StencilOp op, const Int& stored, int ref) {
+/// A block's stencil values fit one small vector. Comparing two gives 255 or 0 in each lane.
+using StencilBlock = native::Of<uint8_t, lane_count>;
+
+TESSERA_INLINE StencilBlock apply(StencilOp op, StencilBlock stored, uint8_t ref) {
     switch (op) {
         case StencilOp::keep: return stored;
-        case StencilOp::zero: return 0;
-        case StencilOp::replace: return ref;
-        case StencilOp::increment_clamp: return min(stored + 1, 255);
-        case StencilOp::decrement_clamp: return max(stored - 1, 0);
+        case StencilOp::zero: return StencilBlock{};
+        case StencilOp::replace: return StencilBlock{} + ref;
+        case StencilOp::increment_clamp: return stored + (StencilBlock(stored != 255) & 1);
+        case StencilOp::decrement_clamp: return stored - (StencilBlock(stored != 0) & 1);
         case StencilOp::invert: return ~stored;
         case StencilOp::increment_wrap: return stored + 1;
         case StencilOp::decrement_wrap: break;
@@ -40,19 +43,34 @@ TESSERA_INLINE Int apply(StencilOp op, const Int& stored, int ref) {
     return stored - 1;
 }
 
+TESSERA_INLINE void update_stencil(const Stencil& stencil, StencilOp op, LaneBits lanes, std::byte* block,
+                                   ptrdiff_t pitch) {
+    using Rows = native::Of<uint64_t, block_height>;
+    constexpr uint64_t each_byte = 0x0101'0101'0101'0101, own_bit = 0x8040'2010'0804'0201;
+    const auto chosen = StencilBlock(Rows{(lanes & 0xff) * each_byte, (lanes >> block_width) * each_byte} & own_bit);
+    const StencilBlock written = StencilBlock(chosen != 0) & stencil.write_mask;
+    const auto stored = StencilBlock(Rows{read<uint64_t>(block), read<uint64_t>(block + pitch)});
+    const auto updated = Rows((apply(op, stored, stencil.ref) & written) | (stored & ~written));
+    write<uint64_t>(block, updated[0]);
+    write<uint64_t>(block + pitch, updated[1]);
+}
+
 /// Tests and updates the stencil of a block, and returns the lanes that pass both it and the depth test.
-[[gnu::noinline]] inline LaneBits test_stencil(const Stencil& stencil, std::byte* block, ptrdiff_t pitch,
-                                               LaneBits covered, LaneBits depth_passed) {
-    const Int stored = as_int(load_block<1>(block, pitch)[0]);
-    const Mask passed = compare(stencil.compare, Int(stencil.ref & stencil.read_mask), stored & stencil.read_mask);
-    if (stencil.writes()) {
-        const Int if_passed = select(mask_from_bits(depth_passed), apply(stencil.pass, stored, stencil.ref),
-                                     apply(stencil.depth_fail, stored, stencil.ref));
-        const Int updated = select(passed, if_passed, apply(stencil.fail, stored, stencil.ref));
-        const Int masked = (updated & stencil.write_mask) | (stored & ~stencil.write_mask);
-        store_block<1>(block, pitch, {as_uint(select(mask_from_bits(covered), masked, stored))});
+TESSERA_INLINE LaneBits test_stencil(const Stencil& stencil, std::byte* block, ptrdiff_t pitch, LaneBits covered,
+                                     LaneBits depth_passed) {
+    LaneBits passed = covered;
+    if (stencil.compare != Compare::always) {
+        const Int stored = as_int(load_block<1>(block, pitch)[0]);
+        passed &= sign_bits(compare(stencil.compare, Int(stencil.ref & stencil.read_mask), stored & stencil.read_mask));
     }
-    return sign_bits(passed) & depth_passed & covered;
+    // The lanes of most blocks share one outcome, and mostly that keeps what is stored.
+    const auto update = [&](StencilOp op, LaneBits lanes) {
+        if (op != StencilOp::keep && lanes != 0) update_stencil(stencil, op, lanes, block, pitch);
+    };
+    update(stencil.fail, covered & ~passed);
+    update(stencil.depth_fail, passed & ~depth_passed);
+    update(stencil.pass, passed & depth_passed);
+    return passed & depth_passed;
 }
 
 /// The tests of one draw. It copies what it needs, so that the compiler can keep that in registers.

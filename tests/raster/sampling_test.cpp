@@ -231,6 +231,26 @@ TEST_CASE("comparison sampling filters the results, not the depths") {
     CHECK(lit.worst([&](int x, int y) { return lit(x, y).x - std::clamp(lit.uv(x, y).x * 2 - 0.5, 0.0, 1.0); }) == 0);
 }
 
+TEST_CASE("depths are compared as the red of any other format is") {
+    for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
+        for (const Sampler& sampler : {Sampler::point(wrap), Sampler::bilinear(wrap)}) {
+            const auto lit_in = [&](Format format) {
+                Random random(9);
+                const auto depths = make_image({format, 13, 7}, [&](int, int, int) { return random.color(); });
+                return probe({depths, sampler},
+                             {{"method", int{compared}},
+                              {"amount", 0.5},
+                              {"origin", Vec3f{-1.25f, -0.5f, 0}},
+                              {"scale", Vec3f{3, 2, 0}}},
+                             {256, 32});
+            };
+            const Pixels quick = lit_in(Format::d32f), plain = lit_in(Format::rgba32f);
+            CHECK(quick.worst([&](int x, int y) { return quick(x, y).x - plain(x, y).x; }) == 0);
+            CHECK(quick.worst([&](int x, int y) { return quick(x, y).x; }) == 1);
+        }
+    }
+}
+
 TEST_CASE("a fetch reads one texel of one level or sample, and zeros outside") {
     const PropertyValues around{
         {"method", int{fetched}}, {"origin", Vec3f{-4, -4, 0}}, {"scale", Vec3f{16, 16, 0}}, {"amount", 1}};
