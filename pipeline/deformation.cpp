@@ -23,12 +23,17 @@ void morph(MeshData& mesh, const Deformation::MorphTarget& target, float weight)
     const auto add = [&](VertexStream& stream, const VertexStream& change) {
         if (stream.empty() || change.empty()) return;
         check_length(change, mesh, "in a morph target");
-        for (size_t i = 0; weight != 0 && i < stream.size(); ++i)
-            set_xyz(stream, i, stream[i].xyz() + change[i].xyz() * weight);
+        const int components = std::min(stream.components, change.components);
+        for (size_t i = 0; weight != 0 && i < stream.size(); ++i) {
+            for (int c = 0; c < components; ++c) stream.values[i * stream.components + c] += change[i][c] * weight;
+        }
     };
     add(mesh.positions, target.positions);
     add(mesh.normals, target.normals);
     add(mesh.tangents, target.tangents);
+    add(mesh.colors, target.colors);
+    add(mesh.uvs, target.uvs);
+    add(mesh.second_uvs, target.second_uvs);
 }
 
 Mat4f blended_joints(const Deformation& deformation, std::span<const Mat4f> joints, size_t vertex) {

@@ -12,7 +12,7 @@ inline constexpr int layer_count = 32;
 struct Deformation {
     /// What is added at a weight of 1.
     struct MorphTarget {
-        VertexStream positions{}, normals{}, tangents{};
+        VertexStream positions{}, normals{}, tangents{}, colors{}, uvs{}, second_uvs{};
     };
     /// Up to four joints for each vertex, by their number in the skin, and their weights.
     struct Influences {

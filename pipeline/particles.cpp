@@ -20,6 +20,12 @@ struct Particle {
     float depth;
 };
 
+double most_alive(const ParticleSystem& system) {
+    const double count = double{system.rate} * system.lifetime;
+    if (!(count <= most_particles)) throw Error("rate times lifetime may be at most a million particles");
+    return system.rate > 0 && count > 0 ? count : 0;
+}
+
 std::optional<Particle> particle_at(const ParticleSystem& system, int64_t number, double time) {
     int drawn = 0;
     const auto random = [&] { return random_number(system.seed, static_cast<int>(number), drawn++); };
@@ -52,12 +58,15 @@ void ParticleSystem::declare(Properties<ParticleSystem>& properties) {
     properties.add("seed", &Self::seed, "Picks other particles");
 }
 
+uint64_t ParticleSystem::mesh_bytes() const {
+    constexpr size_t numbers_per_quad = 4 * 16 + 6;
+    return sizeof(float) * numbers_per_quad * static_cast<uint64_t>(most_alive(*this));
+}
+
 MeshData ParticleSystem::mesh_at(double time, const Mat4f& object_to_world, const Mat4f& camera_to_world) const {
     const DefaultFloatEnvironment environment;
-    if (!(double{rate} * lifetime <= most_particles))
-        throw Error("rate times lifetime may be at most a million particles");
+    if (!(most_alive(*this) > 0)) return {};
     if (!(std::abs(time * rate) < 0x1p50)) throw Error("the time is too far from 0 for this rate of particles");
-    if (!(rate > 0)) return {};
     const Vec3f right = camera_to_world.column[0].xyz(), up = camera_to_world.column[1].xyz(),
                 back = camera_to_world.column[2].xyz();
 

@@ -20,6 +20,8 @@ struct TESSERA_API ParticleSystem {
     int seed = 0;
 
     static void declare(Properties<ParticleSystem>& properties);
+    /// About what its mesh takes. Throws if too many would be alive.
+    uint64_t mesh_bytes() const;
 
     /// The living particles in world space, from back to front. Throws if more than a million would live at once.
     MeshData mesh_at(double time, const Mat4f& object_to_world, const Mat4f& camera_to_world) const;

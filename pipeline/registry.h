@@ -13,16 +13,28 @@ struct Factory {
     std::shared_ptr<const void> defaults;
     /// `configure` is handed a fresh settings struct, to store properties into.
     std::function<Product(const std::function<void(void*)>& configure)> make;
+    /// Likewise, but it only tells how much memory the product will take at least, so that too much can be refused
+    /// before any is made. That is the settings' `uint64_t least_bytes() const`, or 0 if they have none.
+    std::function<uint64_t(const std::function<void(void*)>& configure)> least_bytes{};
 
     /// `finish` turns the settings into the product.
     template <class Settings, class Finish>
     static Factory of(std::string name, std::string help, Finish finish) {
         const auto defaults = std::make_shared<const Settings>();
-        return {std::move(name), std::move(help), declared_properties(*defaults), defaults,
+        return {std::move(name),
+                std::move(help),
+                declared_properties(*defaults),
+                defaults,
                 [finish](const std::function<void(void*)>& configure) -> Product {
                     Settings settings;
                     configure(&settings);
                     return finish(std::move(settings));
+                },
+                [](const std::function<void(void*)>& configure) -> uint64_t {
+                    Settings settings;
+                    configure(&settings);
+                    if constexpr (requires { &Settings::least_bytes; }) return settings.least_bytes();
+                    return 0;
                 }};
     }
 

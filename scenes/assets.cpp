@@ -16,15 +16,36 @@ const Factory<Product>& factory_of(const Node& node, const Registry& registry,
         type.place(), [&]() -> auto& { return (registry.*find)(type.text()); });
 }
 
+/// Reads a node into the settings of a factory with these properties.
+auto settings_reader(const std::vector<PropertyInfo>& properties, const Node& node, SettingsContext context) {
+    return [&properties, &node, context](void* settings) {
+        if (node.is_text()) return;
+        node.read(Fields{known_key("type", "text", "Which one it is"), known_key("name", "text", "For people")} +
+                  property_fields(properties, settings, context));
+    };
+}
+
 template <class Product>
 Product make(const Factory<Product>& factory, const Node& node, SettingsContext context) {
-    return at_place(node.place(), [&] {
-        return factory.make([&](void* settings) {
-            if (!node.is_text())
-                node.read(
-                    Fields{known_key("type", "text", "Which one it is"), known_key("name", "text", "For people")} +
-                    property_fields(factory.properties, settings, context));
-        });
+    return at_place(node.place(), [&] { return factory.make(settings_reader(factory.properties, node, context)); });
+}
+
+/// Charges the least that each generated mesh and texture within a node will take.
+void charge_generated(const Node& node, const Registry& registry, MemoryBudget& budget) {
+    if (!node.mentions("generate")) return;
+    if (node.is_array())
+        return node.for_each([&](const Node& element) { charge_generated(element, registry, budget); });
+    node.for_each_member([&](const std::string& key, const Node& value) {
+        const std::optional<Node> type = key == "generate" && value.is_object() ? value.find("type") : std::nullopt;
+        if (!type || !type->is_text()) return charge_generated(value, registry, budget);
+        const auto charge = [&](const auto& factory) {
+            if (!factory.least_bytes) return;
+            at_place(value.place(),
+                     [&] { budget.charge(factory.least_bytes(settings_reader(factory.properties, value, {}))); });
+        };
+        const bool is_mesh = registry.meshes().contains(type->text());
+        if (is_mesh == registry.textures().contains(type->text())) return;  // Only its use can tell what is meant.
+        is_mesh ? charge(registry.mesh(type->text())) : charge(registry.texture(type->text()));
     });
 }
 
@@ -55,13 +76,14 @@ Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& r
       registry_(registry),
       options_(std::move(options)),
       budget_(options_.max_memory) {
-    // Their sizes are known unread, so too many are refused before the first is allocated.
+    // These sizes are known beforehand, so too many are refused before the first is allocated.
     MemoryBudget trial(options_.max_memory);
     for (const std::string& name : names_in("buffers")) {
         const Node buffer = root_.at("buffers").at(name);
         if (const std::optional<Node> bytes = buffer.is_object() ? buffer.find("bytes") : std::nullopt)
             at_place(bytes->place(), [&] { trial.charge(bytes->integer(0, largest_buffer)); });
     }
+    charge_generated(root_, registry_, trial);
 }
 
 std::optional<Node> Assets::entry(const char* table, const std::string& name) const {

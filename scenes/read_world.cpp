@@ -54,6 +54,7 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
     const auto read_particles = [&](const Node& settings) {
         ParticleSystem system;
         settings.read(property_fields(declared_properties(system), &system, {assets_.color_space()}));
+        assets_.budget().charge(system.mesh_bytes());
         return std::make_shared<const ParticleSystem>(system);
     };
     const auto read_properties = [&](const Node& values) {
@@ -91,6 +92,8 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
         if (!default_material_) default_material_ = make_material(assets_.registry().shader("blinn_phong"));
         object.material = default_material_;
     }
+    if (object.material && !object.mesh && !object.particles && !node.find("model"))
+        assets_.warn(node.at("material"), R"(this is not used without a "mesh", a "model" or "particles")");
     scene_.objects.push_back(std::move(object));
 
     if (node.find("model")) add_model_below(index, node);
@@ -192,6 +195,7 @@ void WorldReader::read_camera(const Node& node) {
               extension_fields(scene_.cameras.size() - 1));
     node.allow_one_of({"rotation", "look_at", "frame_from"});
     node.allow_one_of({"position", "frame_from"});
+    if (camera.up == Vec3f()) node.at("up").fail("this must not be zero");
     camera.place = node.place();
 
     if (frame_from) {

@@ -21,6 +21,8 @@ struct CombedFlow {
         properties.add("seed", &CombedFlow::seed, "Picks other waves");
     }
 
+    uint64_t least_bytes() const { return uint64_t{4} * size * size; }
+
     Image generate() const {
         const double leaning = host::sin_degrees(lean);
         return paint_texture(Vec2i(size), [&](Vec2f uv) {

@@ -12,6 +12,7 @@ struct DropFlipbook {
     int columns = 12, rows = 4, frame_width = 64;
 
     static void declare(Properties<DropFlipbook>& properties);
+    uint64_t least_bytes() const { return uint64_t{4} * columns * rows * frame_width * frame_width * tallness; }
     Image generate() const;
 };
 

@@ -13,6 +13,9 @@ namespace {
 
 constexpr int most_segments = 2048;
 
+/// A cell of a grid has a vertex of 12 numbers, and 6 indices.
+uint64_t grid_bytes(int columns, int rows) { return sizeof(float) * (12 + 6) * columns * rows; }
+
 /// (sine, cosine).
 Vec2f on_circle(double degrees) { return Vector<double, 2>{host::sin_degrees(degrees), host::cos_degrees(degrees)}; }
 
@@ -62,6 +65,8 @@ using Round = Segmented<64, 3>;
 
 template <int Axis>
 struct Sheet : Flat {
+    uint64_t least_bytes() const { return grid_bytes(segments, segments); }
+
     MeshData generate() const {
         Vec3f normal;
         normal[Axis] = 1;
@@ -113,6 +118,8 @@ struct Cube {
 };
 
 struct Sphere : Round {
+    uint64_t least_bytes() const { return grid_bytes(segments, segments / 2); }
+
     MeshData generate() const {
         MeshData mesh;
         add_spun(mesh, {segments, (segments + 1) / 2}, [](float v) {
@@ -152,6 +159,8 @@ struct Torus : Round {
         properties.add("thickness", &Torus::thickness, "The tube's diameter").range(0.001, 0.5);
     }
 
+    uint64_t least_bytes() const { return grid_bytes(segments, segments / 2); }
+
     MeshData generate() const {
         MeshData mesh;
         add_spun(mesh, {segments, std::max(3, segments / 2)}, [&](float v) {
@@ -171,6 +180,8 @@ struct Terrain : Segmented<128, 1> {
         properties.add("octaves", &Terrain::octaves, "Levels of finer detail").range(1, 8);
         properties.add("seed", &Terrain::seed, "Picks other hills");
     }
+
+    uint64_t least_bytes() const { return grid_bytes(segments, segments); }
 
     MeshData generate() const {
         // A vertex and its four neighbours each take a lane.

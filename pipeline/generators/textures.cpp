@@ -21,6 +21,8 @@ struct Square {
         properties.add("size", &Square::size, "Its width and height").range(1, 4096);
     }
 
+    uint64_t least_bytes() const { return uint64_t{4} * size * size; }
+
     /// As `paint_texture`, but 16 texels at a time: a row's padding has room for the last of them.
     template <class ColorAt>
     Image paint_colors(ColorAt color_at) const {

@@ -54,9 +54,10 @@ private:
 std::shared_ptr<const Deformation> deformation_of(const GltfDocument& document, const tinygltf::Primitive& primitive) {
     Deformation deformation;
     for (const std::map<std::string, int>& target : primitive.targets) {
-        deformation.morph_targets.push_back({document.attribute(target, "POSITION"),
-                                             document.attribute(target, "NORMAL"),
-                                             document.attribute(target, "TANGENT")});
+        deformation.morph_targets.push_back(
+            {document.attribute(target, "POSITION"), document.attribute(target, "NORMAL"),
+             document.attribute(target, "TANGENT"), document.attribute(target, "COLOR_0"),
+             document.attribute(target, "TEXCOORD_0"), document.attribute(target, "TEXCOORD_1")});
     }
     for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
         deformation.influences.push_back({document.attribute(primitive.attributes, fmt::format("JOINTS_{}", set)),

@@ -37,23 +37,6 @@ bool exists_beside_model(const std::string& path, void* /*user*/) {
     return std::filesystem::path(path).is_absolute() && std::filesystem::exists(path, ignored);
 }
 
-/// A line of warning for each.
-std::string ignored_parts(const tinygltf::Model& model) {
-    std::string lines;
-    if (std::ranges::any_of(model.textures, [](const tinygltf::Texture& texture) { return texture.source < 0; }))
-        lines += "\na texture without a source is ignored";
-    for (const tinygltf::Mesh& mesh : model.meshes) {
-        for (const tinygltf::Primitive& primitive : mesh.primitives) {
-            const auto morphs_more = [](const std::map<std::string, int>& target) {
-                return target.contains("COLOR_0") || target.contains("TEXCOORD_0") || target.contains("TEXCOORD_1");
-            };
-            if (std::ranges::any_of(primitive.targets, morphs_more))
-                lines += "\nmorph targets' colours and uvs are ignored";
-        }
-    }
-    return lines;
-}
-
 template <class Stored, class T>
 T component(const unsigned char* bytes, bool normalized) {
     Stored value{};
@@ -122,7 +105,9 @@ GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandl
     for (const std::string& name : model_.extensionsUsed) {
         if (!supported(name)) warnings += fmt::format("\nthe extension {} is not supported, and is ignored", name);
     }
-    pass_on_warnings(warnings + ignored_parts(model_), path, warn);
+    if (std::ranges::any_of(model_.textures, [](const tinygltf::Texture& texture) { return texture.source < 0; }))
+        warnings += "\na texture without a source is ignored";
+    pass_on_warnings(warnings, path, warn);
 }
 
 Place GltfDocument::place(std::string_view list, size_t index) const {

@@ -193,6 +193,7 @@ private:
                 Camera& camera = model_.cameras.emplace_back(camera_of(source));
                 camera.name = node.name.empty() ? source.name : node.name;
                 camera.parent = nodes_[index].own;
+                camera.place = document_.place("cameras", node.camera);
             });
         }
     }

@@ -113,6 +113,31 @@ TEST_CASE("what passes the memory limit is refused by its key, before it is allo
     CHECK(tessera("render scenes/a/red.json -o a.png --size 1024x1024 --max-memory 16MiB") == 0);
 }
 
+TEST_CASE("generated meshes, textures and particles are counted before the first is made") {
+    Shell tessera;
+    const auto refusal_of = [&](const std::string& object) {
+        std::string objects = object;
+        for (int copy = 0; copy < 200; ++copy) objects += "," + object;
+        tessera.write("many.json", R"({"camera": {}, "objects": [)" + objects + "]}");
+        const std::string capped = std::string(TESSERA_SANITIZE).empty() ? "ulimit -v 4194304; " : "";
+        CHECK(tessera.script(capped + "tessera render many.json -o a.png") == 2);
+        CHECK_HAS(tessera.err, "--max-memory");
+        return tessera.err;
+    };
+    CHECK_HAS(refusal_of(R"({"mesh": {"generate": {"type": "terrain", "segments": 2048}}})"),
+              "/objects/28/mesh/generate");
+    CHECK_HAS(refusal_of(R"({"mesh": "quad", "material": {"shader": "unlit", "properties": {"main_tex":
+                             {"generate": {"type": "noise", "size": 4096}}}}})"),
+              "/objects/128/material");
+    CHECK_HAS(refusal_of(R"({"particles": {"rate": 1e6, "lifetime": 1}})"), "/objects/30/particles");
+}
+
+TEST_CASE("a material that nothing is drawn with gets a warning") {
+    Shell tessera;
+    CHECK(tessera(R"(render scenes/a/red.json -o a.png --set '/objects=[{"material": {"shader": "unlit"}}]')") == 0);
+    CHECK_HAS(tessera.err, "/objects/0/material");
+}
+
 TEST_CASE("a full disk, a closed pipe or a kill leaves every file whole") {
     Shell tessera;
     tessera("render scenes/a/red.json -o kept.pfm");

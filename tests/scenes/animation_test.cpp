@@ -38,15 +38,18 @@ public:
              {"channels", {{{"sampler", 0}, {"target", {{"node", node}, {"path", path}}}}}}});
     }
 
-    /// Left, bottom, right and top, to an eighth.
-    Vec4f extent_at(double time, const std::vector<std::string>& changes = {}) {
+    Pixels image_at(double time, const std::vector<std::string>& changes = {}) {
         gltf["buffers"] = {{{"uri", "data.bin"}, {"byteLength", bytes_.size()}}};
         folder_.write("data.bin", bytes_);
         folder_.write("square.gltf", gltf.dump());
         const char* const scene = R"({"size": [80, 80], "ambient": [1, 1, 1], "objects": [{"model": "square.gltf"}],
                                       "camera": {"position": [0, 0, 9], "orthographic_size": 5}})";
-        const Pixels image =
-            render(parse_scene(scene, folder_ / "scene.json", registry(), {.overrides = changes}), {.time = time});
+        return render(parse_scene(scene, folder_ / "scene.json", registry(), {.overrides = changes}), {.time = time});
+    }
+
+    /// Left, bottom, right and top, to an eighth.
+    Vec4f extent_at(double time, const std::vector<std::string>& changes = {}) {
+        const Pixels image = image_at(time, changes);
         Bounds seen;
         for (int i = 0; i < 80 * 80; ++i) {
             if (image.values[i].x > 0) seen.add(Vec3f(Vec3i{i % 80 - 40, 39 - i / 80, 0}));
@@ -97,6 +100,20 @@ TEST_CASE("morph targets take the mesh's weights, the node's, or an animation's"
     CHECK(square.extent_at(0) == Vec4f{0, 0, 1, 3});
     square.animate(0, "weights", "LINEAR", square.accessor("SCALAR", 4, {0, 0, 2, 1}));
     CHECK(square.extent_at(2) == Vec4f{0, 0, 3, 2});
+}
+
+TEST_CASE("a morph target changes colours as it does positions") {
+    const auto four_times = [](MovingSquare& square, float r, float g, float b) {
+        return square.accessor("VEC3", 4, {r, g, b, r, g, b, r, g, b, r, g, b});
+    };
+    MovingSquare morphed, plain;
+    morphed.primitive()["attributes"]["COLOR_0"] = four_times(morphed, 1, 0, 0);
+    morphed.primitive()["targets"] = {{{"COLOR_0", four_times(morphed, -1, 0, 2)}}};
+    morphed.gltf["meshes"][0]["weights"] = {0.25};
+    plain.primitive()["attributes"]["COLOR_0"] = four_times(plain, 0.75f, 0, 0.5f);
+    const Vec4f inside = morphed.image_at(0)(44, 36);
+    CHECK(inside == plain.image_at(0)(44, 36));
+    CHECK(inside.z > inside.y);
 }
 
 TEST_CASE("a skin follows its joints, under the model's transform and not its own node's") {
