@@ -47,11 +47,17 @@ void print_threads(const Settings& settings) {
         const Scene scene = workload.build(built_in_registry(), image_size);
         Renderer renderer;
         const auto frame = [&] { renderer.render(scene); };
-        frame();
+        // New threads start asleep and with cold caches, so each timed frame follows an untimed one.
+        const auto measure_on = [&](int threads, Timings& timings) {
+            with_threads(threads, [&] {
+                frame();
+                timings.measure(frame);
+            });
+        };
         Timings one, two;
         for (int round = 0; round < settings.rounds; ++round) {
-            with_threads(1, [&] { one.measure(frame); });
-            with_threads(2, [&] { two.measure(frame); });
+            measure_on(1, one);
+            measure_on(2, two);
         }
         const TaskProfile profile(frame);
         fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n", workload.name,
