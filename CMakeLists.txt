@@ -11,9 +11,10 @@ option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(TESSERA_UNITY_BUILD "Compile a folder as one unit, which halves a whole build" ON)
 set(TESSERA_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
-# Unoptimised, wide code is about a hundred times slower, which nobody who leaves the type open wants.
+# Unoptimised, wide code is about a hundred times slower, which nobody who leaves the type open wants. The type
+# itself stays empty, since an including project installs only the parts of its own type.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release)
+    string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
 include(cmake/TesseraFunctions.cmake)

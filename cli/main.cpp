@@ -46,7 +46,7 @@ void add_engine_options(CLI::App& command, EngineArguments& engine) {
         ->capture_default_str();
     command
         .add_option("--max-memory", engine.max_memory,
-                    "For a scene's textures, meshes, buffers and targets (default: 8GiB)")
+                    "For a scene's textures, meshes, particles, buffers and targets (default: 8GiB)")
         ->transform(CLI::AsSizeValue(false).description(""))
         ->type_name("SIZE");
 }

@@ -79,6 +79,10 @@ PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_worl
     for (size_t i = 0; i < std::min(deformation.morph_targets.size(), object.morph_weights.size()); ++i) {
         morph(mesh, deformation.morph_targets[i], object.morph_weights[i].at(time));
     }
+    const auto has_colors = [](const Deformation::MorphTarget& target) { return !target.colors.empty(); };
+    if (std::ranges::any_of(deformation.morph_targets, has_colors)) {
+        for (float& channel : mesh.colors.values) channel = std::clamp(channel, 0.0f, 1.0f);
+    }
     if (object.skin.empty() || deformation.influences.empty()) {
         return {Placement::of(to_world), &object, index, std::make_shared<const Mesh>(std::move(mesh))};
     }

@@ -55,8 +55,6 @@ struct GBufferInputs {
         properties.include(&GBufferInputs::camera);
     }
 
-    GBufferPoint read(const Vec2& uv) const { return with_material(read_shape(uv), uv); }
-
     /// All but what the first two targets hold, which only a pixel that a light reaches has use for.
     GBufferPoint read_shape(const Vec2& uv) const {
         // Depth comes first, since the longest chain of arithmetic waits for it.

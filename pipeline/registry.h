@@ -15,7 +15,7 @@ struct Factory {
     std::function<Product(const std::function<void(void*)>& configure)> make;
     /// Likewise, but it only tells how much memory the product will take at least, so that too much can be refused
     /// before any is made. That is the settings' `uint64_t least_bytes() const`, or 0 if they have none.
-    std::function<uint64_t(const std::function<void(void*)>& configure)> least_bytes{};
+    std::function<uint64_t(const std::function<void(void*)>& configure)> least_bytes = [](const auto&) { return 0; };
 
     /// `finish` turns the settings into the product.
     template <class Settings, class Finish>
@@ -68,13 +68,13 @@ public:
             return std::make_shared<const FeatureType>(std::move(feature));
         }));
     }
-    /// `Generator` has `MeshData generate() const`.
+    /// `Generator` has `MeshData generate() const`, and may have `least_bytes`.
     template <class Generator>
     void add_mesh(std::string name, std::string help) {
         add(MeshFactory::of<Generator>(std::move(name), std::move(help),
                                        [](const Generator& it) { return it.generate(); }));
     }
-    /// `Generator` has `Image generate() const`.
+    /// `Generator` has `Image generate() const`, and may have `least_bytes`.
     template <class Generator>
     void add_texture(std::string name, std::string help) {
         add(TextureFactory::of<Generator>(std::move(name), std::move(help),

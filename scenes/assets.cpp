@@ -30,22 +30,28 @@ Product make(const Factory<Product>& factory, const Node& node, SettingsContext 
     return at_place(node.place(), [&] { return factory.make(settings_reader(factory.properties, node, context)); });
 }
 
+/// Is 0 for a faulty generator. Its use tells the fault better, since that knows whether a mesh or a texture is meant.
+uint64_t least_bytes_of(const Node& generator, const Registry& registry) {
+    const auto ask = [&](const auto& factory) {
+        return factory.least_bytes(settings_reader(factory.properties, generator, {}));
+    };
+    try {
+        const std::string type = generator.at("type").text();
+        return registry.meshes().contains(type) ? ask(registry.mesh(type)) : ask(registry.texture(type));
+    } catch (const Error&) {
+        return 0;
+    }
+}
+
 /// Charges the least that each generated mesh and texture within a node will take.
 void charge_generated(const Node& node, const Registry& registry, MemoryBudget& budget) {
     if (!node.mentions("generate")) return;
     if (node.is_array())
         return node.for_each([&](const Node& element) { charge_generated(element, registry, budget); });
     node.for_each_member([&](const std::string& key, const Node& value) {
-        const std::optional<Node> type = key == "generate" && value.is_object() ? value.find("type") : std::nullopt;
-        if (!type || !type->is_text()) return charge_generated(value, registry, budget);
-        const auto charge = [&](const auto& factory) {
-            if (!factory.least_bytes) return;
-            at_place(value.place(),
-                     [&] { budget.charge(factory.least_bytes(settings_reader(factory.properties, value, {}))); });
-        };
-        const bool is_mesh = registry.meshes().contains(type->text());
-        if (is_mesh == registry.textures().contains(type->text())) return;  // Only its use can tell what is meant.
-        is_mesh ? charge(registry.mesh(type->text())) : charge(registry.texture(type->text()));
+        if (key == "generate" && value.is_object())
+            at_place(value.place(), [&] { budget.charge(least_bytes_of(value, registry)); });
+        if (key != "description") charge_generated(value, registry, budget);
     });
 }
 

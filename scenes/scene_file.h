@@ -18,7 +18,7 @@ struct LoadOptions {
     /// The number or the name of a model's own camera, which then replaces the scene's pose and lens.
     std::string model_camera{};
     WarningHandler warn = [](const std::string&) {};
-    /// In bytes, for the scene's textures, meshes, buffers and targets together.
+    /// In bytes, for the scene's textures, meshes, particles, buffers and targets together.
     uint64_t max_memory = default_max_memory;
 };
 

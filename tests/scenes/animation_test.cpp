@@ -102,15 +102,20 @@ TEST_CASE("morph targets take the mesh's weights, the node's, or an animation's"
     CHECK(square.extent_at(2) == Vec4f{0, 0, 3, 2});
 }
 
-TEST_CASE("a morph target changes colours as it does positions") {
+TEST_CASE("a morph target changes colours, which then are clamped") {
     const auto four_times = [](MovingSquare& square, float r, float g, float b) {
         return square.accessor("VEC3", 4, {r, g, b, r, g, b, r, g, b, r, g, b});
     };
     MovingSquare morphed, plain;
     morphed.primitive()["attributes"]["COLOR_0"] = four_times(morphed, 1, 0, 0);
-    morphed.primitive()["targets"] = {{{"COLOR_0", four_times(morphed, -1, 0, 2)}}};
+    morphed.primitive()["targets"] = {{{"COLOR_0", four_times(morphed, -1, 0, 8)}}};
     morphed.gltf["meshes"][0]["weights"] = {0.25};
-    plain.primitive()["attributes"]["COLOR_0"] = four_times(plain, 0.75f, 0, 0.5f);
+    plain.primitive()["attributes"]["COLOR_0"] = four_times(plain, 0.75f, 0, 1);
+    for (MovingSquare* square : {&morphed, &plain}) {
+        square->gltf["materials"] = Json::parse(R"([{"pbrMetallicRoughness": {"baseColorFactor": [0.25, 0.25, 0.25, 1]},
+                                                     "extensions": {"KHR_materials_unlit": {}}}])");
+        square->primitive()["material"] = 0;
+    }
     const Vec4f inside = morphed.image_at(0)(44, 36);
     CHECK(inside == plain.image_at(0)(44, 36));
     CHECK(inside.z > inside.y);

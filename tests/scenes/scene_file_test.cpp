@@ -49,6 +49,7 @@ TEST_CASE("a wrong value gets its place and the cause") {
     CHECK_ERROR(with("/camera/position=[1, 2]"), "/camera/position", "a list of 3 numbers, but found a list of 2");
     CHECK_ERROR(with("/camera/position=[1, 2, 1e99]"), "/camera/position/2");
     CHECK_ERROR(with("/camera/position=[0, 0, 0]"), "/camera", "its own position");
+    CHECK_ERROR(with(R"(/textures/t={"generate": {"type": "terrain", "size": 8}})"), "/textures/t/generate/type");
     CHECK_ERROR(with("/camera/up=[0, 0, 0]"), "/camera/up", "zero");
     CHECK_ERROR(with("/camera/far=0.3"), "/camera", "less than far");
     CHECK_ERROR(with("/camera/background=#12345"), "/camera/background", "#rrggbb");
