@@ -16,6 +16,7 @@ set(TESSERA_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
+set(TESSERA_IS_RELEASE "$<OR:$<CONFIG:Release>,$<CONFIG:>>")
 
 include(cmake/TesseraFunctions.cmake)
 include(cmake/CompilerFlags.cmake)

@@ -2,5 +2,5 @@ add_executable(tessera_cli commands.cpp compare.cpp inspect.cpp main.cpp render.
 add_executable(Tessera::cli ALIAS tessera_cli)
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera EXPORT_NAME cli)
 tessera_compile_options(tessera_cli baseline)
-target_compile_options(tessera_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tessera_cli PRIVATE $<${TESSERA_IS_RELEASE}:-O1>)
 target_link_libraries(tessera_cli PRIVATE tessera CLI11::CLI11 fmt::fmt)

@@ -40,7 +40,7 @@ function(tessera_compile_header header optimization)
     set(source ${PROJECT_BINARY_DIR}/header_libraries/${header}.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT "${defines}\n#include <${header}>\n")
     target_sources(tessera_header_libraries PRIVATE ${source})
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${optimization}>)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<${TESSERA_IS_RELEASE}:${optimization}>)
 endfunction()
 
 # Without SIMD, JPEG decodes through the same code on every processor.

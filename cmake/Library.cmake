@@ -17,7 +17,7 @@ function(tessera_add_objects target instruction_set)
 endfunction()
 
 tessera_add_objects(tessera_objects baseline)
-target_compile_options(tessera_objects PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O2>)
+target_compile_options(tessera_objects PRIVATE $<${TESSERA_IS_RELEASE}:-O2>)
 
 foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     tessera_add_objects(tessera_wide_${instruction_set} ${instruction_set})
