@@ -23,6 +23,16 @@ inline void parallel_ranges(size_t count, size_t per_task, const std::function<v
                  [&](size_t index, int) { task(index * per_task, std::min(count, (index + 1) * per_task)); });
 }
 
+/// The same for an image's rows: `task(layer, top, bottom)` gets a band of one layer at a time. `top` is even.
+inline void parallel_bands(int layers, int height, const std::function<void(int layer, int top, int bottom)>& task) {
+    constexpr int rows_per_task = 16;
+    const int bands = (height + rows_per_task - 1) / rows_per_task;
+    parallel_for(static_cast<size_t>(bands) * layers, [&](size_t index, int) {
+        const int top = static_cast<int>(index) % bands * rows_per_task;
+        task(static_cast<int>(index) / bands, top, std::min(height, top + rows_per_task));
+    });
+}
+
 /// For each outermost `parallel_for`, the milliseconds of each of its tasks.
 using TaskTimes = std::vector<std::vector<double>>;
 /// For the benchmark: does the work with its loops run on this thread alone.

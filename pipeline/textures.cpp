@@ -19,12 +19,8 @@ std::shared_ptr<Image> make_texture(Format format, const Image& first, int layer
         .format = format, .width = first.width(), .height = first.height(), .kind = use.kind, .layers = layers};
     if (use.mipmaps) desc.levels = desc.full_mip_count();
     auto texture = std::make_shared<Image>(desc);
-    constexpr int rows_per_task = 32;
-    const int bands = (desc.height + rows_per_task - 1) / rows_per_task;
-    parallel_for(static_cast<size_t>(bands) * layers, [&](size_t task, int) {
-        const int top = static_cast<int>(task) % bands * rows_per_task;
-        for (int y = top; y < std::min(desc.height, top + rows_per_task); ++y)
-            fill_row(*texture, y, static_cast<int>(task) / bands);
+    parallel_bands(layers, desc.height, [&](int layer, int top, int bottom) {
+        for (int y = top; y < bottom; ++y) fill_row(*texture, y, layer);
     });
     generate_mips(*texture);
     return texture;

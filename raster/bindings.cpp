@@ -10,14 +10,11 @@ std::span<const std::byte> Bindings::bind(Handle<Constants> constants, bool deri
     const std::span<const std::byte> bytes = list_.bytes_of(constants);
     auto* bound = static_cast<std::byte*>(memory_.allocate(bytes.size(), alignof(void*)));
     std::memcpy(bound, bytes.data(), bytes.size());
-    auto& [resources, views] = last_[derivatives ? 1 : 0];
-    if (resources.change_to(list_, constants)) {
-        views.clear();
-        for (const ResourceSlots::Slot& slot : resources.slots())
-            views.push_back(view_of(constants, *slot.property, derivatives));
+    for (const PropertyInfo& property : list_.program_of(constants).properties) {
+        if (!is_resource(property.type)) continue;
+        const void* view = view_of(constants, property, derivatives);
+        std::memcpy(bound + property.offset, &view, sizeof view);
     }
-    for (size_t i = 0; i < views.size(); ++i)
-        std::memcpy(bound + resources.slots()[i].property->offset, &views[i], sizeof views[i]);
     return known->second = {bound, bytes.size()};
 }
 

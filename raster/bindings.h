@@ -6,7 +6,6 @@
 #include <tessera/raster/command_list.h>
 
 #include "raster/bound_image.h"
-#include "raster/resource_slots.h"
 
 namespace tessera {
 
@@ -28,12 +27,6 @@ private:
     std::map<uint32_t, BufferView> buffers_;
 
     std::unordered_map<uint64_t, std::span<const std::byte>> bound_;  ///< By handle, and `derivatives`.
-
-    struct LastBound {
-        ResourceSlots resources;
-        std::vector<const void*> views;
-    };
-    std::array<LastBound, 2> last_;  ///< Without derivatives, and with.
 };
 
 }  // namespace tessera

@@ -13,9 +13,8 @@ uint64_t dispatch_kernel(const ProgramCode& code, const void* constants, Vec3i g
     const size_t batches_per_row = (size.x + lane_count - 1) / lane_count;
     const size_t batches = batches_per_row * size.y * size.z;
 
-    parallel_for((batches + batches_per_task - 1) / batches_per_task, [&](size_t task, int) {
-        for (size_t batch = task * batches_per_task; batch < std::min(batches, (task + 1) * batches_per_task);
-             ++batch) {
+    parallel_ranges(batches, batches_per_task, [&](size_t first, size_t end) {
+        for (size_t batch = first; batch < end; ++batch) {
             const auto row = static_cast<int>(batch / batches_per_row);
             const Int x = lane_index() + batch % batches_per_row * lane_count;
             const Invocation invocation{{x, row % size.y, row / size.y}, x + row * size.x, x < size.x};

@@ -12,6 +12,7 @@
 #include "raster/compute.h"
 #include "raster/pixel_trace.h"
 #include "raster/render_pass.h"
+#include "raster/resource_slots.h"
 #include "raster/validation.h"
 
 namespace tessera {

@@ -7,8 +7,6 @@
 namespace tessera {
 namespace {
 
-constexpr int rows_per_task = 16;
-
 /// The texels of the level above that one texel covers, along one axis.
 struct Box {
     int first, count;
@@ -58,10 +56,8 @@ void filter_rows(Image& image, Subresource part, int top, int bottom) {
 void generate_mips(Image& image) {
     for (int index = 1; index < image.desc().levels; ++index) {
         const Image::Level& level = image.level(index);
-        const int bands = (level.height + rows_per_task - 1) / rows_per_task;
-        parallel_for(static_cast<size_t>(bands) * level.layers, [&](size_t task, int) {
-            const int layer = static_cast<int>(task) / bands, top = static_cast<int>(task) % bands * rows_per_task;
-            filter_rows(image, {index, layer}, top, std::min(level.height, top + rows_per_task));
+        parallel_bands(level.layers, level.height, [&](int layer, int top, int bottom) {
+            filter_rows(image, {index, layer}, top, bottom);
         });
     }
 }

@@ -51,6 +51,13 @@ struct MeshData {
     VertexStream second_uvs{};
     std::vector<uint32_t> indices{};
     Topology topology = Topology::triangles;
+
+    size_t bytes() const {
+        size_t sum = indices.size() * sizeof(uint32_t);
+        for (const VertexStream* stream : {&positions, &normals, &tangents, &colors, &uvs, &second_uvs})
+            sum += stream->values.size() * sizeof(float);
+        return sum;
+    }
 };
 
 /// Mesh data that has been checked, and no longer changes.

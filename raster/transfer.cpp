@@ -6,17 +6,9 @@
 namespace tessera {
 namespace {
 
-constexpr int rows_per_task = 16;
-
-template <class Task>
-void for_each_band(int height, Task task) {
-    parallel_ranges(height, rows_per_task,
-                    [&](size_t top, size_t bottom) { task(static_cast<int>(top), static_cast<int>(bottom)); });
-}
-
 uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destination, Vec2i corner, int samples) {
     const size_t row_bytes = static_cast<size_t>(rect.width) * source.pixel_bytes;
-    for_each_band(rect.height, [&](int top, int bottom) {
+    parallel_bands(1, rect.height, [&](int, int top, int bottom) {
         for (int sample = 0; sample < samples; ++sample) {
             for (int y = top; y < bottom; ++y) {
                 std::memcpy(destination.at(corner.x, corner.y + y, sample), source.at(rect.x, rect.y + y, sample),
@@ -109,7 +101,7 @@ uint64_t resolve_image(const Image& source, Image& destination, Subresource to) 
         return copy_image(source, {}, {0, 0, source.width(), source.height()}, destination, to, {0, 0});
     }
     const Plane from = source.plane(), into = destination.plane(to);
-    for_each_band(from.height, [&](int top, int bottom) {
+    parallel_bands(1, from.height, [&](int, int top, int bottom) {
         with_format(source.format(), [&]<Format format, int bytes>() {
             for (int y = top; y < bottom; y += 2) {
                 for (int x = 0; x < from.width; x += 8) {

@@ -7,11 +7,7 @@
 namespace tessera {
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget) {
-    size_t words = data.indices.size();
-    for (const VertexStream* stream :
-         {&data.positions, &data.normals, &data.tangents, &data.colors, &data.uvs, &data.second_uvs})
-        words += stream->values.size();
-    budget.charge(words * sizeof(float));
+    budget.charge(data.bytes());
     return std::make_shared<const Mesh>(std::move(data));
 }
 

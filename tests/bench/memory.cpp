@@ -47,13 +47,7 @@ double size_of_resources(const CommandList& list) {
     for_each_resource<Image>(list, [&](const Image& image) { sizes[&image] = image.desc().bytes(); });
     for_each_resource<TextureBinding>(
         list, [&](const TextureBinding& it) { sizes[it.image.get()] = it.image->desc().bytes(); });
-    for_each_resource<Mesh>(list, [&](const Mesh& mesh) {
-        const MeshData& data = mesh.data();
-        sizes[&mesh] = data.indices.size() * sizeof(uint32_t);
-        for (const VertexStream* stream :
-             {&data.positions, &data.normals, &data.tangents, &data.colors, &data.uvs, &data.second_uvs})
-            sizes[&mesh] += stream->values.size() * sizeof(float);
-    });
+    for_each_resource<Mesh>(list, [&](const Mesh& mesh) { sizes[&mesh] = mesh.data().bytes(); });
     double sum = 0;
     for (const auto& entry : sizes) sum += static_cast<double>(entry.second) / mebibyte;
     return sum;
