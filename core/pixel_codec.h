@@ -94,15 +94,8 @@ TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
     if (const uint32_t first = lane_of(word, 0); all(word == first))
         return {srgb_table[first & 0xff], srgb_table[first >> 8 & 0xff], srgb_table[first >> 16 & 0xff],
                 from_unorm<8>(word, 24)};
-#if defined(TESSERA_AVX512)
-    const auto channel = [&](int c) { return as_float(gather_words(srgb_table.data(), bit_field<8>(word, 8 * c))); };
-#else
-    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof word>>(lanes_of(word));
-    const auto channel = [&](int c) {
-        return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + c]]; });
-    };
-#endif
-    return {channel(0), channel(1), channel(2), from_unorm<8>(word, 24)};
+    const Vec2 red_blue = linear_of_even_bytes(word);
+    return {red_blue.x, linear_of_even_bytes(word >> 8).x, red_blue.y, from_unorm<8>(word, 24)};
 }
 
 /// For r32ui, red holds the integer's bits.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include "core/lanes.h"
 
 namespace tessera {
 
@@ -18,4 +18,41 @@ inline constexpr std::array<float, 256> srgb_table = [] {
     return table;
 }();
 
+inline namespace TESSERA_ISA {
+
+/// The linear values of the codes in bytes 0 and 2 of each lane.
+TESSERA_INLINE Vec2 linear_of_even_bytes(const Uint& codes) {
+#if defined(TESSERA_AVX512)
+    // Permuting is quicker than gathering, on AMD's processors several times. One step picks among 64 half words.
+    alignas(64) static constexpr auto halves = [] {
+        std::array<std::array<uint16_t, 256>, 2> split{};
+        for (size_t i = 0; i < 512; ++i)
+            split[i % 2][i / 2] = static_cast<uint16_t>(std::bit_cast<uint32_t>(srgb_table[i / 2]) >> i % 2 * 16);
+        return split;
+    }();
+    const auto index = __m512i(codes.part[0]);
+    const __mmask32 has_64 = _mm512_movepi16_mask(_mm512_slli_epi16(index, 9)),
+                    has_128 = _mm512_movepi16_mask(_mm512_slli_epi16(index, 8));
+    const auto look_up = [&](const std::array<uint16_t, 256>& table) {
+        const auto among_64 = [&](size_t first) {
+            return _mm512_permutex2var_epi16(read<__m512i>(&table[first]), index, read<__m512i>(&table[first + 32]));
+        };
+        const auto among_128 = [&](size_t first) {
+            return _mm512_mask_blend_epi16(has_64, among_64(first), among_64(first + 64));
+        };
+        return native::from_parts<Uint>(
+            [&](int) { return Uint::Part(_mm512_mask_blend_epi16(has_128, among_128(0), among_128(128))); });
+    };
+    const Uint low = look_up(halves[0]), high = look_up(halves[1]);
+    return {as_float(high << 16 | (low & 0xffff)), as_float((high & 0xffff'0000) | low >> 16)};
+#else
+    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof codes>>(lanes_of(codes));
+    const auto of_byte = [&](int byte) {
+        return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + byte]]; });
+    };
+    return {of_byte(0), of_byte(2)};
+#endif
+}
+
+}  // namespace TESSERA_ISA
 }  // namespace tessera

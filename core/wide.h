@@ -160,7 +160,7 @@ TESSERA_INLINE Result from_parts(F f) {
 
 /// A truth value in each lane. Branch on it with `select`, `when` or `loop`.
 struct alignas(64) Mask {
-    native::Ints part[native::parts];
+    mutable native::Ints part[native::parts];  // As in Wide.
 
     Mask() = default;
     template <std::same_as<bool> Bool>
@@ -193,7 +193,8 @@ struct alignas(64) Wide {
     using Part = native::Of<T>;
     static constexpr bool integral = std::is_integral_v<T>;
 
-    Part part[native::parts];
+    // Nothing changes a const one. But without `mutable`, g++ 12 also writes each const local to the stack.
+    mutable Part part[native::parts];
 
     Wide() = default;
     /// The same number in every lane. An integer is never made from a float unasked: use `to_int`.

@@ -117,7 +117,7 @@ private:
         });
     }
 
-    Doubles piece_[pieces];
+    mutable Doubles piece_[pieces];  // As in Wide.
 };
 
 }  // namespace TESSERA_ISA

@@ -98,8 +98,13 @@ public:
                         down = to_float(f.down) * (1.0f / full_weight);
             // No texel is infinite, and in this form equal ones blend to themselves.
             const auto lerp = [](const Vec4& a, const Vec4& b, const Float& t) { return a + (b - a) * t; };
-            return lerp(lerp(decoded(top[0]), decoded(top[1]), across),
-                        lerp(decoded(bottom[0]), decoded(bottom[1]), across), down);
+            const auto along_row = [&](const PixelWords& row) {
+                const Vec2 left = linear_of_even_bytes(row[0]), right = linear_of_even_bytes(row[1]);
+                const Vec2 greens = linear_of_even_bytes((row[0] >> 8 & 0xff) | (row[1] << 8 & 0xff0000));
+                return lerp({left.x, greens.x, left.y, from_unorm<8>(row[0], 24)},
+                            {right.x, greens.y, right.y, from_unorm<8>(row[1], 24)}, across);
+            };
+            return lerp(along_row(top), along_row(bottom), down);
         } else {
             return blend_bytes(top, bottom, as_uint(f.across.weight), to_float(f.down));
         }
