@@ -2,7 +2,7 @@
 #pragma once
 
 #include "raster/compare.h"
-#include "raster/texel_access.h"
+#include "raster/texel_window.h"
 
 namespace tessera {
 inline namespace TESSERA_ISA {
@@ -12,17 +12,29 @@ TESSERA_INLINE Vec4 blend_taps(const Vec4& first, const Vec4& second, const Int&
     return select(weight == 0, first, mix(first, second, to_float(weight) * (1.0f / full_weight)));
 }
 
-/// The 2x2 texels of a bilinear sample: the indices of their two rows, and the taps within and between those.
+/// The 2x2 texels of a bilinear sample, in the layer that begins at the index `start`.
 struct Footprint {
-    Int top, bottom;
-    Taps across;
-    Int down;
-    bool side_by_side;  ///< In every lane, the second tap is the texel after the first.
+    const LevelLayout& level;
+    const Int& start;
+    Taps across, down;
+    bool inside;  ///< No lane wraps, so each second tap is the texel after the first.
 
-    /// The two taps of one row, for texels of four bytes.
-    TESSERA_INLINE PixelWords load_row(const std::byte* pixels, const Int& start) const {
-        if (side_by_side) return load_texels<4, 2>(pixels, start + across.first);
-        return {load_apart(pixels, start + across.first), load_apart(pixels, start + across.second)};
+    TESSERA_INLINE Int top() const { return start + down.first * level.row_stride; }
+    TESSERA_INLINE Int bottom() const {
+        return inside ? top() + level.row_stride : start + down.second * level.row_stride;
+    }
+
+    /// For texels of four bytes.
+    TESSERA_INLINE FourTexels load(const std::byte* pixels) const {
+        if (!inside) {
+            return {load_apart(pixels, top() + across.first), load_apart(pixels, top() + across.second),
+                    load_apart(pixels, bottom() + across.first), load_apart(pixels, bottom() + across.second)};
+        }
+        if (FourTexels texels; load_from_window(pixels, level, start, {across.first, down.first}, texels))
+            return texels;
+        const PixelWords upper = load_texels<4, 2>(pixels, top() + across.first),
+                         lower = load_texels<4, 2>(pixels, bottom() + across.first);
+        return {upper[0], upper[1], lower[0], lower[1]};
     }
 
     [[gnu::noinline]] static Uint load_apart(const std::byte* pixels, const Int& index) {
@@ -48,8 +60,8 @@ public:
             const Vec4 left = at(start + f.across.first);
             return any(f.across.weight != 0) ? blend_taps(left, at(start + f.across.second), f.across.weight) : left;
         };
-        const Vec4 top = row(f.top);
-        return any(f.down != 0) ? blend_taps(top, row(f.bottom), f.down) : top;
+        const Vec4 top = row(f.top());
+        return any(f.down.weight != 0) ? blend_taps(top, row(f.bottom()), f.down.weight) : top;
     }
 
 private:
@@ -66,11 +78,10 @@ public:
     TESSERA_INLINE Vec4 at(const Int& index) const { return compared(load_texels<4>(image_.pixels, index)[0]); }
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
-        const auto row = [&](const Int& start) {
-            const PixelWords pair = f.load_row(image_.pixels, start);
-            return blend_taps(compared(pair[0]), compared(pair[1]), f.across.weight);
-        };
-        return blend_taps(row(f.top), row(f.bottom), f.down);
+        const FourTexels texels = f.load(image_.pixels);
+        return blend_taps(blend_taps(compared(texels.top_left), compared(texels.top_right), f.across.weight),
+                          blend_taps(compared(texels.bottom_left), compared(texels.bottom_right), f.across.weight),
+                          f.down.weight);
     }
 
 private:
@@ -91,41 +102,47 @@ public:
     TESSERA_INLINE Vec4 at(const Int& index) const { return decoded(load_texels<4>(pixels_, index)[0]); }
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
-        if (all((f.across.weight | f.down) == 0)) return at(f.top + f.across.first);
-        const PixelWords top = f.load_row(pixels_, f.top), bottom = f.load_row(pixels_, f.bottom);
-        if constexpr (Srgb) {
-            const Float across = to_float(f.across.weight) * (1.0f / full_weight),
-                        down = to_float(f.down) * (1.0f / full_weight);
-            // No texel is infinite, and in this form equal ones blend to themselves.
-            const auto lerp = [](const Vec4& a, const Vec4& b, const Float& t) { return a + (b - a) * t; };
-            const auto along_row = [&](const PixelWords& row) {
-                const Vec2 left = linear_of_even_bytes(row[0]), right = linear_of_even_bytes(row[1]);
-                const Vec2 greens = linear_of_even_bytes((row[0] >> 8 & 0xff) | (row[1] << 8 & 0xff0000));
-                return lerp({left.x, greens.x, left.y, from_unorm<8>(row[0], 24)},
-                            {right.x, greens.y, right.y, from_unorm<8>(row[1], 24)}, across);
-            };
-            return lerp(along_row(top), along_row(bottom), down);
-        } else {
-            return blend_bytes(top, bottom, as_uint(f.across.weight), to_float(f.down));
-        }
+        if (all((f.across.weight | f.down.weight) == 0)) return at(f.top() + f.across.first);
+        const FourTexels texels = f.load(pixels_);
+        if constexpr (Srgb) return blend_in_linear_light(texels, f.across.weight, f.down.weight);
+        return blend_bytes(texels, as_uint(f.across.weight), to_float(f.down.weight));
     }
 
 private:
     TESSERA_INLINE static Vec4 decoded(const Uint& word) { return Srgb ? from_rgba8_srgb(word) : from_rgba8(word); }
 
+    TESSERA_INLINE static Vec4 blend_in_linear_light(const FourTexels& texels, const Int& across, const Int& down) {
+        // No texel is infinite, and in this form equal ones blend to themselves.
+        const auto lerp = [](const Vec4& a, const Vec4& b, const Int& weight) {
+            return a + (b - a) * (to_float(weight) * (1.0f / full_weight));
+        };
+        const auto along_row = [&](const Uint& left, const Uint& right) {
+            const Vec2 left_rb = linear_of_even_bytes(left), right_rb = linear_of_even_bytes(right);
+            const Vec2 greens = linear_of_even_bytes((left >> 8 & 0xffff) | (right << 8 & 0xffff'0000));
+            return lerp({left_rb.x, greens.x, left_rb.y, from_unorm<8>(left, 24)},
+                        {right_rb.x, greens.y, right_rb.y, from_unorm<8>(right, 24)}, across);
+        };
+        // The lookups are slow, and an area of one colour needs but three.
+        const uint32_t first = lane_of(texels.top_left, 0);
+        if (all(((texels.top_left ^ first) | (texels.top_right ^ first) | (texels.bottom_left ^ first) |
+                 (texels.bottom_right ^ first)) == 0))
+            return decoded(first);
+        return lerp(along_row(texels.top_left, texels.top_right), along_row(texels.bottom_left, texels.bottom_right),
+                    down);
+    }
+
     /// Exact until the one rounding at the end. A byte times a weight fits 16 bits, so each word blends two channels
     /// at once along the row, and the blend between the rows still fits a float's 24.
-    TESSERA_INLINE static Vec4 blend_bytes(const PixelWords& top, const PixelWords& bottom, const Uint& across,
-                                           const Float& down) {
+    TESSERA_INLINE static Vec4 blend_bytes(const FourTexels& texels, const Uint& across, const Float& down) {
         using Halves = native::Of<uint16_t, 2 * native::width>;
         const Uint right_weight = across | across << 16, left_weight = 0x0100'0100 - right_weight;
-        const auto along_row = [&](const PixelWords& row, int shift) {
+        const auto along_row = [&](const Uint& left, const Uint& right, int shift) {
             return native::from_parts<Uint>([&](int p) {
                 const auto channels = [&](const Uint& word) {
                     return shift == 0 ? Halves(word.part[p]) & 0xff : Halves(word.part[p]) >> 8;
                 };
-                return Uint::Part(channels(row[0]) * Halves(left_weight.part[p]) +
-                                  channels(row[1]) * Halves(right_weight.part[p]));
+                return Uint::Part(channels(left) * Halves(left_weight.part[p]) +
+                                  channels(right) * Halves(right_weight.part[p]));
             });
         };
         const Float up = full_weight - down;
@@ -133,8 +150,10 @@ private:
             return (to_float(bit_field<16>(upper, shift)) * up + to_float(bit_field<16>(lower, shift)) * down) *
                    (1.0f / 255 / full_weight / full_weight);
         };
-        const Uint top_rb = along_row(top, 0), top_ga = along_row(top, 8);
-        const Uint bottom_rb = along_row(bottom, 0), bottom_ga = along_row(bottom, 8);
+        const Uint top_rb = along_row(texels.top_left, texels.top_right, 0),
+                   top_ga = along_row(texels.top_left, texels.top_right, 8);
+        const Uint bottom_rb = along_row(texels.bottom_left, texels.bottom_right, 0),
+                   bottom_ga = along_row(texels.bottom_left, texels.bottom_right, 8);
         return {between_rows(top_rb, bottom_rb, 0), between_rows(top_ga, bottom_ga, 0),
                 between_rows(top_rb, bottom_rb, 16), between_rows(top_ga, bottom_ga, 16)};
     }
@@ -150,17 +169,13 @@ TESSERA_INLINE Vec4 filter_layer(const Texels& texels, const Sampler& sampler, F
         return texels.at(start + nearest_texel(v, level.height, sampler.wrap[1]) * level.row_stride +
                          nearest_texel(u, level.width, sampler.wrap[0]));
     }
-    Taps columns = Taps::folded(u, level.width, sampler.wrap[0]);
-    const Taps rows = Taps::folded(v, level.height, sampler.wrap[1]);
-    Int top = start + rows.first * level.row_stride, bottom = top + level.row_stride;
+    Taps columns = Taps::folded(u, level.width, sampler.wrap[0]), rows = Taps::folded(v, level.height, sampler.wrap[1]);
     const bool inside = sign_bits(columns.margin(level.width) | rows.margin(level.height)) == 0;
     if (!inside) {
-        const Taps wrapped_rows = rows.wrapped(level.height, sampler.wrap[1]);
         columns = columns.wrapped(level.width, sampler.wrap[0]);
-        top = start + wrapped_rows.first * level.row_stride;
-        bottom = start + wrapped_rows.second * level.row_stride;
+        rows = rows.wrapped(level.height, sampler.wrap[1]);
     }
-    return texels.bilinear({top, bottom, columns, rows.weight, inside});
+    return texels.bilinear({level, start, columns, rows, inside});
 }
 
 }  // namespace TESSERA_ISA

@@ -106,6 +106,29 @@ TEST_CASE("point and bilinear filtering match a scalar model, in each format and
     }
 }
 
+TEST_CASE("bytes filter as the same colours in floats do, however the texture is turned and magnified") {
+    Random random(11);
+    for (const Format format : {Format::rgba8, Format::rgba8_srgb}) {
+        const auto bytes = make_image({format, 32, 16}, [&](int, int, int) { return random.color(); });
+        const auto floats = make_image({Format::rgba32f, 32, 16});
+        std::vector<Vec4f> row(32);
+        for (int y = 0; y < 16; ++y) {
+            bytes->read_row(y, row);
+            floats->write_row(y, row);
+        }
+        for (int turn = 0; turn < 24; ++turn) {
+            const auto draw = [&](const std::shared_ptr<Image>& image) {
+                TextureBinding texture{image, Sampler::bilinear(Wrap::repeat)};
+                texture.rotation = 31.0f * static_cast<float>(turn);
+                texture.tiling = Vec2f(0.3f + 0.13f * static_cast<float>(turn));
+                return probe(texture, {}, {64, 64});
+            };
+            const Pixels quick = draw(bytes), plain = draw(floats);
+            CHECK(quick.worst([&](int x, int y) { return distance(quick(x, y), plain(x, y)); }) < 3e-7);
+        }
+    }
+}
+
 TEST_CASE("a texture of one texel shows what was last written to it") {
     const auto texel = make_image({Format::rgba8}, [](int, int, int) { return red; });
     Canvas canvas({4, 4});
