@@ -7,7 +7,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tinyexr REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TESSERA_TINYGLTF_DIR tiny_gltf.h REQUIRED)
@@ -15,7 +15,7 @@ find_path(TESSERA_TINYOBJ_DIR tiny_obj_loader.h REQUIRED)
 
 add_library(tessera_dependencies INTERFACE)
 target_link_libraries(tessera_dependencies INTERFACE
-    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::deflate PkgConfig::xxhash
+    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::isal PkgConfig::xxhash
     ${CMAKE_DL_LIBS})
 target_include_directories(tessera_dependencies SYSTEM INTERFACE
     ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR} ${TESSERA_TINYOBJ_DIR})

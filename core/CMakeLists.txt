@@ -2,10 +2,10 @@ tessera_public_headers(
     compare_options.h error.h export.h format.h host_math.h image.h image_file.h intrinsics.h threads.h transform.h
     vector.h version.h wide.h wide_exponent.h wide_math.h)
 tessera_sources(
-    error.cpp exr_file.cpp file.cpp format.cpp host_math.cpp image.cpp image_file.cpp pfm_file.cpp png_encoder.cpp
-    spelling.cpp stb_decoder.cpp)
+    error.cpp exr_file.cpp file.cpp format.cpp host_math.cpp image.cpp image_file.cpp pfm_file.cpp spelling.cpp
+    stb_decoder.cpp)
 tessera_sources(APART parallel.cpp transform.cpp)
-tessera_wide_sources(image_rows.cpp version.cpp)
+tessera_wide_sources(image_rows.cpp png_encoder.cpp version.cpp)
 
 # The thread sanitizer cannot see into oneTBB's library, so parallel.cpp tells it what that guarantees instead.
 if(TESSERA_SANITIZE MATCHES "thread")

@@ -13,22 +13,6 @@ namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
 
-/// The sine of an angle that is first advanced by some quarter turns.
-double sine(double degrees, int extra_quarters) {
-    const DefaultFloatEnvironment environment;
-    if (!std::isfinite(degrees)) return std::numeric_limits<double>::quiet_NaN();
-    const double within_turn = std::fmod(degrees, 360);
-    const double quarters = std::floor(within_turn / 90 + 0.5);
-    const double x = (within_turn - 90 * quarters) * radians_per_degree;
-    const int quadrant = (static_cast<int>(quarters) + extra_quarters) & 3;
-
-    const bool cosine = quadrant % 2 == 1;
-    double sum = 1;
-    for (int n = cosine ? 18 : 19; n > 1; n -= 2) sum = 1 - sum * x * x / (n * (n - 1));
-    const double value = cosine ? sum : sum * x;
-    return quadrant < 2 ? value : 0 - value;
-}
-
 /// x + sign x^3 / 3 + x^5 / 5 + sign x^7 / 7 ...: atanh for a sign of 1, and atan for -1.
 double odd_series(double x, double sign) {
     double sum = 0;
@@ -38,8 +22,24 @@ double odd_series(double x, double sign) {
 
 }  // namespace
 
-double sin_degrees(double degrees) { return sine(degrees, 0); }
-double cos_degrees(double degrees) { return sine(degrees, 1); }
+SineAndCosine sin_cos_degrees(double degrees) {
+    const DefaultFloatEnvironment environment;
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    if (!std::isfinite(degrees)) return {nan, nan};
+    const double within_turn = std::abs(degrees) < 360 ? degrees : std::fmod(degrees, 360);
+    const double quarters = std::floor(within_turn / 90 + 0.5);
+    const double x = (within_turn - 90 * quarters) * radians_per_degree;
+
+    double sine = 1, cosine = 1;
+    for (int n = 18; n > 0; n -= 2) {
+        sine = 1 - sine * x * x / ((n + 1) * n);
+        cosine = 1 - cosine * x * x / (n * (n - 1));
+    }
+    sine *= x;
+    const double at_quarters[] = {sine, cosine, 0 - sine, 0 - cosine};
+    const int quadrant = static_cast<int>(quarters);
+    return {at_quarters[quadrant & 3], at_quarters[(quadrant + 1) & 3]};
+}
 
 double atan2_degrees(double y, double x) {
     const DefaultFloatEnvironment environment;

@@ -6,9 +6,14 @@
 
 namespace tessera::host {
 
+struct SineAndCosine {
+    double sine, cosine;
+};
+
 /// Exact at multiples of 90 degrees.
-TESSERA_API double sin_degrees(double degrees);
-TESSERA_API double cos_degrees(double degrees);
+TESSERA_API SineAndCosine sin_cos_degrees(double degrees);
+inline double sin_degrees(double degrees) { return sin_cos_degrees(degrees).sine; }
+inline double cos_degrees(double degrees) { return sin_cos_degrees(degrees).cosine; }
 inline double tan_degrees(double degrees) { return sin_degrees(degrees) / cos_degrees(degrees); }
 /// In -180..180. Gives 0 for (0, 0).
 TESSERA_API double atan2_degrees(double y, double x);

@@ -93,14 +93,16 @@ Image::Image(const ImageDesc& desc) : desc_(desc) {
     const size_t pixel_bytes = lay_out(desc, levels_) * static_cast<size_t>(info(desc.format).bytes);
 
     // calloc leaves large blocks untouched, so their pages are first mapped by the threads that draw into them.
-    // Huge pages make that several times cheaper. One more line lets a wide read run past the last pixel.
-    const size_t alignment = bytes >= huge_page ? huge_page : cache_line;
-    size_t space = bytes + alignment + cache_line;
+    // Huge pages make that several times cheaper, so the last is filled up unless that wastes much.
+    const size_t in_huge_pages = (bytes + huge_page - 1) / huge_page * huge_page;
+    const size_t mapped = in_huge_pages - bytes <= bytes / 4 ? in_huge_pages : bytes;
+    const size_t alignment = mapped >= huge_page ? huge_page : cache_line;
+    size_t space = mapped + alignment + cache_line;  // One more line lets a wide read run past the last pixel.
     memory_.reset(std::calloc(space, 1));
     void* start = memory_.get();
     if (start == nullptr) throw Error(fmt::format("there is not enough memory for an image of {} MiB", bytes >> 20));
-    pixels_ = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
-    if (alignment == huge_page) madvise(pixels_, bytes, MADV_HUGEPAGE);
+    pixels_ = static_cast<std::byte*>(std::align(alignment, mapped, start, space));
+    if (alignment == huge_page) madvise(pixels_, mapped, MADV_HUGEPAGE);
     if (has_stencil(desc.format)) stencil_ = pixels_ + pixel_bytes;
 }
 

@@ -22,6 +22,10 @@ Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
 /// `save_image`, which first makes the folders that are missing.
 void save_image_and_folders(const Image& image, const std::filesystem::path& path);
 
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+/// The number that ends a PNG's chunk.
+uint32_t png_checksum(std::string_view type_and_data);
+
 /// What a PNG holds of it.
 Image to_rgba8(const Image& image);
 /// The plane's pixels are four bytes each. Every row has the Sub filter.

@@ -1,39 +1,104 @@
-// PNG through stb_image_write, with libdeflate as its compressor and CRC, which makes it about ten times quicker.
-#include <cstdlib>
-#include <memory>
-#include <new>
+// PNG, compressed by ISA-L in bands of rows. Their streams can be joined, so the bands are compressed in parallel.
+#include <algorithm>
+#include <functional>
 #include <vector>
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <tessera/core/error.h>
 
 #include "core/image_codecs.h"
+#include "core/parallel.h"
 
+namespace tessera {
 namespace {
 
-/// stb frees the result.
-unsigned char* compress(const unsigned char* data, int size, int* compressed_size, int /*quality*/) {
-    constexpr int quickest_level = 1;
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(quickest_level), libdeflate_free_compressor);
-    if (!compressor) return nullptr;
-    const size_t bound = libdeflate_zlib_compress_bound(compressor.get(), static_cast<size_t>(size));
-    auto* compressed = static_cast<unsigned char*>(std::malloc(bound));
-    if (compressed == nullptr) return nullptr;
-    *compressed_size = static_cast<int>(
-        libdeflate_zlib_compress(compressor.get(), data, static_cast<size_t>(size), compressed, bound));
-    return compressed;
+/// It stays in the cache, and is long beside the 32 KiB that deflate looks back.
+constexpr size_t bytes_per_band = size_t{256} << 10;
+
+/// Part of a zlib stream, with the length and the Adler-32 checksum of what it holds.
+struct CompressedBand {
+    std::string bytes;
+    size_t length = 0;
+    uint32_t checksum = 1;
+};
+
+/// Each worker has one, for its scratch memory.
+class BandCompressor {
+public:
+    CompressedBand compress(const Plane& plane, int top, int bottom) {
+        filter(plane, top, bottom);
+        compressed_.resize(filtered_.size() + filtered_.size() / 64 + 1024);  // More than stored blocks take.
+        tables_.resize(ISAL_DEF_LVL1_DEFAULT);
+        isal_zstream stream;
+        isal_deflate_stateless_init(&stream);
+        stream.level = 1;
+        stream.level_buf = tables_.data();
+        stream.level_buf_size = static_cast<uint32_t>(tables_.size());
+        stream.next_in = filtered_.data();
+        stream.avail_in = static_cast<uint32_t>(filtered_.size());
+        stream.next_out = compressed_.data();
+        stream.avail_out = static_cast<uint32_t>(compressed_.size());
+        stream.flush = FULL_FLUSH;
+        stream.end_of_stream = bottom == plane.height ? 1 : 0;
+        if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("the image cannot be compressed");
+        return {{reinterpret_cast<const char*>(compressed_.data()), stream.total_out},
+                filtered_.size(),
+                isal_adler32(1, filtered_.data(), filtered_.size())};
+    }
+
+private:
+    /// Always the Sub filter: trying all five on each row costs more than it saves.
+    void filter(const Plane& plane, int top, int bottom) {
+        constexpr uint8_t sub_filter = 1;
+        const size_t row_bytes = size_t{4} * plane.width;
+        filtered_.resize((1 + row_bytes) * (bottom - top));
+        uint8_t* out = filtered_.data();
+        for (int y = top; y < bottom; ++y, out += row_bytes) {
+            const auto* row = reinterpret_cast<const uint8_t*>(plane.at(0, y));
+            *out++ = sub_filter;
+            std::copy_n(row, 4, out);
+            std::transform(row + 4, row + row_bytes, row, out + 4, std::minus<uint8_t>());
+        }
+    }
+
+    std::vector<uint8_t> filtered_, compressed_, tables_;
+};
+
+/// The checksum of all the bands, from each one's own (RFC 1950, section 8.2).
+uint32_t joined_checksum(const std::vector<CompressedBand>& bands) {
+    constexpr uint64_t modulus = 65521;
+    uint64_t sum = 1, sum_of_sums = 0;
+    for (const CompressedBand& band : bands) {
+        const uint64_t earlier_bytes = sum + modulus - 1;
+        sum_of_sums = (sum_of_sums + (band.checksum >> 16) + band.length * earlier_bytes) % modulus;
+        sum = (earlier_bytes + (band.checksum & 0xffff)) % modulus;
+    }
+    return static_cast<uint32_t>(sum_of_sums << 16 | sum);
+}
+
+std::string big_endian_bytes(size_t number) {
+    return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8),
+            static_cast<char>(number)};
+}
+
+void append_chunk(std::string& file, std::string_view type, const std::vector<std::string_view>& pieces) {
+    size_t length = 0;
+    for (const std::string_view piece : pieces) length += piece.size();
+    file.reserve(file.size() + length + 64);  // With room for the framing, and for the last chunk.
+    file += big_endian_bytes(length);
+    const size_t start = file.size();
+    file += type;
+    for (const std::string_view piece : pieces) file += piece;
+    file += big_endian_bytes(png_checksum(std::string_view(file).substr(start)));
 }
 
 }  // namespace
 
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS compress
-#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, static_cast<size_t>(size))
-#include <stb_image_write.h>
-
-namespace tessera {
+uint32_t png_checksum(std::string_view type_and_data) {
+    return crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(type_and_data.data()), type_and_data.size());
+}
 
 Image to_rgba8(const Image& image) {
     Image converted({.format = Format::rgba8, .width = image.width(), .height = image.height()});
@@ -51,15 +116,26 @@ std::string encode_png(const Image& image) {
 }
 
 std::string encode_png(const Plane& plane) {
-    // Always the Sub filter: trying all five on each row costs more than it saves.
-    [[maybe_unused]] static const int filter = stbi_write_force_png_filter = 1;
-    int size = 0;
-    const std::unique_ptr<unsigned char, decltype(&std::free)> file(
-        stbi_write_png_to_mem(reinterpret_cast<const unsigned char*>(plane.pixels), static_cast<int>(plane.pitch),
-                              plane.width, plane.height, 4, &size),
-        std::free);
-    if (!file) throw std::bad_alloc();
-    return {reinterpret_cast<const char*>(file.get()), static_cast<size_t>(size)};
+    const size_t rows_per_band = bytes_per_band / (size_t{4} * plane.width) + 1;
+    std::vector<CompressedBand> bands((plane.height + rows_per_band - 1) / rows_per_band);
+    std::vector<BandCompressor> compressors(worker_count());
+    parallel_for(bands.size(), [&](size_t band, int worker) {
+        const auto top = static_cast<int>(band * rows_per_band);
+        bands[band] =
+            compressors[worker].compress(plane, top, std::min(plane.height, top + static_cast<int>(rows_per_band)));
+    });
+
+    constexpr std::string_view eight_bit_rgba{"\x08\x06\0\0\0", 5}, zlib_header = "\x78\x01";
+    const std::string checksum = big_endian_bytes(joined_checksum(bands));
+    std::vector<std::string_view> stream{zlib_header};
+    for (const CompressedBand& band : bands) stream.emplace_back(band.bytes);
+    stream.emplace_back(checksum);
+
+    std::string file(png_signature);
+    append_chunk(file, "IHDR", {big_endian_bytes(plane.width), big_endian_bytes(plane.height), eight_bit_rgba});
+    append_chunk(file, "IDAT", stream);
+    append_chunk(file, "IEND", {});
+    return file;
 }
 
 }  // namespace tessera

@@ -38,8 +38,8 @@ Mat4f affine(const Eigen::Matrix3d& linear, const Eigen::Vector3d& translation) 
 
 // Eigen's AngleAxis would call the C library's sine.
 Eigen::Quaterniond turn(double degrees, const Eigen::Vector3d& axis) {
-    const Eigen::Vector3d v = axis * host::sin_degrees(degrees / 2);
-    return {host::cos_degrees(degrees / 2), v.x(), v.y(), v.z()};
+    const auto [sine, cosine] = host::sin_cos_degrees(degrees / 2);
+    return {cosine, axis.x() * sine, axis.y() * sine, axis.z() * sine};
 }
 
 }  // namespace

@@ -27,9 +27,10 @@ struct CombedFlow {
         const double leaning = host::sin_degrees(lean);
         return paint_texture(Vec2i(size), [&](Vec2f uv) {
             const double turn = angle + swirl * (tiling_noise(uv, cells, 2, seed) * 2 - 1);
-            const Vec2f flow = Vector<double, 2>{host::sin_degrees(turn), -host::cos_degrees(turn)} * leaning;
-            return Vec4f{flow * 0.5f + 0.5f,
-                         1 - tufts * host::smoothstep(0.2f, 0.8f, tiling_noise(uv, cells * 3, 1, seed + 1)), 1};
+            const float tuft = tiling_noise(uv, cells * 3, 1, seed + 1);
+            const auto [sine, cosine] = host::sin_cos_degrees(turn);
+            const Vec2f flow = Vector<double, 2>{sine, -cosine} * leaning;
+            return Vec4f{flow * 0.5f + 0.5f, 1 - tufts * host::smoothstep(0.2f, 0.8f, tuft), 1};
         });
     }
 };

@@ -59,6 +59,8 @@ Image DropFlipbook::generate() const {
         float least_gap = 1;
         Vec2f lean;
         for (const Bead& bead : frames[frame]) {
+            // Most beads lie too far above or below to be the nearest.
+            if (std::abs(point.y - bead.center.y) > (1 + bead.tail) * (bead.radius + least_gap) + 0.01f) continue;
             Vec2f offset = (point - bead.center) / bead.radius;
             if (offset.y < 0) offset.y /= 1 + bead.tail;
             const float reach = length(offset), gap = (reach - 1) * bead.radius;

@@ -17,7 +17,10 @@ constexpr int most_segments = 2048;
 uint64_t grid_bytes(int columns, int rows) { return sizeof(float) * (12 + 6) * columns * rows; }
 
 /// (sine, cosine).
-Vec2f on_circle(double degrees) { return Vector<double, 2>{host::sin_degrees(degrees), host::cos_degrees(degrees)}; }
+Vec2f on_circle(double degrees) {
+    const auto [sine, cosine] = host::sin_cos_degrees(degrees);
+    return Vector<double, 2>{sine, cosine};
+}
 
 SurfaceSample on_face(Vec2f uv, Vec3f normal, Vec3f right, float distance) {
     return {normal * distance + right * (uv.x - 0.5f) + cross(normal, right) * (0.5f - uv.y), normal, right};

@@ -53,7 +53,7 @@ struct CellAxis {
 
 /// Gradient noise (Perlin, 2002), in about -0.7..0.7.
 template <class Number>
-Number one_octave(const Vector<Number, 2>& uv, int cells, int seed) {
+TESSERA_INLINE Number one_octave(const Vector<Number, 2>& uv, int cells, int seed) {
     const CellAxis<Number> x(uv.x, cells), y(uv.y, cells);
     const auto from_corner = [&](int right, int down) {
         const auto bits = hash(seed, x.corners[right], y.corners[down]);

@@ -77,8 +77,8 @@ void print_growth(const Settings& settings) {
                 renderers[which].render(which == 0 ? small : large, {.time = frame / 60.0});
         };
         Timings times[2];
-        for (int round = 0; round <= 2 * settings.rounds + 1; ++round)
-            round < 2 ? draw(round) : times[round % 2].measure([&] { draw(round % 2); });
+        for (const int which : {0, 1}) draw(which);
+        for (int round = 0; round < 2 * settings.rounds; ++round) times[round % 2].measure([&] { draw(round % 2); });
         fmt::print("| {} | {:.1f} | {:.0f} | {:.1f} |\n", name, times[0].median(), times[1].median(),
                    times[1].median() / times[0].median());
     };

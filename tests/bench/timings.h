@@ -12,15 +12,18 @@ namespace tessera::bench {
 
 class Timings {
 public:
-    void measure(const std::function<void()>& work) {
+    /// Returns the milliseconds that it took.
+    double measure(const std::function<void()>& work) {
         // Idle workers spin for a moment, and must not take the cores from the other side.
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         const auto start = std::chrono::steady_clock::now();
         work();
         const double elapsed =
             std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-        sorted_.insert(std::ranges::upper_bound(sorted_, elapsed), elapsed);
+        add(elapsed);
+        return elapsed;
     }
+    void add(double value) { sorted_.insert(std::ranges::upper_bound(sorted_, value), value); }
 
     double median() const { return sorted_[sorted_.size() / 2]; }
     std::string text() const {

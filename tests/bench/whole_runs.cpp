@@ -59,16 +59,20 @@ void print_whole_runs(const Settings& settings) {
         Renderer renderer;
         std::vector<std::byte> pixels(size_t{4} * image_size.x * image_size.y);
         renderer.render(scene).image->copy_to(pixels);
-        Timings whole, frame;
+        // The machine's speed drifts by more than the rest takes, so that is worked out within each round.
+        Timings whole, frame, stb, rest;
         for (int round = 0; round < settings.rounds; ++round) {
-            whole.measure([&] { draw_with(own_program(settings), examples / workload.name, image_size); });
-            frame.measure([&] { renderer.render(scene); });
+            const double of_run =
+                whole.measure([&] { draw_with(own_program(settings), examples / workload.name, image_size); });
+            const double of_frame = frame.measure([&] { renderer.render(scene); });
+            const double of_stb = stb.measure([&] {
+                stbi_write_png_to_func([](void*, void*, int) {}, nullptr, image_size.x, image_size.y, 4, pixels.data(),
+                                       0);
+            });
+            rest.add((of_run - of_frame) / of_stb * 1000);
         }
-        const double stb = median_time((settings.rounds + 2) / 3, [&] {
-            stbi_write_png_to_func([](void*, void*, int) {}, nullptr, image_size.x, image_size.y, 4, pixels.data(), 0);
-        });
-        fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n", workload.name, whole.median(), frame.median(), stb,
-                   (whole.median() - frame.median()) / stb * 1000);
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {} |\n", workload.name, whole.median(), frame.median(),
+                   stb.median(), rest.text());
     }
 }
 

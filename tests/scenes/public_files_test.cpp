@@ -5,10 +5,11 @@
 #include <png.h>
 
 #include <tessera/core/image_file.h>
+#include <tessera/core/threads.h>
 #include <tessera/golden/compare.h>
 #include <tessera/scenes/scene_file.h>
 
-#include "support/support.h"
+#include "support/canvas.h"
 
 namespace tessera::test {
 namespace {
@@ -62,6 +63,26 @@ TEST_CASE("every image of PngSuite decodes as libpng reads it, or is refused as 
         CHECK_MESSAGE((values == read_by_libpng(file)), file);
     }
     CHECK(decoded > 100);
+}
+
+TEST_CASE("libpng reads what is written, however many bands it has and however well they compress") {
+    const ScratchFolder folder;
+    Random random(12);
+    for (const Vec2i size : {Vec2i{1, 1}, {3, 16384}, {700, 301}, {16384, 11}}) {
+        for (const int noisy_rows : {0, size.y / 2, size.y}) {
+            const auto image = make_image({Format::rgba8, size.x, size.y}, [&](int x, int y, int) {
+                return y < noisy_rows ? random.color() : Vec4f(x % 97 == 5 ? 1 : 0);
+            });
+            std::vector<uint16_t> values;
+            for (const Vec4f& pixel : Pixels(*image).values) {
+                for (int c = 0; c < 4; ++c) values.push_back(static_cast<uint16_t>(std::lround(pixel[c] * 65535.0)));
+            }
+            save_image(*image, folder / "a.png");
+            CHECK((read_by_libpng(folder / "a.png") == values));
+            with_threads(1, [&] { save_image(*image, folder / "b.png"); });
+            CHECK((contents_of(folder / "a.png") == contents_of(folder / "b.png")));
+        }
+    }
 }
 
 TEST_CASE("FLIP has its published value") {
