@@ -33,6 +33,20 @@ inline void parallel_bands(int layers, int height, const std::function<void(int 
     });
 }
 
+/// Sorts runs, and then merges them in pairs.
+template <class T, class Less>
+void parallel_stable_sort(std::vector<T>& values, Less less) {
+    constexpr size_t shortest_run = 512;
+    T* const data = values.data();
+    parallel_ranges(values.size(), shortest_run,
+                    [&](size_t first, size_t end) { std::stable_sort(data + first, data + end, less); });
+    for (size_t run = shortest_run; run < values.size(); run *= 2) {
+        parallel_ranges(values.size(), 2 * run, [&](size_t first, size_t end) {
+            std::inplace_merge(data + first, data + std::min(first + run, end), data + end, less);
+        });
+    }
+}
+
 /// For each outermost `parallel_for`, the milliseconds of each of its tasks.
 using TaskTimes = std::vector<std::vector<double>>;
 /// For the benchmark: does the work with its loops run on this thread alone.

@@ -4,8 +4,9 @@ tessera_public_headers(
     standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
     animation.cpp camera_extensions.cpp camera_frame.cpp camera_view.cpp deferred.cpp deformation.cpp draw_recorder.cpp
-    feature.cpp frame_resources.cpp lights.cpp lowering.cpp material.cpp motion_vectors.cpp particles.cpp
-    registry.cpp registry_help.cpp renderer.cpp scene.cpp shadows.cpp textures.cpp visibility.cpp environment.cpp)
+    feature.cpp frame_resources.cpp lights.cpp lowering.cpp lowering_objects.cpp material.cpp motion_vectors.cpp
+    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp shadows.cpp textures.cpp visibility.cpp
+    environment.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

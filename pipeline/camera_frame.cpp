@@ -101,33 +101,29 @@ void CameraFrame::place_objects() {
         return i < objects.size() ? objects[i] : added[i - objects.size()];
     };
 
-    // Each object has a slot for its mesh and then one for its particles, as far as it has those.
-    std::vector<size_t> slots(objects.size() + added.size() + 1);
-    for (size_t i = 0; i + 1 < slots.size(); ++i)
-        slots[i + 1] = slots[i] + (object_at(i).mesh ? 1 : 0) + (object_at(i).particles ? 1 : 0);
-    placed_.resize(slots.back());
-    parallel_ranges(slots.size() - 1, objects_per_task, [&](size_t first, size_t end) {
-        for (size_t i = first; i < end; ++i) {
-            if (slots[i] == slots[i + 1]) continue;
-            place_object(object_at(i), std::min(i, objects.size()),
-                         std::span(placed_).subspan(slots[i], slots[i + 1] - slots[i]));
-        }
+    const size_t count = objects.size() + added.size();
+    placed_.resize((count + objects_per_task - 1) / objects_per_task);
+    parallel_ranges(count, objects_per_task, [&](size_t first, size_t end) {
+        std::vector<PlacedObject>& group = placed_[first / objects_per_task];
+        group.reserve(end - first);
+        for (size_t i = first; i < end; ++i) place_object(object_at(i), std::min(i, objects.size()), group);
     });
-    std::erase_if(placed_, [](const PlacedObject& placed) { return !placed.mesh; });
-    lowering_.objects = {&objects, placed_, visible_objects(placed_, drawn_view_, camera_.layers)};
+    lowering_.set_objects(objects, placed_);
+    lowering_.objects.visible = visible_objects(lowering_.objects.all, drawn_view_, camera_.layers);
 }
 
-void CameraFrame::place_object(const Object& object, size_t index, std::span<PlacedObject> slots) const {
+void CameraFrame::place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const {
+    if (!object.mesh && !object.particles) return;
     check(object);
     const Mat4f to_world = index < frame_.world.size()
                                ? frame_.world[index]
                                : parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time);
     at_place(object.place, [&] {
-        if (object.mesh) slots.front() = place_mesh(object, index, to_world, frame_.world, frame_.time);
+        if (object.mesh) placed.push_back(place_mesh(object, index, to_world, frame_.world, frame_.time));
         if (!object.particles) return;
         MeshData quads = object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
         if (!quads.positions.empty())
-            slots.back() = {{}, &object, index, std::make_shared<const Mesh>(std::move(quads))};
+            placed.emplace_back(Placement{}, object, index, std::make_shared<const Mesh>(std::move(quads)));
     });
 }
 

@@ -25,7 +25,7 @@ private:
     void stage(Event before, Body body);
 
     void place_objects();
-    void place_object(const Object& object, size_t index, std::span<PlacedObject> slots) const;
+    void place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const;
     void set_camera_globals();
     void bind_camera();
     void clear();
@@ -45,8 +45,8 @@ private:
     FrameResources& resources_;
     Lowering& lowering_;
     CameraExtensions extensions_;
-    CameraView drawn_view_;  ///< With its jitter.
-    std::vector<PlacedObject> placed_;
+    CameraView drawn_view_;                          ///< With its jitter.
+    std::vector<std::vector<PlacedObject>> placed_;  ///< In the groups that tasks made.
 };
 
 }  // namespace tessera

@@ -95,16 +95,13 @@ std::vector<const PlacedObject*> DeferredStages::fill_gbuffer() {
             state.stencil_back = {.ref = in_gbuffer, .write_mask = in_gbuffer, .pass = StencilOp::replace};
     };
     std::map<const Material*, bool> suits;
-    std::vector<const PlacedObject*> left;
+    std::vector<const PlacedObject*> taken, left;
     for (const PlacedObject* placed : frame_.lowering.objects.visible) {
-        const auto [known, is_new] = suits.try_emplace(placed->object->material.get());
+        const auto [known, is_new] = suits.try_emplace(placed->material);
         if (is_new) known->second = suits_gbuffer(*known->first);
-        if (known->second) {
-            frame_.lowering.draw_object(*placed, tag::gbuffer, mark);
-        } else {
-            left.push_back(placed);
-        }
+        (known->second ? taken : left).push_back(placed);
     }
+    frame_.lowering.draw_each(taken, {.tag = tag::gbuffer}, mark);
     return left;
 }
 

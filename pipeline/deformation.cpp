@@ -73,7 +73,7 @@ void skin(MeshData& mesh, const Deformation& deformation, std::span<const Mat4f>
 
 PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_world, std::span<const Mat4f> world,
                         double time) {
-    if (!object.deformation) return {Placement::of(to_world), &object, index, object.mesh};
+    if (!object.deformation) return {Placement::of(to_world), object, index};
     const Deformation& deformation = *object.deformation;
     MeshData mesh = object.mesh->data();
     for (size_t i = 0; i < std::min(deformation.morph_targets.size(), object.morph_weights.size()); ++i) {
@@ -84,7 +84,7 @@ PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_worl
         for (float& channel : mesh.colors.values) channel = std::clamp(channel, 0.0f, 1.0f);
     }
     if (object.skin.empty() || deformation.influences.empty()) {
-        return {Placement::of(to_world), &object, index, std::make_shared<const Mesh>(std::move(mesh))};
+        return {Placement::of(to_world), object, index, std::make_shared<const Mesh>(std::move(mesh))};
     }
 
     // Of the object's own transform only a mirroring is kept, which flips the front face. The joints undo it.
@@ -95,7 +95,7 @@ PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_worl
         joints.push_back(mirror * world[joint.object] * joint.inverse_bind_matrix);
     }
     skin(mesh, deformation, joints);
-    return {Placement::of(mirror), &object, index, std::make_shared<const Mesh>(std::move(mesh))};
+    return {Placement::of(mirror), object, index, std::make_shared<const Mesh>(std::move(mesh))};
 }
 
 }  // namespace tessera

@@ -44,9 +44,9 @@ const PropertyInfo* property_if_any(const Program& program, std::string_view nam
     return found != program.properties.end() ? &*found : nullptr;
 }
 
-std::optional<size_t> index_if_any(const Program& program, std::string_view name) {
+std::optional<uint32_t> index_if_any(const Program& program, std::string_view name) {
     const PropertyInfo* property = property_if_any(program, name);
-    return property != nullptr ? std::optional<size_t>(property - program.properties.data()) : std::nullopt;
+    return property != nullptr ? std::optional<uint32_t>(property - program.properties.data()) : std::nullopt;
 }
 
 }  // namespace
@@ -155,9 +155,11 @@ void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) 
         .constants = pass.constants, .topology = geometry.topology, .range = geometry.range, .pass = pass.tag};
     if (!geometry.name.empty()) draw.object = list_.add_name(std::string(geometry.name));
     if (pass.object_to_world) {
-        draw.own_matrices[0] = list_.add_matrix({*pass.object_to_world, geometry.placement.to_world});
-        if (pass.normal_to_world)
-            draw.own_matrices[1] = list_.add_matrix({*pass.normal_to_world, geometry.placement.normal_to_world});
+        const Placement& placement = geometry.placement;
+        const Handle<Mat4f> first =
+            placement.in_list ? placement.in_list : list_.add_matrices({placement.to_world, placement.normal_to_world});
+        draw.own_matrices[0] = {*pass.object_to_world, first};
+        if (pass.normal_to_world) draw.own_matrices[1] = {*pass.normal_to_world, {first.index + 1}};
     }
     RenderState state = pass.state;
     if (geometry.stage_state) geometry.stage_state(state);

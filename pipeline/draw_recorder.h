@@ -39,7 +39,7 @@ private:
     struct LoweredPass {
         Handle<Constants> constants;
         RenderState state;
-        std::optional<size_t> object_to_world, normal_to_world;  ///< Among the program's properties.
+        std::optional<uint32_t> object_to_world, normal_to_world;  ///< Among the program's properties.
         Handle<std::string> tag;
     };
 

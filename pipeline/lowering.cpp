@@ -6,13 +6,12 @@
 
 #include <tessera/raster/device.h>
 
-#include "core/spelling.h"
 #include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {
 
-std::string_view name_of(const Operation& operation) {
+std::string_view operation_name(const Operation& operation) {
     constexpr std::string_view names[] = {"set_render_target",
                                           "clear",
                                           "set_viewport",
@@ -41,45 +40,20 @@ std::string_view name_of(const Operation& operation) {
 }
 
 /// Names the command and its buffer, after where it was written or else after its number.
-Place place_of(const CommandBuffer& buffer, size_t index, const Place& outer) {
+Place place_in(const CommandBuffer& buffer, size_t index, const Place& outer) {
     const CommandBuffer::Entry& entry = buffer.entries[index];
     Place place = entry.place;
     if (place.empty())
         place = {outer.file, fmt::format("{}{}command {}", outer.location, outer.location.empty() ? "" : ", ", index)};
-    place.location += buffer.name.empty() ? fmt::format(" ({})", name_of(entry.operation))
-                                          : fmt::format(R"( ({} in "{}"))", name_of(entry.operation), buffer.name);
+    place.location += buffer.name.empty()
+                          ? fmt::format(" ({})", operation_name(entry.operation))
+                          : fmt::format(R"( ({} in "{}"))", operation_name(entry.operation), buffer.name);
     return place;
 }
 
 std::shared_ptr<const Mesh> make_full_screen_triangle() {
     return std::make_shared<const Mesh>(
         MeshData{.positions = {3, {-1, 1, 1, -1, -3, 1, 3, 1, 1}}, .uvs = {2, {0, 0, 0, 2, 2, 0}}});
-}
-
-/// For each object, whether it has the name, or descends from one of that name which has no mesh.
-std::vector<bool> named_objects(const std::vector<Object>& objects, const std::string& name) {
-    std::vector<bool> named(objects.size());
-    std::vector<std::vector<size_t>> children(objects.size());
-    std::vector<size_t> groups;
-    for (size_t i = 0; i < objects.size(); ++i) {
-        if (const auto parent = objects[i].parent) children[*parent].push_back(i);
-        named[i] = objects[i].name == name;
-        if (named[i] && !objects[i].mesh) groups.push_back(i);
-    }
-    while (!groups.empty()) {
-        const size_t group = groups.back();
-        groups.pop_back();
-        for (const size_t child : std::exchange(children[group], {})) {
-            named[child] = true;
-            groups.push_back(child);
-        }
-    }
-    if (std::find(named.begin(), named.end(), true) != named.end()) return named;
-    std::vector<std::string> names;
-    for (const Object& object : objects) {
-        if (!object.name.empty()) names.push_back(object.name);
-    }
-    throw Error(unknown_name("object", name, names));
 }
 
 }  // namespace
@@ -113,7 +87,7 @@ void Lowering::run_commands(const CommandBuffer& buffer) {
     const Place outer = place_;
     std::vector<std::string> outer_samples = std::exchange(open_samples_, {});
     for (size_t index = 0; index < buffer.entries.size(); ++index) {
-        set_place(place_of(buffer, index, outer));
+        set_place(place_in(buffer, index, outer));
         at_place(place_,
                  [&] { std::visit([&](const auto& operation) { run(operation); }, buffer.entries[index].operation); });
     }
@@ -175,53 +149,6 @@ void Lowering::run(const op::DrawProcedural& draw) {
                  .range = {draw.vertex_count, draw.instance_count},
                  .placement = Placement::of(draw.transform)},
                 draw.material, draw.pass, draw.properties);
-}
-
-void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
-                           const PassChoice& pass, const PropertyValues& values,
-                           std::function<void(RenderState&)> stage_state) {
-    const Object& object = *placed.object;
-    PropertyValues merged = values;
-    if (!material) merged.insert(object.properties.begin(), object.properties.end());
-    Geometry geometry = Geometry::of(placed.mesh, placed);
-    geometry.stage_state = std::move(stage_state);
-    // A model's parts go by the name of their node.
-    geometry.name = object.name.empty() && object.parent ? (*objects.hierarchy)[*object.parent].name : object.name;
-    // Errors name the command that draws it or, where the pipeline itself does, the object.
-    const Place& place = place_.empty() ? object.place : place_;
-    list_.set_place(place);
-    at_place(place, [&] { draws_.draw(geometry, material ? material : object.material, pass, merged); });
-    list_.set_place(place_);
-}
-
-void Lowering::draw_object(const PlacedObject& placed, const char* pass_tag,
-                           std::function<void(RenderState&)> stage_state, const PropertyValues& values) {
-    draw_placed(placed, {}, pass_tag, values, std::move(stage_state));
-}
-
-void Lowering::run(const op::DrawObject& draw) {
-    if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
-    const std::vector<Object>& hierarchy = *objects.hierarchy;
-    const std::vector<bool> named = named_objects(hierarchy, draw.object);
-    for (const PlacedObject& placed : objects.all) {
-        if (placed.index < named.size() && named[placed.index])
-            draw_placed(placed, draw.material, draw.pass, draw.properties);
-    }
-}
-
-void Lowering::run(const op::DrawObjects& draw) {
-    if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
-    draw_objects(objects.visible, draw);
-}
-
-void Lowering::draw_objects(std::span<const PlacedObject* const> some, const op::DrawObjects& draw) {
-    const PassChoice pass = draw.material ? PassChoice() : PassChoice(draw.tag);
-    for (const PlacedObject* placed : some) {
-        const Object& object = *placed->object;
-        const int queue = object.material->effective_queue();
-        if (queue < draw.first_queue || queue > draw.last_queue || (draw.layers >> object.layer & 1) == 0) continue;
-        if (object.material->shader->has_pass(draw.tag)) draw_placed(*placed, draw.material, pass, {});
-    }
 }
 
 void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass,

@@ -8,8 +8,7 @@ namespace tessera {
 /// The objects that commands can draw.
 struct ObjectSet {
     const std::vector<Object>* hierarchy = nullptr;  ///< Null while there is no camera.
-    std::span<const PlacedObject> all{};
-    std::vector<const PlacedObject*> visible{};
+    std::vector<const PlacedObject*> all{}, visible{};
 };
 
 /// Lowers command buffers to a CommandList. There is an overload of `run` for each operation.
@@ -25,6 +24,8 @@ public:
     void set_place(Place place);
 
     ObjectSet objects;
+    /// Sets all but the visible ones, and puts their matrices in the list.
+    void set_objects(const std::vector<Object>& hierarchy, std::span<std::vector<PlacedObject>> groups);
 
     void run(const op::SetRenderTarget& set);
     void run(const op::Clear& clear);
@@ -48,10 +49,12 @@ public:
     void run(const op::EndSample& end);
 
     /// Draws an object's passes of one tag, for a stage of the pipeline.
-    void draw_object(const PlacedObject& placed, const char* pass_tag,
-                     std::function<void(RenderState&)> stage_state = {}, const PropertyValues& values = {});
-    /// Draws some of the objects, in their order, instead of the visible ones.
+    void draw_object(const PlacedObject& placed, const char* pass_tag, const PropertyValues& values);
+    /// Draws some of the visible objects, in their order, instead of all.
     void draw_objects(std::span<const PlacedObject* const> some, const op::DrawObjects& draw);
+    /// The same for any objects in any order, whatever their queues.
+    void draw_each(std::span<const PlacedObject* const> some, const op::DrawObjects& draw,
+                   const std::function<void(RenderState&)>& stage_state = {});
     /// Covers the bound targets with one triangle, at the far plane.
     void draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass = {},
                           const PropertyValues& values = {});
@@ -61,6 +64,9 @@ private:
     void draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
                      const PassChoice& pass, const PropertyValues& values,
                      std::function<void(RenderState&)> stage_state = {});
+    void draw_like(command::Draw model, const PlacedObject& placed);
+    const std::string& name_of(const Object& object) const;
+    const Place& place_of(const Object& object) const;
 
     FrameResources& resources_;
     CommandList& list_;

@@ -43,7 +43,7 @@ void draw_motion_vectors(const FrameContext& frame, const Camera& camera, const 
         const PlacedObject previous = place_mesh(object, placed->index, to_world, world, earlier);
         PropertyValues values{{"previous_object_to_world", previous.to_world}};
         if (object.deformation) values["previous_positions"] = positions_of(*previous.mesh);
-        frame.lowering.draw_object(*placed, tag::motion_vectors, {}, values);
+        frame.lowering.draw_object(*placed, tag::motion_vectors, values);
     }
 }
 

@@ -3,6 +3,8 @@
 #include <tessera/pipeline/scene.h>
 
 #include "core/float_environment.h"
+#include "core/parallel.h"
+#include "pipeline/visibility.h"
 
 namespace tessera {
 
@@ -20,6 +22,12 @@ std::vector<Mat4f> world_matrices(const std::vector<Object>& objects, double tim
     enum class Progress : uint8_t { untouched, waiting_for_parent, done };
     std::vector<Progress> progress(objects.size());
     std::vector<Mat4f> world(objects.size());
+    parallel_ranges(objects.size(), objects_per_task, [&](size_t first, size_t end) {
+        for (size_t i = first; i < end; ++i) {
+            world[i] = objects[i].local_matrix(time);
+            if (!objects[i].parent) progress[i] = Progress::done;
+        }
+    });
     std::vector<size_t> chain;  // Not recursion, since a hierarchy may be as deep as it likes.
     for (size_t first = 0; first < objects.size(); ++first) {
         for (std::optional<size_t> next = first; next && progress[*next] != Progress::done;
@@ -35,9 +43,7 @@ std::vector<Mat4f> world_matrices(const std::vector<Object>& objects, double tim
             chain.push_back(*next);
         }
         for (; !chain.empty(); chain.pop_back()) {
-            const Object& object = objects[chain.back()];
-            const Mat4f local = object.local_matrix(time);
-            world[chain.back()] = object.parent ? world[*object.parent] * local : local;
+            world[chain.back()] = world[*objects[chain.back()].parent] * world[chain.back()];
             progress[chain.back()] = Progress::done;
         }
     }

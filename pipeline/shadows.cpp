@@ -8,6 +8,8 @@
 
 #include <tessera/core/host_math.h>
 
+#include "core/parallel.h"
+
 namespace tessera {
 namespace {
 
@@ -114,14 +116,14 @@ private:
     float resolution_;
 };
 
-Casters casters_among(std::span<const PlacedObject> objects, uint32_t layers) {
+Casters casters_among(std::span<const PlacedObject* const> objects, uint32_t layers) {
     Casters casters;
-    for (const PlacedObject& placed : objects) {
-        const Object& object = *placed.object;
+    for (const PlacedObject* placed : objects) {
+        const Object& object = *placed->object;
         if (object.cast_shadows && (layers >> object.layer & 1) != 0 &&
             object.material->effective_queue() <= queue::last_opaque &&
             object.material->shader->has_pass(tag::shadow_caster)) {
-            casters.push_back(&placed);
+            casters.push_back(placed);
         }
     }
     return casters;
@@ -131,13 +133,17 @@ void draw_view(const FrameContext& frame, const PlannedView& view, const TargetR
     frame.resources.bind({.depth = layer});
     frame.lowering.run(op::Clear{.depth = 1.0f});
     frame.lowering.run(view.matrices);
-    for (const PlacedObject* caster : casters) {
-        if (caster->object->frustum_culling &&
-            !may_be_seen(caster->mesh->bounds(), view.data.view_projection * caster->to_world))
-            continue;
-        frame.lowering.draw_object(*caster, tag::shadow_caster,
-                                   [&](RenderState& state) { state.depth_bias = view.bias; });
-    }
+    Casters seen = casters;
+    parallel_ranges(seen.size(), objects_per_task, [&](size_t first, size_t end) {
+        for (const PlacedObject*& caster : std::span(seen).subspan(first, end - first)) {
+            if (caster->object->frustum_culling &&
+                !may_be_seen(caster->mesh->bounds(), view.data.view_projection * caster->to_world))
+                caster = nullptr;
+        }
+    });
+    std::erase(seen, nullptr);
+    frame.lowering.draw_each(seen, {.tag = tag::shadow_caster},
+                             [&](RenderState& state) { state.depth_bias = view.bias; });
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ bool may_be_seen(const Bounds& bounds, const Mat4f& object_to_clip) {
     return outside_for_all == 0;
 }
 
-std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject> objects, const CameraView& view,
+std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject* const> objects, const CameraView& view,
                                                  uint32_t layers) {
     struct Entry {
         int queue;
@@ -43,10 +43,12 @@ std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject> o
     };
     std::vector<Entry> entries(objects.size());
     parallel_ranges(objects.size(), objects_per_task, [&](size_t first, size_t end) {
-        std::ranges::transform(objects.subspan(first, end - first), &entries[first], entry_of);
+        for (size_t i = first; i < end; ++i) entries[i] = entry_of(*objects[i]);
     });
     std::erase_if(entries, [](const Entry& entry) { return entry.placed == nullptr; });
-    std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return std::pair(entry.queue, entry.order); });
+    parallel_stable_sort(entries, [](const Entry& a, const Entry& b) {
+        return a.queue != b.queue ? a.queue < b.queue : a.order < b.order;
+    });
 
     std::vector<const PlacedObject*> visible(entries.size());
     std::ranges::transform(entries, visible.begin(), &Entry::placed);

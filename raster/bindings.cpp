@@ -1,12 +1,22 @@
 #include "raster/bindings.h"
 
 #include <cstring>
+#include <utility>
+
+#include "raster/validation.h"
 
 namespace tessera {
 
+const BoundConstants& Bindings::for_draw(Handle<Constants> constants, const Attachment& depth) {
+    const auto [known, is_new] = of_draws_.try_emplace(constants.index);
+    BoundConstants& bound = known->second;
+    if (is_new) bound = {bind(constants, false), bind(constants, true)};
+    if (std::exchange(bound.depth, depth) != depth)
+        bound.samples_depth = depth.image && samples_from(list_, constants, depth);
+    return bound;
+}
+
 std::span<const std::byte> Bindings::bind(Handle<Constants> constants, bool derivatives) {
-    const auto [known, is_new] = bound_.try_emplace(uint64_t{constants.index} * 2 + (derivatives ? 1 : 0));
-    if (!is_new) return known->second;
     const std::span<const std::byte> bytes = list_.bytes_of(constants);
     auto* bound = static_cast<std::byte*>(memory_.allocate(bytes.size(), alignof(void*)));
     std::memcpy(bound, bytes.data(), bytes.size());
@@ -15,7 +25,7 @@ std::span<const std::byte> Bindings::bind(Handle<Constants> constants, bool deri
         const void* view = view_of(constants, property, derivatives);
         std::memcpy(bound + property.offset, &view, sizeof view);
     }
-    return known->second = {bound, bytes.size()};
+    return {bound, bytes.size()};
 }
 
 const void* Bindings::view_of(Handle<Constants> constants, const PropertyInfo& property, bool derivatives) {

@@ -26,6 +26,11 @@ Handle<T> append(std::vector<T>& table, T value) {
 
 void CommandList::record(const Command& command) { commands_.push_back(command); }
 
+void CommandList::reserve(size_t commands) {
+    const size_t needed = commands_.size() + commands;
+    if (needed > commands_.capacity()) commands_.reserve(needed + needed / 2);
+}
+
 void CommandList::set_place(const Place& place) {
     if (places_.empty() || places_.back().second != place) places_.emplace_back(commands_.size(), place);
 }
@@ -55,8 +60,12 @@ Handle<Image> CommandList::add(const std::shared_ptr<Image>& image, std::string_
 
 Handle<Mesh> CommandList::add(const std::shared_ptr<const Mesh>& mesh) { return share(meshes_, mesh); }
 Handle<Buffer> CommandList::add(const std::shared_ptr<Buffer>& buffer) { return share(buffers_, buffer); }
-Handle<OwnMatrix> CommandList::add_matrix(const OwnMatrix& matrix) { return append(matrices_, matrix); }
 Handle<std::string> CommandList::add_name(std::string name) { return append(names_, std::move(name)); }
+
+Handle<Mat4f> CommandList::add_matrices(std::vector<Mat4f> matrices) {
+    const size_t first = matrices_.empty() ? 0 : matrices_.back().first + matrices_.back().second.size();
+    return {matrices_.emplace_back(static_cast<uint32_t>(first), std::move(matrices)).first};
+}
 
 Handle<RenderState> CommandList::add(const RenderState& state) {
     if (!states_.empty() && states_.back() == state) return {static_cast<uint32_t>(states_.size() - 1)};
@@ -113,7 +122,12 @@ const RenderState& CommandList::operator[](Handle<RenderState> handle) const { r
 const TextureBinding& CommandList::operator[](Handle<TextureBinding> handle) const {
     return entry(textures_, handle, "texture");
 }
-const OwnMatrix& CommandList::operator[](Handle<OwnMatrix> handle) const { return entry(matrices_, handle, "matrix"); }
+const Mat4f& CommandList::operator[](Handle<Mat4f> handle) const {
+    const auto after = std::ranges::upper_bound(matrices_, handle.index, {}, &decltype(matrices_)::value_type::first);
+    const auto& [first, run] =
+        entry(matrices_, Handle<Mat4f>{static_cast<uint32_t>(after - matrices_.begin() - 1)}, "matrix");
+    return entry(run, Handle<Mat4f>{handle.index - first}, "matrix");
+}
 const std::string& CommandList::operator[](Handle<std::string> handle) const { return entry(names_, handle, "name"); }
 const std::string& CommandList::name_of(Handle<Image> handle, size_t command) const {
     return std::prev(entry(image_names_, handle, "image").upper_bound(command))->second;

@@ -28,8 +28,8 @@ struct Constants {
 /// Replaces a matrix among the constants for one draw, as a GPU's push constants do. So draws that differ only in their
 /// transforms share all the rest.
 struct OwnMatrix {
-    size_t property;  ///< An index into the program's properties.
-    Mat4f value;
+    uint32_t property = 0;  ///< An index into the program's properties.
+    Handle<Mat4f> value{};  ///< If it is none, nothing is replaced.
 };
 
 struct Attachment {
@@ -86,7 +86,7 @@ struct Draw {
     Handle<Buffer> indirect{};                ///< If set, `range` is read from here when the draw runs.
     size_t indirect_offset = 0;
     Handle<std::string> object{}, pass{};  ///< For people: what is drawn, and with which of its shader's passes.
-    std::array<Handle<OwnMatrix>, 2> own_matrices{};
+    std::array<OwnMatrix, 2> own_matrices{};
 };
 
 struct Dispatch {
@@ -132,6 +132,8 @@ using Command = std::variant<command::SetTargets, command::SetViewport, command:
 class TESSERA_API CommandList {
 public:
     void record(const Command& command);
+    /// Makes room for so many more commands.
+    void reserve(size_t commands);
     /// Errors in the commands that are recorded from now on name this place.
     void set_place(const Place& place);
 
@@ -140,7 +142,8 @@ public:
     Handle<Mesh> add(const std::shared_ptr<const Mesh>& mesh);
     Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer);
     Handle<RenderState> add(const RenderState& state);
-    Handle<OwnMatrix> add_matrix(const OwnMatrix& matrix);
+    /// Returns the first one's handle. The others' indices follow it.
+    Handle<Mat4f> add_matrices(std::vector<Mat4f> matrices);
     Handle<std::string> add_name(std::string name);
 
     /// The program's defaults, but for the given values. Throws if one of those does not fit.
@@ -158,7 +161,7 @@ public:
     Buffer& operator[](Handle<Buffer> handle) const;
     const RenderState& operator[](Handle<RenderState> handle) const;
     const TextureBinding& operator[](Handle<TextureBinding> handle) const;
-    const OwnMatrix& operator[](Handle<OwnMatrix> handle) const;
+    const Mat4f& operator[](Handle<Mat4f> handle) const;
     const std::string& operator[](Handle<std::string> handle) const;
     /// What it is called when that command runs.
     const std::string& name_of(Handle<Image> handle, size_t command) const;
@@ -195,7 +198,8 @@ private:
     std::vector<std::string> names_;
     std::vector<Constants> constants_;
     std::vector<std::byte> data_;
-    std::vector<OwnMatrix> matrices_;
+    /// Each run has its first index. They are never copied, so threads can make them.
+    std::vector<std::pair<uint32_t, std::vector<Mat4f>>> matrices_;
 };
 
 }  // namespace tessera

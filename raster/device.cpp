@@ -1,5 +1,6 @@
 // Walks a command list. Clears and draws are gathered into a pass, which runs when something needs its result.
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstring>
 
@@ -8,11 +9,11 @@
 #include <tessera/raster/device.h>
 
 #include "core/float_environment.h"
+#include "core/parallel.h"
 #include "raster/bindings.h"
 #include "raster/compute.h"
 #include "raster/pixel_trace.h"
 #include "raster/render_pass.h"
-#include "raster/resource_slots.h"
 #include "raster/validation.h"
 
 namespace tessera {
@@ -43,7 +44,7 @@ class Executor {
 public:
     Executor(const CommandList& list, const DeviceOptions& options, PassRunner& runner, Watch* watch)
         : list_(list), options_(options), runner_(runner), watch_(watch), bindings_(list) {
-        pass_.draws.reserve(list.commands().size());
+        waiting_.reserve(list.commands().size());
     }
 
     std::vector<PassStatistics> run(const Breakpoints& breakpoints) {
@@ -64,7 +65,6 @@ public:
     void operator()(const command::SetTargets& targets) {
         if (targets != targets_) end_pass();
         targets_ = targets;
-        resources_.forget();
         targets_set_by_ = next_;
         pass_.framebuffer = framebuffer_of(list_, targets);
         pass_.framebuffer.watch = watch_;
@@ -75,7 +75,7 @@ public:
     void operator()(const command::SetScissor& set) { scissor_ = set.rect; }
 
     void operator()(const command::Clear& clear) {
-        if (!pass_.draws.empty()) flush();
+        if (!waiting_.empty()) flush();
         const Framebuffer& framebuffer = pass_.framebuffer;
         const Rect rect = intersection(scissor_, framebuffer.whole());
         const auto fill = [&](std::vector<Fill>& fills, const Plane& plane, const std::array<std::byte, 16>& pixel) {
@@ -92,40 +92,25 @@ public:
     }
 
     void operator()(const command::Draw& command) {
-        PreparedDraw draw{.code = &list_.program_of(command.constants).code,
-                          .vertex_constants = {list_, command, bindings_.bind(command.constants, false)},
-                          .fragment_constants = {list_, command, bindings_.bind(command.constants, true)},
-                          .state = &list_[command.state],
-                          .mesh = command.mesh ? &list_[command.mesh] : nullptr,
-                          .topology = command.topology,
-                          .range = command.range,
-                          .viewport = viewport_,
-                          .bounds = intersection(intersection(viewport_, scissor_), pass_.framebuffer.whole())};
-        if (command.indirect) {
-            std::memcpy(static_cast<void*>(&draw.range),
-                        list_[command.indirect].bytes().data() + command.indirect_offset, sizeof draw.range);
-            at_place(list_.place_of(next_), [&] { validate_range(draw.range, draw.topology, draw.mesh); });
-        }
-        draw.decide(pass_.framebuffer, constants_);
+        const BoundConstants& constants = bindings_.for_draw(command.constants, targets_.depth);
+        const WaitingDraw draw{next_, &constants, viewport_,
+                               intersection(intersection(viewport_, scissor_), pass_.framebuffer.whole())};
         ++counts_.draws;
-        counts_.primitives += draw.primitive_count();
         if (watch_ != nullptr) trace(draw);
-        if (draw.primitive_count() == 0 || draw.bounds.empty()) return;
 
         // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
-        if (resources_.change_to(list_, command.constants))
-            samples_depth_ = targets_.depth.image && samples_from(list_, command.constants, targets_.depth);
-        if ((samples_depth_ && pass_writes_depth_) || (draw.writes_depth && pass_samples_depth_)) flush();
-        pass_samples_depth_ = pass_samples_depth_ || samples_depth_;
-        pass_writes_depth_ = pass_writes_depth_ || draw.writes_depth;
-        pass_.draws.push_back(draw);
+        const bool writes_depth = targets_.depth.image && list_[command.state].depth_write;
+        if ((constants.samples_depth && pass_writes_depth_) || (writes_depth && pass_samples_depth_)) flush();
+        pass_samples_depth_ = pass_samples_depth_ || constants.samples_depth;
+        pass_writes_depth_ = pass_writes_depth_ || writes_depth;
+        waiting_.push_back(draw);
     }
 
     void operator()(const command::Dispatch& dispatch) {
         end_pass();
         const Program& program = list_.program_of(dispatch.constants);
         counts_.shaded =
-            dispatch_kernel(program.code, bindings_.bind(dispatch.constants, false).data(), dispatch.groups);
+            dispatch_kernel(program.code, bindings_.for_kernel(dispatch.constants).data(), dispatch.groups);
         report("dispatch " + program.name);
     }
 
@@ -174,10 +159,58 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void trace(const PreparedDraw& draw) {
+    /// What must be noted of a draw in its turn. The rest is worked out in parallel.
+    struct WaitingDraw {
+        size_t command;
+        const BoundConstants* constants;
+        Rect viewport, bounds;
+    };
+
+    PreparedDraw prepare(const WaitingDraw& waiting, std::vector<std::byte>& scratch) const {
+        const auto& command = std::get<command::Draw>(list_.commands()[waiting.command]);
+        PreparedDraw draw{.code = &list_.program_of(command.constants).code,
+                          .vertex_constants = {list_, command, waiting.constants->vertex},
+                          .fragment_constants = {list_, command, waiting.constants->fragment},
+                          .state = &list_[command.state],
+                          .mesh = command.mesh ? &list_[command.mesh] : nullptr,
+                          .topology = command.topology,
+                          .range = command.range,
+                          .viewport = waiting.viewport,
+                          .bounds = waiting.bounds};
+        if (command.indirect) {
+            std::memcpy(static_cast<void*>(&draw.range),
+                        list_[command.indirect].bytes().data() + command.indirect_offset, sizeof draw.range);
+            at_place(list_.place_of(waiting.command), [&] { validate_range(draw.range, draw.topology, draw.mesh); });
+        }
+        draw.decide(pass_.framebuffer, scratch);
+        return draw;
+    }
+
+    void prepare_waiting() {
+        PreparedDraw* const draws = runner_.room_for_draws(waiting_.size());
+        pass_.draws = {draws, waiting_.size()};
+        pass_.primitive_counts.resize(waiting_.size());
+        std::atomic<uint64_t> primitives = 0;
+        parallel_ranges(waiting_.size(), draws_per_task, [&](size_t first, size_t end) {
+            std::vector<std::byte> scratch;
+            uint64_t sum = 0;
+            for (size_t i = first; i < end; ++i) {
+                draws[i] = prepare(waiting_[i], scratch);
+                sum += draws[i].primitive_count();
+                pass_.primitive_counts[i] =
+                    draws[i].bounds.empty() ? 0 : static_cast<uint32_t>(draws[i].primitive_count());
+            }
+            primitives += sum;
+        });
+        counts_.primitives += primitives;
+        waiting_.clear();
+    }
+
+    void trace(const WaitingDraw& waiting) {
         if (!watch_->pixel || !watch_->covers(pass_.framebuffer.width, pass_.framebuffer.height)) return;
         flush();
-        for (TracedFragment& fragment : trace_pixel(pass_.framebuffer, draw, *watch_->pixel)) {
+        std::vector<std::byte> scratch;
+        for (TracedFragment& fragment : trace_pixel(pass_.framebuffer, prepare(waiting, scratch), *watch_->pixel)) {
             fragment.command = next_;
             watch_->fragments.push_back(std::move(fragment));
         }
@@ -185,10 +218,10 @@ private:
 
     /// Runs the clears and draws that wait.
     void flush() {
-        if (!pass_.draws.empty() || !pass_.color_fills.empty() || !pass_.depth_fills.empty()) {
+        if (!waiting_.empty() || !pass_.color_fills.empty() || !pass_.depth_fills.empty()) {
+            prepare_waiting();
             counts_ += runner_.run(pass_, options_, [&](double done) { show_progress(done); });
         }
-        pass_.draws.clear();
         pass_.color_fills.clear();
         pass_.depth_fills.clear();
         pass_samples_depth_ = pass_writes_depth_ = false;
@@ -226,14 +259,13 @@ private:
     PassRunner& runner_;
     Watch* watch_;
     Bindings bindings_;
-    std::vector<std::byte> constants_;
     size_t next_ = 0, first_waiting_ = 0, targets_set_by_ = 0;
 
     command::SetTargets targets_;
     Rect viewport_, scissor_;
     RenderPass pass_;
-    ResourceSlots resources_;  ///< Of the last draw to these targets.
-    bool samples_depth_ = false, pass_samples_depth_ = false, pass_writes_depth_ = false;
+    std::vector<WaitingDraw> waiting_;
+    bool pass_samples_depth_ = false, pass_writes_depth_ = false;
 
     std::vector<std::string_view> samples_;
     WorkCounts counts_, since_pause_;

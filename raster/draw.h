@@ -14,6 +14,9 @@ inline constexpr int half_pixel = one_pixel / 2;
 /// difference of any two screen positions within 23 bits, and so the rasterizer's arithmetic exact.
 inline constexpr int guard_band = 16000;
 
+/// For the work that is done once for each draw.
+inline constexpr size_t draws_per_task = 256;
+
 /// Where a sample lies in its pixel, in fixed point: Direct3D's standard patterns.
 inline Vec2i sample_position(int samples, int sample) {
     static constexpr Vec2i sixteenths[] = {

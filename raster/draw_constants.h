@@ -10,12 +10,13 @@ namespace tessera {
 /// two together as it comes to the draw, so many draws take neither much memory nor much time on one thread.
 class DrawConstants {
 public:
+    DrawConstants() = default;
     DrawConstants(const CommandList& list, const command::Draw& draw, std::span<const std::byte> shared)
         : shared_(shared) {
-        for (const Handle<OwnMatrix> handle : draw.own_matrices) {
-            if (!handle) continue;
-            const OwnMatrix& own = list[handle];
-            own_[own_count_++] = {list.program_of(draw.constants).properties[own.property].offset, &own.value};
+        for (const OwnMatrix& own : draw.own_matrices) {
+            if (own.value)
+                own_[own_count_++] = {list.program_of(draw.constants).properties[own.property].offset,
+                                      &list[own.value]};
         }
     }
 

@@ -20,17 +20,16 @@ constexpr uint64_t most_primitives_for_strips = 64;
 /// Cuts a pass's draws into chunks, by counts alone.
 class PassRunner::Cutter {
 public:
-    explicit Cutter(std::span<const PreparedDraw> draws) : draws_(draws) {}
+    explicit Cutter(std::span<const uint32_t> primitive_counts) : counts_(primitive_counts) {}
 
-    bool done() const { return draw_ == draws_.size(); }
+    bool done() const { return draw_ == counts_.size(); }
     uint64_t primitives_cut() const { return cut_; }
 
     void cut(std::vector<Segment>& segments) {
         segments.clear();
         for (uint32_t used = 0; !done() && used < primitives_per_chunk;) {
-            const uint64_t left = draws_[draw_].primitive_count() - next_;
-            const auto count = static_cast<uint32_t>(std::min<uint64_t>(left, primitives_per_chunk - used));
-            segments.push_back({draw_, next_, count});
+            const uint32_t left = counts_[draw_] - next_, count = std::min(left, primitives_per_chunk - used);
+            if (count > 0) segments.push_back({draw_, next_, count});
             used += count + cost_of_segment;
             cut_ += count;
             next_ += count;
@@ -42,7 +41,7 @@ public:
     }
 
 private:
-    std::span<const PreparedDraw> draws_;
+    std::span<const uint32_t> counts_;
     uint32_t draw_ = 0, next_ = 0;
     uint64_t cut_ = 0;
 };
@@ -54,12 +53,12 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
     for (TileStage& stage : tile_stages_) stage.take_counts();
 
     uint64_t primitives = 0;
-    for (const PreparedDraw& draw : pass.draws) primitives += draw.primitive_count();
+    for (const uint32_t count : pass.primitive_counts) primitives += count;
     const TileGrid grid = primitives <= most_primitives_for_strips
                               ? TileGrid(pass.framebuffer, max_image_size, options.tile_size / 8)
                               : TileGrid(pass.framebuffer, 2 * options.tile_size, options.tile_size);
 
-    Cutter cutter(pass.draws);
+    Cutter cutter(pass.primitive_counts);
     std::vector<uint8_t> is_cleared(static_cast<size_t>(grid.columns) * grid.rows);
     do {
         const size_t chunk_count = bin_wave(pass, grid, cutter);

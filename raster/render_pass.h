@@ -10,7 +10,8 @@ namespace tessera {
 struct RenderPass {
     Framebuffer framebuffer;
     std::vector<Fill> color_fills, depth_fills;  ///< The second are of stencil too.
-    std::vector<PreparedDraw> draws;
+    std::span<const PreparedDraw> draws;
+    std::vector<uint32_t> primitive_counts;  ///< For each draw. One that can reach no pixel has none.
 };
 
 /// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill a budget of memory,
@@ -20,12 +21,16 @@ public:
     /// `progress` is told how much of the pass is done.
     WorkCounts run(const RenderPass& pass, const DeviceOptions& options, const std::function<void(double)>& progress);
 
+    /// It lasts until the next call.
+    PreparedDraw* room_for_draws(size_t count) { return draws_.spare(count); }
+
 private:
     class Cutter;
 
     size_t bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter);
     void trim_chunks();
 
+    ScratchArray<PreparedDraw> draws_;
     std::vector<Chunk> chunks_;
     std::vector<GeometryStage> geometry_stages_;
     std::vector<TileStage> tile_stages_;

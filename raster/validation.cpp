@@ -8,6 +8,8 @@
 
 #include <tessera/raster/device.h>
 
+#include "core/parallel.h"
+#include "raster/draw.h"
 #include "raster/resource_slots.h"
 #include "raster/topology.h"
 
@@ -47,7 +49,11 @@ public:
 
     void check(size_t command) {
         command_ = command;
-        std::visit(*this, list_.commands()[command]);
+        try {
+            std::visit(*this, list_.commands()[command]);
+        } catch (const Error& error) {
+            throw Error(list_.place_of(command), error.cause());
+        }
     }
 
     void operator()(const command::SetTargets& set) {
@@ -92,8 +98,10 @@ public:
         if (program.code.vertex == nullptr)
             throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
         if (resources_.change_to(list_, draw.constants)) check_resources(draw.constants);
-        for (const Handle<OwnMatrix> own : draw.own_matrices) {
-            if (own) check_is_matrix(program, list_[own].property);
+        for (const OwnMatrix& own : draw.own_matrices) {
+            if (!own.value) continue;
+            check_is_matrix(program, own.property);
+            static_cast<void>(list_[own.value]);
         }
         const RenderState& state = list_[draw.state];
         if (!std::isfinite(state.depth_bias.constant + state.depth_bias.slope))
@@ -152,7 +160,7 @@ public:
         }
     }
 
-    void operator()(const command::BeginSample& begin) { open_samples_.push_back(list_[begin.name]); }
+    void operator()(const command::BeginSample& begin) { open_samples_.emplace_back(list_[begin.name]); }
 
     void operator()(const command::EndSample& /*end*/) {
         if (open_samples_.empty()) throw Error("a sample ends that never began");
@@ -160,7 +168,9 @@ public:
     }
 
     void finish() const {
-        if (!open_samples_.empty()) throw Error(fmt::format(R"(the sample "{}" never ends)", open_samples_.back()));
+        if (open_samples_.empty()) return;
+        throw Error(list_.place_of(list_.commands().size() - 1),
+                    fmt::format(R"(the sample "{}" never ends)", open_samples_.back()));
     }
 
 private:
@@ -263,7 +273,7 @@ private:
     bool samples_depth_ = false;
     size_t command_ = 0;
     std::optional<command::SetTargets> targets_;
-    std::vector<std::string> open_samples_;
+    std::vector<std::string_view> open_samples_;
 };
 
 }  // namespace
@@ -292,14 +302,19 @@ void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh)
 }
 
 void validate(const CommandList& list) {
+    const std::vector<Command>& commands = list.commands();
     Validator validator(list);
-    size_t index = 0;
-    try {
-        for (; index < list.commands().size(); ++index) validator.check(index);
-        validator.finish();
-    } catch (const Error& error) {
-        throw Error(list.place_of(std::min(index, list.commands().size() - 1)), error.cause());
+    for (size_t next = 0; next < commands.size(); ++next) {
+        // A draw changes nothing for the commands after it, so draws in a row are checked in parallel.
+        const size_t first_draw = next;
+        while (next < commands.size() && std::holds_alternative<command::Draw>(commands[next])) ++next;
+        parallel_ranges(next - first_draw, draws_per_task, [&](size_t first, size_t end) {
+            Validator own = validator;
+            for (size_t draw = first; draw < end; ++draw) own.check(first_draw + draw);
+        });
+        if (next < commands.size()) validator.check(next);
     }
+    validator.finish();
 }
 
 }  // namespace tessera

@@ -19,6 +19,8 @@ struct TaskProfile {
 
     explicit TaskProfile(const std::function<void()>& frame) {
         serial = whole = median_time(1, [&] { loops = time_tasks(frame); });
+        std::erase_if(loops,
+                      [](const std::vector<double>& tasks) { return tasks.size() < 2; });  // These are serial too.
         for (const std::vector<double>& tasks : loops) {
             for (const double task : tasks) serial -= task, longest_task = std::max(longest_task, task);
         }
@@ -49,19 +51,21 @@ void print_threads(const Settings& settings) {
         const auto frame = [&] { renderer.render(scene); };
         // New threads start asleep and with cold caches, so each timed frame follows an untimed one.
         const auto measure_on = [&](int threads, Timings& timings) {
+            double time = 0;
             with_threads(threads, [&] {
                 frame();
-                timings.measure(frame);
+                time = timings.measure(frame);
             });
+            return time;
         };
-        Timings one, two;
+        Timings one, two, gain;
         for (int round = 0; round < settings.rounds; ++round) {
-            measure_on(1, one);
-            measure_on(2, two);
+            const double on_one = measure_on(1, one);
+            gain.add(on_one / measure_on(2, two));
         }
         const TaskProfile profile(frame);
         fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n", workload.name,
-                   one.median(), two.median(), one.median() / two.median(), 100 * profile.serial / profile.whole,
+                   one.median(), two.median(), gain.median(), 100 * profile.serial / profile.whole,
                    profile.longest_task, profile.predicted_speed_up(16), profile.predicted_speed_up(64));
     }
 }

@@ -54,10 +54,20 @@ TEST_CASE("a draw's own matrix must replace a matrix") {
         CHECK_ERROR(run_with([&](Canvas&, CommandList& list) {
                         list.record(command::Draw{.constants = list.add(passthrough()),
                                                   .state = list.add(RenderState()),
-                                                  .own_matrices = {list.add_matrix({property, Mat4f()})}});
+                                                  .own_matrices = {OwnMatrix{static_cast<uint32_t>(property),
+                                                                             list.add_matrices({Mat4f()})}}});
                     }),
                     "command 2", "is no matrix");
     }
+}
+
+TEST_CASE("among many draws, the first faulty one is named") {
+    CHECK_ERROR(run_with([](Canvas&, CommandList& list) {
+                    const command::Draw good{list.add(passthrough()), list.add(RenderState())};
+                    for (int i = 2; i < 2000; ++i)
+                        list.record(i == 700 || i > 900 ? command::Draw{good.constants} : good);
+                }),
+                "command 700:", "the state is missing");
 }
 
 TEST_CASE("a draw stays within its mesh and its buffer") {
