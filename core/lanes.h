@@ -26,6 +26,18 @@ TESSERA_INLINE bool all(const Mask& mask) {
     return sign_bits(merged) == (1U << native::width) - 1;
 }
 
+/// `all(value == 0)`, without making the mask.
+template <std::integral T>
+TESSERA_INLINE bool all_zero(const Wide<T>& value) {
+#if defined(TESSERA_AVX512)
+    return _mm512_test_epi32_mask(__m512i(value.part[0]), __m512i(value.part[0])) == 0;
+#else
+    auto merged = value.part[0];
+    for (int p = 1; p < native::parts; ++p) merged |= value.part[p];
+    return sign_bits(merged == 0) == (1U << native::width) - 1;
+#endif
+}
+
 template <class T>
 TESSERA_INLINE T read(const void* source) {
     T value;

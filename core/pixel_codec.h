@@ -91,7 +91,7 @@ TESSERA_INLINE Vec4 from_rgba8(const Uint& word) {
 
 TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
     // The lookups are slow, and an area of one colour needs but three.
-    if (const uint32_t first = lane_of(word, 0); all(word == first))
+    if (const uint32_t first = lane_of(word, 0); all_zero(word ^ first))
         return {srgb_table[first & 0xff], srgb_table[first >> 8 & 0xff], srgb_table[first >> 16 & 0xff],
                 from_unorm<8>(word, 24)};
     const Vec2 red_blue = linear_of_even_bytes(word);

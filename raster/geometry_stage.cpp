@@ -82,6 +82,36 @@ struct Keeper {
     });
 }
 
+void copy_all_vertices(std::span<const float> shaded, std::span<Primitive> primitives, ScratchArray<float>& kept) {
+    if (const auto start = static_cast<uint32_t>(kept.size()); start > 0) {
+        for (Primitive& primitive : primitives) {
+            for (uint32_t& corner : primitive.corners) corner += start;
+        }
+    }
+    std::ranges::copy(shaded, kept.append(shaded.size()));
+}
+
+/// Leaves out the vertices of what was culled, so that a wave holds more and the targets are visited less often. Where
+/// a vertex was, it leaves a mark that no corner can have, and its new place.
+void move_used_vertices(float* shaded, uint32_t vertex_size, std::span<Primitive> primitives,
+                        ScratchArray<float>& kept) {
+    constexpr int32_t moved = ScreenVertex::needs_clipping;
+    const auto start = static_cast<uint32_t>(kept.size());
+    uint32_t end = start;
+    for (Primitive& primitive : primitives) {
+        for (uint32_t& corner : primitive.corners) {
+            float* vertex = shaded + corner;
+            if (read<int32_t>(vertex) != moved) {
+                float* place = kept.append(vertex_size);
+                for (uint32_t i = 0; i < vertex_size; i += 4) write(place + i, read<native::Four>(vertex + i));
+                write(vertex, moved);
+                write(vertex + 1, std::exchange(end, end + vertex_size));
+            }
+            corner = read<uint32_t>(vertex + 1);
+        }
+    }
+}
+
 }  // namespace
 
 void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples) {
@@ -96,22 +126,21 @@ void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, c
 
 [[gnu::flatten]] void GeometryStage::add_segment(Chunk& chunk, const Segment& segment, const PreparedDraw& draw,
                                                  const TileGrid& grid, int samples) {
-    const auto start = static_cast<uint32_t>(chunk.vertices.size());
     const size_t primitives_before = chunk.primitives.size();
     assembly_.assemble(draw, segment);
+    vertices_.clear();
     clip_positions_.clear();
-    shade_vertices(draw, draw.vertex_constants.assemble(constants_), assembly_, chunk.vertices, clip_positions_);
+    shade_vertices(draw, draw.vertex_constants.assemble(constants_), assembly_, vertices_, clip_positions_);
 
     const size_t corner_count = size_t{3} * (segment.count + lane_count);
-    std::transform(
-        assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
-        [start, size = static_cast<uint32_t>(draw.vertex_size)](uint32_t corner) { return start + corner * size; });
+    std::transform(assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
+                   [size = static_cast<uint32_t>(draw.vertex_size)](uint32_t corner) { return corner * size; });
 
     const Keeper keeper{chunk.primitives, columns_, rows_};
     for (uint32_t first = 0; first < segment.count; first += lane_count) {
         const uint32_t *corners = assembly_.corners() + size_t{3} * first, *ids = assembly_.primitive_ids() + first;
         const auto* offsets = reinterpret_cast<const std::array<uint32_t, 3>*>(offsets_.data()) + first;
-        const float* vertices = chunk.vertices.data();
+        const float* vertices = vertices_.data();
         const Culler culler(draw, grid, samples, [&](int lane, int c) { return vertices + offsets[lane][c]; });
         const auto primitive_of = [&, draw_index = segment.draw](int lane) {
             return Primitive{offsets[lane], ids[lane], draw_index};
@@ -125,12 +154,15 @@ void GeometryStage::process(Chunk& chunk, std::span<const PreparedDraw> draws, c
             visible ^= earlier;
             std::array<ClipCorner, 3> unclipped;
             for (int c = 0; c < 3; ++c) unclipped[c] = {clip_positions_[corners[3 * lane + c]], offsets[lane][c]};
-            clip_and_keep(draw, grid, samples, primitive_of(lane), std::span(unclipped).first(draw.corners),
-                          chunk.vertices, keeper);
+            clip_and_keep(draw, grid, samples, primitive_of(lane), std::span(unclipped).first(draw.corners), vertices_,
+                          keeper);
         });
         keeper.keep(visible, culler, primitive_of);
     }
-    if (chunk.primitives.size() == primitives_before) chunk.vertices.truncate(start);
+    const std::span kept = chunk.primitives.all().subspan(primitives_before);
+    4 * kept.size() > size_t{3} * segment.count
+        ? copy_all_vertices(vertices_.all(), kept, chunk.vertices)
+        : move_used_vertices(vertices_.data(), draw.vertex_size, kept, chunk.vertices);
 }
 
 void GeometryStage::find_runs(Chunk& chunk) {

@@ -16,9 +16,11 @@ private:
     void sort_into_rows(Chunk& chunk, const TileGrid& grid);
 
     PrimitiveAssembly assembly_;
+
     std::vector<std::byte> constants_;
+    ScratchArray<float> vertices_;  ///< Of one segment.
     ScratchArray<Vec4f> clip_positions_;
-    ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex in the chunk.
+    ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex among those.
     /// The tiles that each of the chunk's primitives may touch: columns as in a BinEntry, and the first row below the
     /// last.
     ScratchArray<uint32_t> columns_, rows_;

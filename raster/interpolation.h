@@ -120,7 +120,9 @@ TESSERA_INLINE void interpolate_varyings(const Batch& batch, const ProgramCode& 
         const Vec4 a = IsBlock ? broadcast_four(corners[0][0] + offset) : of_corner(0).spread(),
                    b = (of_corner(1) - of_corner(0)).spread(), c = (of_corner(2) - of_corner(0)).spread();
         Vec4& group = varyings[first / 4];
-        unroll<4>([&](int i) { group[i] = perspective.mix(a[i], b[i], c[i]); });
+        unroll<4>([&](int i) {
+            if (i < 2 || first + 2 < count) group[i] = perspective.mix(a[i], b[i], c[i]);
+        });
         if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
             continue;
         unroll<4>([&](int i) {

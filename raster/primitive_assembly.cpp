@@ -2,8 +2,7 @@
 
 #include <numeric>
 
-#include <tessera/core/wide.h>
-
+#include "core/lanes.h"
 #include "raster/topology.h"
 
 namespace tessera {
@@ -34,10 +33,19 @@ void PrimitiveAssembly::assemble(const PreparedDraw& draw, const Segment& segmen
 
     uint32_t instance = segment.first / draw.primitives_per_instance;
     uint32_t first = segment.first % draw.primitives_per_instance;
-    for (uint32_t left = segment.count; left > 0; ++instance, first = 0) {
-        const uint32_t count = std::min(left, draw.primitives_per_instance - first);
-        add_instance(draw, draw.range.first_instance + instance, first, count);
-        left -= count;
+    period_ = skipped_ = 0;
+    // Among many instances, taking the first and the last whole wastes little, and then all are alike.
+    if (constexpr uint32_t many = 8; segment.count / draw.primitives_per_instance >= many) {
+        add_instance(draw, draw.range.first_instance + instance, 0, draw.primitives_per_instance);
+        period_ = vertex_ids_.size();
+        skipped_ = first;
+        repeat_instance((first + segment.count - 1) / draw.primitives_per_instance);
+    } else {
+        for (uint32_t left = segment.count; left > 0; ++instance, first = 0) {
+            const uint32_t count = std::min(left, draw.primitives_per_instance - first);
+            add_instance(draw, draw.range.first_instance + instance, first, count);
+            left -= count;
+        }
     }
 
     pad(vertex_ids_, lane_count, vertex_ids_.all().back());
@@ -64,6 +72,22 @@ void PrimitiveAssembly::add_instance(const PreparedDraw& draw, uint32_t instance
     }
     const size_t added = vertex_ids_.size() - instance_ids_.size();
     std::fill_n(instance_ids_.append(added), added, instance);
+}
+
+void PrimitiveAssembly::repeat_instance(uint32_t times) {
+    const auto repeat = [times](ScratchArray<uint32_t>& array, uint32_t step) {
+        const size_t size = array.size();
+        uint32_t* copy = array.spare(size * times + lane_count);
+        const uint32_t* original = array.data();
+        for (uint32_t time = 1; time <= times; ++time, copy += size) {
+            for (size_t i = 0; i < size; i += lane_count) store_lanes(copy + i, load_lanes(original + i) + time * step);
+        }
+        array.grow(size * times);
+    };
+    repeat(corners_, static_cast<uint32_t>(period_));
+    repeat(primitive_ids_, 0);
+    repeat(vertex_ids_, 0);
+    repeat(instance_ids_, 1);
 }
 
 void PrimitiveAssembly::take_range(std::span<uint32_t> corners, uint32_t lowest, uint32_t highest) {

@@ -26,7 +26,7 @@ struct LevelLayout {
     TESSERA_INLINE static LevelLayout of(const BoundImage& image, const Int& level) {
         const int first = lane_of(level, 0);
         LevelLayout layout(image.level_table[first]);
-        if (all(level == first)) return layout;
+        if (all_zero(level ^ first)) return layout;
 
         const auto levels = lanes_of(level);
         const Vec4 sizes = gather_four([&](int lane) { return &image.level_table[levels[lane]].width; });
@@ -86,7 +86,7 @@ TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index)
     const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
     // A full-screen pass reads two runs of eight texels, which need no gathering.
     const int32_t top = lane_of(index, 0), bottom = lane_of(index, 8);
-    if (lane_of(index, 1) == top + 1 && all(index == from_rows(top, bottom) + lane_column())) {
+    if (lane_of(index, 1) == top + 1 && all_zero(index ^ (from_rows(top, bottom) + lane_column()))) {
         const ptrdiff_t pitch = address_of(bottom) - address_of(top);
         if constexpr (Count == 1) {
             return load_block<Bytes>(address_of(top), pitch);

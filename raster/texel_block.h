@@ -11,24 +11,20 @@ inline namespace TESSERA_ISA {
 template <Format format, int Bytes>
 [[gnu::flatten]] void sample_texel_block(const ImageView& view, const SampleRequest& request, void* color) {
     const BoundImage& image = BoundImage::of(view);
-    const Vec2f to_fixed = image.size_in_weights;
-    // The address comes from the first lane alone, so the load need not wait until the others are checked.
-    const Vec2f first = Vec2f{read<float>(request.u), read<float>(request.v)} * to_fixed;
-    const bool inside =
-        first.x > 0 && first.y > 0 && first.x < to_fixed.x - 7 * full_weight && first.y < to_fixed.y - full_weight;
-    if (!inside || ((static_cast<int>(first.x) + 1) & (full_weight - 2)) != full_weight / 2)
+    // Where each lane would have the block begin. Out of range, processors convert to different numbers, but none to
+    // one that lies within an image.
+    const auto block_start = [](const void* coordinate, float scale, const Int& steps) {
+        return round_to_int(*static_cast<const Float*>(coordinate) * scale) -
+               ((steps << weight_bits) + full_weight / 2);
+    };
+    const Int x = block_start(request.u, image.size_in_weights.x, lane_column()),
+              y = block_start(request.v, image.size_in_weights.y, lane_row());
+    const Vec2i first{lane_of(x, 0), lane_of(y, 0)}, texel = first >> weight_bits;
+    const bool centered = ((first.x | first.y) & (full_weight - 1)) == 0;
+    const bool inside = (texel.x | texel.y | (image.size.x - 8 - texel.x) | (image.size.y - 2 - texel.y)) >= 0;
+    if (!centered || !inside || !all_zero((x ^ first.x) | (y ^ first.y)))
         return image.sample_anywhere(view, request, color);
 
-    const Vec2i texel = Vec2i(first) >> weight_bits;
-    const auto is_centered = [](const void* coordinate, float scale, int start, const Int& steps) {
-        // Out of range, processors convert to different numbers, but none to one that lies within an image.
-        return round_to_int(*static_cast<const Float*>(coordinate) * scale) ==
-               (steps << weight_bits) + (start * full_weight + full_weight / 2);
-    };
-    if (!all(is_centered(request.u, to_fixed.x, texel.x, lane_column()) &&
-             is_centered(request.v, to_fixed.y, texel.y, lane_row()))) {
-        return image.sample_anywhere(view, request, color);
-    }
     const Plane& plane = image.first_plane;
     const std::byte* block = plane.pixels + texel.y * plane.pitch + ptrdiff_t{texel.x} * Bytes;
     constexpr int ahead = 512;

@@ -35,7 +35,7 @@ TESSERA_INLINE bool load_from_window(const std::byte* pixels, const LevelLayout&
 
     const Int within = place - origin;
     const Int beyond = (within | (within + 1)) & ~((columns - 1) | (rows - 2) << 16);
-    if (any((beyond | (start ^ lane_of(start, 0))) != 0) || top + rows > lane_of(level.height, 0)) return false;
+    if (!all_zero(beyond | (start ^ lane_of(start, 0))) || top + rows > lane_of(level.height, 0)) return false;
 
     const ptrdiff_t pitch = ptrdiff_t{lane_of(level.row_stride, 0)} * 4;
     const std::byte* window = pixels + ptrdiff_t{lane_of(start, 0) + left} * 4 + top * pitch;

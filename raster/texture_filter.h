@@ -58,10 +58,10 @@ public:
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
         const auto row = [&](const Int& start) {
             const Vec4 left = at(start + f.across.first);
-            return any(f.across.weight != 0) ? blend_taps(left, at(start + f.across.second), f.across.weight) : left;
+            return !all_zero(f.across.weight) ? blend_taps(left, at(start + f.across.second), f.across.weight) : left;
         };
         const Vec4 top = row(f.top());
-        return any(f.down.weight != 0) ? blend_taps(top, row(f.bottom()), f.down.weight) : top;
+        return !all_zero(f.down.weight) ? blend_taps(top, row(f.bottom()), f.down.weight) : top;
     }
 
 private:
@@ -102,7 +102,7 @@ public:
     TESSERA_INLINE Vec4 at(const Int& index) const { return decoded(load_texels<4>(pixels_, index)[0]); }
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
-        if (all((f.across.weight | f.down.weight) == 0)) return at(f.top() + f.across.first);
+        if (all_zero(f.across.weight | f.down.weight)) return at(f.top() + f.across.first);
         const FourTexels texels = f.load(pixels_);
         if constexpr (Srgb) return blend_in_linear_light(texels, f.across.weight, f.down.weight);
         return blend_bytes(texels, as_uint(f.across.weight), to_float(f.down.weight));
@@ -124,8 +124,8 @@ private:
         };
         // The lookups are slow, and an area of one colour needs but three.
         const uint32_t first = lane_of(texels.top_left, 0);
-        if (all(((texels.top_left ^ first) | (texels.top_right ^ first) | (texels.bottom_left ^ first) |
-                 (texels.bottom_right ^ first)) == 0))
+        if (all_zero((texels.top_left ^ first) | (texels.top_right ^ first) | (texels.bottom_left ^ first) |
+                     (texels.bottom_right ^ first)))
             return decoded(first);
         return lerp(along_row(texels.top_left, texels.top_right), along_row(texels.bottom_left, texels.bottom_right),
                     down);

@@ -141,7 +141,7 @@ private:
 
         const Int finer = fixed >> weight_bits, weight = fixed & (full_weight - 1);
         const Vec4 color = in_level(at, finer, minified);
-        if (all(weight == 0)) return color;
+        if (all_zero(weight)) return color;
         return blend_taps(color, in_level(at, min(finer + 1, last), minified), weight);
     }
 

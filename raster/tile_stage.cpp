@@ -16,9 +16,19 @@ constexpr size_t longest_late_queue = 256;
 }  // namespace
 
 bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
+    // Each step follows pointers into memory that is seldom in the cache, so it fetches ahead for the next.
+    runs_.clear();
+    constexpr size_t ahead = 8;
+    for (size_t index = 0; index < work.chunks.size(); ++index) {
+        const Chunk& soon = work.chunks[std::min(index + ahead, work.chunks.size() - 1)];
+        __builtin_prefetch(soon.bin_entries.data() + soon.row_starts[row]);
+        pick_runs(work.chunks[index], column, row);
+    }
     picked_.clear();
-    for (const Chunk& chunk : work.chunks) {
-        if (chunk.row_starts[row] != chunk.row_starts[row + 1]) pick_from(chunk, column, row);
+    for (const auto& [chunk, run] : runs_.all()) {
+        const uint32_t count = run[1] - run[0];
+        const Primitive* primitive = chunk->primitives.data() + run[0];
+        for (Picked& picked : std::span(picked_.append(count), count)) picked = {primitive++, chunk->vertices.data()};
     }
     return !picked_.empty();
 }
@@ -34,6 +44,8 @@ void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<co
         while (count < std::min<size_t>(rest.size(), lane_count) && rest[count].primitive->draw == draw_index) ++count;
         const std::span<const Picked> group = rest.first(count);
         rest = rest.subspan(count);
+        for (size_t i = lane_count; i < std::min<size_t>(rest.size(), lane_count + count); ++i)
+            __builtin_prefetch(rest[i].primitive);
         for (const Picked& soon : rest.first(std::min<size_t>(rest.size(), lane_count))) {
             for (const uint32_t corner : soon.primitive->corners) __builtin_prefetch(soon.vertices + corner);
         }
@@ -48,10 +60,8 @@ void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<co
     shade_queue(work, target.tile, color_fills);
 }
 
-void TileStage::pick_from(const Chunk& chunk, int column, int row) {
+void TileStage::pick_runs(const Chunk& chunk, int column, int row) {
     const uint32_t start = chunk.row_starts[row], end = chunk.row_starts[row + 1];
-    const Primitive* primitives = chunk.primitives.data();
-    const float* vertices = chunk.vertices.data();
     for (uint32_t first = start; first < end; first += lane_count) {
         const uint32_t* entries = &chunk.bin_entries[first];
         const Int entry = as_int(load_lanes(entries));
@@ -59,12 +69,8 @@ void TileStage::pick_from(const Chunk& chunk, int column, int row) {
                           lane_index() < end - first;
         for_each_lane(sign_bits(here), [&](int lane) {
             const uint32_t* run = &chunk.run_starts[BinEntry::run(entries[lane])];
-            const uint32_t count = run[1] - run[0];
-            const Primitive* primitive = primitives + run[0];
-            for (Picked& picked : std::span(picked_.append(count), count)) {
-                __builtin_prefetch(primitive);
-                picked = {primitive++, vertices};
-            }
+            __builtin_prefetch(run);
+            runs_.push_back({&chunk, run});
         });
     }
 }

@@ -30,12 +30,13 @@ public:
     WorkCounts take_counts() { return std::exchange(counts_, {}); }
 
 private:
-    void pick_from(const Chunk& chunk, int column, int row);
+    void pick_runs(const Chunk& chunk, int column, int row);
     template <class Bits>
     void remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block);
     bool hides_all(int samples) const;
     void shade_queue(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills);
 
+    ScratchArray<std::pair<const Chunk*, const uint32_t*>> runs_;  ///< Each points into its chunk's `run_starts`.
     ScratchArray<Picked> picked_;
     Rasterizer rasterizer_;
     FragmentQueue queue_;

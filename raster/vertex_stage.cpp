@@ -1,5 +1,8 @@
 #include "raster/vertex_stage.h"
 
+#include <memory>
+#include <numeric>
+
 #include <tessera/raster/shader.h>
 
 #include "raster/projection.h"
@@ -11,18 +14,25 @@ namespace {
 template <int N>
 void fetch(const VertexStream& stream, const uint32_t* ids, Vector<Float, N>& attribute) {
     if (stream.empty()) return;
-    const float* values = stream.values.data();
-    const Int index = as_int(load_lanes(ids)) * stream.components;
-    const auto take_two = [&](int first) {
-        const auto words = gather_word_pairs<sizeof(float)>(values + first, index);
-        unroll<2>([&](int i) {
-            if (first + i < N) attribute[first + i] = as_float(words[i]);
+    const auto take = [&](const Vec4& values, int count) {
+        unroll<N>([&](int c) {
+            if (c < count) attribute[c] = values[c];
         });
     };
-    take_two(0);
-    if constexpr (N > 2) {
-        if (stream.components == 3) attribute.z = as_float(gather_words(values + 2, index));
-        if (stream.components == 4) take_two(2);
+    const float* values = stream.values.data();
+    if (stream.components == 2) {
+        const auto [u, v] = gather_two([&](int lane) { return values + size_t{2} * ids[lane]; });
+        take({as_float(u), as_float(v), 0, 0}, 2);
+    } else if (stream.components == 4) {
+        take(gather_four([&](int lane) { return values + size_t{4} * ids[lane]; }), 4);
+    } else if (stream.values.size() == 3) {
+        take(stream[0], 3);
+    } else {
+        // Four numbers are read at once: a vertex's own and the one before or, for the first, the one after.
+        const Uint id = load_lanes(ids);
+        const auto starts = lanes_of(max(as_int(id + id + id) - 1, 0));
+        const Vec4 four = gather_four([&](int lane) { return values + starts[lane]; });
+        take({select(id == 0, four.xyz(), Vec3{four.y, four.z, four.w}), 0}, 3);
     }
 }
 
@@ -47,10 +57,22 @@ void fetch_attributes(const MeshData& mesh, const uint32_t* ids, Vertex& vertex)
     clip_positions.grow(count);
 
     const Projection projection(draw.viewport);
-    Vertex in;
+    // The instances of a small mesh soon bring the same batches of attributes round again, and those are fetched once.
+    constexpr size_t longest_cycle = 16;
+    const size_t cycle = std::lcm(assembly.period(), lane_count) / lane_count;
+    const bool repeats = cycle > 0 && cycle <= longest_cycle;
+    union Inputs {
+        Vertex batches[longest_cycle];
+        Inputs() {}  // NOLINT(modernize-use-equals-default): most are never used, so none is initialised here.
+    } inputs;
+    std::uninitialized_default_construct_n(inputs.batches, repeats ? cycle : 1);
+
     std::array<Vec4, 1 + max_varyings / 4> out;  // A Projected, seen as the position and then varyings in fours.
-    for (size_t first = 0; first < count; first += lane_count) {
-        if (draw.mesh != nullptr) fetch_attributes(draw.mesh->data(), assembly.vertex_ids() + first, in);
+    for (size_t first = 0, turn = 0; first < count; first += lane_count) {
+        Vertex& in = inputs.batches[turn];
+        if (repeats && ++turn == cycle) turn = 0;
+        if (draw.mesh != nullptr && (!repeats || first < cycle * lane_count))
+            fetch_attributes(draw.mesh->data(), assembly.vertex_ids() + first, in);
         in.vertex_id = as_int(load_lanes(assembly.vertex_ids() + first));
         in.instance_id = as_int(load_lanes(assembly.instance_ids() + first));
         draw.code->vertex(constants, &in, out.data());
