@@ -22,7 +22,7 @@ public:
         return first;
     }
     void push_back(const T& value) { *append(1) = value; }
-    void truncate(size_t size) { size_ = size; }
+
     void clear() { size_ = 0; }
 
     size_t size() const { return size_; }

@@ -154,5 +154,50 @@ TEST_CASE("order holds across chunks and waves") {
     CHECK(canvas.run()(0, 0) == Vec4f{instances - 1, instances, 0, 0});
 }
 
+/// Puts each instance in a cell of its own, and some cells off the target, and shows which primitive a pixel is of.
+struct Celled {
+    struct Varyings {
+        Vec2 uv;
+        Flat<Int> instance;
+    };
+    static Projected<Varyings> vertex(const Vertex& in) {
+        const Vec2 cell = to_float(Int2{in.instance_id & 31, in.instance_id >> 5});
+        return {{(cell + in.position.xy()) * 0.07f - 1.03f, in.position.z, 1}, {in.uv, in.instance_id}};
+    }
+    static Vec4 fragment(const Fragment& at, const Varyings& in) {
+        return {in.uv, to_float(in.instance), to_float(at.primitive_id)};
+    }
+};
+
+TEST_CASE("many instances of a small mesh give the same bits as a draw for each") {
+    constexpr uint32_t instances = 700, first_instance = 3;
+    const auto program = make_program<Celled>("celled");
+    for (const int vertices : {3, 7, 8, 17, 24}) {
+        CAPTURE(vertices);
+        Random random(vertices);
+        MeshData data;
+        for (int i = 0; i < vertices; ++i) {
+            data.positions.push_back(random.color().xyz() * 1.2f);
+            data.uvs.push_back(random.color().xy());
+        }
+        // No chunk holds a whole number of these instances.
+        for (int i = 0; i < 3 * 13; ++i) data.indices.push_back(random.below(vertices));
+        const auto mesh = std::make_shared<const Mesh>(std::move(data));
+        const auto in_draws_of = [&](uint32_t count) {
+            Canvas canvas({256, 256});
+            CommandList& list = canvas.list;
+            command::Draw draw{list.add(program, {}), list.add(RenderState()), list.add(mesh)};
+            for (uint32_t done = 0; done < instances; done += count) {
+                draw.range = {mesh->element_count(), count, 0, 0, first_instance + done};
+                list.record(draw);
+            }
+            const Pixels color = canvas.run();
+            REQUIRE(canvas.statistics[0].counts.fragments > instances / 2);
+            return color;
+        };
+        CHECK(in_draws_of(instances).differences(in_draws_of(1)) == 0);
+    }
+}
+
 }  // namespace
 }  // namespace tessera::test
