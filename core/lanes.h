@@ -273,38 +273,6 @@ TESSERA_INLINE std::array<Uint, 2> gather_two(F address_of) {
     return words;
 }
 
-/// Each lane reads the 32-bit word at its index.
-TESSERA_INLINE Uint gather_words(const void* words, const Int& index) {
-#if defined(TESSERA_AVX512)
-    return native::from_parts<Uint>([&](int) {
-        return Uint::Part(_mm512_mask_i32gather_epi32(__m512i{}, native::whole, __m512i(index.part[0]), words, 4));
-    });
-#else
-    const auto indices = lanes_of(index);
-    return from_lanes<uint32_t>(
-        [&](int lane) { return read<uint32_t>(static_cast<const uint32_t*>(words) + indices[lane]); });
-#endif
-}
-
-/// The same for two words in a row. The index counts steps of `Step` bytes.
-template <int Step>
-TESSERA_INLINE std::array<Uint, 2> gather_word_pairs(const void* words, const Int& index) {
-#if defined(TESSERA_AVX512)
-    const auto row = [&](int r) {
-        return Uint::Part(
-            _mm512_mask_i32gather_epi64(__m512i{}, 0xff, __m256i(native::row_of(index.part[0], r)), words, Step));
-    };
-    std::array<Uint, 2> pairs;
-    const Uint::Part top = row(0), bottom = row(1);
-    pairs[0].part[0] = native::permute<native::every_other<0>>(top, bottom);
-    pairs[1].part[0] = native::permute<native::every_other<1>>(top, bottom);
-    return pairs;
-#else
-    const auto indices = lanes_of(index);
-    return gather_two([&](int lane) { return static_cast<const std::byte*>(words) + ptrdiff_t{indices[lane]} * Step; });
-#endif
-}
-
 /// Each lane reads four floats from `address_of(lane)`.
 template <class F>
 TESSERA_INLINE Vec4 gather_four(F address_of) {

@@ -94,15 +94,8 @@ TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index)
             return {load_block<Bytes>(address_of(top), pitch)[0], load_block<Bytes>(address_of(top + 1), pitch)[0]};
         }
     }
-    if constexpr (Bytes * Count == 4) {
-        return {gather_words(pixels, index)};
-    } else if constexpr (Bytes * Count == 8) {
-        const auto words = gather_word_pairs<Bytes>(pixels, index);
-        return {words[0], words[1]};
-    } else {
-        const auto indices = lanes_of(index);
-        return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
-    }
+    const auto indices = lanes_of(index);
+    return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
 }
 
 }  // namespace TESSERA_ISA

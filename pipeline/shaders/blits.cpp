@@ -24,6 +24,8 @@ struct SeparableBlur : Copy {
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         constexpr float weights[] = {0.05f, 0.10f, 0.15f, 0.40f, 0.15f, 0.10f, 0.05f};
         Vec4 sum;
+
+#pragma GCC unroll 7
         for (int k = -3; k <= 3; ++k)
             sum += main_tex.sample(at.screen_uv + offsets.xy() * static_cast<float>(k)) * weights[k + 3];
         return sum;
