@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-inline constexpr uint32_t primitives_per_chunk = 2048;
+inline constexpr uint32_t primitives_per_chunk = 4096;
 
 struct TileGrid {
     int width_bits, height_bits;
@@ -44,7 +44,7 @@ struct Primitive {
 /// A run of primitives in the list of one row of tiles: its index, and the first and last column that it may touch.
 /// Binning by rows alone bounds the memory, and a tile picks its own entries out of the row 16 at a time.
 struct BinEntry {
-    static constexpr int column_bits = 9;
+    static constexpr int column_bits = 8;  ///< The narrowest tiles, 64 pixels wide, in the widest image.
 
     template <class T>
     static T columns(const T& first, const T& last) {
