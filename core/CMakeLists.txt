@@ -5,7 +5,7 @@ tessera_sources(
     error.cpp exr_file.cpp file.cpp format.cpp host_math.cpp image.cpp image_file.cpp pfm_file.cpp spelling.cpp
     stb_decoder.cpp)
 tessera_sources(APART parallel.cpp transform.cpp)
-tessera_wide_sources(image_rows.cpp png_encoder.cpp version.cpp)
+tessera_wide_sources(image_rows.cpp png_encoder.cpp version.cpp wide_math.cpp)
 
 # The thread sanitizer cannot see into oneTBB's library, so parallel.cpp tells it what that guarantees instead.
 if(TESSERA_SANITIZE MATCHES "thread")

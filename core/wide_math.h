@@ -6,9 +6,16 @@
 #include <array>
 #include <numbers>
 
+#include <tessera/core/export.h>
 #include <tessera/core/wide_exponent.h>
 
 namespace tessera {
+
+namespace detail {
+/// Set by `ddx` and `ddy`. From it the device learns whether a shader needs whole quads.
+[[gnu::tls_model("initial-exec")]] extern TESSERA_API constinit thread_local bool took_derivative;
+}  // namespace detail
+
 inline namespace TESSERA_ISA {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
@@ -196,10 +203,16 @@ TESSERA_INLINE State loop(int limit, State state, Condition keep_going, Body bod
 }
 
 /// The change from a pixel to its right neighbour, one value for each 2x2 quad.
-TESSERA_INLINE Float ddx(const Float& v) { return native::quad_corner<1, 0>(v) - native::quad_corner<0, 0>(v); }
+TESSERA_INLINE Float ddx(const Float& v) {
+    detail::took_derivative = true;
+    return native::quad_corner<1, 0>(v) - native::quad_corner<0, 0>(v);
+}
 
 /// The change from a pixel to the one below it, one value for each 2x2 quad.
-TESSERA_INLINE Float ddy(const Float& v) { return native::quad_corner<0, 1>(v) - native::quad_corner<0, 0>(v); }
+TESSERA_INLINE Float ddy(const Float& v) {
+    detail::took_derivative = true;
+    return native::quad_corner<0, 1>(v) - native::quad_corner<0, 0>(v);
+}
 
 template <int N>
 TESSERA_INLINE Vector<Float, N> ddx(const Vector<Float, N>& v) {

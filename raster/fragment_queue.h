@@ -86,6 +86,23 @@ private:
     uint64_t word_;
 };
 
+/// Numbers the places in a tile where a block may lie, row by row.
+class BlockGrid {
+public:
+    explicit BlockGrid(const Rect& tile)
+        : columns_((tile.width + block_width - 1) / block_width),
+          rows_((tile.height + 1) / block_height),
+          origin_(tile.y / block_height * columns_ + tile.x / block_width) {}
+
+    size_t size() const { return columns_ * rows_; }
+    size_t index_of(const Block& block) const {
+        return block.y() / block_height * columns_ + block.x() / block_width - origin_;
+    }
+
+private:
+    size_t columns_, rows_, origin_;
+};
+
 /// The part of a queue's blocks that one draw made.
 struct DrawnBlocks {
     const PreparedDraw* draw;

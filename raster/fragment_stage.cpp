@@ -1,229 +1,62 @@
 #include "raster/fragment_stage.h"
 
-#include <utility>
-
-#include "raster/interpolation.h"
-#include "raster/late_tests.h"
-#include "raster/output_merger.h"
+#include "raster/pixel_packer.h"
+#include "raster/quad_packer.h"
 
 namespace tessera {
-
-/// Each step is run on a few batches before the next step is. Within one batch each waits for the last, while the
-/// processor can overlap the same step of several.
-struct FragmentStage::Registers {
-    /// A batch, what goes into its shader, and what comes out.
-    struct Slot {
-        Batch batch;
-        Fragment fragment;
-        FragmentWeights weights;
-        VaryingGroups varyings;
-        /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
-        std::array<Float, 4 * max_color_targets + 4> outputs;
-    };
-    std::array<Slot, 4> slots;
-    std::vector<std::byte> constants;
-};
-
 namespace {
 
-/// Shades the batches of one draw, in order.
-class BatchShader {
-public:
-    using Slot = FragmentStage::Registers::Slot;
-
-    BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, FragmentStage::Registers& registers,
-                WorkCounts& counts)
-        : framebuffer_(framebuffer),
-          draw_(draw),
-          constants_(draw.fragment_constants.assemble(registers.constants)),
-          slots_(registers.slots),
-          counts_(counts),
-          merger_(framebuffer, draw),
-          texel_size_(1.0f / Vec2f(Vec2i{framebuffer.width, framebuffer.height})) {}
-
-    /// The caller fills this in, and then calls `submit`.
-    Batch& next_batch() { return slots_[waiting_].batch; }
-    void submit(LaneBits pixels) {
-        counts_.shaded += std::popcount(pixels);
-        if (++waiting_ == slots_.size()) flush();
-    }
-
-    [[gnu::flatten, gnu::noinline]] void flush() {
-        const std::span slots = slots_.first(std::exchange(waiting_, 0));
-        for (Slot& slot : slots) {
-            slot.weights = slot.batch.is_block ? locate_fragments<true>(slot.batch, texel_size_, slot.fragment)
-                                               : locate_fragments<false>(slot.batch, texel_size_, slot.fragment);
-        }
-        for (Slot& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0)) {
-            slot.batch.is_block ? interpolate_varyings<true>(slot.batch, *draw_.code, slot.weights, slot.varyings)
-                                : interpolate_varyings<false>(slot.batch, *draw_.code, slot.weights, slot.varyings);
-        }
-        for (Slot& slot : slots)
-            draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
-        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
-        for (Slot& slot : slots) {
-            if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
-            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
-        }
-    }
-
-private:
-    template <bool Multisampled>
-    [[gnu::flatten, gnu::noinline]] void test_late(std::span<Slot> slots) {
-        const LateTests<Multisampled> tests(framebuffer_, draw_);
-        for (Slot& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
-    }
-
-    const Framebuffer& framebuffer_;
-    const PreparedDraw& draw_;
-    const void* constants_;
-    std::span<Slot> slots_;
-    size_t waiting_ = 0;
-    WorkCounts& counts_;
-    OutputMerger merger_;
-    Vec2f texel_size_;
-    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
-                         (draw_.code->integer_colors & 1) == 0;
-};
-
-/// Collects the live quads of partly covered blocks, so that small triangles still fill their batches.
-template <bool Multisampled>
-class QuadPacker {
-public:
-    QuadPacker(BatchShader& shader, const FragmentQueue& queue, bool keeps_order)
-        : shader_(shader),
-          blocks_(queue.blocks.data()),
-          samples_(queue.samples.data()),
-          primitives_(queue.primitives.data()),
-          keeps_order_(keeps_order) {}
-
-    [[gnu::flatten]] void shade(uint32_t index, uint32_t end) {
-        size_t count = 0;
-        while (index != end) {
-            const Block& block = blocks_[index];
-            const uint32_t columns = block.pixels() | block.pixels() >> block_width;
-            if (constexpr uint32_t each_quad = 0b01'01'01'01; ((columns | columns >> 1) & each_quad) == each_quad) {
-                // A primitive never overlaps itself, so a block may pass the waiting quads of its own.
-                if (keeps_order_ && count > 0 && block_of(waiting_[0]).primitive() != block.primitive())
-                    count = shade_waiting(count, 1);
-                shade_whole(index++);
-                continue;
-            }
-            // Up to four blocks at once, as far as the next whole one.
-            const uint32_t available = std::min<uint32_t>(4, end - index);
-            const LaneBits live = live_quads(index, available),
-                           whole = live & live >> 1 & live >> 2 & live >> 3 & 0x1111;
-            int lanes = lane_count;
-            if (whole != 0 || available < 4) {
-                lanes = std::countr_zero(whole | 1U << available * Batch::quads);
-                asm volatile("");  // As a branch, it lets the next round start before this one is done.
-            }
-            count +=
-                store_where(live & ((1U << lanes) - 1), &waiting_[count], as_uint(lane_index()) + index * Batch::quads);
-            index += lanes / Batch::quads;
-            if (count + lane_count > waiting_.size()) count = shade_waiting(count, Batch::quads);
-        }
-        shade_waiting(count, 1);
-    }
-
-private:
-    /// A block's index times four, plus the quad's place in it.
-    using Quad = uint32_t;
-
-    const Block& block_of(Quad quad) const { return blocks_[quad / Batch::quads]; }
-    Coverage coverage_of(Quad quad) const {
-        const int place = static_cast<int>(quad % Batch::quads);
-        return Multisampled ? samples_[quad / Batch::quads].quad(place)
-                            : Coverage::of_sample(0, block_of(quad).pixels() >> 2 * place & 0x0303);
-    }
-
-    /// One bit for each quad of four blocks, of which the first `available` exist.
-    LaneBits live_quads(uint32_t first, uint32_t available) const {
-        const Uint pixels = native::from_parts<Uint>([&](int p) {
-            return Uint::Part(native::from_groups([&](int group) {
-                const uint32_t block = std::min<uint32_t>(p * native::width / 4 + group, available - 1);
-                return native::Four(read<uint32_t>(blocks_ + first + block) + native::Of<uint32_t, 4>{});
-            }));
-        });
-        return sign_bits((pixels & from_lanes<uint32_t>([](int lane) { return 0x0303U << lane % 4 * 2; })) != 0);
-    }
-
-    void shade_whole(uint32_t index) {
-        const Block& block = blocks_[index];
-        Batch& batch = shader_.next_batch();
-        batch.primitives[0] = primitives_ + block.primitive();
-        batch.x[0] = block.x();
-        batch.y[0] = block.y();
-        batch.coverage = Multisampled ? samples_[index] : Coverage::of_sample(0, block.pixels());
-        batch.is_block = true;
-        shader_.submit(block.pixels());
-    }
-
-    /// Shades batches for as long as at least `fewest` of the `count` quads wait, and returns how many are left.
-    [[gnu::flatten, gnu::noinline]] size_t shade_waiting(size_t count, size_t fewest) {
-        std::span<const Quad> rest(waiting_.data(), count);
-        while (rest.size() >= fewest) {
-            const std::span<const Quad> quads = quads_for_batch(rest);
-            Batch& batch = shader_.next_batch();
-            Coverage coverage;
-            unroll<Batch::quads>([&](int q) {
-                // Unused lanes copy a live quad, so that they compute nothing wild.
-                const bool used = static_cast<size_t>(q) < quads.size();
-                const Quad quad = quads[used ? q : 0];
-                const Block& block = block_of(quad);
-                batch.primitives[q] = primitives_ + block.primitive();
-                batch.x[q] = block.x() + 2 * static_cast<int>(quad % Batch::quads);
-                batch.y[q] = block.y();
-                if (used) coverage = coverage | coverage_of(quad).moved_to_quad(q);
-            });
-            batch.coverage = coverage;
-            batch.is_block = false;
-            shader_.submit(Multisampled ? coverage.pixels() : coverage.sample(0));
-            rest = rest.subspan(quads.size());
-        }
-        for (size_t i = 0; i < rest.size(); ++i) waiting_[i] = rest[i];
-        return rest.size();
-    }
-
-    /// A batch reads its targets once and writes them once, so it ends before a quad that overlaps an earlier one.
-    std::span<const Quad> quads_for_batch(std::span<const Quad> rest) const {
-        const std::span quads = rest.first(std::min<size_t>(Batch::quads, rest.size()));
-        if (!keeps_order_) return quads;
-        for (size_t later = 1; later < quads.size(); ++later) {
-            for (const Quad earlier : quads.first(later)) {
-                const Quad quad = quads[later];
-                const Block &a = block_of(earlier), &b = block_of(quad);
-                if ((earlier ^ quad) % Batch::quads == 0 && a.x() == b.x() && a.y() == b.y() &&
-                    !(coverage_of(earlier) & coverage_of(quad)).empty())
-                    return quads.first(later);
-            }
-        }
-        return quads;
-    }
-
-    BatchShader& shader_;
-    const Block* blocks_;
-    const Coverage* samples_;
-    const PrimitiveSetup* primitives_;
-    bool keeps_order_;
-    std::array<Quad, 64> waiting_;
-};
+/// Runs `shade` to its end, and returns whether that took a derivative.
+template <class Shade>
+bool takes_derivative(BatchShader& shader, Shade shade) {
+    detail::took_derivative = false;
+    shade();
+    shader.flush();
+    return detail::took_derivative;
+}
 
 }  // namespace
 
-FragmentStage::FragmentStage() : registers_(std::make_unique<Registers>()) {}
+struct FragmentStage::Scratch {
+    ShaderRegisters registers;
+    PixelPacker pixels;
+};
+
+FragmentStage::FragmentStage() : scratch_(std::make_unique<Scratch>()) {}
 FragmentStage::~FragmentStage() = default;
 FragmentStage::FragmentStage(FragmentStage&&) noexcept = default;
 FragmentStage& FragmentStage::operator=(FragmentStage&&) noexcept = default;
 
-void FragmentStage::shade(const Framebuffer& framebuffer, const FragmentQueue& queue, bool hidden_removed,
-                          WorkCounts& counts) {
-    for (const auto& [draw, first, end] : queue.draws.all()) {
-        if (first == end) continue;
-        BatchShader shader(framebuffer, *draw, *registers_, counts);
-        const bool keeps_order = !(hidden_removed && draw->opaque);
-        framebuffer.samples > 1 ? QuadPacker<true>(shader, queue, keeps_order).shade(first, end)
-                                : QuadPacker<false>(shader, queue, keeps_order).shade(first, end);
+void FragmentStage::shade(const Framebuffer& framebuffer, const Rect& tile, const FragmentQueue& queue,
+                          bool hidden_removed, WorkCounts& counts) {
+    for (const DrawnBlocks& drawn : queue.draws.all()) {
+        std::span<const Block> rest = queue.blocks.all().subspan(drawn.first, drawn.end - drawn.first);
+        if (rest.empty()) continue;
+        BatchShader shader(framebuffer, *drawn.draw, scratch_->registers, counts);
+        const bool keeps_order = !(hidden_removed && drawn.draw->opaque);
+        const auto by_quads = [&](size_t count) {
+            const auto first = static_cast<uint32_t>(drawn.end - rest.size()),
+                       end = static_cast<uint32_t>(first + count);
+            framebuffer.samples > 1 ? QuadPacker<true>(shader, queue, keeps_order).shade(first, end)
+                                    : QuadPacker<false>(shader, queue, keeps_order).shade(first, end);
+            rest = rest.subspan(count);
+        };
+
+        const auto by_pixels = [&] {
+            // The first few quads show whether the shader takes derivatives.
+            if (takes_derivative(shader, [&] { by_quads(Batch::quads); }) || !scratch_->pixels.collect(tile, rest))
+                return false;
+            const WorkCounts before = counts;
+            if (!takes_derivative(shader, [&] { scratch_->pixels.shade(shader, tile, queue.primitives.data()); }))
+                return true;
+            // It took one only later. The draw is opaque, so its pixels can simply be drawn again.
+            counts = before;
+            return false;
+        };
+
+        const bool may_draw_twice = !keeps_order && framebuffer.watch == nullptr;
+        if (may_draw_twice && framebuffer.samples == 1 && PixelPacker::may_suit(rest) && by_pixels()) continue;
+        by_quads(rest.size());
         shader.flush();
     }
 }

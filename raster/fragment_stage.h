@@ -8,8 +8,7 @@
 
 namespace tessera {
 
-/// Packs a tile's blocks into batches, and takes each through interpolation, the shader, the late tests and the
-/// output merger. Each worker has one, for its scratch memory.
+/// Packs a tile's blocks into batches, and has them shaded. Each worker has one, for its scratch memory.
 class FragmentStage {
 public:
     FragmentStage();
@@ -18,12 +17,12 @@ public:
     FragmentStage& operator=(FragmentStage&&) noexcept;
 
     /// With `hidden_removed`, no two opaque blocks share a sample, so they may be shaded in any order.
-    void shade(const Framebuffer& framebuffer, const FragmentQueue& queue, bool hidden_removed, WorkCounts& counts);
-
-    struct Registers;
+    void shade(const Framebuffer& framebuffer, const Rect& tile, const FragmentQueue& queue, bool hidden_removed,
+               WorkCounts& counts);
 
 private:
-    std::unique_ptr<Registers> registers_;
+    struct Scratch;
+    std::unique_ptr<Scratch> scratch_;
 };
 
 }  // namespace tessera

@@ -25,32 +25,40 @@ struct Barycentrics {
     }
 };
 
-/// Four numbers of each quad's primitive or, if the batch `IsBlock`, of its only one.
-template <bool IsBlock>
+/// Four numbers of each of a batch's primitives.
+template <Packing packing>
 struct PrimitiveNumbers {
-    std::conditional_t<IsBlock, std::array<native::Four, 1>, QuadFours> fours;
+    static constexpr int count = packing == Packing::block ? 1 : packing == Packing::quads ? Batch::quads : lane_count;
+    std::conditional_t<packing == Packing::block, std::array<native::Four, 1>,
+                       std::conditional_t<packing == Packing::quads, QuadFours, Vec4>>
+        numbers;
 
+    /// Each reads from `address_of(index)`.
     template <class AddressOf>
     TESSERA_INLINE static PrimitiveNumbers at(AddressOf address_of) {
-        if constexpr (IsBlock) {
+        if constexpr (packing == Packing::block) {
             return {{read<native::Four>(address_of(0))}};
-        } else {
+        } else if constexpr (packing == Packing::quads) {
             return {load_per_quad(address_of)};
+        } else {
+            return {gather_four(address_of)};
         }
     }
 
     TESSERA_INLINE PrimitiveNumbers operator-(PrimitiveNumbers other) const {
-        unroll<std::tuple_size_v<decltype(fours)>>([&](int i) { other.fours[i] = fours[i] - other.fours[i]; });
+        unroll<sizeof(numbers) / sizeof(numbers[0])>([&](int i) { other.numbers[i] = numbers[i] - other.numbers[i]; });
         return other;
     }
 
     TESSERA_INLINE Vec4 spread() const {
-        if constexpr (IsBlock) {
-            native::Four stored = fours[0];
+        if constexpr (packing == Packing::block) {
+            native::Four stored = numbers[0];
             asm("" : "+m"(stored));  // Loads broadcast for free, where shuffles would queue for one port.
             return broadcast_four(&stored);
+        } else if constexpr (packing == Packing::quads) {
+            return spread_per_quad(numbers);
         } else {
-            return spread_per_quad(fours);
+            return numbers;
         }
     }
 };
@@ -59,23 +67,24 @@ struct FragmentWeights {
     Barycentrics linear, perspective;
 };
 
-/// `IsBlock` repeats the batch's own flag, so that the numbers of a single primitive are simply broadcast.
-template <bool IsBlock, class AddressOf>
+/// `packing` repeats the batch's own, so that the numbers of a single primitive are simply broadcast.
+template <Packing packing, class AddressOf>
 TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
-    if constexpr (IsBlock) return broadcast_four(address_of(*batch.primitives[0]));
-    return spread_per_quad(load_per_quad([&](int quad) { return address_of(*batch.primitives[quad]); }));
+    if constexpr (packing == Packing::block) return broadcast_four(address_of(*batch.primitives[0]));
+    return PrimitiveNumbers<packing>::at([&](int index) { return address_of(*batch.primitives[index]); }).spread();
 }
 
-template <bool IsBlock>
+template <Packing packing>
 TESSERA_INLINE FragmentWeights locate_fragments(const Batch& batch, Vec2f texel_size, Fragment& fragment) {
-    const Int2 pixel = IsBlock ? Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]}
-                               : Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()};
+    const Int2 pixel = packing == Packing::quads
+                           ? Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()}
+                           : Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]};
     const auto corner = [&](int c) {
-        return four_numbers<IsBlock>(batch, [&](const PrimitiveSetup& of) { return of.corners[c]; });
+        return four_numbers<packing>(batch, [&](const PrimitiveSetup& of) { return of.corners[c]; });
     };
     const Vec4 origin = corner(0);
-    const Vec4 gradients = four_numbers<IsBlock>(batch, [](const PrimitiveSetup& of) { return &of.weight_gradients; });
-    const Vec4 facts = four_numbers<IsBlock>(batch, [](const PrimitiveSetup& of) { return &of.id; });
+    const Vec4 gradients = four_numbers<packing>(batch, [](const PrimitiveSetup& of) { return &of.weight_gradients; });
+    const Vec4 facts = four_numbers<packing>(batch, [](const PrimitiveSetup& of) { return &of.id; });
 
     const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
     const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
@@ -88,7 +97,7 @@ TESSERA_INLINE FragmentWeights locate_fragments(const Batch& batch, Vec2f texel_
     const auto has_unit_w = [&](int c) {
         return batch.primitives[0]->corners[c][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
     };
-    if (!IsBlock || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2)) {
+    if (packing != Packing::block || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2)) {
         w = 1 / linear.mix(origin.w, inverse_w1 - origin.w, inverse_w2 - origin.w);
         perspective = {linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
     }
@@ -103,21 +112,22 @@ TESSERA_INLINE FragmentWeights locate_fragments(const Batch& batch, Vec2f texel_
     return {linear, perspective};
 }
 
-template <bool IsBlock>
+template <Packing packing>
 TESSERA_INLINE void interpolate_varyings(const Batch& batch, const ProgramCode& code, const FragmentWeights& weights,
                                          VaryingGroups& varyings) {
     const Barycentrics perspective = weights.perspective;
-    const float* corners[3][Batch::quads];
-    unroll<IsBlock ? 1 : Batch::quads>(
-        [&](int quad) { unroll<3>([&](int c) { corners[c][quad] = batch.primitives[quad]->corners[c]; }); });
+    using Numbers = PrimitiveNumbers<packing>;
+    const float* corners[3][Numbers::count];
+    unroll<Numbers::count>(
+        [&](int index) { unroll<3>([&](int c) { corners[c][index] = batch.primitives[index]->corners[c]; }); });
     const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
     const int count = code.varying_count;
     for (int first = 0; first < count; first += 4) {
         const int offset = ScreenVertex::floats + first;
         const auto of_corner = [&](int c) {
-            return PrimitiveNumbers<IsBlock>::at([&](int quad) { return corners[c][quad] + offset; });
+            return Numbers::at([&](int index) { return corners[c][index] + offset; });
         };
-        const Vec4 a = IsBlock ? broadcast_four(corners[0][0] + offset) : of_corner(0).spread(),
+        const Vec4 a = packing == Packing::block ? broadcast_four(corners[0][0] + offset) : of_corner(0).spread(),
                    b = (of_corner(1) - of_corner(0)).spread(), c = (of_corner(2) - of_corner(0)).spread();
         Vec4& group = varyings[first / 4];
         unroll<4>([&](int i) {

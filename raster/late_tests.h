@@ -26,8 +26,9 @@ public:
             coverage = coverage & coverage_of_alpha(outputs[code.color_offsets[0] + 3]);
         if (draw_.tests_depth || draw_.tests_stencil) {
             const Float* shader_depth = code.depth_offset >= 0 ? outputs + code.depth_offset : nullptr;
-            coverage = batch.is_block ? test_block(*batch.primitives[0], batch.x[0], batch.y[0], coverage, shader_depth)
-                                      : test_quads(batch, coverage, shader_depth);
+            coverage = batch.packing == Packing::block
+                           ? test_block(*batch.primitives[0], batch.x[0], batch.y[0], coverage, shader_depth)
+                           : test_quads(batch, coverage, shader_depth);
         }
         batch.coverage = coverage;
         uint64_t passed_samples = 0;

@@ -18,13 +18,13 @@ public:
         : batch_(batch), first_(plane.pixels + sample * plane.sample_stride), pitch_(plane.pitch) {}
 
     TESSERA_INLINE PixelWords load() const {
-        if (batch_.is_block) return load_block<Bytes>(quad(0), pitch_);
+        if (batch_.is_block()) return load_block<Bytes>(quad(0), pitch_);
         const Quads quads = all_quads();
         return gather_pixels<Bytes>([&](int lane) { return pixel(quads, lane); });
     }
 
     TESSERA_INLINE void store(const PixelWords& words, LaneBits lanes) const {
-        if (batch_.is_block) {
+        if (batch_.is_block()) {
             if (lanes == all_lanes) return store_block<Bytes>(quad(0), pitch_, words);
             return store_block_where<Bytes>(mask_from_bits(lanes), quad(0), pitch_, words);
         }
@@ -97,7 +97,7 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
 
 template <Format format, int Bytes, bool Over>
 [[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
-    if (Over && output.samples == 1 && batch.is_block && batch.coverage.sample(0) == all_lanes) {
+    if (Over && output.samples == 1 && batch.is_block() && batch.coverage.sample(0) == all_lanes) {
         const ptrdiff_t pitch = output.plane->pitch;
         std::byte* block = output.plane->pixels + batch.y[0] * pitch + ptrdiff_t{batch.x[0]} * Bytes;
         return store_block<Bytes>(block, pitch,
@@ -125,8 +125,9 @@ void report_to_watch(const Output& output, const Batch& batch, const Float* outp
     const Plane overdraw = watch.overdraw.plane();
     const bool counted = watch.covers(output.framebuffer->width, output.framebuffer->height);
     for_each_lane(batch.coverage.pixels(), [&](int lane) {
-        const int quad = batch.is_block ? 0 : lane % block_width / 2;
-        const int x = batch.x[quad] + lane % (batch.is_block ? block_width : 2), y = batch.y[quad] + lane / block_width;
+        const int quad = batch.is_block() ? 0 : lane % block_width / 2;
+        const int x = batch.x[quad] + lane % (batch.is_block() ? block_width : 2),
+                  y = batch.y[quad] + lane / block_width;
         if (counted) write(overdraw.at(x, y), read<float>(overdraw.at(x, y)) + 1);
 
         const uint32_t place = (not_finite >> lane & 1) != 0 ? static_cast<uint32_t>(y << 16 | x) : Watch::nowhere;

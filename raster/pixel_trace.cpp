@@ -93,7 +93,7 @@ private:
         const int sample = std::countr_zero(traced.samples);
         traced.before = state_of(sample);
         rasterize(real_, picked);
-        fragment_stage_.shade(framebuffer_, queue_, false, counts_);
+        fragment_stage_.shade(framebuffer_, framebuffer_.whole(), queue_, false, counts_);
         traced.after = state_of(sample);
         if (counts_.fragments == 0) traced.fate = why_rejected(traced, discarded);
     }
@@ -106,9 +106,10 @@ private:
         Fragment fragment;
         VaryingGroups varyings;
         std::array<Float, 4 * max_color_targets + 4> outputs{};
-        const Batch batch{{&setup}, {block.x()}, {block.y()}, coverage, true};
+        const Batch batch{{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
         const Vec2f texel_size = 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height});
-        interpolate_varyings<true>(batch, code, locate_fragments<true>(batch, texel_size, fragment), varyings);
+        interpolate_varyings<Packing::block>(batch, code, locate_fragments<Packing::block>(batch, texel_size, fragment),
+                                             varyings);
         std::vector<std::byte> constants;
         code.fragment(open_.fragment_constants.assemble(constants), &fragment, varyings.data(), outputs.data());
 

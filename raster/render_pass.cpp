@@ -5,7 +5,7 @@
 namespace tessera {
 namespace {
 
-constexpr size_t wave_bytes = size_t{16} << 20;
+constexpr size_t wave_bytes = size_t{24} << 20;
 /// Chunks are binned this many at a time, between looks at the budget.
 constexpr size_t chunks_per_step = 32;
 /// Every tile looks into every chunk, even one whose primitives were all culled.
@@ -104,7 +104,7 @@ size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter
 void PassRunner::trim_chunks() {
     size_t reserved = 0;
     for (const Chunk& chunk : chunks_) reserved += chunk.reserved_bytes();
-    if (reserved > 3 * wave_bytes) chunks_.clear();
+    if (reserved > 2 * wave_bytes) chunks_.clear();
 }
 
 }  // namespace tessera

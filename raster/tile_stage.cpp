@@ -79,9 +79,8 @@ void TileStage::pick_runs(const Chunk& chunk, int column, int row) {
 /// block covers.
 template <class Bits>
 void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block) {
-    const size_t columns = (tile.width + block_width - 1) / block_width;
-    hidden_by_block.assign(columns * ((tile.height + 1) / block_height), {});
-    const size_t origin = tile.y / block_height * columns + tile.x / block_width;
+    const BlockGrid grid(tile);
+    hidden_by_block.assign(grid.size(), {});
     Block* const blocks = queue_.blocks.data();
     Coverage* const samples = queue_.samples.data();
     for (size_t index = queue_.draws.size(); index-- > 0;) {
@@ -90,7 +89,7 @@ void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_blo
         size_t kept = drawn.end;
         for (size_t next = drawn.end, first = drawn.first; next-- != first;) {
             Block block = blocks[next];
-            Bits& hidden = hidden_by_block[block.y() / block_height * columns + block.x() / block_width - origin];
+            Bits& hidden = hidden_by_block[grid.index_of(block)];
             if constexpr (std::is_same_v<Bits, Coverage>) {
                 const Coverage visible = samples[kept - 1] = samples[next] & ~hidden;
                 block.remove(visible.pixels() ^ all_lanes);
@@ -124,7 +123,7 @@ void TileStage::shade_queue(const TileWork& work, const Rect& tile, std::span<co
     if (!color_fills.empty() && !(may_hide && hides_all(samples))) {
         for (const Fill& fill : color_fills) fill.apply(tile);
     }
-    fragment_stage_.shade(work.framebuffer, queue_, work.visibility_first, counts_);
+    fragment_stage_.shade(work.framebuffer, tile, queue_, work.visibility_first, counts_);
     queue_.clear();
 }
 

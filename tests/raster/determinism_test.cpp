@@ -115,6 +115,54 @@ TEST_CASE("small triangles give the same bits by quads as by blocks") {
     }
 }
 
+/// Shows all its inputs, and takes a derivative only below a row.
+struct PartlyDerived {
+    float first_row = 0;
+
+    static void declare(Properties<PartlyDerived>& properties) {
+        properties.add("first_row", &PartlyDerived::first_row, "");
+    }
+
+    struct Varyings {
+        Vec4 color;
+        ScreenLinear<Float> u;
+        Flat<Float> v;
+    };
+    static Projected<Varyings> vertex(const Vertex& in) { return {in.position, {in.color, in.uv.x, in.uv.y}}; }
+    Vec4 fragment(const Fragment& at, const Varyings& in) const {
+        const Float slope = when(
+            at.position.y > first_row, [&] { return ddx(in.color.x) + ddy(in.u); }, Float(0));
+        return in.color + Vec4{slope + at.depth, in.u * at.clip_w, in.v + at.screen_uv.x,
+                               to_float(at.primitive_id) * select(at.front_facing, 1, -1)};
+    }
+};
+
+TEST_CASE("tiny triangles give the same bits by pixels as by quads, wherever the shader starts on derivatives") {
+    Random random(1);
+    MeshData mesh;
+    const Vec2i size{139, 77};
+    for (int i = 0; i < 30'000; ++i) {
+        const Vec2f center = (Vec2f(Vec2i{i % 200, i / 200}) + random.color().xy()) / Vec2f{100, 75} - 1.0f;
+        for (int corner = 0; corner < 3; ++corner) {
+            const Vec2f place = center + (random.color().xy() - 0.5f) * 7.0f / Vec2f(size);
+            mesh.positions.push_back(Vec4f{place.x, -place.y, random.between(0, 1), 1} * random.between(0.5f, 2));
+            mesh.colors.push_back(random.color());
+            mesh.uvs.push_back(random.color().xy());
+        }
+    }
+    const auto program = make_program<PartlyDerived>("partly_derived");
+    std::optional<uint64_t> shaded;
+    for (const float first_row : {-1.0f, 30.0f, 1000.0f}) {
+        CAPTURE(first_row);
+        Canvas canvas(size);
+        canvas.draw(mesh, two_sided(), program, {{"first_row", first_row}});
+        const Pixels by_quads = canvas.run({.visibility_first = false});
+        CHECK(canvas.run().differences(by_quads) == 0);
+        if (!shaded) shaded = canvas.statistics[0].counts.shaded;
+        CHECK(canvas.statistics[0].counts.shaded == *shaded);
+    }
+}
+
 TEST_CASE("the host's rounding mode changes no bit, and is left as it was") {
     Canvas canvas = random_frame(2);
     const Pixels usual = canvas.run();

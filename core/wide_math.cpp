@@ -1,0 +1,3 @@
+#include <tessera/core/wide_math.h>
+
+constinit thread_local bool tessera::detail::took_derivative = false;

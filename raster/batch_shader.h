@@ -1,0 +1,99 @@
+// Takes batches through interpolation, the shader, the late tests and the output merger.
+#pragma once
+
+#include <utility>
+
+#include "raster/interpolation.h"
+#include "raster/late_tests.h"
+#include "raster/output_merger.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// Each step is run on a few batches before the next step is. Within one batch each waits for the last, while the
+/// processor can overlap the same step of several.
+struct ShaderRegisters {
+    /// A batch, what goes into its shader, and what comes out.
+    struct Slot {
+        Batch batch;
+        Fragment fragment;
+        FragmentWeights weights;
+        VaryingGroups varyings;
+        /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
+        std::array<Float, 4 * max_color_targets + 4> outputs;
+    };
+    std::array<Slot, 4> slots;
+    std::vector<std::byte> constants;
+};
+
+/// Shades the batches of one draw, in order.
+class BatchShader {
+public:
+    using Slot = ShaderRegisters::Slot;
+
+    BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, ShaderRegisters& registers,
+                WorkCounts& counts)
+        : framebuffer_(framebuffer),
+          draw_(draw),
+          constants_(draw.fragment_constants.assemble(registers.constants)),
+          slots_(registers.slots),
+          counts_(counts),
+          merger_(framebuffer, draw),
+          texel_size_(1.0f / Vec2f(Vec2i{framebuffer.width, framebuffer.height})) {}
+
+    /// The caller fills this in, and then calls `submit`.
+    Batch& next_batch() { return slots_[waiting_].batch; }
+    void submit(LaneBits pixels) {
+        counts_.shaded += std::popcount(pixels);
+        if (++waiting_ == slots_.size()) flush();
+    }
+
+    [[gnu::flatten, gnu::noinline]] void flush() {
+        const std::span slots = slots_.first(std::exchange(waiting_, 0));
+        for (Slot& slot : slots) {
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                slot.weights = locate_fragments<packing>(slot.batch, texel_size_, slot.fragment);
+            });
+        }
+        for (Slot& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0)) {
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                interpolate_varyings<packing>(slot.batch, *draw_.code, slot.weights, slot.varyings);
+            });
+        }
+        for (Slot& slot : slots)
+            draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
+        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
+        for (Slot& slot : slots) {
+            if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
+            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
+        }
+    }
+
+private:
+    template <class F>
+    TESSERA_INLINE static void with_packing(Packing packing, F f) {
+        if (packing == Packing::block) return f.template operator()<Packing::block>();
+        if (packing == Packing::quads) return f.template operator()<Packing::quads>();
+        f.template operator()<Packing::pixels>();
+    }
+
+    template <bool Multisampled>
+    [[gnu::flatten, gnu::noinline]] void test_late(std::span<Slot> slots) {
+        const LateTests<Multisampled> tests(framebuffer_, draw_);
+        for (Slot& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
+    }
+
+    const Framebuffer& framebuffer_;
+    const PreparedDraw& draw_;
+    const void* constants_;
+    std::span<Slot> slots_;
+    size_t waiting_ = 0;
+    WorkCounts& counts_;
+    OutputMerger merger_;
+    Vec2f texel_size_;
+    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
+                         (draw_.code->integer_colors & 1) == 0;
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera
