@@ -13,15 +13,16 @@ struct FourTexels {
 };
 
 #if defined(TESSERA_AVX512)
+inline constexpr bool has_texel_window = true;
+
 namespace native {
 constexpr int mirrored_in_row(int lane) { return lane ^ 7; }
 constexpr int in_other_row(int lane) { return lane ^ 8; }
 }  // namespace native
 
-/// Returns false if the taps lie too far apart. `corner` is the first one, in the layer that begins at the index
-/// `start`. All four must lie inside that.
-TESSERA_INLINE bool load_from_window(const std::byte* pixels, const LevelLayout& level, const Int& start,
-                                     const Int2& corner, FourTexels& texels) {
+/// Returns false if the taps lie too far apart. `corner` is the first one, and all four must lie inside the plane.
+TESSERA_INLINE bool load_from_window(const std::byte* plane, ptrdiff_t pitch, int height, const Int2& corner,
+                                     FourTexels& texels) {
     constexpr int columns = 8, rows = 5;
     // The least x and y are nearly always those of one of the block's corners, and both are found at once.
     const Int place = corner.x | corner.y << 16;
@@ -35,10 +36,9 @@ TESSERA_INLINE bool load_from_window(const std::byte* pixels, const LevelLayout&
 
     const Int within = place - origin;
     const Int beyond = (within | (within + 1)) & ~((columns - 1) | (rows - 2) << 16);
-    if (!all_zero(beyond | (start ^ lane_of(start, 0))) || top + rows > lane_of(level.height, 0)) return false;
+    if (!all_zero(beyond) || top + rows > height) return false;
 
-    const ptrdiff_t pitch = ptrdiff_t{lane_of(level.row_stride, 0)} * 4;
-    const std::byte* window = pixels + ptrdiff_t{lane_of(start, 0) + left} * 4 + top * pitch;
+    const std::byte* window = plane + top * pitch + ptrdiff_t{left} * 4;
     const auto pick = [&](int down, const Int& index) {
         const auto two_rows = [&](int row) { return __m512i(load_block<4>(window + row * pitch, pitch)[0].part[0]); };
         return native::from_parts<Uint>([&](int) {
@@ -50,9 +50,9 @@ TESSERA_INLINE bool load_from_window(const std::byte* pixels, const LevelLayout&
     return true;
 }
 #else
-TESSERA_INLINE bool load_from_window(const std::byte*, const LevelLayout&, const Int&, const Int2&, FourTexels&) {
-    return false;
-}
+inline constexpr bool has_texel_window = false;
+
+TESSERA_INLINE bool load_from_window(const std::byte*, ptrdiff_t, int, const Int2&, FourTexels&) { return false; }
 #endif
 
 }  // namespace TESSERA_ISA

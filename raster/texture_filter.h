@@ -30,7 +30,10 @@ struct Footprint {
             return {load_apart(pixels, top() + across.first), load_apart(pixels, top() + across.second),
                     load_apart(pixels, bottom() + across.first), load_apart(pixels, bottom() + across.second)};
         }
-        if (FourTexels texels; load_from_window(pixels, level, start, {across.first, down.first}, texels))
+        const ptrdiff_t first = lane_of(start, 0), row_stride = lane_of(level.row_stride, 0);
+        if (FourTexels texels;
+            all_zero(start ^ first) && load_from_window(pixels + 4 * first, 4 * row_stride, lane_of(level.height, 0),
+                                                        {across.first, down.first}, texels))
             return texels;
         const PixelWords upper = load_texels<4, 2>(pixels, top() + across.first),
                          lower = load_texels<4, 2>(pixels, bottom() + across.first);
@@ -103,9 +106,12 @@ public:
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
         if (all_zero(f.across.weight | f.down.weight)) return at(f.top() + f.across.first);
-        const FourTexels texels = f.load(pixels_);
-        if constexpr (Srgb) return blend_in_linear_light(texels, f.across.weight, f.down.weight);
-        return blend_bytes(texels, as_uint(f.across.weight), to_float(f.down.weight));
+        return blended(f.load(pixels_), f.across.weight, f.down.weight);
+    }
+
+    TESSERA_INLINE static Vec4 blended(const FourTexels& texels, const Int& across, const Int& down) {
+        return Srgb ? blend_in_linear_light(texels, across, down)
+                    : blend_bytes(texels, as_uint(across), to_float(down));
     }
 
 private:

@@ -179,7 +179,7 @@ TEST_CASE("anisotropic filtering takes the level of the short axis, and averages
     CHECK(Vec2f{filtered(3, 4).x, filtered(3, 5).x} == Vec2f{0.5f, 10.5f});
 }
 
-TEST_CASE("the short way for aligned texels gives what the general way gives") {
+TEST_CASE("the short ways for aligned and for magnified texels give what the general way gives") {
     Random random(3);
     for (const FormatInfo& format : all_formats()) {
         if (format.kind == NumberKind::integer) continue;
@@ -190,8 +190,10 @@ TEST_CASE("the short way for aligned texels gives what the general way gives") {
              {Sampler::point(Wrap::mirror), Sampler::bilinear(Wrap::clamp), Sampler::bilinear(Wrap::repeat)}) {
             for (const float texels : {0.0f, 3.0f, -1.0f, 0.003f, 0.001f, 0.5f}) {
                 const PropertyValues shifted{{"origin", Vec3f{texels / 16, -texels / 16, 0}}};
-                CHECK(probe({.image = two_levels, .sampler = sampler, .level_count = 1}, shifted)
-                          .differences(probe({two_levels, sampler}, shifted)) == 0);
+                for (const Vec2i size : {Vec2i{16, 16}, Vec2i{53, 41}}) {
+                    CHECK(probe({.image = two_levels, .sampler = sampler, .level_count = 1}, shifted, size)
+                              .differences(probe({two_levels, sampler}, shifted, size)) == 0);
+                }
             }
         }
     }
