@@ -12,31 +12,19 @@ inline namespace TESSERA_ISA {
 
 /// Each step is run on a few batches before the next step is. Within one batch each waits for the last, while the
 /// processor can overlap the same step of several.
-struct ShaderRegisters {
-    /// A batch, what goes into its shader, and what comes out.
-    struct Slot {
-        Batch batch;
-        Fragment fragment;
-        FragmentWeights weights;
-        VaryingGroups varyings;
-        /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
-        std::array<Float, 4 * max_color_targets + 4> outputs;
-    };
-    std::array<Slot, 4> slots;
+struct ShaderScratch {
+    std::array<BatchRegisters, 4> slots;
     std::vector<std::byte> constants;
 };
 
 /// Shades the batches of one draw, in order.
 class BatchShader {
 public:
-    using Slot = ShaderRegisters::Slot;
-
-    BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, ShaderRegisters& registers,
-                WorkCounts& counts)
+    BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, ShaderScratch& scratch, WorkCounts& counts)
         : framebuffer_(framebuffer),
           draw_(draw),
-          constants_(draw.fragment_constants.assemble(registers.constants)),
-          slots_(registers.slots),
+          constants_(draw.fragment_constants.assemble(scratch.constants)),
+          slots_(scratch.slots),
           counts_(counts),
           merger_(framebuffer, draw),
           texel_size_(1.0f / Vec2f(Vec2i{framebuffer.width, framebuffer.height})) {}
@@ -50,26 +38,39 @@ public:
 
     [[gnu::flatten, gnu::noinline]] void flush() {
         const std::span slots = slots_.first(std::exchange(waiting_, 0));
-        for (Slot& slot : slots) {
-            with_packing(slot.batch.packing, [&]<Packing packing>() {
-                slot.weights = locate_fragments<packing>(slot.batch, texel_size_, slot.fragment);
-            });
-        }
-        for (Slot& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0)) {
-            with_packing(slot.batch.packing, [&]<Packing packing>() {
-                interpolate_varyings<packing>(slot.batch, *draw_.code, slot.weights, slot.varyings);
-            });
-        }
-        for (Slot& slot : slots)
+        if (slots.empty()) return;
+        interpolate(slots);
+        for (BatchRegisters& slot : slots)
             draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
         if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
-        for (Slot& slot : slots) {
+        for (BatchRegisters& slot : slots) {
             if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
             if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
         }
     }
 
 private:
+    void interpolate(std::span<BatchRegisters> slots) const {
+        // Inside a large triangle, its numbers are read once for all the batches.
+        bool of_one_primitive = true;
+        for (const BatchRegisters& slot : slots)
+            of_one_primitive &=
+                slot.batch.packing == Packing::block && slot.batch.primitives[0] == slots[0].batch.primitives[0];
+        if (of_one_primitive) {
+            locate_fragments<Packing::block>(slots, texel_size_);
+            if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, *draw_.code);
+            return;
+        }
+        for (BatchRegisters& slot : slots)
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                locate_fragments<packing>({&slot, 1}, texel_size_);
+            });
+        for (BatchRegisters& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0))
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                interpolate_varyings<packing>({&slot, 1}, *draw_.code);
+            });
+    }
+
     template <class F>
     TESSERA_INLINE static void with_packing(Packing packing, F f) {
         if (packing == Packing::block) return f.template operator()<Packing::block>();
@@ -78,15 +79,15 @@ private:
     }
 
     template <bool Multisampled>
-    [[gnu::flatten, gnu::noinline]] void test_late(std::span<Slot> slots) {
+    [[gnu::flatten, gnu::noinline]] void test_late(std::span<BatchRegisters> slots) {
         const LateTests<Multisampled> tests(framebuffer_, draw_);
-        for (Slot& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
+        for (BatchRegisters& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
     }
 
     const Framebuffer& framebuffer_;
     const PreparedDraw& draw_;
     const void* constants_;
-    std::span<Slot> slots_;
+    std::span<BatchRegisters> slots_;
     size_t waiting_ = 0;
     WorkCounts& counts_;
     OutputMerger merger_;

@@ -17,8 +17,9 @@ bool takes_derivative(BatchShader& shader, Shade shade) {
 
 }  // namespace
 
-struct FragmentStage::Scratch {
-    ShaderRegisters registers;
+/// The alignment leaves a gap after it. Otherwise the prefetcher runs on from its slots into another worker's.
+struct alignas(1 << 16) FragmentStage::Scratch {
+    ShaderScratch shader;
     PixelPacker pixels;
 };
 
@@ -32,7 +33,7 @@ void FragmentStage::shade(const Framebuffer& framebuffer, const Rect& tile, cons
     for (const DrawnBlocks& drawn : queue.draws.all()) {
         std::span<const Block> rest = queue.blocks.all().subspan(drawn.first, drawn.end - drawn.first);
         if (rest.empty()) continue;
-        BatchShader shader(framebuffer, *drawn.draw, scratch_->registers, counts);
+        BatchShader shader(framebuffer, *drawn.draw, scratch_->shader, counts);
         const bool keeps_order = !(hidden_removed && drawn.draw->opaque);
         const auto by_quads = [&](size_t count) {
             const auto first = static_cast<uint32_t>(drawn.end - rest.size()),

@@ -67,6 +67,16 @@ struct FragmentWeights {
     Barycentrics linear, perspective;
 };
 
+/// A batch, what goes into its shader, and what comes out.
+struct BatchRegisters {
+    Batch batch;
+    Fragment fragment;
+    FragmentWeights weights;
+    VaryingGroups varyings;
+    /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
+    std::array<Float, 4 * max_color_targets + 4> outputs;
+};
+
 /// `packing` repeats the batch's own, so that the numbers of a single primitive are simply broadcast.
 template <Packing packing, class AddressOf>
 TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
@@ -74,52 +84,57 @@ TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
     return PrimitiveNumbers<packing>::at([&](int index) { return address_of(*batch.primitives[index]); }).spread();
 }
 
+/// Fills in the fragments and their weights, for batches that all have the same primitives.
 template <Packing packing>
-TESSERA_INLINE FragmentWeights locate_fragments(const Batch& batch, Vec2f texel_size, Fragment& fragment) {
-    const Int2 pixel = packing == Packing::quads
-                           ? Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()}
-                           : Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]};
+TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, Vec2f texel_size) {
+    const Batch& first = alike.front().batch;
     const auto corner = [&](int c) {
-        return four_numbers<packing>(batch, [&](const PrimitiveSetup& of) { return of.corners[c]; });
+        return four_numbers<packing>(first, [&](const PrimitiveSetup& of) { return of.corners[c]; });
     };
     const Vec4 origin = corner(0);
-    const Vec4 gradients = four_numbers<packing>(batch, [](const PrimitiveSetup& of) { return &of.weight_gradients; });
-    const Vec4 facts = four_numbers<packing>(batch, [](const PrimitiveSetup& of) { return &of.id; });
-
-    const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
-    const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
-    const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
-
+    const Vec4 gradients = four_numbers<packing>(first, [](const PrimitiveSetup& of) { return &of.weight_gradients; });
+    const Vec4 facts = four_numbers<packing>(first, [](const PrimitiveSetup& of) { return &of.id; });
     const Float inverse_w1 = corner(1).w, inverse_w2 = corner(2).w;
-    Float w = 1;
-    Barycentrics perspective = linear;
     // Without perspective the division gives exactly 1, and all that follows would wait for it.
     const auto has_unit_w = [&](int c) {
-        return batch.primitives[0]->corners[c][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
+        return first.primitives[0]->corners[c][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
     };
-    if (packing != Packing::block || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2)) {
-        w = 1 / linear.mix(origin.w, inverse_w1 - origin.w, inverse_w2 - origin.w);
-        perspective = {linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
-    }
+    const bool divides = packing != Packing::block || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2);
 
-    fragment.position = to_float(pixel) + 0.5f;
-    fragment.screen_uv = fragment.position * texel_size;
-    fragment.depth = origin.z + linear.of_1 * facts.z + linear.of_2 * facts.w;
-    fragment.clip_w = w;
-    fragment.front_facing = reinterpret<Mask>(facts.y);
-    fragment.primitive_id = reinterpret<Int>(facts.x);
-    fragment.discarded = false;
-    return {linear, perspective};
+    for (auto& [batch, fragment, weights, varyings, outputs] : alike) {
+        const Int2 pixel = packing == Packing::quads
+                               ? Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()}
+                               : Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]};
+        const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
+        const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
+        const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
+
+        Float w = 1;
+        Barycentrics perspective = linear;
+        if (divides) {
+            w = 1 / linear.mix(origin.w, inverse_w1 - origin.w, inverse_w2 - origin.w);
+            perspective = {linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
+        }
+
+        fragment.position = to_float(pixel) + 0.5f;
+        fragment.screen_uv = fragment.position * texel_size;
+        fragment.depth = origin.z + linear.of_1 * facts.z + linear.of_2 * facts.w;
+        fragment.clip_w = w;
+        fragment.front_facing = reinterpret<Mask>(facts.y);
+        fragment.primitive_id = reinterpret<Int>(facts.x);
+        fragment.discarded = false;
+        weights = {linear, perspective};
+    }
 }
 
+/// Fills in their varyings, from those weights.
 template <Packing packing>
-TESSERA_INLINE void interpolate_varyings(const Batch& batch, const ProgramCode& code, const FragmentWeights& weights,
-                                         VaryingGroups& varyings) {
-    const Barycentrics perspective = weights.perspective;
+TESSERA_INLINE void interpolate_varyings(std::span<BatchRegisters> alike, const ProgramCode& code) {
     using Numbers = PrimitiveNumbers<packing>;
     const float* corners[3][Numbers::count];
-    unroll<Numbers::count>(
-        [&](int index) { unroll<3>([&](int c) { corners[c][index] = batch.primitives[index]->corners[c]; }); });
+    unroll<Numbers::count>([&](int index) {
+        unroll<3>([&](int c) { corners[c][index] = alike.front().batch.primitives[index]->corners[c]; });
+    });
     const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
     const int count = code.varying_count;
     for (int first = 0; first < count; first += 4) {
@@ -129,16 +144,19 @@ TESSERA_INLINE void interpolate_varyings(const Batch& batch, const ProgramCode& 
         };
         const Vec4 a = packing == Packing::block ? broadcast_four(corners[0][0] + offset) : of_corner(0).spread(),
                    b = (of_corner(1) - of_corner(0)).spread(), c = (of_corner(2) - of_corner(0)).spread();
-        Vec4& group = varyings[first / 4];
-        unroll<4>([&](int i) {
-            if (i < 2 || first + 2 < count) group[i] = perspective.mix(a[i], b[i], c[i]);
-        });
-        if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
-            continue;
-        unroll<4>([&](int i) {
-            if ((flat >> (first + i) & 1) != 0) group[i] = a[i];
-            if ((screen_linear >> (first + i) & 1) != 0) group[i] = weights.linear.mix(a[i], b[i], c[i]);
-        });
+        for (BatchRegisters& registers : alike) {
+            const Barycentrics perspective = registers.weights.perspective;
+            Vec4& group = registers.varyings[first / 4];
+            unroll<4>([&](int i) {
+                if (i < 2 || first + 2 < count) group[i] = perspective.mix(a[i], b[i], c[i]);
+            });
+            if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
+                continue;
+            unroll<4>([&](int i) {
+                if ((flat >> (first + i) & 1) != 0) group[i] = a[i];
+                if ((screen_linear >> (first + i) & 1) != 0) group[i] = registers.weights.linear.mix(a[i], b[i], c[i]);
+            });
+        }
     }
 }
 

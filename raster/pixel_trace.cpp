@@ -103,15 +103,14 @@ private:
         const ProgramCode& code = *open_.code;
         const PrimitiveSetup& setup = queue_.primitives[block.primitive()];
         const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
-        Fragment fragment;
-        VaryingGroups varyings;
-        std::array<Float, 4 * max_color_targets + 4> outputs{};
-        const Batch batch{{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
-        const Vec2f texel_size = 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height});
-        interpolate_varyings<Packing::block>(batch, code, locate_fragments<Packing::block>(batch, texel_size, fragment),
-                                             varyings);
+        BatchRegisters registers{};
+        registers.batch = {{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
+        locate_fragments<Packing::block>({&registers, 1}, 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height}));
+        interpolate_varyings<Packing::block>({&registers, 1}, code);
+        const auto& outputs = registers.outputs;
         std::vector<std::byte> constants;
-        code.fragment(open_.fragment_constants.assemble(constants), &fragment, varyings.data(), outputs.data());
+        code.fragment(open_.fragment_constants.assemble(constants), &registers.fragment, registers.varyings.data(),
+                      registers.outputs.data());
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;
@@ -120,14 +119,14 @@ private:
         const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
         traced.depth = own(code.depth_offset >= 0 ? saturate(outputs[code.depth_offset])
                                                   : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
-        for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(varyings[i / 4][i % 4]));
+        for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
         for (int i = 0; i < code.color_count; ++i) {
             const Float* color = &outputs[code.color_offsets[i]];
             traced.outputs.push_back((code.integer_colors >> i & 1) != 0
                                          ? Vec4f{own(to_float(reinterpret<Uint>(color[0]))), 0, 0, 1}
                                          : Vec4f{own(color[0]), own(color[1]), own(color[2]), own(color[3])});
         }
-        return real_.tests_late && (sign_bits(fragment.discarded) >> lane_ & 1) != 0;
+        return real_.tests_late && (sign_bits(registers.fragment.discarded) >> lane_ & 1) != 0;
     }
 
     TracedFragment::Fate why_rejected(const TracedFragment& traced, bool discarded) const {
