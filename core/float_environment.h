@@ -5,7 +5,7 @@
 namespace tessera {
 
 /// While it lives, this thread rounds to nearest and keeps denormals, whatever the host program has chosen.
-/// Every task holds one, and so does each exported function that computes with floats, but for `tiling_noise`, which is
+/// Every task holds one, and so does each exported function that computes with floats, but for the noise, which is
 /// called from tasks.
 class DefaultFloatEnvironment {
 public:

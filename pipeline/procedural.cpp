@@ -2,6 +2,7 @@
 
 #include "core/float_environment.h"
 #include "core/parallel.h"
+#include "core/pixel_codec.h"
 #include "pipeline/generators/noise.h"
 
 namespace tessera {
@@ -16,6 +17,26 @@ Image paint_texture(Vec2i size, const std::function<Vec4f(Vec2f)>& paint) {
         std::vector<Vec4f> row(size.x);
         for (int x = 0; x < size.x; ++x) row[x] = paint((Vec2f(Vec2i{x, static_cast<int>(y)}) + 0.5f) / Vec2f(size));
         image.write_row(static_cast<int>(y), row);
+    });
+    return image;
+}
+
+void detail::tiling_noise(const void* vec2, int cells, int octaves, int seed, void* result) {
+    *static_cast<Float*>(result) = noise::tiling(*static_cast<const Vec2*>(vec2), cells, octaves, seed);
+}
+
+Image detail::paint_texture(Vec2i size, const std::function<void(const void*, void*)>& paint) {
+    Image image({.format = Format::rgba32f, .width = size.x, .height = size.y});
+    const Plane plane = image.plane();
+    parallel_for(size.y, [&](size_t y, int) {
+        // A row's padding has room for the last 16 texels.
+        for (int x = 0; x < size.x; x += lane_count) {
+            const Vec2 uv = (to_float(Int2{lane_index() + x, y}) + 0.5f) / Vec2f(size);
+            Vec4 color;
+            paint(&uv, &color);
+            store_block<sizeof(Vec4f)>(plane.at(x, static_cast<int>(y)), 8 * sizeof(Vec4f),
+                                       encode(Format::rgba32f, color));
+        }
     });
     return image;
 }

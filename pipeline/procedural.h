@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include <tessera/core/wide.h>
 #include <tessera/raster/resources.h>
 
 namespace tessera {
@@ -16,6 +17,30 @@ TESSERA_API float tiling_noise(Vec2f uv, int cells, int octaves, int seed);
 
 /// An rgba32f image with the colour of `paint(uv)` at each texel's centre. It is called on several threads.
 TESSERA_API Image paint_texture(Vec2i size, const std::function<Vec4f(Vec2f uv)>& paint);
+
+namespace detail {
+TESSERA_API void tiling_noise(const void* vec2, int cells, int octaves, int seed, void* result);
+TESSERA_API Image paint_texture(Vec2i size, const std::function<void(const void* vec2, void* vec4)>& paint);
+}  // namespace detail
+
+inline namespace TESSERA_ISA {
+
+/// `tiling_noise` at 16 points, with the same bits.
+inline Float wide_tiling_noise(const Vec2& uv, int cells, int octaves, int seed) {
+    Float result;
+    detail::tiling_noise(&uv, cells, octaves, seed, &result);
+    return result;
+}
+
+/// As `paint_texture`, but several times quicker: `paint` takes a Vec2 and returns a Vec4, as a shader would. Some
+/// lanes may lie past the right edge.
+template <class Paint>
+Image wide_paint_texture(Vec2i size, Paint paint) {
+    return detail::paint_texture(
+        size, [&](const void* uv, void* color) { *static_cast<Vec4*>(color) = paint(*static_cast<const Vec2*>(uv)); });
+}
+
+}  // namespace TESSERA_ISA
 
 /// A texel of a normal map, from how steeply the surface rises along u and along v.
 template <class Number>

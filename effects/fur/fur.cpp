@@ -1,6 +1,7 @@
 #include "effects/fur/fur.h"
 
 #include <tessera/core/host_math.h>
+#include <tessera/core/intrinsics.h>
 #include <tessera/pipeline/procedural.h>
 
 namespace tessera {
@@ -25,12 +26,17 @@ struct CombedFlow {
 
     Image generate() const {
         const double leaning = host::sin_degrees(lean);
-        return paint_texture(Vec2i(size), [&](Vec2f uv) {
-            const double turn = angle + swirl * (tiling_noise(uv, cells, 2, seed) * 2 - 1);
-            const float tuft = tiling_noise(uv, cells * 3, 1, seed + 1);
-            const auto [sine, cosine] = host::sin_cos_degrees(turn);
-            const Vec2f flow = Vector<double, 2>{sine, -cosine} * leaning;
-            return Vec4f{flow * 0.5f + 0.5f, 1 - tufts * host::smoothstep(0.2f, 0.8f, tuft), 1};
+        return wide_paint_texture(Vec2i(size), [&](const Vec2& uv) {
+            using Lanes = std::array<float, lane_count>;
+            const auto turns = std::bit_cast<Lanes>(angle + swirl * (wide_tiling_noise(uv, cells, 2, seed) * 2 - 1));
+            std::array<Lanes, 2> flow;
+            for (int lane = 0; lane < lane_count; ++lane) {
+                const auto [sine, cosine] = host::sin_cos_degrees(turns[lane]);
+                flow[0][lane] = static_cast<float>(sine * leaning);
+                flow[1][lane] = static_cast<float>(-cosine * leaning);
+            }
+            const Float tuft = wide_tiling_noise(uv, cells * 3, 1, seed + 1);
+            return Vec4{std::bit_cast<Vec2>(flow) * 0.5f + 0.5f, 1 - tufts * smoothstep(0.2f, 0.8f, tuft), 1};
         });
     }
 };

@@ -1,8 +1,7 @@
 #include "effects/raindrops/drop_flipbook.h"
 
-#include <cmath>
-
 #include <tessera/core/host_math.h>
+#include <tessera/core/intrinsics.h>
 #include <tessera/pipeline/procedural.h>
 
 namespace tessera {
@@ -33,6 +32,24 @@ std::vector<Bead> beads_at(float life) {
     return beads;
 }
 
+/// `texel` is the width of one, in frame widths.
+Vec4 normal_and_water(const std::vector<Bead>& beads, const Vec2& point, float texel, float life) {
+    // The nearest bead's normal goes on past its edge, so that filtering does not flatten the rim.
+    Float least_gap = 1;
+    Vec2 lean;
+    for (const Bead& bead : beads) {
+        Vec2 offset = (point - bead.center) / bead.radius;
+        offset.y = select(offset.y < 0, offset.y / (1 + bead.tail), offset.y);
+        const Float reach = length(offset), gap = (reach - 1) * bead.radius;
+        lean = when(
+            gap < least_gap, [&] { return offset / max(reach, 1.0f) * 0.98f; }, lean);
+        least_gap = min(gap, least_gap);
+    }
+    const Float water =
+        (1 - smoothstep(-1.5f * texel, 0.5f * texel, least_gap)) * (1 - host::smoothstep(0.8f, 1, life));
+    return {Vec3{lean.x, -lean.y, sqrt(1 - dot(lean, lean))} * 0.5f + 0.5f, water};
+}
+
 }  // namespace
 
 void DropFlipbook::declare(Properties<DropFlipbook>& properties) {
@@ -49,29 +66,18 @@ Image DropFlipbook::generate() const {
     std::vector<std::vector<Bead>> frames(static_cast<size_t>(columns) * rows);
     for (size_t frame = 0; frame < frames.size(); ++frame) frames[frame] = beads_at(life_of(static_cast<int>(frame)));
 
-    return paint_texture({columns * frame_width, rows * frame_width * tallness}, [&](Vec2f uv) {
-        const Vec2f place = uv * Vec2f(Vec2i{columns, rows});
-        const Vec2i tile = place;
-        const int frame = tile.y * columns + tile.x;
-        const Vec2f point = (place - Vec2f(tile) - Vec2f{0.5f, 0}) * Vec2f{1, tallness};
-
-        // The nearest bead's normal goes on past its edge, so that filtering does not flatten the rim.
-        float least_gap = 1;
-        Vec2f lean;
-        for (const Bead& bead : frames[frame]) {
-            // Most beads lie too far above or below to be the nearest.
-            if (std::abs(point.y - bead.center.y) > (1 + bead.tail) * (bead.radius + least_gap) + 0.01f) continue;
-            Vec2f offset = (point - bead.center) / bead.radius;
-            if (offset.y < 0) offset.y /= 1 + bead.tail;
-            const float reach = length(offset), gap = (reach - 1) * bead.radius;
-            if (gap >= least_gap) continue;
-            least_gap = gap;
-            lean = offset / std::max(reach, 1.0f) * 0.98f;
+    return wide_paint_texture({columns * frame_width, rows * frame_width * tallness}, [&](const Vec2& uv) {
+        const Vec2 place = uv * Vec2f(Vec2i{columns, rows}), tile = floor(place);
+        const Vec2 point = (place - tile - Vec2f{0.5f, 0}) * Vec2f{1, tallness};
+        const Int own_frame = to_int(tile.y) * columns + to_int(tile.x);
+        Vec4 color;
+        for (int frame = 0; frame < columns * rows; ++frame) {
+            const auto in_frame = [&] {
+                return normal_and_water(frames[frame], point, 1.0f / static_cast<float>(frame_width), life_of(frame));
+            };
+            color = when(own_frame == frame, in_frame, color);
         }
-        const float texel = 1.0f / static_cast<float>(frame_width);
-        const float water = (1 - host::smoothstep(-1.5f * texel, 0.5f * texel, least_gap)) *
-                            (1 - host::smoothstep(0.8f, 1, life_of(frame)));
-        return Vec4f{Vec3f{lean.x, -lean.y, std::sqrt(1 - dot(lean, lean))} * 0.5f + 0.5f, water};
+        return color;
     });
 }
 

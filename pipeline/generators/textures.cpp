@@ -1,8 +1,6 @@
 // The built-in texture generators. All but the gradient tile.
 #include <tessera/pipeline/procedural.h>
 
-#include "core/parallel.h"
-#include "core/pixel_codec.h"
 #include "pipeline/generators/built_in.h"
 #include "pipeline/generators/noise.h"
 
@@ -22,21 +20,6 @@ struct Square {
     }
 
     uint64_t least_bytes() const { return uint64_t{4} * size * size; }
-
-    /// As `paint_texture`, but 16 texels at a time: a row's padding has room for the last of them.
-    template <class ColorAt>
-    Image paint_colors(ColorAt color_at) const {
-        Image image({.format = Format::rgba32f, .width = size, .height = size});
-        const Plane plane = image.plane();
-        parallel_for(size, [&](size_t y, int) {
-            for (int x = 0; x < size; x += lane_count) {
-                const Vec2 uv = (to_float(Int2{lane_index() + x, y}) + 0.5f) / Vec2(size);
-                store_block<sizeof(Vec4f)>(plane.at(x, static_cast<int>(y)), 8 * sizeof(Vec4f),
-                                           encode(Format::rgba32f, color_at(uv)));
-            }
-        });
-        return image;
-    }
 };
 
 struct TwoColors : Square {
@@ -51,7 +34,8 @@ struct TwoColors : Square {
     /// `share(uv)` is that of the other colour.
     template <class Share>
     Image paint(Share share) const {
-        return paint_colors([&](const Vec2& uv) { return mix(Vec4(color), Vec4(other_color), saturate(share(uv))); });
+        return wide_paint_texture(
+            Vec2i(size), [&](const Vec2& uv) { return mix(Vec4(color), Vec4(other_color), saturate(share(uv))); });
     }
 };
 
@@ -102,7 +86,9 @@ struct NoisePattern {
         properties.add("seed", &NoisePattern::seed, "Picks another pattern");
     }
 
-    Float height(const Vec2& uv) const { return (noise::tiling(uv, cells, octaves, seed) - 0.5f) * contrast + 0.5f; }
+    Float height(const Vec2& uv) const {
+        return (wide_tiling_noise(uv, cells, octaves, seed) - 0.5f) * contrast + 0.5f;
+    }
 };
 
 struct TilePattern {
@@ -160,7 +146,7 @@ struct Bumps : Square {
 
     Image generate() const {
         const float half_texel = 0.5f / static_cast<float>(size);
-        return paint_colors([&](const Vec2& uv) {
+        return wide_paint_texture(Vec2i(size), [&](const Vec2& uv) {
             const auto rise = [&](Vec2f step) { return pattern.height(uv + step) - pattern.height(uv - step); };
             return Vec4{
                 normal_map_texel(Vec2{rise({half_texel, 0}), rise({0, half_texel})} * (height / (2 * half_texel))), 1};

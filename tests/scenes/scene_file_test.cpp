@@ -1,4 +1,5 @@
 #include <tessera/core/image_file.h>
+#include <tessera/pipeline/procedural.h>
 #include <tessera/scenes/scene_file.h>
 
 #include "support/support.h"
@@ -103,6 +104,15 @@ TEST_CASE("generated textures follow their definitions") {
                          height(x, (y + 1) % 64).x - height(x, (y + 63) % 64).x};
         return distance(normals(x, y), {normalize(Vec3f{Vec2f{-rise.x, rise.y} * (32 * 0.02f), 1}) * 0.5f + 0.5f, 1});
     }) < 2e-4);
+}
+
+TEST_CASE("painting noise 16 texels at a time gives the same bits as one at a time") {
+    const Vec2i size{37, 21};
+    const Image plain = paint_texture(size, [](Vec2f uv) { return Vec4f{uv, tiling_noise(uv, 5, 3, 7), 1}; });
+    const Image wide = wide_paint_texture(size, [](const Vec2& uv) {
+        return Vec4{uv, wide_tiling_noise(uv, 5, 3, 7), 1};
+    });
+    CHECK(Pixels(wide).differences(Pixels(plain)) == 0);
 }
 
 }  // namespace
