@@ -239,7 +239,7 @@ TEST_CASE("many instances of a small mesh give the same bits as a draw for each"
                 draw.range = {mesh->element_count(), count, 0, 0, first_instance + done};
                 list.record(draw);
             }
-            const Pixels color = canvas.run();
+            Pixels color = canvas.run();
             REQUIRE(canvas.statistics[0].counts.fragments > instances / 2);
             return color;
         };
