@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds a user's project through FetchContent from a git URL, packs that build, deletes it, and builds the project
-# again from the unpacked package. Both times the user's program and `--shaders` must give the golden's bytes.
+# again from the unpacked package. Both times the user's program and `--shaders` must give the golden's pixels.
 set -eu
 source=$(cd "$(dirname "$0")/../.." && pwd)
 folder=$(mktemp -d)
@@ -26,8 +26,8 @@ use_tessera() {
     cmake --build "$build" --parallel "$(nproc)" >/dev/null
     ctest --test-dir "$build" --output-on-failure | grep '0 tests failed out of 2$'
     "$tessera" render user/scenes/own_shader.json --shaders user/scenes/own_shader.cpp -o cli.png
-    cmp user/golden/own_shader.png "$build/user.png"
-    cmp user/golden/own_shader.png cli.png
+    "$tessera" compare user/golden/own_shader.png cli.png
+    cmp cli.png "$build/user.png"
 }
 
 use_tessera fetched fetched/_deps/tessera-build/bin/tessera -DTESSERA_URL="file://$folder/repository" -DTESSERA_INSTALL=ON
