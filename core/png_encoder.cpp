@@ -29,20 +29,26 @@ class BandCompressor {
 public:
     CompressedBand compress(const Plane& plane, int top, int bottom) {
         filter(plane, top, bottom);
-        compressed_.resize(filtered_.size() + filtered_.size() / 64 + 1024);  // More than stored blocks take.
+        compressed_.resize(filtered_.size() + filtered_.size() / 4 + 1024);  // More than noise takes.
         tables_.resize(ISAL_DEF_LVL1_DEFAULT);
-        isal_zstream stream;
-        isal_deflate_stateless_init(&stream);
+        isal_zstream stream{};
+        isal_deflate_init(&stream);
         stream.level = 1;
         stream.level_buf = tables_.data();
         stream.level_buf_size = static_cast<uint32_t>(tables_.size());
         stream.next_in = filtered_.data();
-        stream.avail_in = static_cast<uint32_t>(filtered_.size());
         stream.next_out = compressed_.data();
         stream.avail_out = static_cast<uint32_t>(compressed_.size());
-        stream.flush = FULL_FLUSH;
-        stream.end_of_stream = bottom == plane.height ? 1 : 0;
-        if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("the image cannot be compressed");
+        stream.flush = SYNC_FLUSH;
+        const auto deflate = [&](size_t bytes, bool ends_image) {
+            stream.avail_in = static_cast<uint32_t>(bytes);
+            stream.end_of_stream = ends_image ? 1 : 0;
+            if (isal_deflate(&stream) != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0)
+                throw Error("the image cannot be compressed");
+        };
+        // Given a long run to start on, ISA-L 2.30 makes bytes that depend on the stream's address.
+        deflate(1, false);
+        deflate(filtered_.size() - 1, bottom == plane.height);
         return {{reinterpret_cast<const char*>(compressed_.data()), stream.total_out},
                 filtered_.size(),
                 isal_adler32(1, filtered_.data(), filtered_.size())};

@@ -85,6 +85,23 @@ TEST_CASE("libpng reads what is written, however many bands it has and however w
     }
 }
 
+/// Leaves a value all over the part of the stack that the next call will use.
+[[gnu::noinline]] void litter_stack(uint16_t value) {
+    std::array<volatile uint16_t, size_t{128} << 10> words;
+    for (volatile uint16_t& word : words) word = value;
+}
+
+TEST_CASE("a PNG's bytes do not depend on what was in memory") {
+    const ScratchFolder folder;
+    const auto image = make_image({Format::rgba8, 300, 60}, [](int x, int, int) { return Vec4f(x % 97 == 5 ? 1 : 0); });
+    const auto saved_after = [&](uint16_t litter) {
+        litter_stack(litter);
+        save_image(*image, folder / "a.png");
+        return contents_of(folder / "a.png");
+    };
+    for (const uint16_t litter : {1, 3, 0xffff}) CHECK((saved_after(litter) == saved_after(0)));
+}
+
 TEST_CASE("FLIP has its published value") {
     if (lacks_assets()) return;
     const Comparison result = compare_images(load_image(assets / "flip/tree-ref.png"),
