@@ -254,22 +254,26 @@ TESSERA_INLINE size_t store_where(LaneBits bits, uint32_t* destination, const Ui
     return std::popcount(bits);
 }
 
+/// Each lane of part `p` reads two 32-bit words from `address_of(lane)`.
+template <class F>
+TESSERA_INLINE void gather_part_of_two(int p, std::array<Uint, 2>& words, F address_of) {
+    const auto two_lanes_from = [&](int first) {
+        return native::from_groups([&](int group) {
+            const int lane = p * native::width + group * 4 + first;
+            return native::Four(
+                native::Of<double, 2>{read<double>(address_of(lane)), read<double>(address_of(lane + 1))});
+        });
+    };
+    const native::Floats low = two_lanes_from(0), high = two_lanes_from(2);
+    words[0].part[p] = Uint::Part(native::shuffle<0, 2, 4, 6>(low, high));
+    words[1].part[p] = Uint::Part(native::shuffle<1, 3, 5, 7>(low, high));
+}
+
 /// Each lane reads two 32-bit words from `address_of(lane)`.
 template <class F>
 TESSERA_INLINE std::array<Uint, 2> gather_two(F address_of) {
     std::array<Uint, 2> words;
-    unroll<native::parts>([&](int p) {
-        const auto two_lanes_from = [&](int first) {
-            return native::from_groups([&](int group) {
-                const int lane = p * native::width + group * 4 + first;
-                return native::Four(
-                    native::Of<double, 2>{read<double>(address_of(lane)), read<double>(address_of(lane + 1))});
-            });
-        };
-        const native::Floats low = two_lanes_from(0), high = two_lanes_from(2);
-        words[0].part[p] = Uint::Part(native::shuffle<0, 2, 4, 6>(low, high));
-        words[1].part[p] = Uint::Part(native::shuffle<1, 3, 5, 7>(low, high));
-    });
+    unroll<native::parts>([&](int p) { gather_part_of_two(p, words, address_of); });
     return words;
 }
 

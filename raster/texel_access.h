@@ -80,22 +80,57 @@ struct Taps {
     }
 };
 
-/// Each lane loads the texel at its index, or with `Count` 2, that and the next as one pixel of twice the size.
-template <int Bytes, int Count = 1>
-TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index) {
-    const auto address_of = [&](int32_t texel) { return pixels + ptrdiff_t{texel} * Bytes; };
-    // A full-screen pass reads two runs of eight texels, which need no gathering.
+/// A full-screen pass reads two runs of eight texels, which need no gathering.
+TESSERA_INLINE bool lie_in_two_runs(const Int& index) {
     const int32_t top = lane_of(index, 0), bottom = lane_of(index, 8);
-    if (lane_of(index, 1) == top + 1 && all_zero(index ^ (from_rows(top, bottom) + lane_column()))) {
-        const ptrdiff_t pitch = address_of(bottom) - address_of(top);
-        if constexpr (Count == 1) {
-            return load_block<Bytes>(address_of(top), pitch);
-        } else {
-            return {load_block<Bytes>(address_of(top), pitch)[0], load_block<Bytes>(address_of(top + 1), pitch)[0]};
-        }
-    }
+    return lane_of(index, 7) == top + 7 && all_zero(index ^ (from_rows(top, bottom) + lane_column()));
+}
+
+template <int Bytes>
+TESSERA_INLINE PixelWords load_two_runs(const std::byte* pixels, const Int& index) {
+    const ptrdiff_t top = lane_of(index, 0), bottom = lane_of(index, 8);
+    return load_block<Bytes>(pixels + top * Bytes, (bottom - top) * Bytes);
+}
+
+/// Each lane loads the texel at its index.
+template <int Bytes>
+TESSERA_INLINE PixelWords load_texels(const std::byte* pixels, const Int& index) {
+    if (lie_in_two_runs(index)) return load_two_runs<Bytes>(pixels, index);
     const auto indices = lanes_of(index);
-    return gather_pixels<Bytes * Count>([&](int lane) { return address_of(indices[lane]); });
+    return gather_pixels<Bytes>([&](int lane) { return pixels + ptrdiff_t{indices[lane]} * Bytes; });
+}
+
+/// The left and right texels of a bilinear sample's two rows, at four bytes each.
+struct FourTexels {
+    Uint top_left, top_right, bottom_left, bottom_right;
+};
+
+/// Each lane loads the texel at each of its two indices, and the one after each.
+TESSERA_INLINE FourTexels load_pairs(const std::byte* pixels, const Int& top, const Int& bottom) {
+    const auto pairs_at = [&](const Int& index) {
+        const auto indices = lanes_of(index);
+        return gather_two([&](int lane) { return pixels + ptrdiff_t{indices[lane]} * 4; });
+    };
+    const auto upper = pairs_at(top), lower = pairs_at(bottom);
+    return {upper[0], upper[1], lower[0], lower[1]};
+}
+
+/// The same, where every lane's bottom row lies `pitch` bytes after its top row.
+TESSERA_INLINE FourTexels load_squares(const std::byte* pixels, ptrdiff_t pitch, const Int& top) {
+    if (lie_in_two_runs(top)) {
+        const auto runs_at = [&](ptrdiff_t offset) { return load_two_runs<4>(pixels + offset, top)[0]; };
+        return {runs_at(0), runs_at(4), runs_at(pitch), runs_at(pitch + 4)};
+    }
+    const auto indices = lanes_of(top);
+    const std::byte* const rows[] = {pixels, pixels + pitch};
+    std::array<Uint, 2> pairs[2];
+    // Part by part, so that each index is read once and stays in a register for both rows.
+    unroll<native::parts>([&](int p) {
+        unroll<2>([&](int row) {
+            gather_part_of_two(p, pairs[row], [&](int lane) { return rows[row] + ptrdiff_t{indices[lane]} * 4; });
+        });
+    });
+    return {pairs[0][0], pairs[0][1], pairs[1][0], pairs[1][1]};
 }
 
 }  // namespace TESSERA_ISA

@@ -7,17 +7,19 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// For a magnified texture of bytes. `x` and `y` place the first tap, in 256ths of a texel.
+/// For a texture of bytes. `x` and `y` place the first tap, in 256ths of a texel.
 template <bool Srgb>
-[[gnu::flatten, gnu::noinline]] void sample_texel_window(const BoundImage& image, const SampleRequest& request,
-                                                         void* color, Int x, Int y) {
+[[gnu::flatten, gnu::noinline]] void sample_bytes_inside(const BoundImage& image, const SampleRequest& request,
+ void* color, Int x, Int y) {
     const bool bilinear = image.sampler.magnify == Filter::linear && image.sampler.minify == Filter::linear;
     const Int2 corner = Int2{x, y} >> weight_bits, room = Int2(image.size.xy() - 2) - corner;
     const bool inside = sign_bits(corner.x | corner.y | room.x | room.y) == 0;
+    if (!bilinear || !inside) return image.sample_anywhere(image, request, color);
+
     const Plane& plane = image.first_plane;
     FourTexels texels;
-    if (!bilinear || !inside || !load_from_window(plane.pixels, plane.pitch, image.size.y, corner, texels))
-        return image.sample_anywhere(image, request, color);
+    if (!load_from_window(plane.pixels, plane.pitch, image.size.y, corner, texels))
+        texels = load_squares(plane.pixels, plane.pitch, corner.y * image.level_table->row_stride + corner.x);
     *static_cast<Vec4*>(color) = ByteTexels<Srgb>::blended(texels, x & (full_weight - 1), y & (full_weight - 1));
 }
 
@@ -39,8 +41,8 @@ template <Format format, int Bytes>
     const bool inside = (texel.x | texel.y | (image.size.x - 8 - texel.x) | (image.size.y - 2 - texel.y)) >= 0;
     if (!centered || !inside || !all_zero((x ^ first.x) | (y ^ first.y))) {
         constexpr bool srgb = format == Format::rgba8_srgb;
-        if constexpr (has_texel_window && (srgb || format == Format::rgba8))
-            return sample_texel_window<srgb>(image, request, color, x + steps.x, y + steps.y);
+        if constexpr (srgb || format == Format::rgba8)
+            return sample_bytes_inside<srgb>(image, request, color, x + steps.x, y + steps.y);
         return image.sample_anywhere(view, request, color);
     }
 

@@ -7,14 +7,7 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// The left and right texels of a bilinear sample's two rows, at four bytes each.
-struct FourTexels {
-    Uint top_left, top_right, bottom_left, bottom_right;
-};
-
 #if defined(TESSERA_AVX512)
-inline constexpr bool has_texel_window = true;
-
 namespace native {
 constexpr int mirrored_in_row(int lane) { return lane ^ 7; }
 constexpr int in_other_row(int lane) { return lane ^ 8; }
@@ -50,8 +43,6 @@ TESSERA_INLINE bool load_from_window(const std::byte* plane, ptrdiff_t pitch, in
     return true;
 }
 #else
-inline constexpr bool has_texel_window = false;
-
 TESSERA_INLINE bool load_from_window(const std::byte*, ptrdiff_t, int, const Int2&, FourTexels&) { return false; }
 #endif
 

@@ -30,14 +30,12 @@ struct Footprint {
             return {load_apart(pixels, top() + across.first), load_apart(pixels, top() + across.second),
                     load_apart(pixels, bottom() + across.first), load_apart(pixels, bottom() + across.second)};
         }
-        const ptrdiff_t first = lane_of(start, 0), row_stride = lane_of(level.row_stride, 0);
+        const ptrdiff_t first = lane_of(start, 0), pitch = ptrdiff_t{4} * lane_of(level.row_stride, 0);
+        if (!all_zero(start ^ first)) return load_pairs(pixels, top() + across.first, bottom() + across.first);
         if (FourTexels texels;
-            all_zero(start ^ first) && load_from_window(pixels + 4 * first, 4 * row_stride, lane_of(level.height, 0),
-                                                        {across.first, down.first}, texels))
+            load_from_window(pixels + 4 * first, pitch, lane_of(level.height, 0), {across.first, down.first}, texels))
             return texels;
-        const PixelWords upper = load_texels<4, 2>(pixels, top() + across.first),
-                         lower = load_texels<4, 2>(pixels, bottom() + across.first);
-        return {upper[0], upper[1], lower[0], lower[1]};
+        return load_squares(pixels, pitch, top() + across.first);
     }
 
     [[gnu::noinline]] static Uint load_apart(const std::byte* pixels, const Int& index) {
