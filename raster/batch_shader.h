@@ -39,6 +39,8 @@ public:
     [[gnu::flatten, gnu::noinline]] void flush() {
         const std::span slots = slots_.first(std::exchange(waiting_, 0));
         if (slots.empty()) return;
+        for (const BatchRegisters& slot : slots.first(framebuffer_.samples > 1 ? slots.size() : 0))
+            merger_.prefetch(slot.batch);
         interpolate(slots);
         for (BatchRegisters& slot : slots)
             draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());

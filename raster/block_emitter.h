@@ -30,16 +30,39 @@ public:
         passed_samples_ = passed_pixels_ = 0;
     }
 
-    /// Takes the blocks of the two rows from `y`, from `left` to `end`. `covered(x, sample)` gives a block's covered
-    /// lanes.
-    template <class Covered>
-    TESSERA_INLINE void emit_row(const Owner& primitive, int left, int end, int y, Covered covered) {
-        const DepthRows only_sample(primitive.depth, y, sample_position(1, 0));
-        for (int x = left; x < end; x += block_width) {
-            emit(primitive, x, y, covered, [&](int sample) {
-                return (Multisampled ? DepthRows(primitive.depth, y, sample_position(samples(), sample)) : only_sample)
-                    .of_block(x);
+    /// Takes the blocks of the two rows from `y`, from `left` to `end`. `coverage_of(sample)` gives a function from a
+    /// block's x to its covered lanes.
+    template <class CoverageOf>
+    TESSERA_INLINE void emit_row(const Owner& primitive, int left, int end, int y, CoverageOf coverage_of) {
+        const auto test_sample = [&](int sample, auto take) {
+            const DepthRows depths(primitive.depth, y, sample_position(samples(), sample));
+            const auto covered = coverage_of(sample);
+            for (int x = left; x < end; x += block_width) {
+                // Each sample has its own plane, which makes more rows than the processor follows by itself.
+                if (Multisampled) test_.prefetch_below(x, y, sample);
+                const LaneBits passed =
+                    test_.run(primitive.front_facing, x, y, sample, covered(x), [&] { return depths.of_block(x); });
+                passed_samples_ += std::popcount(passed);
+                take(x, passed);
+            }
+        };
+        if (!Multisampled) return test_sample(0, [&](int x, LaneBits passed) { add({passed, primitive.index, x, y}); });
+
+        // The row is walked once for each sample, and its coverage gathers where the queue is about to grow.
+        Coverage* const row = next_samples_;
+        const auto coverage_at = [&](int x) -> Coverage& { return row[static_cast<unsigned>(x - left) / block_width]; };
+        for (int sample = 0; sample < samples(); ++sample) {
+            test_sample(sample, [&](int x, LaneBits passed) {
+                coverage_at(x) = (sample > 0 ? coverage_at(x) : Coverage()) | Coverage::of_sample(sample, passed);
             });
+        }
+        for (int x = left; x < end; x += block_width) {
+            const Coverage coverage = coverage_at(x);
+            const LaneBits pixels = coverage.pixels();
+            add({pixels, primitive.index, x, y});
+            *next_samples_ = coverage;
+            next_samples_ += pixels != 0 ? 1 : 0;
+            passed_pixels_ += std::popcount(pixels);
         }
     }
 
@@ -50,22 +73,9 @@ public:
     }
 
 private:
-    template <class Covered, class Depth>
-    TESSERA_INLINE void emit(const Owner& primitive, int x, int y, Covered covered, Depth depth) {
-        Coverage coverage;
-        for (int sample = 0; sample < samples(); ++sample) {
-            const LaneBits passed =
-                test_.run(primitive.front_facing, x, y, sample, covered(x, sample), [&] { return depth(sample); });
-            coverage = coverage | Coverage::of_sample(sample, passed);
-            passed_samples_ += std::popcount(passed);
-        }
-        const LaneBits pixels = Multisampled ? coverage.pixels() : coverage.sample(0);
-        *next_ = {pixels, primitive.index, x, y};
-        next_ += pixels != 0 ? 1 : 0;
-        if (!Multisampled) return;
-        passed_pixels_ += std::popcount(pixels);
-        *next_samples_ = coverage;
-        next_samples_ += pixels != 0 ? 1 : 0;
+    TESSERA_INLINE void add(Block block) {
+        *next_ = block;
+        next_ += block.pixels() != 0 ? 1 : 0;
     }
 
     const RasterTarget& target_;

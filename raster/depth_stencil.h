@@ -89,6 +89,14 @@ public:
 
     int samples() const { return framebuffer_.samples; }
 
+    /// Fetches the depths under the block below this one.
+    TESSERA_INLINE void prefetch_below(int x, int y, int sample) const {
+        if (!tests_depth_) return;
+        const std::byte* below = depths_at(x, y + block_height, sample);
+        __builtin_prefetch(below);
+        __builtin_prefetch(below + depth_.pitch);
+    }
+
     /// Returns the covered lanes that pass. `depth()` is called only if it is needed.
     template <class IncomingDepth>
     TESSERA_INLINE LaneBits run(bool front_facing, int x, int y, int sample, const Mask& covered,
@@ -103,8 +111,7 @@ public:
         };
         if (!tests_depth_) return sign_bits(with_stencil(true));
 
-        std::byte* block =
-            depth_.pixels + sample * depth_.sample_stride + y * depth_.pitch + x * ptrdiff_t{sizeof(float)};
+        std::byte* block = depths_at(x, y, sample);
         const Float incoming = depth(), stored = as_float(load_block<4>(block, depth_.pitch)[0]);
         const Mask passed = with_stencil(compare(compare_, incoming, stored));
         if (writes_depth_) store_block<4>(block, depth_.pitch, {reinterpret<Uint>(select(passed, incoming, stored))});
@@ -112,6 +119,10 @@ public:
     }
 
 private:
+    TESSERA_INLINE std::byte* depths_at(int x, int y, int sample) const {
+        return depth_.pixels + sample * depth_.sample_stride + y * depth_.pitch + x * ptrdiff_t{sizeof(float)};
+    }
+
     const Framebuffer& framebuffer_;
     const RenderState& state_;
     Plane depth_;

@@ -37,7 +37,7 @@ public:
         const Mask lane = lane_index() == y % block_height * block_width + x % block_width;
         emitter_.reserve(1);
         emitter_.emit_row(owner_, x & -block_width, x + 1, y & -block_height,
-                          [&](int, int sample) { return lane && covered(sample); });
+                          [&](int sample) { return [lanes = lane && covered(sample)](int) { return lanes; }; });
         emitter_.commit();
     }
 

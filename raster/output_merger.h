@@ -17,6 +17,17 @@ public:
         for (int i = 0; i < count_; ++i) outputs_[i].merge(outputs_[i], batch, outputs + outputs_[i].offset);
     }
 
+    /// Fetches the samples under the batch's first quad, and so under all of a block.
+    TESSERA_INLINE void prefetch(const Batch& batch) const {
+        for (const Output& output : std::span(outputs_).first(count_)) {
+            for (int sample = 0; sample < output.samples; ++sample) {
+                const std::byte* block = output.plane->at(batch.x[0], batch.y[0], sample);
+                __builtin_prefetch(block);
+                __builtin_prefetch(block + output.plane->pitch);
+            }
+        }
+    }
+
     struct Output {
         void (*merge)(const Output&, const Batch&, const Float* rgba);
         const Plane* plane;

@@ -81,16 +81,14 @@ TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanT
                                 const Owner& owner, int top, int row_pairs) {
     for (int pair = 0; pair < row_pairs; ++pair) {
         const int outline = table.outline_of(pair), end = table.end(outline, lane);
-        const auto span_of = [&](int sample) {
+        emitter.emit_row(owner, table.first(outline, lane), end, top + pair * block_height, [&](int sample) {
             const int upper = SpanTable::within(outline, sample, 0), lower = upper + 1;
-            return Span{from_rows(table.first(upper, lane), table.first(lower, lane)),
-                        from_rows(table.end(upper, lane), table.end(lower, lane))};
-        };
-        const Span of_first_sample = span_of(0);
-        emitter.emit_row(owner, table.first(outline, lane), end, top + pair * block_height, [&](int left, int sample) {
-            const Int x = lane_column() + left;
-            const Span span = Multisampled ? span_of(sample) : of_first_sample;
-            return !(x < span.first) && x < span.end;
+            const Span span{from_rows(table.first(upper, lane), table.first(lower, lane)),
+                            from_rows(table.end(upper, lane), table.end(lower, lane))};
+            return [span](int left) {
+                const Int x = lane_column() + left;
+                return !(x < span.first) && x < span.end;
+            };
         });
     }
 }

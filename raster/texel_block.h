@@ -10,7 +10,7 @@ inline namespace TESSERA_ISA {
 /// For a texture of bytes. `x` and `y` place the first tap, in 256ths of a texel.
 template <bool Srgb>
 [[gnu::flatten, gnu::noinline]] void sample_bytes_inside(const BoundImage& image, const SampleRequest& request,
- void* color, Int x, Int y) {
+                                                         void* color, Int x, Int y) {
     const bool bilinear = image.sampler.magnify == Filter::linear && image.sampler.minify == Filter::linear;
     const Int2 corner = Int2{x, y} >> weight_bits, room = Int2(image.size.xy() - 2) - corner;
     const bool inside = sign_bits(corner.x | corner.y | room.x | room.y) == 0;

@@ -36,10 +36,17 @@ template <Format format, int Bytes>
 
 template <Format format, int Bytes>
 PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
-    const PixelWords first = load_block<Bytes>(source.at(x, y), source.pitch);
+    const auto load = [&](int sample) {
+        constexpr int ahead = 1024;
+        const std::byte* block = source.at(x, y, sample);
+        __builtin_prefetch(block + ahead);
+        __builtin_prefetch(block + source.pitch + ahead);
+        return load_block<Bytes>(block, source.pitch);
+    };
+    const PixelWords first = load(0);
     Mask differs = false;
     for (int sample = 1; sample < samples; ++sample) {
-        const PixelWords other = load_block<Bytes>(source.at(x, y, sample), source.pitch);
+        const PixelWords other = load(sample);
         unroll<word_count(Bytes)>([&](int i) { differs = differs || other[i] != first[i]; });
     }
     if (!any(differs)) return first;
