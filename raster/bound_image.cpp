@@ -25,8 +25,8 @@ void sample_only_color(const ImageView& view, const SampleRequest& request, void
     *static_cast<Vec4*>(color) = image.only_color;
 }
 
-[[gnu::flatten]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
-                                   void* result) {
+[[gnu::flatten, gnu::noinline]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
+                                                  void* result) {
     const BoundImage& image = BoundImage::of(view);
     const auto& [x, y, layer] = *static_cast<const Int3*>(place);
     const Int& choice = *static_cast<const Int*>(level_or_sample);
@@ -40,6 +40,18 @@ void sample_only_color(const ImageView& view, const SampleRequest& request, void
     image.read_texels(image.pixels, &index, result);
     Vec4& color = *static_cast<Vec4*>(result);
     if (!all(inside)) color = select(inside, color, 0);
+}
+
+/// The quick way for a flat texture, where every lane asks for a texel that its first level or sample has.
+template <Format format, int Bytes>
+[[gnu::flatten]] void fetch_inside(const ImageView& view, const void* place, const void* level_or_sample, void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto& [x, y, layer] = *static_cast<const Int3*>(place);
+    const Int outside = (x | y | (image.size.x - 1 - x) | (image.size.y - 1 - y)) >> 31;
+    if (!all_zero(outside | layer | *static_cast<const Int*>(level_or_sample)))
+        return fetch_texels(view, place, level_or_sample, color);
+    *static_cast<Vec4*>(color) =
+        decode(format, load_texels<Bytes>(image.first_plane.pixels, y * image.level_table->row_stride + x));
 }
 
 /// A batch of invocations is a run of 16 pixels along a row, which the row's padding always has room for.
@@ -127,10 +139,10 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
     with_format(format, [&]<Format format_, int bytes>() {
         if (suits_blocks) sample = sample_texel_block<format_, bytes>;
         read_texels = read_texels_of<format_, bytes>;
+        fetch = type == PropertyType::texture ? fetch_inside<format_, bytes> : fetch_texels;
         store = store_run<format_, bytes>;
     });
     sample_compare = comparing_sampler(*this, type);
-    fetch = fetch_texels;
 }
 
 }  // namespace tessera

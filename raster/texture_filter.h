@@ -57,7 +57,9 @@ public:
     }
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
+        const bool in_pairs = f.inside && image_.format == Format::rgba16f && reference_ == nullptr;
         const auto row = [&](const Int& start) {
+            if (in_pairs) return blend_pair_of_halves(image_.pixels, start + f.across.first, f.across.weight);
             const Vec4 left = at(start + f.across.first);
             return !all_zero(f.across.weight) ? blend_taps(left, at(start + f.across.second), f.across.weight) : left;
         };
@@ -66,6 +68,21 @@ public:
     }
 
 private:
+    /// For rgba16f, which an HDR camera's effects read. One load takes a texel and the next.
+    [[gnu::flatten, gnu::noinline]] static Vec4 blend_pair_of_halves(const std::byte* pixels, const Int& index,
+                                                                     const Int& weight) {
+        constexpr int bytes = 8;
+        const auto blended = [&](const PixelWords& left, const PixelWords& right) {
+            return blend_taps(decode(Format::rgba16f, left), decode(Format::rgba16f, right), weight);
+        };
+        if (lie_in_two_runs(index))
+            return blended(load_two_runs<bytes>(pixels, index), load_two_runs<bytes>(pixels + bytes, index));
+        const auto indices = lanes_of(index);
+        const PixelWords both =
+            gather_pixels<2 * bytes>([&](int lane) { return pixels + ptrdiff_t{indices[lane]} * bytes; });
+        return blended({both[0], both[1]}, {both[2], both[3]});
+    }
+
     const BoundImage& image_;
     const Float* reference_;
 };

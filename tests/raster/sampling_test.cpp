@@ -106,14 +106,15 @@ TEST_CASE("point and bilinear filtering match a scalar model, in each format and
     }
 }
 
-TEST_CASE("bytes filter as the same colours in floats do, however the texture is turned and magnified") {
+TEST_CASE("bytes and halves filter as the same colours in floats do, however the texture is turned and magnified") {
     Random random(11);
-    for (const Format format : {Format::rgba8, Format::rgba8_srgb}) {
-        const auto bytes = make_image({format, 32, 16}, [&](int, int, int) { return random.color(); });
+    for (const Format format : {Format::rgba8, Format::rgba8_srgb, Format::rgba16f}) {
+        const auto packed = make_image({format, 32, 16}, [&](int, int, int) { return random.color(); });
         const auto floats = make_image({Format::rgba32f, 32, 16});
+        const double tolerance = format == Format::rgba16f ? 0 : 3e-7;
         std::vector<Vec4f> row(32);
         for (int y = 0; y < 16; ++y) {
-            bytes->read_row(y, row);
+            packed->read_row(y, row);
             floats->write_row(y, row);
         }
         for (int turn = 0; turn < 24; ++turn) {
@@ -123,9 +124,14 @@ TEST_CASE("bytes filter as the same colours in floats do, however the texture is
                 texture.tiling = Vec2f(0.3f + 0.13f * static_cast<float>(turn));
                 return probe(texture, {}, {64, 64});
             };
-            const Pixels quick = draw(bytes), plain = draw(floats);
-            CHECK(quick.worst([&](int x, int y) { return distance(quick(x, y), plain(x, y)); }) < 3e-7);
+            const Pixels quick = draw(packed), plain = draw(floats);
+            CHECK(quick.worst([&](int x, int y) { return distance(quick(x, y), plain(x, y)); }) <= tolerance);
         }
+        // Unturned and at its own size, each row of lanes reads a run of texels.
+        const PropertyValues shifted{{"origin", Vec3f{0.3f / 32, 0.6f / 16, 0}}};
+        const Pixels quick = probe({packed, Sampler::bilinear(Wrap::repeat)}, shifted, {32, 16}),
+                     plain = probe({floats, Sampler::bilinear(Wrap::repeat)}, shifted, {32, 16});
+        CHECK(quick.worst([&](int x, int y) { return distance(quick(x, y), plain(x, y)); }) <= tolerance);
     }
 }
 
@@ -291,6 +297,26 @@ TEST_CASE("a fetch reads one texel of one level or sample, and zeros outside") {
     third["amount"] = 2;
     CHECK(probe({multisampled.color}, around).count(Vec4f(1)) == 16);
     CHECK(probe({multisampled.color}, third).count(Vec4f(1)) == 0);
+}
+
+TEST_CASE("a fetch gives what was stored, whether all of a batch's lanes lie inside or only some") {
+    Random random(12);
+    for (const FormatInfo& format : all_formats()) {
+        if (format.kind == NumberKind::integer) continue;
+        const auto image = make_image({format.format, 37, 21}, [&](int, int, int) { return random.color(); });
+        std::vector<Vec4f> row(37);
+        for (const int step : {1, 2}) {
+            const PropertyValues around{
+                {"method", int{fetched}}, {"origin", Vec3f{-3, -3, 0}}, {"scale", Vec3f(Vec3i{48, 32, 0} * step)}};
+            const Pixels seen = probe({image}, around, {48, 32});
+            CHECK(seen.worst([&](int x, int y) {
+                const Vec2i texel = Vec2i{x, y} * step + (step / 2 - 3);
+                if (texel.x < 0 || texel.y < 0 || texel.x >= 37 || texel.y >= 21) return distance(seen(x, y), Vec4f());
+                image->read_row(texel.y, row);
+                return distance(seen(x, y), row[texel.x]);
+            }) == 0);
+        }
+    }
 }
 
 TEST_CASE("wild coordinates stay inside the texture") {
