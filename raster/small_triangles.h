@@ -119,26 +119,26 @@ private:
 
         /// One bit for each covered pixel, from the box's left. The upper row has the low half.
         TESSERA_INLINE Uint next_two_rows(int width) {
-            Int3 upper = values_, lower = values_ + down_;
-            values_ = lower + down_;
-            Uint outside_upper = 0, outside_lower = 0;
-            const auto step = [&](Int3& values, Uint& outside) {
-                outside = outside >> 1 | (as_uint(values.x | values.y | values.z) & 0x8000'0000);
-                values += right_;
-            };
-            for (int x = 0; x < width; x += 2)
-                unroll<2>([&](int) { step(upper, outside_upper), step(lower, outside_lower); });
-
-            const auto inside = [&](const Uint& outside) {
-                const Mask exists = row_ >= first_row_ && row_ < end_row_;
-                row_ += 1;
-                return select(exists, ~outside >> (32 - width) & in_bounds_, 0);
-            };
-            const Uint upper_bits = inside(outside_upper);
-            return upper_bits | inside(outside_lower) << 16;
+            const Uint upper = next_row(width);
+            return upper | next_row(width) << 16;
         }
 
     private:
+        TESSERA_INLINE Uint next_row(int width) {
+            Int3 values = values_;
+            Uint outside = 0;
+            for (int x = 0; x < width; x += 2) {
+                unroll<2>([&](int) {
+                    outside = outside >> 1 | (as_uint(values.x | values.y | values.z) & 0x8000'0000);
+                    values += right_;
+                });
+            }
+            const Mask exists = row_ >= first_row_ && row_ < end_row_;
+            values_ += down_;
+            row_ += 1;
+            return select(exists, ~outside >> (32 - width) & in_bounds_, 0);
+        }
+
         Int3 values_, right_, down_;
         Int row_, first_row_, end_row_;
         Uint in_bounds_;
