@@ -12,6 +12,7 @@ namespace tessera::host {
 namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
 /// x + sign x^3 / 3 + x^5 / 5 + sign x^7 / 7 ...: atanh for a sign of 1, and atan for -1.
 double odd_series(double x, double sign) {
@@ -20,25 +21,47 @@ double odd_series(double x, double sign) {
     return x * sum;
 }
 
+/// Each step of a series waits for a division, so several series side by side take little longer than one.
+template <size_t Count>
+void sines_and_cosines(const double* degrees, SineAndCosine* results) {
+    std::array<double, Count> quarters, x, sine, cosine;
+    for (size_t i = 0; i < Count; ++i) {
+        const double within_turn = std::abs(degrees[i]) < 360 ? degrees[i] : std::fmod(degrees[i], 360);
+        quarters[i] = std::floor(within_turn / 90 + 0.5);
+        x[i] = (within_turn - 90 * quarters[i]) * radians_per_degree;
+        sine[i] = cosine[i] = 1;
+    }
+    for (int n = 18; n > 0; n -= 2) {
+        for (size_t i = 0; i < Count; ++i) {
+            sine[i] = 1 - sine[i] * x[i] * x[i] / ((n + 1) * n);
+            cosine[i] = 1 - cosine[i] * x[i] * x[i] / (n * (n - 1));
+        }
+    }
+    for (size_t i = 0; i < Count; ++i) {
+        if (!std::isfinite(degrees[i])) {
+            results[i] = {nan, nan};
+            continue;
+        }
+        const double at_quarters[] = {sine[i] * x[i], cosine[i], 0 - sine[i] * x[i], 0 - cosine[i]};
+        const int quadrant = static_cast<int>(quarters[i]);
+        results[i] = {at_quarters[quadrant & 3], at_quarters[(quadrant + 1) & 3]};
+    }
+}
+
 }  // namespace
 
 SineAndCosine sin_cos_degrees(double degrees) {
     const DefaultFloatEnvironment environment;
-    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-    if (!std::isfinite(degrees)) return {nan, nan};
-    const double within_turn = std::abs(degrees) < 360 ? degrees : std::fmod(degrees, 360);
-    const double quarters = std::floor(within_turn / 90 + 0.5);
-    const double x = (within_turn - 90 * quarters) * radians_per_degree;
+    SineAndCosine result{};
+    sines_and_cosines<1>(&degrees, &result);
+    return result;
+}
 
-    double sine = 1, cosine = 1;
-    for (int n = 18; n > 0; n -= 2) {
-        sine = 1 - sine * x * x / ((n + 1) * n);
-        cosine = 1 - cosine * x * x / (n * (n - 1));
-    }
-    sine *= x;
-    const double at_quarters[] = {sine, cosine, 0 - sine, 0 - cosine};
-    const int quadrant = static_cast<int>(quarters);
-    return {at_quarters[quadrant & 3], at_quarters[(quadrant + 1) & 3]};
+std::array<SineAndCosine, 16> sin_cos_degrees(const std::array<double, 16>& degrees) {
+    const DefaultFloatEnvironment environment;
+    std::array<SineAndCosine, 16> results{};
+    sines_and_cosines<16>(degrees.data(), results.data());
+    return results;
 }
 
 double atan2_degrees(double y, double x) {
@@ -68,7 +91,7 @@ double exp2(double x) {
 double log2(double x) {
     const DefaultFloatEnvironment environment;
     if (x == 0) return -std::numeric_limits<double>::infinity();
-    if (x < 0) return std::numeric_limits<double>::quiet_NaN();
+    if (x < 0) return nan;
     if (!std::isfinite(x)) return x;
     int exponent = 0;
     double mantissa = std::frexp(x, &exponent);

@@ -2,6 +2,8 @@
 // last bits differ between machines. Each is within 1e-14 of the true value, absolute or relative.
 #pragma once
 
+#include <array>
+
 #include <tessera/core/export.h>
 
 namespace tessera::host {
@@ -12,6 +14,8 @@ struct SineAndCosine {
 
 /// Exact at multiples of 90 degrees.
 TESSERA_API SineAndCosine sin_cos_degrees(double degrees);
+/// The same bits for 16 angles, several times as quickly.
+TESSERA_API std::array<SineAndCosine, 16> sin_cos_degrees(const std::array<double, 16>& degrees);
 inline double sin_degrees(double degrees) { return sin_cos_degrees(degrees).sine; }
 inline double cos_degrees(double degrees) { return sin_cos_degrees(degrees).cosine; }
 inline double tan_degrees(double degrees) { return sin_degrees(degrees) / cos_degrees(degrees); }

@@ -1,5 +1,7 @@
 #include "effects/fur/fur.h"
 
+#include <algorithm>
+
 #include <tessera/core/host_math.h>
 #include <tessera/core/intrinsics.h>
 #include <tessera/pipeline/procedural.h>
@@ -29,9 +31,12 @@ struct CombedFlow {
         return wide_paint_texture(Vec2i(size), [&](const Vec2& uv) {
             using Lanes = std::array<float, lane_count>;
             const auto turns = std::bit_cast<Lanes>(angle + swirl * (wide_tiling_noise(uv, cells, 2, seed) * 2 - 1));
+            std::array<double, lane_count> degrees;
+            std::ranges::copy(turns, degrees.begin());
+            const auto directions = host::sin_cos_degrees(degrees);
             std::array<Lanes, 2> flow;
             for (int lane = 0; lane < lane_count; ++lane) {
-                const auto [sine, cosine] = host::sin_cos_degrees(turns[lane]);
+                const auto [sine, cosine] = directions[lane];
                 flow[0][lane] = static_cast<float>(sine * leaning);
                 flow[1][lane] = static_cast<float>(-cosine * leaning);
             }

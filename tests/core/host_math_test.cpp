@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -23,6 +24,19 @@ TEST_CASE("host functions agree with the C library's") {
     CHECK(worst < 1e-14);
     CHECK(host::cos_degrees(90) == 0);
     CHECK(host::sin_degrees(-270) == 1);
+}
+
+TEST_CASE("sixteen sines at once have the bits of one at a time") {
+    Random random(3);
+    std::array<double, 16> degrees{0, -0.0, 90, -270, 1e300, HUGE_VAL, NAN};
+    for (int round = 0; round < 100; ++round) {
+        const auto together = host::sin_cos_degrees(degrees);
+        for (size_t i = 0; i < degrees.size(); ++i) {
+            using Bits = std::array<uint64_t, 2>;
+            CHECK(std::bit_cast<Bits>(together[i]) == std::bit_cast<Bits>(host::sin_cos_degrees(degrees[i])));
+            degrees[i] = random.between(-720, 720);
+        }
+    }
 }
 
 Vec4f rotated(Vec3f degrees, Vec3f v) { return Transform{.rotation = euler_rotation(degrees)}.matrix() * Vec4f{v, 0}; }
