@@ -3,6 +3,7 @@
 #include <tessera/raster/resources.h>
 
 #include "core/parallel.h"
+#include "core/pixel_codec.h"
 
 namespace tessera {
 namespace {
@@ -51,13 +52,34 @@ void filter_rows(Image& image, Subresource part, int top, int bottom) {
     }
 }
 
+/// The quick way for 8-bit colour whose size halves exactly, a block at a time. It rounds as `filter_rows` does.
+template <Format format>
+[[gnu::flatten]] void halve_rows(const Plane& above, const Plane& level, int top, int bottom) {
+    for (int y = top; y < bottom; y += 2) {
+        for (int x = 0; x < level.width; x += 8) {
+            // Two texels side by side are read as one pixel of eight bytes.
+            const PixelWords upper = load_block<8>(above.at(2 * x, 2 * y), 2 * above.pitch),
+                             lower = load_block<8>(above.at(2 * x, 2 * y + 1), 2 * above.pitch);
+            const auto column = [&](int side) {
+                return decode(format, {upper[side]}) * 0.5f + decode(format, {lower[side]}) * 0.5f;
+            };
+            store_block<4>(level.at(x, y), level.pitch, encode(format, column(0) * 0.5f + column(1) * 0.5f));
+        }
+    }
+}
+
 }  // namespace
 
 void generate_mips(Image& image) {
     for (int index = 1; index < image.desc().levels; ++index) {
-        const Image::Level& level = image.level(index);
+        const Image::Level &above = image.level(index - 1), &level = image.level(index);
+        const bool srgb = image.format() == Format::rgba8_srgb;
+        const bool halves = (srgb || image.format() == Format::rgba8) && above.width % 2 == 0 &&
+                            above.height % 4 == 0 && above.layers == level.layers;
+        const auto halve = srgb ? halve_rows<Format::rgba8_srgb> : halve_rows<Format::rgba8>;
         parallel_bands(level.layers, level.height, [&](int layer, int top, int bottom) {
-            filter_rows(image, {index, layer}, top, bottom);
+            halves ? halve(image.plane({index - 1, layer}), image.plane({index, layer}), top, bottom)
+                   : filter_rows(image, {index, layer}, top, bottom);
         });
     }
 }

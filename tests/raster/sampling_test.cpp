@@ -222,6 +222,31 @@ TEST_CASE("mips are means in linear light, and keep the mean at any size") {
     CHECK(Pixels(*odd, {4}).center().x == doctest::Approx(sum / (21 * 6 * 5)).epsilon(1e-6));
 }
 
+TEST_CASE("the mips of bytes are those of the same colours in floats, rounded") {
+    Random random(13);
+    for (const Format format : {Format::rgba8, Format::rgba8_srgb}) {
+        for (const Vec2i size : {Vec2i{64, 64}, Vec2i{2, 4}, Vec2i{42, 36}, Vec2i{42, 38}, Vec2i{41, 36}}) {
+            ImageDesc desc{format, size.x, size.y, ImageKind::array, 2};
+            desc.levels = 2;
+            const auto bytes = make_image(desc, [&](int, int, int) { return random.color(); });
+            Image rounded(desc);
+            desc.format = Format::rgba32f;
+            Image floats(desc);
+            const auto convert = [](const Image& from, Image& to, Subresource part) {
+                std::vector<Vec4f> row(from.level(part.level).width);
+                for (int y = 0; y < from.level(part.level).height; ++y) {
+                    from.read_row(y, row, part);
+                    to.write_row(y, row, part);
+                }
+            };
+            convert(*bytes, floats, {0, 1});
+            generate_mips(floats);
+            convert(floats, rounded, {1, 1});
+            CHECK(Pixels(*bytes, {1, 1}).differences(Pixels(rounded, {1, 1})) == 0);
+        }
+    }
+}
+
 TEST_CASE("an array picks its layer, and a volume blends its slices") {
     ImageDesc desc{.format = Format::r32f, .width = 4, .height = 4, .kind = ImageKind::array, .layers = 4};
     const auto layer_number = [](int, int, int layer) { return Vec4f(static_cast<float>(layer)); };
