@@ -46,7 +46,8 @@ TESSERA_INLINE Vec2 linear_of_even_bytes(const Uint& codes) {
     const Uint low = look_up(halves[0]), high = look_up(halves[1]);
     return {as_float(high << 16 | (low & 0xffff)), as_float((high & 0xffff'0000) | low >> 16)};
 #else
-    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof codes>>(lanes_of(codes));
+    const auto lanes = lanes_of(codes);
+    const auto* bytes = reinterpret_cast<const uint8_t*>(lanes.data());  // g++ would copy them for a bit_cast.
     const auto of_byte = [&](int byte) {
         return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + byte]]; });
     };
