@@ -26,6 +26,31 @@ void check_agreement(const std::string& name, const Image& peers, const Image& o
     throw Error({name}, "bench_llvmpipe.png and bench_tessera.png disagree: " + comparison.summary());
 }
 
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Runs Tessera beside each Mesa, after a shell's variables. For each workload, the lowest ratio counts.
+struct Contest {
+    struct Result {
+        std::string name, ours, theirs, target, peer;
+        double speed;
+    };
+    std::vector<Result> results;
+    std::string instruction_set;
+
+    Contest(const Settings& settings, const std::string& variables) {
+        for (const std::string& mesa : settings.mesas()) {
+            const Rows rows = run_part(fmt::format("{} {}", variables, mesa), "beside-peer");
+            instruction_set = rows[0][1];
+            for (size_t i = 0; i + 1 < rows.size(); ++i) {
+                const std::vector<std::string>& row = rows[i + 1];
+                const Result result{row[0], row[1], row[2], row[4], rows[0][0], std::stod(row[3])};
+                if (i == results.size()) results.push_back(result);
+                if (result.speed < results[i].speed) results[i] = result;
+            }
+        }
+    }
+};
+
 using Speeds = std::vector<std::pair<std::string, double>>;
 
 void write_chart(const std::string& file, const Speeds& speeds) {
@@ -56,10 +81,11 @@ void write_chart(const std::string& file, const Speeds& speeds) {
 
 }  // namespace
 
-/// The peer's name, and then for each workload: its name, both times, the ratio and the target.
+/// The peer's name and Tessera's instruction set, and then for each workload: its name, both times, the ratio and the
+/// target.
 void print_rows_beside_peer(const Settings& settings) {
     const port::Context context(port::Context::Driver::software);
-    fmt::print("{}\n", context.description().substr(context.description().rfind("Mesa")));
+    fmt::print("{}\t{}\n", context.description().substr(context.description().rfind("Mesa")), instruction_set());
     for (const Workload& workload : settings.chosen_workloads()) {
         const Frame frame = Renderer().record(workload.build(built_in_registry(), image_size));
         // The peer uploads before Tessera draws, so that it cannot inherit a finished image.
@@ -93,32 +119,32 @@ void print_rows_alone(const Settings& settings) {
 }
 
 void print_speed(const Settings& settings) {
-    using Rows = std::vector<std::vector<std::string>>;
-    std::vector<Rows> peers;
-    for (const std::string& mesa : settings.mesas()) peers.push_back(run_part(mesa, "beside-peer"));
-    const Rows avx2 = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F", "alone"),
-               baseline = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2", "alone");
+    const Contest best(settings, ""),
+        avx2(settings, fmt::format("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F ROUNDS={}", (settings.rounds + 2) / 3));
+    const Rows baseline = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2", "alone");
 
     fmt::print("Tessera {}, {}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", version(),
                image_size.x, image_size.y, settings.threads, settings.rounds);
-    fmt::print("| Work | {} | llvmpipe | Faster peer | Speed | Target | {} | {} |\n|---|--:|--:|---|--:|--:|--:|--:|\n",
-               instruction_set(), avx2[0][0], baseline[0][0]);
+    fmt::print(
+        "| Work | {} | llvmpipe | Faster peer | Speed | Target | {} | Its speed | {} |\n"
+        "|---|--:|--:|---|--:|--:|--:|--:|--:|\n",
+        best.instruction_set, avx2.instruction_set, baseline[0][0]);
     const std::vector<Workload> chosen = settings.chosen_workloads();
     Speeds speeds;
-    double product = 1, frames = 0;
-    for (size_t i = 1; i < peers[0].size(); ++i) {
-        const Rows& peer =
-            *std::ranges::min_element(peers, {}, [&](const Rows& rows) { return std::stod(rows[i][3]); });
-        const std::vector<std::string>& row = peer[i];
-        const double speed = std::stod(row[3]);
-        const bool is_workload = i <= chosen.size();
-        fmt::print("| {} | {} | {} | {} | {:.2f}x | {}x | {} | {} |\n", row[0], row[1], row[2], peer[0][0], speed,
-                   row[4], is_workload ? avx2[i][0] : "", is_workload ? baseline[i][0] : "");
-        if (is_workload) speeds.emplace_back(row[0], speed);
-        if (is_workload && chosen[i - 1].whole_frame) product *= speed, ++frames;
+    double product = 1, avx2_product = 1, frames = 0;
+    for (size_t i = 0; i < best.results.size(); ++i) {
+        const Contest::Result &row = best.results[i], &of_avx2 = avx2.results[i];
+        const bool is_workload = i < chosen.size();
+        fmt::print("| {} | {} | {} | {} | {:.2f}x | {}x | {:.0f} | {:.2f}x | {} |\n", row.name, row.ours, row.theirs,
+                   row.peer, row.speed, row.target, std::stod(of_avx2.ours), of_avx2.speed,
+                   is_workload ? baseline[i + 1][0] : "");
+        if (is_workload) speeds.emplace_back(row.name, row.speed);
+        if (is_workload && chosen[i].whole_frame) product *= row.speed, avx2_product *= of_avx2.speed, ++frames;
     }
-    if (frames > 1)
-        fmt::print("| whole frames, geometric mean | | | | {:.2f}x | 2.5x | | |\n", std::pow(product, 1 / frames));
+    if (frames > 1) {
+        fmt::print("| whole frames, geometric mean | | | | {:.2f}x | 2.5x | | {:.2f}x | |\n",
+                   std::pow(product, 1 / frames), std::pow(avx2_product, 1 / frames));
+    }
     if (!settings.chart.empty()) write_chart(settings.chart, speeds);
 }
 
