@@ -24,7 +24,15 @@ Handle<T> append(std::vector<T>& table, T value) {
 
 }  // namespace
 
-void CommandList::record(const Command& command) { commands_.push_back(command); }
+void CommandList::record(const Command& command) {
+    commands_.push_back(command);
+    // Recording is serial, and would mostly wait for the list's fresh memory. A command spans two cache lines.
+    constexpr size_t ahead = 8;
+    if (commands_.size() + ahead >= commands_.capacity()) return;
+    const auto* soon = reinterpret_cast<const char*>(commands_.data() + commands_.size() + ahead);
+    __builtin_prefetch(soon, 1);
+    __builtin_prefetch(soon + sizeof(Command) / 2, 1);
+}
 
 void CommandList::reserve(size_t commands) {
     const size_t needed = commands_.size() + commands;
