@@ -1,4 +1,5 @@
 // How the time changes with the threads, and with the size of the job. A frame here is recorded and then run.
+#include <future>
 #include <numeric>
 
 #include <tessera/core/threads.h>
@@ -26,6 +27,8 @@ struct TaskProfile {
         }
     }
 
+    double serial_share() const { return serial / whole; }
+
     /// If each task went to the first free core, at no cost, and memory kept up.
     double predicted_speed_up(size_t cores) const {
         double time = serial;
@@ -38,35 +41,45 @@ struct TaskProfile {
     }
 };
 
+/// New threads start asleep and with cold caches, so the timed frame follows an untimed one.
+double time_frame(Renderer& renderer, const Scene& scene, int threads) {
+    double time = 0;
+    with_threads(threads, [&] {
+        renderer.render(scene);
+        time = median_time(1, [&] { renderer.render(scene); });
+    });
+    return time;
+}
+
 }  // namespace
 
 void print_threads(const Settings& settings) {
     fmt::print(
-        "| Frame | 1 thread | 2 threads | Gain | Serial share | Longest task | Predicted gain, 16 cores | 64 cores "
-        "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+        "| Frame | 1 thread | 2 threads | Gain | The machine's gain | Serial share | Longest task "
+        "| Predicted gain, 16 cores | 64 cores |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     for (const Workload& workload : settings.chosen_workloads()) {
         if (!workload.whole_frame) continue;
         const Scene scene = workload.build(built_in_registry(), image_size);
-        Renderer renderer;
-        const auto frame = [&] { renderer.render(scene); };
-        // New threads start asleep and with cold caches, so each timed frame follows an untimed one.
-        const auto measure_on = [&](int threads, Timings& timings) {
-            double time = 0;
-            with_threads(threads, [&] {
-                frame();
-                time = timings.measure(frame);
-            });
-            return time;
-        };
-        Timings one, two, gain;
+        Renderer renderer, other_renderer;
+        Timings one, two, gain, machines_gain;
+        std::vector<TaskProfile> profiles;
         for (int round = 0; round < settings.rounds; ++round) {
-            const double on_one = measure_on(1, one);
-            gain.add(on_one / measure_on(2, two));
+            const double on_one = time_frame(renderer, scene, 1), on_two = time_frame(renderer, scene, 2);
+            one.add(on_one);
+            two.add(on_two);
+            gain.add(on_one / on_two);
+            // Two renderers that never wait for each other show what the second core is worth at this moment.
+            auto other = std::async(std::launch::async, [&] { return time_frame(other_renderer, scene, 1); });
+            const double own = time_frame(renderer, scene, 1);
+            machines_gain.add(on_one / own + on_one / other.get());
+            if (round % 3 == 0) profiles.emplace_back([&] { renderer.render(scene); });
         }
-        const TaskProfile profile(frame);
-        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n", workload.name,
-                   one.median(), two.median(), gain.median(), 100 * profile.serial / profile.whole,
-                   profile.longest_task, profile.predicted_speed_up(16), profile.predicted_speed_up(64));
+        std::ranges::sort(profiles, {}, &TaskProfile::serial_share);
+        const TaskProfile& profile = profiles[profiles.size() / 2];
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n",
+                   workload.name, one.median(), two.median(), gain.median(), machines_gain.median(),
+                   100 * profile.serial_share(), profile.longest_task, profile.predicted_speed_up(16),
+                   profile.predicted_speed_up(64));
     }
 }
 
