@@ -17,6 +17,7 @@
 #include <tessera/core/threads.h>
 
 #include "core/float_environment.h"
+#include "core/task_shares.h"
 
 namespace tessera {
 
@@ -72,40 +73,39 @@ void with_threads(int threads, const std::function<void()>& work) {
 
 int worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
-void parallel_for(size_t count, const std::function<void(size_t, int)>& task) {
+void parallel_for(size_t count, const std::function<void(size_t, int)>& task, TaskOrder order) {
     if (task_times != nullptr) return run_timed(count, task);
+    if (count == 0) return;
 
-    // Workers take indices one by one from a counter. Tiles differ much in cost, and this balances them to the last.
-    std::atomic<size_t> next = 0;
+    const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));
+    TaskShares shares(count, order == TaskOrder::by_runs ? workers : 1);
     std::mutex failure_mutex;
     std::exception_ptr failure;
-    size_t failed_index = count;
+    std::atomic<size_t> failed_index = count;
 
     const auto work = [&](int worker) {
         const DefaultFloatEnvironment environment;
-        for (size_t index = next++; index < count; index = next++) {
+        while (const std::optional<size_t> index = shares.take(worker)) {
             try {
-                task(index, worker);
+                if (*index < failed_index) task(*index, worker);
             } catch (...) {
-                next = count;
                 const std::scoped_lock lock(failure_mutex);
-                if (index < failed_index) {
-                    failed_index = index;
+                if (*index < failed_index) {
+                    failed_index = *index;
                     failure = std::current_exception();
                 }
             }
         }
     };
 
-    const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));
     if (workers > 1) {
         // Isolated, a task that waits for a loop of its own does not take up another long task meanwhile.
         const auto isolated = [&](int worker) {
-            observe(&next);
+            observe(&shares);
             tbb::this_task_arena::isolate([&] { work(worker); });
             announce(&failure);
         };
-        announce(&next);
+        announce(&shares);
         tbb::parallel_for(0, workers, isolated, tbb::simple_partitioner());
         observe(&failure);
     } else {

@@ -12,10 +12,16 @@ namespace tessera {
 /// How many workers `parallel_for` would use if it were called here.
 int worker_count();
 
+enum class TaskOrder {
+    by_runs,    ///< Each worker takes neighbouring indices, which suits the caches.
+    ascending,  ///< For results that are handed on in order.
+};
+
 /// Calls `task(index, worker)` for each index below `count`, on several threads and in the default float environment.
 /// `worker` is below `worker_count()`, and no two tasks with the same one run at once: it picks scratch memory.
 /// If tasks throw, the exception of the lowest index reaches the caller, so that errors do not depend on timing.
-void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task);
+void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task,
+                  TaskOrder order = TaskOrder::by_runs);
 
 /// The same for work too light for a task each: `task(first, end)` gets `per_task` indices at a time.
 inline void parallel_ranges(size_t count, size_t per_task, const std::function<void(size_t first, size_t end)>& task) {

@@ -60,7 +60,9 @@ function(tessera_add_suite name)
     endif()
 endfunction()
 
-tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsics_test.cpp core/layers_test.cpp)
+tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsics_test.cpp core/layers_test.cpp
+    core/task_shares_test.cpp)
+target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR})
 tessera_add_suite(raster
     raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp raster/shader_test.cpp
     raster/validation_test.cpp)

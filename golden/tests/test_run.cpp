@@ -70,7 +70,7 @@ TestRun run_golden_tests(const Registry& registry, const TestOptions& options,
     std::mutex reporting;
     std::map<size_t, SceneOutcome> waiting;
     KnownGoldens known;
-    parallel_for(names.size(), [&](size_t index, int worker) {
+    const auto test_and_report = [&](size_t index, int worker) {
         SceneOutcome outcome =
             test_scene(names[index], scenes.at(names[index]), registry, renderers[worker], options, selection);
         const std::scoped_lock lock(reporting);
@@ -83,7 +83,8 @@ TestRun run_golden_tests(const Registry& registry, const TestOptions& options,
             if (report) report(*next.result);
             run.results.push_back(std::move(*next.result));
         }
-    });
+    };
+    parallel_for(names.size(), test_and_report, TaskOrder::ascending);
     run.orphans = find_orphans(options, scenes, selection, known);
     return run;
 }
