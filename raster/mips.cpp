@@ -55,8 +55,8 @@ void filter_rows(Image& image, Subresource part, int top, int bottom) {
 /// The quick way for 8-bit colour whose size halves exactly, a block at a time. It rounds as `filter_rows` does.
 template <Format format>
 [[gnu::flatten]] void halve_rows(const Plane& above, const Plane& level, int top, int bottom) {
-    for (int y = top; y < bottom; y += 2) {
-        for (int x = 0; x < level.width; x += 8) {
+    for (ptrdiff_t y = top; y < bottom; y += 2) {
+        for (ptrdiff_t x = 0; x < level.width; x += 8) {
             // Two texels side by side are read as one pixel of eight bytes.
             const PixelWords upper = load_block<8>(above.at(2 * x, 2 * y), 2 * above.pitch),
                              lower = load_block<8>(above.at(2 * x, 2 * y + 1), 2 * above.pitch);
