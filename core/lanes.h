@@ -144,6 +144,21 @@ TESSERA_INLINE V permute(V a, V b) {
     (std::make_integer_sequence<int, width>{});
 }
 
+template <int Lane>
+constexpr int replaced_lane(int lane) {
+    return lane == Lane ? width + lane : lane;
+}
+
+/// Each lane takes its own element of the vector `f(lane)`.
+template <int Last = width - 1, class F>
+TESSERA_INLINE Floats blend_lanes(F f) {
+    if constexpr (Last == 0) {
+        return f(0);
+    } else {
+        return permute<replaced_lane<Last>>(blend_lanes<Last - 1>(f), f(Last));
+    }
+}
+
 template <int... Picks>
 constexpr int within_group(int lane) {
     const int pick = std::array{Picks...}[lane % 4];

@@ -45,6 +45,25 @@ TESSERA_INLINE Vec2 linear_of_even_bytes(const Uint& codes) {
     };
     const Uint low = look_up(halves[0]), high = look_up(halves[1]);
     return {as_float(high << 16 | (low & 0xffff)), as_float((high & 0xffff'0000) | low >> 16)};
+#elif defined(__AVX2__)
+    // Each entry fills a vector, so that one blend both loads it and puts it in its lane.
+    alignas(64) static constexpr auto repeated = [] {
+        std::array<std::array<float, native::width>, 256> table{};
+        for (size_t code = 0; code < table.size(); ++code) table[code].fill(srgb_table[code]);
+        return table;
+    }();
+    const Uint offsets = (codes & 0x00ff'00ff) * sizeof(repeated[0]);
+    const auto of_half = [&](int half) {
+        return native::from_parts<Float>([&](int p) {
+            // The loads are the limit here, so the offsets leave their vector four at a time and not through memory.
+            const auto fours = native::Of<uint64_t, 4>(offsets.part[p]);
+            return native::blend_lanes([&](int lane) {
+                const auto offset = static_cast<uint16_t>(fours[lane / 2] >> (lane % 2 * 32 + half * 16));
+                return read<native::Floats>(reinterpret_cast<const std::byte*>(&repeated) + offset);
+            });
+        });
+    };
+    return {of_half(0), of_half(1)};
 #else
     const auto lanes = lanes_of(codes);
     const auto* bytes = reinterpret_cast<const uint8_t*>(lanes.data());  // g++ would copy them for a bit_cast.

@@ -35,13 +35,18 @@ TEST_CASE("each format rounds to its own precision") {
 
 TEST_CASE("every sRGB code decodes by the formula, and encodes back to itself") {
     Image image({.format = Format::rgba8_srgb, .width = 256});
-    for (int code = 0; code < 256; ++code) *image.plane().at(code, 0) = static_cast<std::byte>(code);
+    const auto code = [](int x, int channel) { return (x + 85 * channel) % 256; };
+    for (int x = 0; x < 256; ++x) {
+        for (int c = 0; c < 3; ++c) image.plane().at(x, 0)[c] = static_cast<std::byte>(code(x, c));
+    }
     std::vector<Vec4f> row(256);
     image.read_row(0, row);
     image.write_row(0, row);
-    for (int code = 0; code < 256; ++code) {
-        CHECK(row[code].x == static_cast<float>(srgb_decode(code / 255.0)));
-        CHECK(static_cast<int>(*image.plane().at(code, 0)) == code);
+    for (int x = 0; x < 256; ++x) {
+        for (int c = 0; c < 3; ++c) {
+            CHECK(row[x][c] == static_cast<float>(srgb_decode(code(x, c) / 255.0)));
+            CHECK(static_cast<int>(image.plane().at(x, 0)[c]) == code(x, c));
+        }
     }
 }
 
