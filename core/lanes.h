@@ -98,12 +98,24 @@ TESSERA_INLINE T lane_of(const Wide<T>& value, int lane) {
     return value.part[lane / native::width][lane % native::width];
 }
 
+/// Towards zero. Where the result does not fit, processors disagree.
+TESSERA_INLINE Int truncate(const Float& value) {
+    return native::from_parts<Int>([&](int p) { return __builtin_convertvector(value.part[p], native::Ints); });
+}
+
 /// Each lane takes the value of the lane that it names.
 TESSERA_INLINE Int of_lanes(const Int& value, const Int& lanes) {
 #if defined(TESSERA_AVX512)
     return native::from_parts<Int>([&](int) {
         return native::Ints(
             _mm512_maskz_permutexvar_epi32(native::whole, __m512i(lanes.part[0]), __m512i(value.part[0])));
+    });
+#elif defined(__AVX2__)
+    return native::from_parts<Int>([&](int p) {
+        const auto of_part = [&](int from) {
+            return native::Ints(_mm256_permutevar8x32_epi32(__m256i(value.part[from]), __m256i(lanes.part[p])));
+        };
+        return native::blend(lanes.part[p] > 7, of_part(1), of_part(0));
     });
 #else
     const auto values = lanes_of(value), picks = lanes_of(lanes);
@@ -218,10 +230,6 @@ template <int First>
 constexpr int every_other(int lane) {
     return 2 * lane + First;
 }
-template <int First>
-constexpr int in_turns(int lane) {
-    return First + lane / 2 + lane % 2 * width;
-}
 template <int Component>
 constexpr int of_own_quad(int lane) {
     return lane % 8 / 2 * 4 + Component;
@@ -244,29 +252,58 @@ TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Flo
             shuffle<0, 2, 4, 6>(ab_high, cd_high), shuffle<1, 3, 5, 7>(ab_high, cd_high)};
 }
 
+/// Moves the chosen lanes to the front, in order. The other lanes get any value.
+TESSERA_INLINE Of<uint32_t> compress(LaneBits bits, Of<uint32_t> value) {
+#if defined(TESSERA_AVX512)
+    return Of<uint32_t>(_mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), __m512i(value)));
+#else
+    static constexpr auto lanes_by_mask = [] {
+        std::array<uint64_t, 1 << width> table{};
+        for (uint32_t mask = 1; mask < table.size(); ++mask)
+            table[mask] = table[mask & (mask - 1)] << 8 | std::countr_zero(mask);
+        return table;
+    }();
+#if defined(__AVX2__)
+    const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_by_mask[bits]));
+    return Of<uint32_t>(_mm256_permutevar8x32_epi32(__m256i(value), order));
+#else
+    const auto pick = [&, order = lanes_by_mask[bits]](int lane) { return value[order >> 8 * lane & 3]; };
+    return Of<uint32_t>{pick(0), pick(1), pick(2), pick(3)};
+#endif
+#endif
+}
+
+/// Calls `f(p, bits of that part, lanes chosen before it)` for each part, and returns how many lanes are chosen.
+template <class F>
+TESSERA_INLINE size_t for_chosen_of_parts(LaneBits bits, F f) {
+    unroll<parts>(
+        [&](int p) { f(p, bits >> p * width & ((1U << width) - 1), std::popcount(bits & ((1U << p * width) - 1))); });
+    return std::popcount(bits);
+}
+
+template <int First>
+constexpr int in_turns(int lane) {
+    return First + lane / 2 + lane % 2 * width;
+}
+
 }  // namespace native
 
 /// Stores the chosen lanes one after the other, and returns their number. It may write all 16 places.
 TESSERA_INLINE size_t store_where(LaneBits bits, uint32_t* destination, const Uint& value) {
-#if defined(TESSERA_AVX512)
-    write(destination, _mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), __m512i(value.part[0])));
-#elif defined(__AVX2__)
-    static constexpr auto lanes_by_mask = [] {
-        std::array<uint64_t, 256> table{};
-        for (uint32_t eight = 1; eight < 256; ++eight)
-            table[eight] = table[eight & (eight - 1)] << 8 | std::countr_zero(eight);
-        return table;
-    }();
-    unroll<2>([&](int p) {
-        const __m256i order = _mm256_cvtepu8_epi32(_mm_loadu_si64(&lanes_by_mask[bits >> 8 * p & 0xff]));
-        write(destination + ptrdiff_t{p} * std::popcount(bits & 0xff),
-              _mm256_permutevar8x32_epi32(__m256i(value.part[p]), order));
+    return native::for_chosen_of_parts(bits, [&](int p, LaneBits chosen, ptrdiff_t before) {
+        write(destination + before, native::compress(chosen, value.part[p]));
     });
-#else
-    const auto lanes = lanes_of(value);
-    for_each_lane(bits, [&](int lane) { *destination++ = lanes[lane]; });
-#endif
-    return std::popcount(bits);
+}
+
+/// The same, for two words from each lane.
+template <class TwoWords>
+TESSERA_INLINE size_t store_pairs_where(LaneBits bits, TwoWords* destination, const Uint& low, const Uint& high) {
+    return native::for_chosen_of_parts(bits, [&](int p, LaneBits chosen, ptrdiff_t before) {
+        constexpr int half = native::width / 2;
+        const auto lows = native::compress(chosen, low.part[p]), highs = native::compress(chosen, high.part[p]);
+        write(destination + before, native::permute<native::in_turns<0>>(lows, highs));
+        write(destination + before + half, native::permute<native::in_turns<half>>(lows, highs));
+    });
 }
 
 /// Each lane of part `p` reads two 32-bit words from `address_of(lane)`.

@@ -52,6 +52,23 @@ public:
             const __m512i picks = _mm512_maskz_cvtepi32_epi64(0xff, __m256i(native::row_of(lanes.part[0], i)));
             result.piece_[i] = _mm512_permutex2var_pd(piece_[0], picks, piece_[1]);
         });
+#elif defined(__AVX2__)
+        // The low and the high words are picked apart. Splitting them, and joining them, swap the middle pairs of
+        // lanes.
+        const auto swapped = [](auto v) { return native::Ints(_mm256_permute4x64_epi64(__m256i(v), 0b11'01'10'00)); };
+        Int low, high, picks;
+        unroll<native::parts>([&](ptrdiff_t p) {
+            const auto first = native::Floats(piece_[2 * p]), second = native::Floats(piece_[2 * p + 1]);
+            low.part[p] = swapped(native::shuffle<0, 2, 4, 6>(first, second));
+            high.part[p] = swapped(native::shuffle<1, 3, 5, 7>(first, second));
+            picks.part[p] = swapped(lanes.part[p]);
+        });
+        const auto lows = reinterpret<Float>(tessera::of_lanes(low, picks)),
+                   highs = reinterpret<Float>(tessera::of_lanes(high, picks));
+        unroll<native::parts>([&](ptrdiff_t p) {
+            result.piece_[2 * p] = Doubles(native::shuffle<0, 4, 1, 5>(lows.part[p], highs.part[p]));
+            result.piece_[2 * p + 1] = Doubles(native::shuffle<2, 6, 3, 7>(lows.part[p], highs.part[p]));
+        });
 #else
         double values[lane_count];
         store(values);

@@ -11,8 +11,7 @@ inline namespace TESSERA_ISA {
 
 class SmallTriangles {
 public:
-    /// A stamp is a square of quads, one for each lane.
-    static constexpr int stamp_side = 4, most_stamps_across = 2, most_quads_across = stamp_side * most_stamps_across;
+    static constexpr int most_quads_across = 8;
 
     TESSERA_INLINE static bool suit(const PreparedDraw& draw, const QuadBox& box) {
         const Compare test = draw.state->depth_test;
@@ -24,125 +23,161 @@ public:
     /// Lists the quads that they cover, triangle by triangle.
     TESSERA_INLINE SmallTriangles(const TriangleSetup& setup, const QuadBox& box, const Rect& bounds, size_t triangles)
         : first_row_(bounds.y & -2) {
-        const int columns = largest(box.columns), rows_of_quads = largest(box.rows);
-        const int stamp_columns = columns > stamp_side ? 2 : 1, stamp_rows = rows_of_quads > stamp_side ? 2 : 1;
+        const int columns = largest(box.columns), rows = largest(box.rows);
         RowWalker walker(setup, box, bounds);
-        native::Four covered[lane_count][most_stamps_across];
-        for (int stamp = 0; stamp < stamp_rows; ++stamp) {
-            Vec4 rows{};
-            unroll<stamp_side>([&](int i) {
-                if (stamp * stamp_side + i < rows_of_quads) rows[i] = as_float(walker.next_two_rows(2 * columns));
-            });
-            scatter_four(rows, [&](int triangle) { return &covered[triangle][stamp]; });
+        CoveredRows covered;
+        for (int top = 0; top < rows; top += stamp_rows) {
+            Vec4 pairs;
+            unroll<stamp_rows>([&](int i) { pairs[i] = as_float(top + i < rows ? walker.next_two_rows() : 0); });
+            scatter_four(pairs, [&](int triangle) { return &covered[top / stamp_rows][triangle]; });
         }
 
         const auto corners =
             lanes_of(Entry::at(box.left, box.top - first_row_) | lane_index() << Entry::triangle_shift);
-        const Int lane_x = (lane_index() >> 2) * 2, lane_y = (lane_index() & 3) * 2;
-        for (size_t triangle = 0; triangle < triangles; ++triangle) {
-            for (int row = 0; row < stamp_rows; ++row) {
-                const Uint rows = native::from_parts<Uint>(
-                    [&](int) { return Uint::Part(native::from_groups([&](int) { return covered[triangle][row]; })); });
-                for (int column = 0; column < stamp_columns; ++column) {
-                    const Int pixels = as_int(rows >> 2 * stamp_side * column >> as_uint(lane_x)) & Entry::pixel_bits;
-                    const Int place = Entry::at(lane_x + 2 * stamp_side * column, lane_y + 2 * stamp_side * row);
-                    count_ += store_where(sign_bits(pixels != 0), &entries_[count_],
-                                          as_uint(pixels + place + corners[triangle]));
-                }
-            }
-        }
+        count_ = columns <= stamp_columns && rows <= stamp_rows
+                     ? list<stamp_columns, stamp_rows>(covered, corners, triangles, rows)
+                 : columns <= most_quads_across / 2
+                     ? list<most_quads_across / 2, most_quads_across>(covered, corners, triangles, rows)
+                     : list<most_quads_across, most_quads_across>(covered, corners, triangles, rows);
     }
 
     /// Tests the quads' depth, and queues those that pass. The triangles' set-ups are to follow the queue's last.
     TESSERA_INLINE bool emit(const RasterTarget& target, const PreparedDraw& draw, const DepthPlanes& planes) const {
         const bool tests = draw.tests_late ? draw.rejects_early : draw.tests_depth;
-        Block* const first = target.queue.blocks.spare(count_ + lane_count);
-        Tally passed{first};
+        Block* const blocks = target.queue.blocks.spare(count_ + lane_count);
+        size_t queued = 0;
+        uint32_t pixels = 0;
         for (size_t done = 0; done < count_; done += lane_count) {
-            const Mask exists = lane_index() < count_ - done;
-            const Int entry = select(exists, as_int(load_lanes(&entries_[done])), 0);
+            const size_t count = std::min<size_t>(lane_count, count_ - done);
+            const Int entry = select(lane_index() < count, as_int(load_lanes(&entries_[done])), 0);
             const Int x = entry >> 1 & 0x7ffe, y = (entry >> 17 & 0x1fe) + first_row_;
             const Int triangle = entry >> Entry::triangle_shift & (lane_count - 1);
-            const Int pixels = ((entry & 0x3) | (entry >> 8 & 0x300)) << (x & (block_width - 1));
+            const Nibbles passed = tests ? test_depth(target.framebuffer.depth, draw, count, x, y,
+                                                      depths_of_quads(planes, triangle, x, y, entry))
+                                         : Nibbles::of((entry & 0x3) | (entry >> 14 & 0xc));
+            pixels += std::popcount(passed.bits);
 
-            std::array<Block, lane_count> blocks;
-            store_block<sizeof(Block)>(reinterpret_cast<std::byte*>(&blocks), sizeof blocks / 2,
-                                       {as_uint(pixels | (triangle + target.queue.primitives.size()) << 16),
-                                        as_uint((x & -block_width) | y << 16)});
-            const std::span quads(blocks.data(), std::min<size_t>(lane_count, count_ - done));
-            if (tests) {
-                test_depth(target.framebuffer.depth, draw, quads, x, y, depths_of_quads(planes, triangle, x, y, entry),
-                           passed);
-            } else {
-                for (const Block& quad : quads) passed.add(quad);
-            }
+            const Int four = passed.spread(), in_block = ((four & 0x3) | (four & 0xc) << 6) << (x & (block_width - 1));
+            queued += store_pairs_where(sign_bits(four > 0), blocks + queued,
+                                        as_uint(in_block | (triangle + target.queue.primitives.size()) << 16),
+                                        as_uint((x & -block_width) | y << 16));
         }
-        return target.take_blocks(draw, static_cast<size_t>(passed.next - first), passed.pixels, passed.pixels);
+        return target.take_blocks(draw, queued, pixels, pixels);
     }
 
 private:
+    /// A stamp has a quad in each lane of one of the processor's vectors.
+    static constexpr int stamp_rows = 4, stamp_columns = native::width / stamp_rows;
+
+    /// For each row of stamps and each triangle: four pairs of rows, as `RowWalker` gives them.
+    using CoveredRows = native::Four[most_quads_across / stamp_rows][lane_count];
+
     /// A quad in one word: its covered pixels, and in the bits between those, its place and its triangle.
     struct Entry {
         static constexpr int pixel_bits = 0x0003'0003, triangle_shift = 28;
 
         /// Both are even, and `y` is below 512.
-        TESSERA_INLINE static Int at(const Int& x, const Int& y) { return x << 1 | y << 17; }
-    };
-
-    struct Tally {
-        Block* next;
-        uint32_t pixels = 0;
-
-        TESSERA_INLINE void add(const Block& block) {
-            *next = block;
-            next += block.pixels() != 0 ? 1 : 0;
-            pixels += std::popcount(block.pixels());
+        template <class T>
+        TESSERA_INLINE static T at(const T& x, const T& y) {
+            return x << 1 | y << 17;
         }
     };
 
-    /// Steps each triangle's edge functions over the centres of its box's pixels.
+    /// Four bits for each lane's quad: its upper pixels, then its lower ones.
+    struct Nibbles {
+        uint64_t bits = 0;
+
+        TESSERA_INLINE static Nibbles of(const Int& fours) {
+            const auto lanes = lanes_of(as_uint(fours));
+            Nibbles all;
+            unroll<lane_count>([&](int lane) { all.bits |= uint64_t{lanes[lane]} << 4 * lane; });
+            return all;
+        }
+        TESSERA_INLINE Int spread() const {
+            const Uint words = from_rows(static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32));
+            return as_int(words >> as_uint(lane_column() * 4)) & 0xf;
+        }
+    };
+
+    /// Finds the pixels of each triangle's box, row by row.
+    ///
+    /// From pixel to pixel an edge function changes by a multiple of 256, so its low eight bits never decide. The rest
+    /// and one half fit a float exactly, and put each crossing at least 2^-15 pixels from a centre: far more than the
+    /// rounding errors of finding it.
     class RowWalker {
     public:
         TESSERA_INLINE RowWalker(const TriangleSetup& setup, const QuadBox& box, const Rect& bounds)
-            : row_(box.top), first_row_(bounds.y), end_row_(min(box.top + 2 * box.rows, bounds.bottom())) {
+            : row_(box.top),
+              first_row_(bounds.y),
+              end_row_(min(box.top + 2 * box.rows, bounds.bottom())),
+              first_(to_float(max(bounds.x - box.left, 0))),
+              end_(to_float(min(bounds.right() - box.left, 2 * most_quads_across))) {
             const Int2 center = Int2{box.left, box.top} * one_pixel + half_pixel;
             unroll<3>([&](int e) {
                 const Edge edge = setup.edge(e);
-                values_[e] = edge.a * (center.x - edge.from.x) + edge.b * (center.y - edge.from.y) +
-                             as_int(reinterpret<Uint>(!edge.is_top_or_left()));
-                right_[e] = edge.a << subpixel_bits;
-                down_[e] = edge.b << subpixel_bits;
+                const Int value = edge.a * (center.x - edge.from.x) + edge.b * (center.y - edge.from.y) +
+                                  reinterpret<Int>(!edge.is_top_or_left());
+                deficit_[e] = to_float(edge.a - (value >> subpixel_bits)) - 0.5f;
+                down_[e] = to_float(edge.b);
+                // A level edge counts as a left one, which lies far to one side or the other.
+                const Float inverse = 1 / select(edge.a == 0, 1.0f / 64, to_float(edge.a));
+                if_left_[e] = max(inverse, 0.0f);
+                if_right_[e] = select(inverse < 0, inverse, __builtin_nanf(""));
             });
-            const auto bit_at = [&](int x) { return Int(1) << clamp(x - box.left, 0, 2 * most_quads_across); };
-            in_bounds_ = as_uint(bit_at(bounds.right()) - bit_at(bounds.x));
         }
 
         /// One bit for each covered pixel, from the box's left. The upper row has the low half.
-        TESSERA_INLINE Uint next_two_rows(int width) {
-            const Uint upper = next_row(width);
-            return upper | next_row(width) << 16;
+        TESSERA_INLINE Uint next_two_rows() {
+            const Uint upper = next_row();
+            return upper | next_row() << 16;
         }
 
     private:
-        TESSERA_INLINE Uint next_row(int width) {
-            Int3 values = values_;
-            Uint outside = 0;
-            for (int x = 0; x < width; x += 2) {
-                unroll<2>([&](int) {
-                    outside = outside >> 1 | (as_uint(values.x | values.y | values.z) & 0x8000'0000);
-                    values += right_;
-                });
-            }
-            const Mask exists = row_ >= first_row_ && row_ < end_row_;
-            values_ += down_;
+        TESSERA_INLINE Uint next_row() {
+            Float first = first_, end = end_;
+            unroll<3>([&](int e) {
+                first = max(deficit_[e] * if_left_[e], first);
+                end = min(deficit_[e] * if_right_[e], end);
+                deficit_[e] -= down_[e];
+            });
+            const Mask exists = !(row_ < first_row_) && row_ < end_row_ && first < end;
             row_ += 1;
-            return select(exists, ~outside >> (32 - width) & in_bounds_, 0);
+            return (bit_at(end) - bit_at(first)) & reinterpret<Uint>(exists);
         }
 
-        Int3 values_, right_, down_;
+        /// 2^floor(x), by way of a float's exponent, since SSE2 cannot shift each lane by its own count.
+        TESSERA_INLINE static Uint bit_at(const Float& x) {
+            return as_uint(round_to_int(reinterpret<Float>((truncate(x) + 127) << 23)));
+        }
+
         Int row_, first_row_, end_row_;
-        Uint in_bounds_;
+        Float first_, end_;
+        /// A deficit, times the factor for its edge's side, is the first pixel right of that edge. The other factor
+        /// gives 0 or NaN, which change nothing.
+        Vec3 deficit_, down_, if_left_, if_right_;
     };
+
+    /// Makes an entry of each covered quad, in boxes of up to this many. Returns their number.
+    template <int Columns, int Rows>
+    TESSERA_INLINE size_t list(const CoveredRows& covered, const std::array<int32_t, lane_count>& corners,
+                               size_t triangles, int rows) {
+        const native::Ints lane = lane_index().part[0], lane_x = (lane >> 2) * 2, lane_y = (lane & 3) * 2;
+        uint32_t* next = entries_.data();
+        for (size_t triangle = 0; triangle < triangles; ++triangle) {
+            unroll<Rows / stamp_rows>([&](int down) {
+                if (down > 0 && down * stamp_rows >= rows) return;
+                const auto pairs = native::Ints(native::from_groups([&](int) { return covered[down][triangle]; }));
+                unroll<Columns / stamp_columns>([&](int across) {
+                    const native::Ints x = lane_x + 2 * stamp_columns * across, y = lane_y + 2 * stamp_rows * down;
+                    const native::Ints pixels = pairs >> x & Entry::pixel_bits;
+                    const LaneBits live = sign_bits(pixels > 0);
+                    write(next, native::compress(live, Uint::Part(pixels + Entry::at(x, y) + corners[triangle])));
+                    next += std::popcount(live);
+                });
+            });
+        }
+        return static_cast<size_t>(next - entries_.data());
+    }
 
     TESSERA_INLINE static int largest(const Int& quads) {
         int most = 1;
@@ -159,47 +194,42 @@ private:
         const Double columns[] = {(Double(x) + 0.5) * along_x, (Double(x) + 1.5) * along_x};
         Vec4 depths;
         unroll<4>([&](int i) {
-            depths[i] = select((entry & 1 << (i / 2 * 16 + i % 2)) != 0,
-                               saturate((rows[i / 2] + columns[i % 2]).rounded()), __builtin_nanf(""));
+            const Mask outside = (entry & 1 << (i / 2 * 16 + i % 2)) == 0;
+            const Float depth = saturate((rows[i / 2] + columns[i % 2]).rounded());
+            depths[i] = as_float(reinterpret<Uint>(depth) | reinterpret<Uint>(outside));
         });
         return depths;
     }
 
     /// One quad at a time, since a later one may lie on an earlier one.
-    TESSERA_INLINE static void test_depth(const Plane& plane, const PreparedDraw& draw, std::span<const Block> quads,
-                                          const Int& x, const Int& y, const Vec4& depths, Tally& passed) {
+    TESSERA_INLINE static Nibbles test_depth(const Plane& plane, const PreparedDraw& draw, size_t count, const Int& x,
+                                             const Int& y, const Vec4& depths) {
         using Pair = native::Of<double, 2>;
-        static constexpr auto failed_in_every_quad = [] {
-            std::array<uint16_t, 16> pixels{};
-            for (int four = 0; four < 16; ++four)
-                pixels[four] = static_cast<uint16_t>(~(((four & 3) | four >> 2 << 8) * 0b01'01'01'01));
-            return pixels;
-        }();
         native::Four incoming[lane_count];
         scatter_four(depths, [&](int quad) { return &incoming[quad]; });
-        float *const top = reinterpret_cast<float*>(plane.pixels), *const bottom = reinterpret_cast<float*>(
-                                                                       plane.pixels + plane.pitch);
+        auto* const top = reinterpret_cast<float*>(plane.pixels);
+        auto* const bottom = reinterpret_cast<float*>(plane.pixels + plane.pitch);
         const auto places = lanes_of(as_uint(y * (plane.pitch / ptrdiff_t{sizeof(float)}) + x));
 
         const auto test_each = [&](Compare how, bool writes) {
-            for (size_t i = 0; i < quads.size(); ++i) {
+            uint64_t passed = 0;
+            for (size_t i = 0; i < count; ++i) {
                 const uint32_t place = places[i];
                 const auto stored = native::Four(Pair{read<double>(top + place), read<double>(bottom + place)});
                 const auto passes = compare(how, incoming[i], stored);
-                Block quad = quads[i];
-                quad.remove(failed_in_every_quad[native::sign_bits_of_four(passes)]);
-                if (writes) {
-                    const auto rows = Pair(passes ? incoming[i] : stored);
-                    write(top + place, rows[0]);
-                    write(bottom + place, rows[1]);
-                }
-                passed.add(quad);
+                passed |= uint64_t{native::sign_bits_of_four(passes)} << 4 * i;
+                if (!writes) continue;
+                const auto rows = Pair(passes ? incoming[i] : stored);
+                write(top + place, rows[0]);
+                write(bottom + place, rows[1]);
             }
+            return Nibbles{passed};
         };
         const Compare how = draw.state->depth_test;
         const bool writes = !draw.tests_late && draw.writes_depth;
-        // Nearly every draw has this state, and the loop is a third shorter for knowing it.
-        how == Compare::less_equal&& writes ? test_each(Compare::less_equal, true) : test_each(how, writes);
+        // Nearly every draw has this state, and the loop is much shorter for knowing it.
+        const bool usual = writes && how == Compare::less_equal;
+        return usual ? test_each(Compare::less_equal, true) : test_each(how, writes);
     }
 
     int first_row_;

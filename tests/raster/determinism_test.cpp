@@ -79,11 +79,14 @@ TEST_CASE("the shading path, the threads and the tile size change no bit") {
 }
 
 TEST_CASE("small triangles give the same bits by quads as by blocks") {
-    for (int seed = 0; seed < 16; ++seed) {
+    for (int seed = 0; seed < 32; ++seed) {
         CAPTURE(seed);
         Random random(seed);
         MeshData mesh;
-        const float reach = 0.01f * static_cast<float>(1 + seed);
+        // The last are small only for being cut by the scissor, and have the longest edges that this path takes.
+        const bool cut = seed >= 24;
+        const float reach = cut ? 0.99f : 0.01f * static_cast<float>(1 + seed);
+        const Rect scissor = cut ? Rect{seed + 20, 47, 15, 14} : Rect{seed, 3, 101, 120};
         for (int triangle = 0; triangle < 3000; ++triangle) {
             const Vec2f center = random.color().xy() * 2.1f - 1.05f;
             for (int corner = 0; corner < 3; ++corner) {
@@ -100,7 +103,7 @@ TEST_CASE("small triangles give the same bits by quads as by blocks") {
         if (seed % 5 == 4) state.depth_test = Compare::always;
         const auto draw = [&] {
             Canvas canvas({128, 128});
-            canvas.list.record(command::SetScissor{{seed, 3, 101, 120}});
+            canvas.list.record(command::SetScissor{scissor});
             canvas.draw(mesh, state, passthrough(), {{"alpha_cutoff", seed % 7 == 2 ? 0.4 : 0}});
             const Pixels color = canvas.run();
             return std::tuple{color, Pixels(*canvas.depth), canvas.statistics[0].counts.fragments};
