@@ -63,6 +63,7 @@ private:
             if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, *draw_.code);
             return;
         }
+        if (slots[0].batch.packing == Packing::pixels) return interpolate_pixels(slots);
         for (BatchRegisters& slot : slots)
             with_packing(slot.batch.packing, [&]<Packing packing>() {
                 locate_fragments<packing>({&slot, 1}, texel_size_);
@@ -73,11 +74,15 @@ private:
             });
     }
 
+    /// These are never mixed with batches of another packing.
+    [[gnu::flatten, gnu::noinline]] void interpolate_pixels(std::span<BatchRegisters> slots) const {
+        for (BatchRegisters& slot : slots) locate_fragments<Packing::pixels>({&slot, 1}, texel_size_);
+        for (BatchRegisters& slot : slots) interpolate_varyings<Packing::pixels>({&slot, 1}, *draw_.code);
+    }
+
     template <class F>
     TESSERA_INLINE static void with_packing(Packing packing, F f) {
-        if (packing == Packing::block) return f.template operator()<Packing::block>();
-        if (packing == Packing::quads) return f.template operator()<Packing::quads>();
-        f.template operator()<Packing::pixels>();
+        packing == Packing::block ? f.template operator()<Packing::block>() : f.template operator()<Packing::quads>();
     }
 
     template <bool Multisampled>

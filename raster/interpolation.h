@@ -88,7 +88,7 @@ TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
 template <Packing packing>
 TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, Vec2f texel_size) {
     const Batch& first = alike.front().batch;
-    const auto corner = [&](int c) {
+    const auto corner = [&](int c) __attribute__((always_inline)) {
         return four_numbers<packing>(first, [&](const PrimitiveSetup& of) { return of.corners[c]; });
     };
     const Vec4 origin = corner(0);
@@ -127,16 +127,43 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, Vec2f texe
     }
 }
 
+/// With a primitive in each lane it is quicker to mix each lane's varyings side by side, as they are stored, and to
+/// turn only the results into lanes. This does `Count` of them, from `first`.
+template <int Count>
+TESSERA_INLINE void interpolate_lane_by_lane(BatchRegisters& registers, int first) {
+    using Numbers = native::Of<float, Count>;
+    Numbers mixed[lane_count];
+    const auto of_1 = lanes_of(registers.weights.perspective.of_1), of_2 = lanes_of(registers.weights.perspective.of_2);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < lane_count; ++lane) {
+        const auto corner = [&](int c) {
+            return read<Numbers>(registers.batch.primitives[lane]->corners[c] + ScreenVertex::floats + first);
+        };
+        mixed[lane] = corner(0) + of_1[lane] * (corner(1) - corner(0)) + of_2[lane] * (corner(2) - corner(0));
+    }
+    unroll<Count / 4>([&](int group) {
+        registers.varyings[first / 4 + group] =
+            gather_four([&](int lane) { return reinterpret_cast<const native::Four*>(&mixed[lane]) + group; });
+    });
+}
+
 /// Fills in their varyings, from those weights.
 template <Packing packing>
 TESSERA_INLINE void interpolate_varyings(std::span<BatchRegisters> alike, const ProgramCode& code) {
+    const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
+    const int count = code.varying_count;
+    if (packing == Packing::pixels && (flat | screen_linear) == 0) {
+        int first = 0;
+        for (; first + 4 < count; first += 8) interpolate_lane_by_lane<8>(alike.front(), first);
+        if (first < count) interpolate_lane_by_lane<4>(alike.front(), first);
+        return;
+    }
+
     using Numbers = PrimitiveNumbers<packing>;
     const float* corners[3][Numbers::count];
     unroll<Numbers::count>([&](int index) {
         unroll<3>([&](int c) { corners[c][index] = alike.front().batch.primitives[index]->corners[c]; });
     });
-    const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
-    const int count = code.varying_count;
     for (int first = 0; first < count; first += 4) {
         const int offset = ScreenVertex::floats + first;
         const auto of_corner = [&](int c) {

@@ -21,23 +21,19 @@ public:
     [[gnu::flatten]] bool collect(const Rect& tile, std::span<const Block> blocks) {
         const BlockGrid grid(tile);
         covered_.assign(grid.size(), 0);
-        size_t places = 0;
+        Owners* const owners = owners_.spare(grid.size());
+        uint16_t* const covered = covered_.data();
         in_turns(blocks, [&](Block block) {
-            uint16_t& covered = covered_[grid.index_of(block)];
-            places += covered == 0 ? 1 : 0;
-            covered |= block.pixels();
+            const size_t index = grid.index_of(block);
+            const auto pixels = static_cast<uint16_t>(block.pixels());
+            covered[index] |= pixels;
+            const Row own_bit{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+            Row& row = owners[index].of_pixels;
+            row = (own_bit & pixels) == 0 ? row : static_cast<uint16_t>(block.primitive());
         });
         // Gathering for 16 primitives makes a batch cost about as much as two of four quads.
-        if (blocks.size() < places * 2 * Batch::quads) return false;
-
-        Int* const owners = owners_.spare(grid.size());
-        in_turns(blocks, [&](Block block) {
-            // Unused lanes take any of the block's primitives, so that they compute nothing wild.
-            const size_t index = grid.index_of(block);
-            owners[index] =
-                select(mask_from_bits(covered_[index] ^ block.pixels()), owners[index], Int(block.primitive()));
-        });
-        return true;
+        const size_t places = covered_.size() - std::ranges::count(covered_, 0);
+        return blocks.size() >= places * 2 * Batch::quads;
     }
 
     /// Shades what was collected.
@@ -47,8 +43,12 @@ public:
             for (int x = tile.x; x < tile.right(); x += block_width, ++index) {
                 if (covered_[index] == 0) continue;
                 Batch& batch = shader.next_batch();
-                const auto owners = lanes_of(owners_[index]);
-                for (size_t lane = 0; lane < lane_count; ++lane) batch.primitives[lane] = primitives + owners[lane];
+                const Row& owners = owners_[index].of_pixels;
+                unroll<lane_count>([&](int lane) { batch.primitives[lane] = primitives + owners[lane]; });
+                // Unused lanes take any of the block's primitives, so that they compute nothing wild.
+                for_each_lane(covered_[index] ^ all_lanes, [&](int lane) {
+                    batch.primitives[lane] = batch.primitives[std::countr_zero(covered_[index])];
+                });
                 batch.x[0] = x;
                 batch.y[0] = y;
                 batch.coverage = Coverage::of_sample(0, covered_[index]);
@@ -59,6 +59,11 @@ public:
     }
 
 private:
+    using Row = native::Of<uint16_t, lane_count>;
+    struct alignas(sizeof(Row)) Owners {
+        Row of_pixels;
+    };
+
     /// Neighbours in the queue mostly share a place, and each would wait for the last one's store.
     template <class Visit>
     static void in_turns(std::span<const Block> blocks, Visit visit) {
@@ -70,7 +75,7 @@ private:
 
     // For each place of the BlockGrid: its pixels, and the primitive of each.
     std::vector<uint16_t> covered_;
-    ScratchArray<Int> owners_;
+    ScratchArray<Owners> owners_;
 };
 
 }  // namespace TESSERA_ISA
