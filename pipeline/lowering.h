@@ -64,7 +64,7 @@ private:
     void draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
                      const PassChoice& pass, const PropertyValues& values,
                      std::function<void(RenderState&)> stage_state = {});
-    void draw_like(command::Draw model, const PlacedObject& placed);
+    void draw_like(size_t model, const PlacedObject& placed);
     const std::string& name_of(const Object& object) const;
     const Place& place_of(const Object& object) const;
 

@@ -77,27 +77,27 @@ void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
     list_.set_place(place_);
 }
 
-/// Records what `draw_placed` would, given what that recorded for another object of the same material.
-void Lowering::draw_like(command::Draw model, const PlacedObject& placed) {
-    if (&list_[model.mesh] != placed.mesh) {
-        model.mesh = list_.add(placed.shared_mesh());
-        model.topology = placed.mesh->data().topology;
-        model.range = {placed.mesh->element_count()};
+/// Records what `draw_placed` would, given the command that it recorded for another object of the same material.
+void Lowering::draw_like(size_t model, const PlacedObject& placed) {
+    list_.set_place(placed.is_anonymous ? place_ : place_of(*placed.object));
+    command::Draw& draw = list_.record_again(model);
+    if (&list_[draw.mesh] != placed.mesh) {
+        draw.mesh = list_.add(placed.shared_mesh());
+        draw.topology = placed.mesh->data().topology;
+        draw.range = {placed.mesh->element_count()};
     }
-    for (uint32_t i = 0; i < model.own_matrices.size(); ++i) {
-        if (model.own_matrices[i].value) model.own_matrices[i].value = {placed.in_list.index + i};
+    for (uint32_t i = 0; i < draw.own_matrices.size(); ++i) {
+        if (draw.own_matrices[i].value) draw.own_matrices[i].value = {placed.in_list.index + i};
     }
     const bool has_name = !placed.is_anonymous && !name_of(*placed.object).empty();
-    model.object = has_name ? list_.add_name(name_of(*placed.object)) : Handle<std::string>{};
-    list_.set_place(placed.is_anonymous ? place_ : place_of(*placed.object));
-    list_.record(model);
+    draw.object = has_name ? list_.add_name(name_of(*placed.object)) : Handle<std::string>{};
 }
 
 void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::DrawObjects& draw,
                          const std::function<void(RenderState&)>& stage_state) {
     const PassChoice pass = draw.material ? PassChoice() : PassChoice(draw.tag);
     // For each material, unmirrored and mirrored, the one draw that an object of it came to.
-    std::unordered_map<const Material*, std::array<std::optional<command::Draw>, 2>> models;
+    std::unordered_map<const Material*, std::array<std::optional<size_t>, 2>> models;
     list_.reserve(some.size());
     for (size_t i = 0; i < some.size(); ++i) {
         const PlacedObject& placed = *some[i];
@@ -105,7 +105,7 @@ void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::Dr
         __builtin_prefetch(&soon->mirrors);
         __builtin_prefetch(&soon->is_anonymous);
         if ((draw.layers >> placed.layer & 1) == 0) continue;
-        std::optional<command::Draw>& model = models[placed.material][placed.mirrors ? 1 : 0];
+        std::optional<size_t>& model = models[placed.material][placed.mirrors ? 1 : 0];
         if (model && !placed.has_properties) {
             draw_like(*model, placed);
         } else if (placed.material->shader->has_pass(draw.tag)) {
@@ -115,7 +115,7 @@ void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::Dr
             if (resources_.version() != version) {
                 models.clear();
             } else if (list_.commands().size() == commands + 1 && !placed.has_properties) {
-                model = std::get<command::Draw>(list_.commands().back());
+                model = commands;
             }
         }
     }

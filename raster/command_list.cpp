@@ -34,6 +34,13 @@ void CommandList::record(const Command& command) {
     __builtin_prefetch(soon + sizeof(Command) / 2, 1);
 }
 
+command::Draw& CommandList::record_again(size_t draw) {
+    if (draw >= commands_.size() || !std::holds_alternative<command::Draw>(commands_[draw]))
+        throw Error(fmt::format("command {} is not a draw", draw));
+    record(commands_[draw]);
+    return std::get<command::Draw>(commands_.back());
+}
+
 void CommandList::reserve(size_t commands) {
     const size_t needed = commands_.size() + commands;
     if (needed > commands_.capacity()) commands_.reserve(needed + needed / 2);

@@ -132,6 +132,8 @@ using Command = std::variant<command::SetTargets, command::SetViewport, command:
 class TESSERA_API CommandList {
 public:
     void record(const Command& command);
+    /// Records a copy of an earlier draw, given by its index. The copy may be changed until more is recorded.
+    command::Draw& record_again(size_t draw);
     /// Makes room for so many more commands.
     void reserve(size_t commands);
     /// Errors in the commands that are recorded from now on name this place.

@@ -93,17 +93,19 @@ public:
 
     void operator()(const command::Draw& command) {
         const BoundConstants& constants = bindings_.for_draw(command.constants, targets_.depth);
-        const WaitingDraw draw{next_, &constants, viewport_,
+        const auto waiting = [&] {
+            return WaitingDraw{next_, &constants, viewport_,
                                intersection(intersection(viewport_, scissor_), pass_.framebuffer.whole())};
+        };
         ++counts_.draws;
-        if (watch_ != nullptr) trace(draw);
+        if (watch_ != nullptr) trace(waiting());
 
         // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
         const bool writes_depth = targets_.depth.image && list_[command.state].depth_write;
         if ((constants.samples_depth && pass_writes_depth_) || (writes_depth && pass_samples_depth_)) flush();
         pass_samples_depth_ = pass_samples_depth_ || constants.samples_depth;
         pass_writes_depth_ = pass_writes_depth_ || writes_depth;
-        waiting_.push_back(draw);
+        waiting_.emplace_back() = waiting();
     }
 
     void operator()(const command::Dispatch& dispatch) {

@@ -70,6 +70,18 @@ TEST_CASE("among many draws, the first faulty one is named") {
                 "command 700:", "the state is missing");
 }
 
+TEST_CASE("a draw can be recorded again and changed, and nothing else can") {
+    Canvas canvas({4, 4});
+    RenderState state = two_sided(summing);
+    state.depth_test = Compare::always;
+    canvas.draw(full_screen(), state);
+    const size_t draw = canvas.list.commands().size() - 1;
+    for (int i = 0; i < 20; ++i) canvas.list.record_again(draw).range.count = i < 6 ? 3 : 0;
+    CHECK(canvas.run().count(Vec4f(7)) == 16);
+    CHECK_ERROR(canvas.list.record_again(0), "command 0 is not a draw");
+    CHECK_ERROR(canvas.list.record_again(99), "command 99 is not a draw");
+}
+
 TEST_CASE("a draw stays within its mesh and its buffer") {
     CHECK_ERROR(draw_range({.count = 3, .first = 1}), "the mesh has 3");
     CHECK_ERROR(draw_range({.count = 3, .base_vertex = -1}), "base vertex");
