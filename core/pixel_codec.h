@@ -79,7 +79,20 @@ TESSERA_INLINE Uint to_small_float(const Float& value) {
     return select(is_nan(value), Uint(0x7e00), select(value == infinity, Uint(0x7c00), finite)) >> (10 - MantissaBits);
 }
 
-TESSERA_INLINE Uint two_halves(const Float& low, const Float& high) { return to_half(low) | to_half(high) << 16; }
+TESSERA_INLINE Uint two_halves(const Float& low, const Float& high) {
+#if defined(__F16C__) && defined(__AVX2__) && !defined(TESSERA_AVX512)
+    // Without widening them first, and with one look for NaN in both.
+    return native::from_parts<Uint>([&](int p) {
+        const __m128i lows = _mm256_cvtps_ph(low.part[p], _MM_FROUND_TO_NEAREST_INT),
+                      highs = _mm256_cvtps_ph(high.part[p], _MM_FROUND_TO_NEAREST_INT);
+        const auto both = native::Of<int16_t, 16>(
+            _mm256_setr_m128i(_mm_unpacklo_epi16(lows, highs), _mm_unpackhi_epi16(lows, highs)));
+        return Uint::Part((both & 0x7fff) > 0x7c00 ? int16_t{0x7e00} : both);
+    });
+#else
+    return to_half(low) | to_half(high) << 16;
+#endif
+}
 
 TESSERA_INLINE Uint to_rgba8(const Vec4& c) {
     return to_unorm<8>(c.x) | to_unorm<8>(c.y) << 8 | to_unorm<8>(c.z) << 16 | to_unorm<8>(c.w) << 24;

@@ -56,18 +56,18 @@ struct GBufferInputs {
     }
 
     /// All but what the first two targets hold, which only a pixel that a light reaches has use for.
-    GBufferPoint read_shape(const Vec2& uv) const {
+    GBufferPoint read_shape(const Fragment& at) const {
         // Depth comes first, since the longest chain of arithmetic waits for it.
-        const Float eye_depth = camera.eye_depth(depth.sample(uv).x);
-        const Vec4 normal = targets[2].sample(uv);
+        const Float eye_depth = camera.eye_depth(depth.sample(at).x);
+        const Vec4 normal = targets[2].sample(at);
         return {.surface = {.normal = normalize_or_zero(normal.xyz() * 2.0f - 1.0f)},
                 .is_metallic_roughness = round(normal.w * 3) == static_cast<float>(LightingModel::metallic_roughness),
-                .position = transform_point(camera.camera_to_world, camera.view_position(uv, eye_depth)),
+                .position = transform_point(camera.camera_to_world, camera.view_position(at.screen_uv, eye_depth)),
                 .eye_depth = eye_depth};
     }
 
-    GBufferPoint with_material(GBufferPoint point, const Vec2& uv) const {
-        const Vec4 albedo = targets[0].sample(uv), specular = targets[1].sample(uv);
+    GBufferPoint with_material(GBufferPoint point, const Fragment& at) const {
+        const Vec4 albedo = targets[0].sample(at), specular = targets[1].sample(at);
         point.surface = {.albedo = albedo.rgb(),
                          .normal = point.surface.normal,
                          .specular = specular.rgb(),
@@ -104,12 +104,12 @@ struct LightPass {
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         if (light_index < 0 || light_index >= sources.lights.size()) return {encode_light({}, hdr), 1};
         const LightData& light = sources.lights.begin()[light_index];
-        const GBufferPoint point = gbuffer.read_shape(at.screen_uv);
+        const GBufferPoint point = gbuffer.read_shape(at);
         const Incidence incidence = sources.incidence(light, {point.position, point.surface.normal, point.eye_depth});
         const auto reflected = [&] {
             // In this order its square roots and divisions run while the colours are decoded.
             const Viewing view = Viewing::of(incidence, gbuffer.camera.towards_eye(point.position));
-            return response.reflected(gbuffer.with_material(point, at.screen_uv), light.color, incidence, view);
+            return response.reflected(gbuffer.with_material(point, at), light.color, incidence, view);
         };
         return {encode_light(when(incidence.attenuation > 0, reflected, Vec3()), hdr), 1};
     }

@@ -27,7 +27,9 @@ public:
           slots_(scratch.slots),
           counts_(counts),
           merger_(framebuffer, draw),
-          texel_size_(1.0f / Vec2f(Vec2i{framebuffer.width, framebuffer.height})) {}
+          layout_{.target_size = {framebuffer.width, framebuffer.height},
+                  .needs_weights = draw.varying_count > 0,
+                  .needs_linear_weights = draw.code->screen_linear_varyings != 0} {}
 
     /// The caller fills this in, and then calls `submit`.
     Batch& next_batch() { return slots_[waiting_].batch; }
@@ -59,14 +61,14 @@ private:
             of_one_primitive &=
                 slot.batch.packing == Packing::block && slot.batch.primitives[0] == slots[0].batch.primitives[0];
         if (of_one_primitive) {
-            locate_fragments<Packing::block>(slots, texel_size_);
+            locate_fragments<Packing::block>(slots, layout_);
             if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, *draw_.code);
             return;
         }
         if (slots[0].batch.packing == Packing::pixels) return interpolate_pixels(slots);
         for (BatchRegisters& slot : slots)
             with_packing(slot.batch.packing, [&]<Packing packing>() {
-                locate_fragments<packing>({&slot, 1}, texel_size_);
+                locate_fragments<packing>({&slot, 1}, layout_);
             });
         for (BatchRegisters& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0))
             with_packing(slot.batch.packing, [&]<Packing packing>() {
@@ -76,7 +78,7 @@ private:
 
     /// These are never mixed with batches of another packing.
     [[gnu::flatten, gnu::noinline]] void interpolate_pixels(std::span<BatchRegisters> slots) const {
-        for (BatchRegisters& slot : slots) locate_fragments<Packing::pixels>({&slot, 1}, texel_size_);
+        for (BatchRegisters& slot : slots) locate_fragments<Packing::pixels>({&slot, 1}, layout_);
         for (BatchRegisters& slot : slots) interpolate_varyings<Packing::pixels>({&slot, 1}, *draw_.code);
     }
 
@@ -98,7 +100,7 @@ private:
     size_t waiting_ = 0;
     WorkCounts& counts_;
     OutputMerger merger_;
-    Vec2f texel_size_;
+    FragmentLayout layout_;
     bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
                          (draw_.code->integer_colors & 1) == 0;
 };

@@ -136,7 +136,9 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
     }
     const bool suits_blocks =
         type == PropertyType::texture && levels == 1 && sampler.anisotropy == 1 && !transforms_uv && size.x >= 8;
+    const bool exact_under = suits_blocks && std::max(size.x, size.y) <= largest_with_exact_centers;
     with_format(format, [&]<Format format_, int bytes>() {
+        sample_under = exact_under ? sample_block_under<format_, bytes> : sample_at_screen_uv;
         if (suits_blocks) sample = sample_texel_block<format_, bytes>;
         read_texels = read_texels_of<format_, bytes>;
         fetch = type == PropertyType::texture ? fetch_inside<format_, bytes> : fetch_texels;

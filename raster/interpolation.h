@@ -84,9 +84,16 @@ TESSERA_INLINE Vec4 four_numbers(const Batch& batch, AddressOf address_of) {
     return PrimitiveNumbers<packing>::at([&](int index) { return address_of(*batch.primitives[index]); }).spread();
 }
 
+/// What locating needs to know of a draw and its target.
+struct FragmentLayout {
+    Vec2i target_size;
+    Vec2f texel_size = 1.0f / Vec2f(target_size);
+    bool needs_weights = true, needs_linear_weights = true;
+};
+
 /// Fills in the fragments and their weights, for batches that all have the same primitives.
 template <Packing packing>
-TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, Vec2f texel_size) {
+TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const FragmentLayout& layout) {
     const Batch& first = alike.front().batch;
     const auto corner = [&](int c) __attribute__((always_inline)) {
         return four_numbers<packing>(first, [&](const PrimitiveSetup& of) { return of.corners[c]; });
@@ -117,13 +124,17 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, Vec2f texe
         }
 
         fragment.position = to_float(pixel) + 0.5f;
-        fragment.screen_uv = fragment.position * texel_size;
+        fragment.screen_uv = fragment.position * layout.texel_size;
         fragment.depth = origin.z + linear.of_1 * facts.z + linear.of_2 * facts.w;
         fragment.clip_w = w;
         fragment.front_facing = reinterpret<Mask>(facts.y);
         fragment.primitive_id = reinterpret<Int>(facts.x);
         fragment.discarded = false;
-        weights = {linear, perspective};
+        const bool is_inner_block = packing != Packing::quads && batch.x[0] + block_width <= layout.target_size.x &&
+                                    batch.y[0] + block_height <= layout.target_size.y;
+        fragment.block = {{batch.x[0], batch.y[0]}, is_inner_block ? layout.target_size : Vec2i{0, 0}};
+        if (layout.needs_weights) weights.perspective = perspective;
+        if (layout.needs_linear_weights) weights.linear = linear;
     }
 }
 

@@ -65,6 +65,7 @@ private:
 template <Format format, int Bytes>
 [[gnu::flatten]] void replace(const Output& output, const Batch& batch, const Float* rgba) {
     const PixelWords words = encode(format, {rgba[0], rgba[1], rgba[2], rgba[3]});
+    if (output.samples == 1) return BatchPixels<Bytes>(*output.plane, batch, 0).store(words, batch.coverage.sample(0));
     for (int sample = 0; sample < output.samples; ++sample) {
         const LaneBits lanes = batch.coverage.sample(sample);
         if (lanes != 0) BatchPixels<Bytes>(*output.plane, batch, sample).store(words, lanes);

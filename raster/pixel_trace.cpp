@@ -105,7 +105,7 @@ private:
         const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
         BatchRegisters registers{};
         registers.batch = {{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
-        locate_fragments<Packing::block>({&registers, 1}, 1.0f / Vec2f(Vec2i{framebuffer_.width, framebuffer_.height}));
+        locate_fragments<Packing::block>({&registers, 1}, {{framebuffer_.width, framebuffer_.height}});
         interpolate_varyings<Packing::block>({&registers, 1}, code);
         const auto& outputs = registers.outputs;
         std::vector<std::byte> constants;

@@ -22,9 +22,15 @@ struct SampleRequest {
     const void* reference = nullptr;  ///< What texels are compared with.
 };
 
+/// Where a batch of fragments lies, if it is 8x2 pixels that are all inside the target. Otherwise the size is zero.
+struct FragmentBlock {
+    Vec2i first_pixel, target_size;
+};
+
 /// An image that the device has bound to a property.
 struct ImageView {
     void (*sample)(const ImageView& view, const SampleRequest& request, void* vec4);
+    void (*sample_under)(const ImageView& view, const void* fragment, void* vec4);
     void (*sample_compare)(const ImageView& view, const SampleRequest& request, void* vec4);
     void (*fetch)(const ImageView& view, const void* int3, const void* level_or_sample, void* vec4);
     void (*store)(const ImageView& view, const void* invocation, const void* vec4);

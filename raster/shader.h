@@ -42,19 +42,6 @@ struct Projected {
     Varyings varyings;
 };
 
-struct Fragment {
-    Vec2 position;   ///< The pixel's centre, from the target's top left.
-    Vec2 screen_uv;  ///< The same, divided by the target's size.
-    Float depth;     ///< z / w at the centre, without bias.
-    Float clip_w;
-    Mask front_facing;
-    Int primitive_id;  ///< Within its instance.
-    Mask discarded;
-
-    /// The lanes go on running, so their neighbours' derivatives stay right.
-    void discard(const Mask& where) { discarded = discarded || where; }
-};
-
 /// A varying that takes its primitive's first vertex's value. Integers must be flat.
 template <class T>
 struct Flat : T {

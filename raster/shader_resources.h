@@ -7,6 +7,21 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
+/// What a fragment shader knows of its 16 pixels. It must change none of this, except by `discard`.
+struct Fragment {
+    Vec2 position;   ///< The pixel's centre, from the target's top left.
+    Vec2 screen_uv;  ///< The same, divided by the target's size.
+    Float depth;     ///< z / w at the centre, without bias.
+    Float clip_w;
+    Mask front_facing;
+    Int primitive_id;  ///< Within its instance.
+    Mask discarded;
+    FragmentBlock block;  ///< The device's own. Which pixels share a batch must never show in a result.
+
+    /// The lanes go on running, so their neighbours' derivatives stay right.
+    void discard(const Mask& where) { discarded = discarded || where; }
+};
+
 /// What a compute kernel knows of the 16 invocations that it runs.
 struct Invocation {
     Int3 id;      ///< Within the whole dispatch: group * group size + place in the group.
@@ -23,6 +38,13 @@ public:
 
     /// Takes the mip level from the change across the 2x2 quad. Outside a fragment shader that is level 0.
     TESSERA_INLINE Vec4 sample(const Coordinates& at) const { return run(view_->sample, request(at)); }
+
+    /// The same as `sample(at.screen_uv)`, and quicker where the texture has the target's size.
+    TESSERA_INLINE Vec4 sample(const Fragment& at) const requires(N == 2) {
+        Result result;
+        view_->sample_under(*view_, &at, &result.color);
+        return result.color;
+    }
 
     TESSERA_INLINE Vec4 sample_bias(const Coordinates& at, const Float& bias) const {
         SampleRequest biased = request(at);

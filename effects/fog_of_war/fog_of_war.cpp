@@ -34,11 +34,11 @@ struct Composite : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Vec2 marks = fog_of_war_mask.sample(at.screen_uv).xy();
+        const Vec2 marks = fog_of_war_mask.sample(at).xy();
         // A soft edge lies wholly inside the seen cells, so that it gives nothing away.
         const Vec2 known = soft ? smoothstep(0.5f, 1.0f, marks) : step(0.5f, marks);
         const Float fog = (1 - known.x * (1 - explored_dimming * (1 - known.y))) * color.w;
-        const Vec4 scene = main_tex.sample(at.screen_uv);
+        const Vec4 scene = main_tex.sample(at);
         return select(fog == 1, Vec4{color.rgb(), 1}, mix(scene, Vec4f{color.rgb(), 1}, fog));
     }
 };

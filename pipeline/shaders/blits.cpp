@@ -10,7 +10,7 @@ struct Copy : FullScreenShader {
 
     static void declare(Properties<Copy>& properties) { properties.add("main_tex", &Copy::main_tex, "The source"); }
 
-    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const { return main_tex.sample(at.screen_uv); }
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const { return main_tex.sample(at); }
 };
 
 struct SeparableBlur : Copy {
@@ -35,7 +35,7 @@ struct SeparableBlur : Copy {
 /// A camera's colour is premultiplied while it is drawn, and straight in the end.
 struct StraightAlpha : Copy {
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Vec4 color = main_tex.sample(at.screen_uv);
+        const Vec4 color = main_tex.sample(at);
         const Float alpha = saturate(color.w);
         return {when(
                     alpha < 1, [&] { return select(alpha > 0, color.rgb() / alpha, 0); }, color.rgb()),
@@ -54,7 +54,7 @@ struct ShowDepth : Copy {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float distance = camera.eye_depth(main_tex.sample(at.screen_uv).x);
+        const Float distance = camera.eye_depth(main_tex.sample(at).x);
         const Float nearness =
             saturate(1 - (distance - camera.near) / ((range > 0 ? range : camera.far) - camera.near));
         return {Vec3(srgb_to_linear(nearness)), 1};
@@ -63,7 +63,7 @@ struct ShowDepth : Copy {
 
 struct ShowNormals : Copy {
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        return {srgb_to_linear(main_tex.sample(at.screen_uv).xyz() * 0.5f + 0.5f), 1};
+        return {srgb_to_linear(main_tex.sample(at).xyz() * 0.5f + 0.5f), 1};
     }
 };
 

@@ -61,10 +61,10 @@ struct FinalPass : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float distance = camera.eye_depth(depth.sample(at.screen_uv).x);
+        const Float distance = camera.eye_depth(depth.sample(at).x);
         if (hdr) return {fog.color, 1 - fog.visibility(distance)};
         // Half of the lowest step stands in for 0, whose logarithm no fog could cover.
-        const Vec4 encoded = light.sample(at.screen_uv);
+        const Vec4 encoded = light.sample(at);
         return {fog.apply(-log2(max(encoded.rgb(), 0.5f / 1023)), distance), encoded.w};
     }
 };

@@ -32,7 +32,7 @@ struct SmoothEdges : FullScreenShader {
         const auto beside = [&](float x, float y) {
             return brightness(at.screen_uv + Vec2f{x, y} * main_tex.texel_size());
         };
-        const Vec4 own = main_tex.sample(at.screen_uv);
+        const Vec4 own = main_tex.sample(at);
         const Cross b{perceived(own), beside(-1, 0), beside(1, 0), beside(0, -1), beside(0, 1)};
         const Float highest = max(max(max(b.left, b.right), max(b.above, b.below)), b.middle);
         const Float contrast = highest - min(min(min(b.left, b.right), min(b.above, b.below)), b.middle);

@@ -81,7 +81,7 @@ struct Reconstruct : FullScreenShader {
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         const Vec2 fastest = fastest_nearby.fetch(to_int(at.position / tile_size)).xy();
-        const Vec4 own = main_tex.sample(at.screen_uv);
+        const Vec4 own = main_tex.sample(at);
         return when(
             length(fastest) > 0.5f, [&] { return blurred(at, fastest, own); }, own);
     }

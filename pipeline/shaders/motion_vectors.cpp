@@ -25,7 +25,7 @@ struct CameraMotion : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float depth = camera_depth.sample(at.screen_uv).x;
+        const Float depth = camera_depth.sample(at).x;
         // The sky is infinitely far away, so it is a direction, which only turning moves.
         const Vec4 sky{transform_direction(camera.camera_to_world, camera.view_position(at.screen_uv, 1)), 0};
         const Vec4 point =

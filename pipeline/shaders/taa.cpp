@@ -21,7 +21,7 @@ struct Accumulate : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Vec4 own = main_tex.sample(at.screen_uv);
+        const Vec4 own = main_tex.sample(at);
         Vec4 lowest = own, highest = own;
         Vec3 nearest{at.screen_uv, infinity};
         for (int i = 0; i < 9; ++i) {
@@ -35,7 +35,7 @@ struct Accumulate : FullScreenShader {
         // An outline moves with what is in front. History unlike any neighbour showed something that has gone.
         const Vec2 motion = motion_vectors_texture.sample(nearest.xy()).xy(), before = at.screen_uv - motion;
         const Vec4 history = when(
-            motion.x != 0 || motion.y != 0, [&] { return sharp_history(before); }, camera_history.sample(at.screen_uv));
+            motion.x != 0 || motion.y != 0, [&] { return sharp_history(before); }, camera_history.sample(at));
         const Mask was_on_screen = abs(before.x - 0.5f) <= 0.5f && abs(before.y - 0.5f) <= 0.5f;
         return select(was_on_screen, mix(clamp(history, lowest, highest), own, share), own);
     }

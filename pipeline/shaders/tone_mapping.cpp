@@ -29,7 +29,7 @@ struct ToneMap : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Vec4 color = main_tex.sample(at.screen_uv);
+        const Vec4 color = main_tex.sample(at);
         // The curve is for the colour itself, not for its premultiplied form.
         const Float alpha = select(color.w > 0, saturate(color.w), 1);
         return {squeezed(color.rgb() * (exposure / alpha)) * alpha, color.w};

@@ -28,7 +28,7 @@ struct Ink : FullScreenShader {
             edge = max(
                 edge, max(smoothstep(0.01f, 0.03f, bend), smoothstep(0.5f, 0.9f, distance(before.xyz(), after.xyz()))));
         }
-        const Vec4 scene = main_tex.sample(at.screen_uv);
+        const Vec4 scene = main_tex.sample(at);
         return mix(scene, Vec4f{color.rgb(), 1}, edge * color.w);
     }
 };

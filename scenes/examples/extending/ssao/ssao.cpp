@@ -68,7 +68,7 @@ struct Darken : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float own_depth = camera.eye_depth(depth.sample(at.screen_uv).x);
+        const Float own_depth = camera.eye_depth(depth.sample(at).x);
         Vec2 sum;
         for (int i = 0; i < 16; ++i) {
             const Vec2 uv = at.screen_uv + Vec2f(Vec2i{i % 4 - 2, i / 4 - 2}) * depth.texel_size();
