@@ -128,6 +128,7 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
 
     first_plane = binding.image->plane(binding.first);
     size_in_weights = size.xy() * full_weight;
+    center_slack = slack_around_centers(size_in_weights);
     sample = sample_anywhere = quickest_sampler(*this, type);
     if (size == Vec3i{1, 1, 1}) {
         binding.image->read_row(0, {&only_color, 1}, binding.first);
@@ -136,9 +137,10 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
     }
     const bool suits_blocks =
         type == PropertyType::texture && levels == 1 && sampler.anisotropy == 1 && !transforms_uv && size.x >= 8;
-    const bool exact_under = suits_blocks && std::max(size.x, size.y) <= largest_with_exact_centers;
+    const bool has_exact_centers = suits_blocks && center_slack > 0;
     with_format(format, [&]<Format format_, int bytes>() {
-        sample_under = exact_under ? sample_block_under<format_, bytes> : sample_at_screen_uv;
+        sample_under = has_exact_centers ? sample_block_under<format_, bytes> : sample_at_screen_uv;
+        sample_beside = has_exact_centers ? sample_block_beside<format_, bytes> : sample_off_screen_uv;
         if (suits_blocks) sample = sample_texel_block<format_, bytes>;
         read_texels = read_texels_of<format_, bytes>;
         fetch = type == PropertyType::texture ? fetch_inside<format_, bytes> : fetch_texels;

@@ -24,6 +24,7 @@ struct BoundImage : ImageView {
     /// For texel_block.h.
     Plane first_plane;
     Vec2f size_in_weights;
+    float center_slack;
     decltype(sample) sample_anywhere;
 
     /// The colour of an image of one texel, such as a default texture, and the bytes that it was decoded from.

@@ -31,6 +31,7 @@ struct FragmentBlock {
 struct ImageView {
     void (*sample)(const ImageView& view, const SampleRequest& request, void* vec4);
     void (*sample_under)(const ImageView& view, const void* fragment, void* vec4);
+    void (*sample_beside)(const ImageView& view, const void* fragment, Vec2f uv_offset, void* vec4);
     void (*sample_compare)(const ImageView& view, const SampleRequest& request, void* vec4);
     void (*fetch)(const ImageView& view, const void* int3, const void* level_or_sample, void* vec4);
     void (*store)(const ImageView& view, const void* invocation, const void* vec4);

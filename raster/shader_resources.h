@@ -46,6 +46,13 @@ public:
         return result.color;
     }
 
+    /// The same as `sample(at.screen_uv + uv_offset)`, and quicker there too for an offset of whole texels.
+    TESSERA_INLINE Vec4 sample(const Fragment& at, Vec2f uv_offset) const requires(N == 2) {
+        Result result;
+        view_->sample_beside(*view_, &at, uv_offset, &result.color);
+        return result.color;
+    }
+
     TESSERA_INLINE Vec4 sample_bias(const Coordinates& at, const Float& bias) const {
         SampleRequest biased = request(at);
         biased.bias = &bias;

@@ -62,13 +62,22 @@ template <Format format, int Bytes>
     *static_cast<Vec4*>(color) = read_texel_block<format, Bytes>(image.first_plane, texel);
 }
 
-[[gnu::noinline]] inline void sample_at_screen_uv(const ImageView& view, const void* fragment, void* color) {
-    const Vec2& uv = static_cast<const Fragment*>(fragment)->screen_uv;
+[[gnu::noinline]] inline void sample_off_screen_uv(const ImageView& view, const void* fragment, Vec2f uv_offset,
+                                                   void* color) {
+    const Vec2 uv = static_cast<const Fragment*>(fragment)->screen_uv + uv_offset;
     view.sample(view, {&uv.x, &uv.y}, color);
 }
 
-/// Up to this size, the three roundings on the way from a pixel to its tap add up to less than half a weight's step.
-inline constexpr int largest_with_exact_centers = 8192;
+inline void sample_at_screen_uv(const ImageView& view, const void* fragment, void* color) {
+    sample_off_screen_uv(view, fragment, {0, 0}, color);
+}
+
+/// How far an offset may be from whole texels, in steps of the weights, for every pixel's tap still to be rounded to a
+/// texel's centre. Five roundings lie on the way, each of at most 2^-24 of the size. From 5,462 texels on there is
+/// none.
+inline float slack_around_centers(Vec2f size_in_weights) {
+    return 0.5f - std::max(size_in_weights.x, size_in_weights.y) * 0x6p-24f;
+}
 
 /// Where the texture has the target's size, the block is known without a look at the coordinates.
 template <Format format, int Bytes>
@@ -77,6 +86,24 @@ template <Format format, int Bytes>
     const FragmentBlock& block = static_cast<const Fragment*>(fragment)->block;
     if (block.target_size != image.size.xy()) return sample_at_screen_uv(view, fragment, color);
     *static_cast<Vec4*>(color) = read_texel_block<format, Bytes>(image.first_plane, block.first_pixel);
+}
+
+/// The same, for an offset of whole texels.
+template <Format format, int Bytes>
+[[gnu::flatten]] void sample_block_beside(const ImageView& view, const void* fragment, Vec2f uv_offset, void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const FragmentBlock& block = static_cast<const Fragment*>(fragment)->block;
+    // Around this number floats lie a texel apart. So a sum with it is rounded to whole texels, which its bits count.
+    constexpr float rounder = 0x1.8p23f * full_weight;
+    const Vec2f offset = uv_offset * image.size_in_weights, sum = offset + rounder, miss = offset - (sum - rounder);
+    const auto moved = [&](int pixel, float by) {
+        return pixel + std::bit_cast<uint32_t>(by) - std::bit_cast<uint32_t>(rounder);
+    };
+    const uint32_t x = moved(block.first_pixel.x, sum.x), y = moved(block.first_pixel.y, sum.y);
+    const bool centered = std::abs(miss.x) < image.center_slack && std::abs(miss.y) < image.center_slack;
+    if (block.target_size != image.size.xy() || !centered || x > image.size.x - 8U || y > image.size.y - 2U)
+        return sample_off_screen_uv(view, fragment, uv_offset, color);
+    *static_cast<Vec4*>(color) = read_texel_block<format, Bytes>(image.first_plane, Vec2i(Vector<uint32_t, 2>{x, y}));
 }
 
 }  // namespace TESSERA_ISA

@@ -26,8 +26,7 @@ struct SeparableBlur : Copy {
         Vec4 sum;
 
 #pragma GCC unroll 7
-        for (int k = -3; k <= 3; ++k)
-            sum += main_tex.sample(at.screen_uv + offsets.xy() * static_cast<float>(k)) * weights[k + 3];
+        for (int k = -3; k <= 3; ++k) sum += main_tex.sample(at, offsets.xy() * static_cast<float>(k)) * weights[k + 3];
         return sum;
     }
 };

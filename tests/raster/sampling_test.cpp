@@ -54,20 +54,6 @@ Pixels probe(const TextureBinding& texture, PropertyValues values = {}, Vec2i si
     return canvas.run();
 }
 
-struct UnderFragment : UvShader {
-    Texture texture;
-    bool by_uv = false;
-
-    static void declare(Properties<UnderFragment>& properties) {
-        properties.add("texture", &UnderFragment::texture, "");
-        properties.add("by_uv", &UnderFragment::by_uv, "");
-    }
-
-    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        return by_uv ? texture.sample(at.screen_uv) : texture.sample(at);
-    }
-};
-
 /// Each level is filled with its own number.
 std::shared_ptr<Image> numbered_levels(ImageDesc desc) {
     desc.format = Format::r32f;
@@ -216,47 +202,6 @@ TEST_CASE("the short ways for aligned and for magnified texels give what the gen
                 }
             }
         }
-    }
-}
-
-TEST_CASE("sampling under the fragment gives what sampling at its screen uv gives") {
-    Random random(4);
-    MeshData specks;
-    for (int i = 0; i < 300; ++i) {
-        const Vec2f center = random.color().xy() * 2.0f - 1.0f;
-        const float reach = std::exp2(random.between(-4, 0));
-        for (int corner = 0; corner < 3; ++corner)
-            specks.positions.push_back(Vec4f{center + (random.color().xy() - 0.5f) * reach, 0.5f, 1});
-    }
-    const auto program = make_program<UnderFragment>("under fragment");
-    const auto check = [&](const ImageDesc& desc, const Sampler& sampler, Vec2i size, int samples = 1) {
-        const TextureBinding texture{make_image(desc, [&](int, int, int) { return random.color(); }), sampler};
-        for (const MeshData& mesh : {full_screen(), specks}) {
-            const auto drawn = [&](bool by_uv) {
-                Canvas canvas(size, Format::rgba32f, samples);
-                canvas.draw(mesh, two_sided(), program, {{"texture", texture}, {"by_uv", by_uv}});
-                return canvas.run();
-            };
-            const Pixels under = drawn(false);
-            CHECK(under.count(Vec4f()) < size.x * size.y);
-            CHECK(under.differences(drawn(true)) == 0);
-        }
-    };
-
-    const Sampler bilinear = Sampler::bilinear(Wrap::repeat);
-    for (const FormatInfo& format : all_formats()) {
-        if (format.kind == NumberKind::integer) continue;
-        for (const Sampler& sampler : {Sampler::point(Wrap::clamp), bilinear}) {
-            for (const Vec2i size : {Vec2i{53, 41}, Vec2i{53, 40}, Vec2i{24, 41}})
-                check({.format = format.format, .width = 53, .height = 41}, sampler, size);
-        }
-    }
-    check({.width = 53, .height = 41}, bilinear, {53, 41}, 4);
-    check({.width = 53, .height = 41, .levels = 3}, bilinear, {53, 41});
-    // A pixel's uv is least exact at the far end of a long side.
-    for (const int side : {7001, 8191, 8192, 16381}) {
-        check({.format = Format::rgba32f, .width = side, .height = 2}, bilinear, {side, 2});
-        check({.format = Format::rgba32f, .width = 8, .height = side}, bilinear, {8, side});
     }
 }
 

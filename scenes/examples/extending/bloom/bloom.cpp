@@ -15,7 +15,7 @@ struct Halve : FullScreenShader {
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         const auto tap = [&](float x, float y) {
-            return main_tex.sample(at.screen_uv + Vec2f{x, y} * main_tex.texel_size()).rgb();
+            return main_tex.sample(at, Vec2f{x, y} * main_tex.texel_size()).rgb();
         };
         Vec3 color = (4 * tap(0, 0) + tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) / 8;
         color = select(all(is_finite(color)), color, 0);  // One NaN would spread over the whole image.
@@ -34,9 +34,7 @@ struct Spread : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const auto tap = [&](float x, float y) {
-            return main_tex.sample(at.screen_uv + Vec2f{x, y} * main_tex.texel_size());
-        };
+        const auto tap = [&](float x, float y) { return main_tex.sample(at, Vec2f{x, y} * main_tex.texel_size()); };
         const Vec4 near = tap(-0.5f, -0.5f) + tap(0.5f, -0.5f) + tap(-0.5f, 0.5f) + tap(0.5f, 0.5f);
         return (2 * near + tap(-1, 0) + tap(1, 0) + tap(0, -1) + tap(0, 1)) * (weight / 12);
     }

@@ -16,9 +16,7 @@ struct Ink : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const auto beside = [&](Vec2f pixels) {
-            return depth_normals.sample(at.screen_uv + pixels * depth_normals.texel_size());
-        };
+        const auto beside = [&](Vec2f pixels) { return depth_normals.sample(at, pixels * depth_normals.texel_size()); };
         const Vec4 own = beside({0, 0});
         Float edge = 0;
         for (const Vec2f way : {Vec2f{1, 0}, Vec2f{0, 1}}) {
