@@ -85,8 +85,8 @@ TEST_CASE("sampling by the fragment equals sampling by its uv along a long side,
     // Up to the 1/512 of a texel at which the neighbour gets a weight.
     std::vector<Vec2f> along_x = {{0, 0}}, along_y = along_x;
     for (int step = -8; step <= 8; ++step) {
-        along_x.push_back({3 + static_cast<float>(step) / 4096, 0});
-        along_y.push_back({0, along_x.back().x});
+        along_x.emplace_back(3 + static_cast<float>(step) / 4096, 0);
+        along_y.emplace_back(0, along_x.back().x);
     }
     for (const int side : {1081, 3839, 5461, 16381}) {
         BothWays{{.format = Format::r32f, .width = side, .height = 2}}.check(along_x);
