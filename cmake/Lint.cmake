@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 file(READ build/compile_commands.json commands)
-string(REGEX REPLACE " (--param=|-mmove-max=|-mstore-max=|-Wno-psabi|-Wno-subobject|-Werror)[^ ]*" "" commands "${commands}")
+string(REGEX REPLACE " (--param=|-mmove-max=|-mstore-max=|-mmem(cpy|set)-strategy=|-Wno-psabi|-Wno-subobject|-Werror)[^ ]*" "" commands "${commands}")
 if(commands MATCHES "x86-64-v3")
     set(other_builds "|x86-64-v4[.]dir|baseline[.]dir")
 endif()
