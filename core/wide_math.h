@@ -181,18 +181,27 @@ requires(detail::component_count<Struct> < 0 && alignof(Struct) == alignof(Int))
     return std::bit_cast<Struct>(chosen);
 }
 
+// The next three are not TESSERA_INLINE: g++ would then leave large lambdas out of the shader that it flattens.
+
 /// `select(condition, compute(), otherwise)`, without the work if no lane needs it.
 /// `compute` must change nothing outside itself, since it may or may not run.
 template <class Value, class Compute>
-TESSERA_INLINE Value when(const Mask& condition, Compute compute, const Value& otherwise) {
+Value when(const Mask& condition, Compute compute, const Value& otherwise) {
     if (!native::any(condition)) return otherwise;
     return select(condition, Value(compute()), otherwise);
+}
+
+/// `select(condition, if_true(), if_false())`, without the work of a side that no lane takes. Neither function may
+/// change anything outside itself.
+template <class IfTrue, class IfFalse>
+auto either(const Mask& condition, IfTrue if_true, IfFalse if_false) {
+    return native::any(condition) ? when(!condition, if_false, if_true()) : if_false();
 }
 
 /// Repeats `state = body(state, i)` in each lane for as long as `keep_going(state, i)` holds there, at most `limit`
 /// times, and returns the state. Neither function may change anything outside itself.
 template <class State, class Condition, class Body>
-TESSERA_INLINE State loop(int limit, State state, Condition keep_going, Body body) {
+State loop(int limit, State state, Condition keep_going, Body body) {
     Mask running = true;
     for (int i = 0; i < limit; ++i) {
         running = running && keep_going(state, i);

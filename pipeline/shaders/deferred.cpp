@@ -9,14 +9,9 @@ namespace {
 /// Each pixel is lit by the model that its surface has in the forward path.
 struct BothModels {
     static Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& view) {
-        const auto by_blinn_phong = [&] {
-            return reflected_light<LightingModel::blinn_phong>(at.surface, color, light, view);
-        };
-        const auto by_metallic_roughness = [&] {
-            return reflected_light<LightingModel::metallic_roughness>(at.surface, color, light, view);
-        };
-        return when(at.is_metallic_roughness, by_metallic_roughness,
-                    when(!at.is_metallic_roughness, by_blinn_phong, Vec3()));
+        const auto by_blinn_phong = [&] { return blinn_phong(at.surface, light.to_light, view); };
+        const auto by_metallic_roughness = [&] { return metallic_roughness(at.surface, light.to_light, view); };
+        return either(at.is_metallic_roughness, by_metallic_roughness, by_blinn_phong) * color * light.attenuation;
     }
 };
 

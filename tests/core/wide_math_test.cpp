@@ -48,7 +48,7 @@ auto absolute(double bound) {
 auto relative(double bound) {
     return [=](double, double, double right) { return bound * std::abs(right); };
 }
-auto either(double bound) {
+auto absolute_or_relative(double bound) {
     return [=](double, double, double right) { return bound * std::max(1.0, std::abs(right)); };
 }
 
@@ -66,8 +66,8 @@ TEST_CASE("each function is within its stated error") {
     CHECK(worst_share({-80, 80}, WIDE(exp), std::exp,
                       [](double x, double, double right) { return 2e-7 * (1 + std::abs(x)) * right; }) < 1);
     for (const Range range : {Range{-149, 127, true}, Range{0.5f, 2}}) {
-        CHECK(worst_share(range, WIDE(log2), std::log2, either(2e-7)) < 1);
-        CHECK(worst_share(range, WIDE(log), std::log, either(3e-7)) < 1);
+        CHECK(worst_share(range, WIDE(log2), std::log2, absolute_or_relative(2e-7)) < 1);
+        CHECK(worst_share(range, WIDE(log), std::log, absolute_or_relative(3e-7)) < 1);
     }
     for (const Range range : {Range{-7, 7}, Range{-8192, 8192}}) {
         CHECK(worst_share(range, WIDE(sin), std::sin, absolute(2e-7)) < 1);
@@ -132,6 +132,26 @@ TEST_CASE("special arguments") {
     }
 }
 
+TEST_CASE("exp2 and log2 give a lane the same bits, whatever its neighbours hold") {
+    Random random(2);
+    std::vector<float> arguments{0,         -0.0f,           0x1p-126f, 0x1.fffffcp-127f,
+                                 0x1p-149f, 0x1.fffffep127f, infinity,  -infinity};
+    for (int eighths = 124 * 8; eighths < 154 * 8; ++eighths) {
+        for (const float step : {0.125f, -0.125f}) arguments.push_back(static_cast<float>(eighths) * step);
+    }
+    for (int i = 0; i < 2000; ++i) {
+        arguments.push_back(random.between(-160, 160));
+        arguments.push_back(std::exp2(random.between(-149, 127)));
+    }
+    const auto bits = [](const Float& result) { return std::isnan(one(result)) ? ~0U : one(as_uint(result)); };
+    for (const float x : arguments) {
+        // A lane at the end of the range takes the whole batch the longer way.
+        const Float beside_extreme = select(lane_index() == 12, -infinity, Float(x));
+        REQUIRE(bits(exp2(Float(x))) == bits(exp2(beside_extreme)));
+        REQUIRE(bits(log2(Float(x))) == bits(log2(beside_extreme)));
+    }
+}
+
 double half_value(uint32_t bits) {
     const int exponent = static_cast<int>(bits >> 10 & 31), mantissa = static_cast<int>(bits & 1023);
     return exponent == 0 ? std::ldexp(mantissa, -24) : std::ldexp(1024 + mantissa, exponent - 25);
@@ -171,6 +191,17 @@ TEST_CASE("lanes branch and loop by themselves") {
               lane_index() == 5, [] { return Int(9); }, Int(1)))[5] == 9);
     CHECK(lanes_of(when(
               lane_index() == 5, [] { return Int(9); }, Int(1)))[4] == 1);
+}
+
+TEST_CASE("either gives each lane its own side") {
+    const auto sides = [](int first_true) {
+        return either(
+            lane_index() >= first_true, [] { return lane_index() + 100; }, [] { return lane_index(); });
+    };
+    for (const int first_true : {0, 1, 8, 15, 16}) {
+        for (int lane = 0; lane < lane_count; ++lane)
+            CHECK(lanes_of(sides(first_true))[lane] == (lane >= first_true ? lane + 100 : lane));
+    }
 }
 
 TEST_CASE("derivatives are one for each quad") {
