@@ -45,6 +45,15 @@ void add_grid(MeshData& mesh, Vec2i segments, const std::function<SurfaceSample(
     const DefaultFloatEnvironment environment;
     const auto first = static_cast<uint32_t>(mesh.positions.size());
     const auto stride = static_cast<uint32_t>(segments.x + 1);
+    // Only for the first grid, since growing by just enough for each of many would take quadratic time.
+    if (first == 0 && segments.x > 0 && segments.y > 0) {
+        const size_t vertices = size_t{stride} * (segments.y + 1);
+        mesh.positions.values.reserve(3 * vertices);
+        mesh.normals.values.reserve(3 * vertices);
+        mesh.tangents.values.reserve(4 * vertices);
+        mesh.uvs.values.reserve(2 * vertices);
+        mesh.indices.reserve(6 * vertices);
+    }
     for (int row = 0; row <= segments.y; ++row) {
         for (int column = 0; column <= segments.x; ++column) {
             const Vec2f uv = Vec2f(Vec2i{column, row}) / Vec2f(segments);

@@ -5,6 +5,7 @@
 #include <tessera/pipeline/procedural.h>
 
 #include "core/lanes.h"
+#include "core/parallel.h"
 #include "pipeline/generators/built_in.h"
 #include "pipeline/generators/noise.h"
 
@@ -187,21 +188,37 @@ struct Terrain : Segmented<128, 1> {
     uint64_t least_bytes() const { return grid_bytes(segments, segments); }
 
     MeshData generate() const {
-        // A vertex and its four neighbours each take a lane.
-        const float step = 1.0f / static_cast<float>(segments);
-        const std::array<Vec2f, lane_count> taps{{{0, 0}, {step, 0}, {-step, 0}, {0, step}, {0, -step}}};
-        const Vec2 offsets{from_lanes<float>([&](int lane) { return taps[lane].x; }),
-                           from_lanes<float>([&](int lane) { return taps[lane].y; })};
         MeshData mesh;
-        add_grid(mesh, Vec2i(segments), [&](Vec2f uv) {
-            const auto heights = lanes_of(noise::tiling(offsets + uv, cells, octaves, seed));
-            const auto point = [&](int tap) {
-                return Vec3f{uv.x + taps[tap].x, heights[tap], uv.y + taps[tap].y} - 0.5f;
-            };
-            const Vec3f right = point(1) - point(2), down = point(3) - point(4);
-            return SurfaceSample{point(0), normalize(cross(down, right)), normalize(right)};
+        add_grid(mesh, Vec2i(segments), [](Vec2f) { return SurfaceSample{}; });
+        const size_t count = mesh.uvs.size();
+        parallel_for((count + lane_count - 1) / lane_count, [&](size_t batch, int) {
+            const size_t first = batch * lane_count;
+            raise(mesh, first, std::min(first + lane_count, count) - 1);
         });
         return mesh;
+    }
+
+private:
+    /// Places up to 16 vertices by their uvs. Normals and tangents come from the heights of the four neighbours.
+    void raise(MeshData& mesh, size_t first, size_t last) const {
+        const auto vertex = [&](int lane) { return std::min(first + lane, last); };
+        const Vec2 uv{from_lanes<float>([&](int lane) { return mesh.uvs[vertex(lane)].x; }),
+                      from_lanes<float>([&](int lane) { return mesh.uvs[vertex(lane)].y; })};
+        const auto point = [&](Vec2f offset) {
+            const Vec2 at = uv + offset;
+            return Vec3{at.x, noise::tiling(at, cells, octaves, seed), at.y} - 0.5f;
+        };
+        const float step = 1.0f / static_cast<float>(segments);
+        const Vec3 right = point({step, 0}) - point({-step, 0}), down = point({0, step}) - point({0, -step});
+        const auto store = [&](VertexStream& stream, const Vec3& value) {
+            for (int c = 0; c < 3; ++c) {
+                const auto lanes = lanes_of(value[c]);
+                for (size_t i = first; i <= last; ++i) stream.values[i * stream.components + c] = lanes[i - first];
+            }
+        };
+        store(mesh.positions, point({0, 0}));
+        store(mesh.normals, normalize(cross(down, right)));
+        store(mesh.tangents, normalize(right));
     }
 };
 

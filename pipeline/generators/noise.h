@@ -19,14 +19,14 @@ inline int select(bool condition, int a, int b) { return condition ? a : b; }
 
 /// Rounds of multiplying by an odd constant and folding the high bits down, as in MurmurHash3's finaliser.
 template <class Bits>
-Bits scramble(Bits bits) {
+TESSERA_INLINE Bits scramble(Bits bits) {
     bits = (bits ^ bits >> 16) * 0x85ebca6bU;
     bits = (bits ^ bits >> 13) * 0xc2b2ae35U;
     return bits ^ bits >> 16;
 }
 
 template <class Whole>
-auto hash(int seed, const Whole& a, const Whole& b) {
+TESSERA_INLINE auto hash(int seed, const Whole& a, const Whole& b) {
     constexpr uint32_t golden = 0x9e3779b9U;
     return scramble(scramble(as_uint(a) + scramble(as_uint(seed) + golden)) + as_uint(b));
 }

@@ -1,6 +1,8 @@
 // Cameras, transforms, sorting, culling and the final image.
 #include <cmath>
 
+#include <tessera/pipeline/procedural.h>
+
 #include "support/support.h"
 
 namespace tessera::test {
@@ -139,6 +141,20 @@ TEST_CASE("each built-in solid is one unit across, faces outwards and has its vo
         CHECK_MESSAGE(volume / solid.second == doctest::Approx(1).epsilon(0.006), std::string(solid.first));
         CHECK(worst_normal > 0.98);
         CHECK(Vec2f{mesh.bounds().low.x, mesh.bounds().high.z} == Vec2f{-0.5f, 0.5f});
+    }
+}
+
+TEST_CASE("a terrain's heights are its noise, and its normals stand on the slopes to its neighbours") {
+    const MeshData data = registry().mesh("terrain")({{"segments", 20}, {"cells", 3}, {"octaves", 2}, {"seed", 5}});
+    const auto point = [](Vec2f uv) { return Vec3f{uv.x, tiling_noise(uv, 3, 2, 5), uv.y} - 0.5f; };
+    REQUIRE(data.positions.size() == 441);
+    for (size_t i = 0; i < data.positions.size(); ++i) {
+        const Vec2f uv = data.uvs[i].xy(), step_right{0.05f, 0}, step_down{0, 0.05f};
+        const Vec3f right = point(uv + step_right) - point(uv - step_right);
+        const Vec3f down = point(uv + step_down) - point(uv - step_down);
+        REQUIRE(data.positions[i].xyz() == point(uv));
+        REQUIRE(data.normals[i].xyz() == normalize(cross(down, right)));
+        REQUIRE(data.tangents[i] == Vec4f{normalize(right), 1});
     }
 }
 
