@@ -18,6 +18,7 @@
 
 #include "core/float_environment.h"
 #include "core/task_shares.h"
+#include "core/thread_placement.h"
 
 namespace tessera {
 
@@ -99,9 +100,11 @@ void parallel_for(size_t count, const std::function<void(size_t, int)>& task, Ta
     };
 
     if (workers > 1) {
+        const ThreadPlacement placement;
         // Isolated, a task that waits for a loop of its own does not take up another long task meanwhile.
         const auto isolated = [&](int worker) {
             observe(&shares);
+            placement.settle();
             tbb::this_task_arena::isolate([&] { work(worker); });
             announce(&failure);
         };

@@ -61,7 +61,7 @@ function(tessera_add_suite name)
 endfunction()
 
 tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsics_test.cpp core/layers_test.cpp
-    core/task_shares_test.cpp)
+    core/task_shares_test.cpp core/thread_placement_test.cpp)
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR})
 tessera_add_suite(raster
     raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp raster/screen_sampling_test.cpp
