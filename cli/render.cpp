@@ -105,7 +105,7 @@ int render(const Engine& engine, const RenderArguments& arguments) {
         if (!arguments.frames.empty()) std::cout << "frame " << frame << '\n';
         print_statistics(finished.statistics);
     }
-    write_finished();
+    run_together(write_finished, [&] { renderer = Renderer(); });  // Freeing the targets takes a while too.
     return exit_success;
 }
 
