@@ -1,5 +1,6 @@
 // Rows of an image as floats, through the same codec that shaders and targets use.
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/core.h>
 
@@ -21,6 +22,10 @@ void check_row(const Plane& plane, int y, size_t length) {
 // Rows are padded to 16 pixels, so a run of 16 is a block whose second half follows its first.
 void decode_row(const Plane& plane, Format format, int y, std::span<Vec4f> row) {
     check_row(plane, y, row.size());
+    if (format == Format::rgba32f) {
+        std::memcpy(row.data(), plane.at(0, y), row.size_bytes());
+        return;
+    }
     const DefaultFloatEnvironment environment;
     with_format(format, [&]<Format format_, int bytes>() {
         std::array<Vec4f, lane_count> run;

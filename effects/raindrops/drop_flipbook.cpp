@@ -36,15 +36,15 @@ std::vector<Bead> beads_at(float life) {
 Vec4 normal_and_water(const std::vector<Bead>& beads, const Vec2& point, float texel, float life) {
     // The nearest bead's normal goes on past its edge, so that filtering does not flatten the rim.
     Float least_gap = 1;
-    Vec2 lean;
+    Vec2 from_nearest;
     for (const Bead& bead : beads) {
         Vec2 offset = (point - bead.center) / bead.radius;
         offset.y = select(offset.y < 0, offset.y / (1 + bead.tail), offset.y);
-        const Float reach = length(offset), gap = (reach - 1) * bead.radius;
-        lean = when(
-            gap < least_gap, [&] { return offset / max(reach, 1.0f) * 0.98f; }, lean);
+        const Float gap = (length(offset) - 1) * bead.radius;
+        from_nearest = select(gap < least_gap, offset, from_nearest);
         least_gap = min(gap, least_gap);
     }
+    const Vec2 lean = from_nearest / max(length(from_nearest), 1.0f) * 0.98f;
     const Float water =
         (1 - smoothstep(-1.5f * texel, 0.5f * texel, least_gap)) * (1 - host::smoothstep(0.8f, 1, life));
     return {Vec3{lean.x, -lean.y, sqrt(1 - dot(lean, lean))} * 0.5f + 0.5f, water};

@@ -19,14 +19,14 @@ inline int select(bool condition, int a, int b) { return condition ? a : b; }
 
 /// Rounds of multiplying by an odd constant and folding the high bits down, as in MurmurHash3's finaliser.
 template <class Bits>
-TESSERA_INLINE Bits scramble(Bits bits) {
+Bits scramble(Bits bits) {
     bits = (bits ^ bits >> 16) * 0x85ebca6bU;
     bits = (bits ^ bits >> 13) * 0xc2b2ae35U;
     return bits ^ bits >> 16;
 }
 
 template <class Whole>
-TESSERA_INLINE auto hash(int seed, const Whole& a, const Whole& b) {
+auto hash(int seed, const Whole& a, const Whole& b) {
     constexpr uint32_t golden = 0x9e3779b9U;
     return scramble(scramble(as_uint(a) + scramble(as_uint(seed) + golden)) + as_uint(b));
 }
@@ -53,7 +53,7 @@ struct CellAxis {
 
 /// Gradient noise (Perlin, 2002), in about -0.7..0.7.
 template <class Number>
-TESSERA_INLINE Number one_octave(const Vector<Number, 2>& uv, int cells, int seed) {
+Number one_octave(const Vector<Number, 2>& uv, int cells, int seed) {
     const CellAxis<Number> x(uv.x, cells), y(uv.y, cells);
     const auto from_corner = [&](int right, int down) {
         const auto bits = hash(seed, x.corners[right], y.corners[down]);
