@@ -37,6 +37,8 @@ size_t lay_out(const ImageDesc& desc, std::array<Image::Level, max_mip_levels>& 
     return pixels;
 }
 
+bool has_split_flags(const ImageDesc& desc) { return desc.samples > 1 && !is_depth(desc.format); }
+
 Plane plane_in(std::byte* memory, int pixel_bytes, const Image::Level& level, int first_slice) {
     const ptrdiff_t slice_bytes = ptrdiff_t{level.layer_stride} * pixel_bytes;
     return {.pixels = memory + ptrdiff_t{level.offset} * pixel_bytes + first_slice * slice_bytes,
@@ -85,7 +87,9 @@ void ImageDesc::validate() const {
 size_t ImageDesc::bytes() const {
     validate();
     std::array<Image::Level, max_mip_levels> layout{};
-    return lay_out(*this, layout) * (info(format).bytes + (has_stencil(format) ? 1 : 0));
+    const size_t samples_in_all = lay_out(*this, layout);
+    const size_t flags = has_split_flags(*this) ? layout[0].layer_stride / (8 * 2) : 0;
+    return samples_in_all * (info(format).bytes + (has_stencil(format) ? 1 : 0)) + flags;
 }
 
 Image::Image(const ImageDesc& desc) : desc_(desc) {
@@ -104,6 +108,7 @@ Image::Image(const ImageDesc& desc) : desc_(desc) {
     pixels_ = static_cast<std::byte*>(std::align(alignment, mapped, start, space));
     if (alignment == huge_page) madvise(pixels_, mapped, MADV_HUGEPAGE);
     if (has_stencil(desc.format)) stencil_ = pixels_ + pixel_bytes;
+    if (has_split_flags(desc)) split_flags_ = pixels_ + pixel_bytes;
 }
 
 void Image::Free::operator()(void* memory) const { std::free(memory); }
@@ -119,7 +124,10 @@ void Image::check(Subresource part) const {
 
 Plane Image::plane(Subresource part) const {
     check(part);
-    return plane_in(pixels_, info(desc_.format).bytes, level(part.level), part.layer * desc_.samples);
+    Plane plane = plane_in(pixels_, info(desc_.format).bytes, level(part.level), part.layer * desc_.samples);
+    plane.split_flags = split_flags_;
+    plane.split_pitch = level(0).row_stride / 8;
+    return plane;
 }
 
 void Image::copy_to(std::span<std::byte> memory, Subresource part) const {

@@ -57,9 +57,22 @@ struct Plane {
     int pixel_bytes = 0;
     int width = 0;
     int height = 0;
+    /// Only for multisampled colour: a byte for each block of 8x2 pixels. While it is zero the block is joined: its
+    /// samples are all alike, and only the first is stored.
+    std::byte* split_flags = nullptr;
+    ptrdiff_t split_pitch = 0;  ///< Bytes from a row of blocks to the next.
 
+    /// The memory of a sample, which in a joined block only the first uses.
     std::byte* at(ptrdiff_t x, ptrdiff_t y, ptrdiff_t sample = 0) const {
         return pixels + sample * sample_stride + y * pitch + x * pixel_bytes;
+    }
+    /// Where to read a sample's value, joined or not.
+    const std::byte* value_at(ptrdiff_t x, ptrdiff_t y, ptrdiff_t sample) const {
+        return at(x, y, is_joined(x, y) ? 0 : sample);
+    }
+    std::byte* split_flag(ptrdiff_t x, ptrdiff_t y) const { return split_flags + (y >> 1) * split_pitch + (x >> 3); }
+    bool is_joined(ptrdiff_t x, ptrdiff_t y) const {
+        return split_flags != nullptr && *split_flag(x, y) == std::byte{0};
     }
 };
 
@@ -93,7 +106,7 @@ public:
 
     /// A row as a shader would read it: sRGB is decoded, and depth is in red. `row` holds the level's width.
     void read_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
-    /// Stores a row as a shader's output is stored.
+    /// Stores a row as a shader's output is stored, in every sample.
     void write_row(int y, std::span<const Vec4f> row, Subresource part = {});
     /// A row's stored values, unconverted, as they go into a file: sRGB stays encoded, and depth is grey.
     void read_stored_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
@@ -108,6 +121,7 @@ private:
     std::unique_ptr<void, Free> memory_;
     std::byte* pixels_ = nullptr;
     std::byte* stencil_ = nullptr;
+    std::byte* split_flags_ = nullptr;
 };
 
 }  // namespace tessera

@@ -56,7 +56,9 @@ void Image::write_row(int y, std::span<const Vec4f> row, Subresource part) {
         for (int x = 0; x < target.width; x += lane_count) {
             Vec4 color = gather_four([&](int lane) { return &row[std::min(x + lane, target.width - 1)]; });
             if (format_ == Format::r32ui) color.x = reinterpret<Float>(max(to_int(color.x), 0));
-            store_block<bytes>(target.at(x, y), ptrdiff_t{8} * bytes, encode(format_, color));
+            const PixelWords words = encode(format_, color);
+            for (int sample = 0; sample < desc_.samples; ++sample)
+                store_block<bytes>(target.at(x, y, sample), ptrdiff_t{8} * bytes, words);
         }
     });
 }

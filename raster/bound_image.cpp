@@ -25,6 +25,13 @@ void sample_only_color(const ImageView& view, const SampleRequest& request, void
     *static_cast<Vec4*>(color) = image.only_color;
 }
 
+/// The sample whose memory holds the value of the one that is asked for.
+Int stored_sample(const Plane& plane, const Int& x, const Int& y, const Int& sample, const Mask& inside) {
+    if (plane.split_flags == nullptr) return sample;
+    const Int block = (y >> 1) * static_cast<int>(plane.split_pitch) + (x >> 3);
+    return select(load_texels<1>(plane.split_flags, select(inside, block, 0))[0] != 0, sample, 0);
+}
+
 [[gnu::flatten, gnu::noinline]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
                                                   void* result) {
     const BoundImage& image = BoundImage::of(view);
@@ -35,7 +42,8 @@ void sample_only_color(const ImageView& view, const SampleRequest& request, void
 
     const LevelLayout level = LevelLayout::of(image, multisampled ? Int(0) : select(exists, choice, 0));
     const Mask inside = exists && (x | y | layer) >= 0 && x < level.width && y < level.height && layer < level.layers;
-    const Int slice = layer + (multisampled ? choice : Int(image.first_layer));
+    const Int slice =
+        layer + (multisampled ? stored_sample(image.first_plane, x, y, choice, inside) : Int(image.first_layer));
     const Int index = select(inside, level.offset + slice * level.layer_stride + y * level.row_stride + x, 0);
     image.read_texels(image.pixels, &index, result);
     Vec4& color = *static_cast<Vec4*>(result);

@@ -30,6 +30,11 @@ public:
         return static_cast<uint16_t>(two | two >> 16);
     }
     bool empty() const { return (low_ | high_) == 0; }
+    /// Whether each pixel has all of its first `samples` samples or none.
+    bool has_whole_pixels(int samples) const {
+        const uint64_t whole = of_pixels(sample(0)).low_;
+        return samples == 2 ? sample(1) == sample(0) : low_ == whole && (samples == 4 || high_ == whole);
+    }
 
     /// One of the four 2x2 quads, moved to the block's left end.
     Coverage quad(int index) const { return Coverage(low_ >> 2 * index, high_ >> 2 * index) & of_pixels(0x0303); }

@@ -2,6 +2,7 @@
 
 #include "core/pixel_codec.h"
 #include "raster/blend.h"
+#include "raster/split_blocks.h"
 #include "raster/watch.h"
 
 namespace tessera {
@@ -61,12 +62,26 @@ private:
     ptrdiff_t pitch_;
 };
 
+/// How many samples a batch must write: one if its block can stay joined, and otherwise all, once it has been split.
+template <int Bytes>
+TESSERA_INLINE int prepare_samples(const Output& output, const Batch& batch) {
+    const Plane& plane = *output.plane;
+    if (output.samples == 1) return 1;
+    if (is_clear_of_edges(batch, output.samples) && plane.is_joined(batch.x[0], batch.y[0])) return 1;
+    for (int quad = 0; quad < (batch.is_block() ? 1 : Batch::quads); ++quad)
+        split_block<Bytes>(plane, output.samples, batch.x[quad], batch.y[quad]);
+    return output.samples;
+}
+
 /// For a draw that does not read the target.
 template <Format format, int Bytes>
 [[gnu::flatten]] void replace(const Output& output, const Batch& batch, const Float* rgba) {
     const PixelWords words = encode(format, {rgba[0], rgba[1], rgba[2], rgba[3]});
-    if (output.samples == 1) return BatchPixels<Bytes>(*output.plane, batch, 0).store(words, batch.coverage.sample(0));
-    for (int sample = 0; sample < output.samples; ++sample) {
+    if (output.samples > 1 && batch.coverage.sample(0) == all_lanes && is_clear_of_edges(batch, output.samples))
+        join_block(*output.plane, batch.x[0], batch.y[0]);
+    const int samples = prepare_samples<Bytes>(output, batch);
+    if (samples == 1) return BatchPixels<Bytes>(*output.plane, batch, 0).store(words, batch.coverage.sample(0));
+    for (int sample = 0; sample < samples; ++sample) {
         const LaneBits lanes = batch.coverage.sample(sample);
         if (lanes != 0) BatchPixels<Bytes>(*output.plane, batch, sample).store(words, lanes);
     }
@@ -98,19 +113,20 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
 
 template <Format format, int Bytes, bool Over>
 [[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
-    if (Over && output.samples == 1 && batch.is_block() && batch.coverage.sample(0) == all_lanes) {
+    const int samples = prepare_samples<Bytes>(output, batch);
+    if (Over && samples == 1 && batch.is_block() && batch.coverage.sample(0) == all_lanes) {
         const ptrdiff_t pitch = output.plane->pitch;
         std::byte* block = output.plane->pixels + batch.y[0] * pitch + ptrdiff_t{batch.x[0]} * Bytes;
         return store_block<Bytes>(block, pitch,
                                   combined<format, Bytes, Over>(output, rgba, load_block<Bytes>(block, pitch)));
     }
-    for (int sample = 0; sample < output.samples;) {
+    for (int sample = 0; sample < samples;) {
         const auto pixels = [&] { return BatchPixels<Bytes>(*output.plane, batch, sample); };
         const PixelWords stored = pixels().load(), words = combined<format, Bytes, Over>(output, rgba, stored);
         // Away from edges a pixel's samples are all alike, and one result serves them all.
         do {
             pixels().store(words, batch.coverage.sample(sample));
-        } while (++sample < output.samples && same_pixels<Bytes>(pixels().load(), stored));
+        } while (++sample < samples && same_pixels<Bytes>(pixels().load(), stored));
     }
 }
 

@@ -7,6 +7,11 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
+/// Whether the batch is a block of a multisampled target that treats all the samples of a pixel alike.
+TESSERA_INLINE bool is_clear_of_edges(const Batch& batch, int samples) {
+    return batch.is_block() && batch.coverage.has_whole_pixels(samples);
+}
+
 /// Takes a draw's shaded colours to its targets: blending, write masks and the store.
 class OutputMerger {
 public:
@@ -17,13 +22,15 @@ public:
         for (int i = 0; i < count_; ++i) outputs_[i].merge(outputs_[i], batch, outputs + outputs_[i].offset);
     }
 
-    /// Fetches the samples under the batch's first quad, and so under all of a block.
+    /// Fetches the samples under the batch's first quad, and so under all of a block. Away from edges there is
+    /// usually only one.
     TESSERA_INLINE void prefetch(const Batch& batch) const {
         for (const Output& output : std::span(outputs_).first(count_)) {
             for (int sample = 0; sample < output.samples; ++sample) {
                 const std::byte* block = output.plane->at(batch.x[0], batch.y[0], sample);
                 __builtin_prefetch(block);
                 __builtin_prefetch(block + output.plane->pitch);
+                if (is_clear_of_edges(batch, output.samples)) break;
             }
         }
     }

@@ -7,6 +7,7 @@
 #include "raster/geometry_stage.h"
 #include "raster/interpolation.h"
 #include "raster/rasterizer.h"
+#include "raster/split_blocks.h"
 #include "raster/transfer.h"
 
 namespace tessera {
@@ -17,6 +18,7 @@ class PixelKeeper {
 public:
     PixelKeeper(const Framebuffer& framebuffer, Vec2i pixel) {
         const auto keep = [&](const Plane& plane) {
+            split_blocks(plane, framebuffer.samples, {pixel.x, pixel.y, 1, 1});
             for (int sample = 0; plane.pixels != nullptr && sample < framebuffer.samples; ++sample) {
                 std::byte* place = plane.at(pixel.x, pixel.y, sample);
                 kept_.emplace_back(place, std::vector(place, place + plane.pixel_bytes));

@@ -2,21 +2,36 @@
 
 #include "core/parallel.h"
 #include "core/pixel_codec.h"
+#include "raster/split_blocks.h"
 
 namespace tessera {
 namespace {
 
+/// One sample of a run of pixels along a row, which for a later sample is read block by block.
+void read_run(const Plane& source, int x, int y, int sample, int width, std::byte* into) {
+    const bool is_contiguous = sample == 0 || source.split_flags == nullptr;
+    for (const int end = x + width; x < end;) {
+        const int next = is_contiguous ? end : std::min(end, (x & -block_width) + block_width);
+        into = std::copy_n(source.value_at(x, y, sample), (next - x) * source.pixel_bytes, into);
+        x = next;
+    }
+}
+
 uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destination, Vec2i corner, int samples) {
-    const size_t row_bytes = static_cast<size_t>(rect.width) * source.pixel_bytes;
-    parallel_bands(1, rect.height, [&](int, int top, int bottom) {
+    // The bands are laid over the destination's blocks, so that no two threads split the same one.
+    const Rect written{corner.x, corner.y, rect.width, rect.height};
+    const int first_row = corner.y & -block_height;
+    parallel_bands(1, written.bottom() - first_row, [&](int, int top, int bottom) {
+        const Rect band = intersection(written, {corner.x, first_row + top, rect.width, bottom - top});
+        if (band.empty()) return;
+        split_blocks(destination, samples, band);
         for (int sample = 0; sample < samples; ++sample) {
-            for (int y = top; y < bottom; ++y) {
-                std::memcpy(destination.at(corner.x, corner.y + y, sample), source.at(rect.x, rect.y + y, sample),
-                            row_bytes);
-            }
+            for (int y = band.y; y < band.bottom(); ++y)
+                read_run(source, rect.x, rect.y + y - corner.y, sample, rect.width,
+                         destination.at(corner.x, y, sample));
         }
     });
-    return row_bytes * rect.height * samples;
+    return static_cast<uint64_t>(rect.width) * rect.height * samples * source.pixel_bytes;
 }
 
 /// Sums in pairs, so that the mean of equal samples is exactly their value.
@@ -44,6 +59,7 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
         return load_block<Bytes>(block, source.pitch);
     };
     const PixelWords first = load(0);
+    if (source.is_joined(x, y)) return first;
     Mask differs = false;
     for (int sample = 1; sample < samples; ++sample) {
         const PixelWords other = load(sample);
@@ -67,10 +83,11 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
 void Fill::apply(const Rect& tile) const {
     const Rect part = intersection(rect, tile);
     if (part.empty()) return;
+    const int stored_samples = join_blocks(plane, part) ? 1 : samples;
     with_pixel_bytes(plane.pixel_bytes, [&]<int Bytes>() {
         using Pixel = std::conditional_t<Bytes <= 4, SmallPixel<Bytes>, std::array<uint64_t, (Bytes + 7) / 8>>;
         const auto value = read<Pixel>(pixel.data());
-        for (int sample = 0; sample < samples; ++sample) {
+        for (int sample = 0; sample < stored_samples; ++sample) {
             for (int y = part.y; y < part.bottom(); ++y) {
                 std::fill_n(reinterpret_cast<Pixel*>(plane.at(part.x, y, sample)), part.width, value);
             }

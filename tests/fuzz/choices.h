@@ -99,15 +99,4 @@ inline std::shared_ptr<const Program> built_in(const std::string& shader) {
     return registry.shader(shader)->passes[0].program;
 }
 
-/// The stored bytes of level 0, in every sample.
-inline std::vector<std::byte> bytes_of(const Image& image) {
-    const Plane plane = image.plane({});
-    std::vector<std::byte> bytes;
-    for (int row = 0; row < plane.height * image.desc().samples; ++row) {
-        const std::byte* first = plane.at(0, row % plane.height, row / plane.height);
-        bytes.insert(bytes.end(), first, first + ptrdiff_t{plane.width} * plane.pixel_bytes);
-    }
-    return bytes;
-}
-
 }  // namespace tessera::fuzz

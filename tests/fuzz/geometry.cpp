@@ -1,5 +1,6 @@
 // Clipping, set-up and coverage: whatever the vertices are, neither the tile size nor the shading path changes a bit.
 #include "fuzz/choices.h"
+#include "support/stored_bytes.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(readability-identifier-naming)
     using namespace tessera;
@@ -30,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NO
     }
     const auto drawn_with = [&](const DeviceOptions& options) {
         Device(options).run(list);
-        return std::pair{fuzz::bytes_of(*color), fuzz::bytes_of(*depth)};
+        return std::pair{test::bytes_of(*color), test::bytes_of(*depth)};
     };
     if (drawn_with({.tile_size = 32}) != drawn_with({.tile_size = 128, .visibility_first = false})) std::abort();
     return 0;

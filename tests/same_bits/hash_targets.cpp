@@ -13,6 +13,8 @@
 #include <tessera/pipeline/renderer.h>
 #include <tessera/scenes/scene_file.h>
 
+#include "support/stored_bytes.h"
+
 namespace tessera {
 namespace {
 
@@ -34,9 +36,11 @@ void flush_denormals() {
 }
 
 uint64_t hash_of(const Plane& plane, int samples, uint64_t hash) {
+    std::vector<std::byte> bytes;
     for (int row = 0; row < samples * plane.height; ++row) {
-        hash = XXH3_64bits_withSeed(plane.at(0, row % plane.height, row / plane.height),
-                                    static_cast<size_t>(plane.width) * plane.pixel_bytes, hash);
+        bytes.clear();
+        test::append_row(plane, row % plane.height, row / plane.height, bytes);
+        hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash);
     }
     return hash;
 }
