@@ -231,7 +231,11 @@ std::optional<Value> FrameResources::global(const std::string& name) const {
 
 Value FrameResources::resolved(const PropertyInfo& property, const Value& value) {
     const auto* name = std::get_if<std::string>(&value);
-    if (name != nullptr && property.type == PropertyType::output_image) to_write(*name);
+    if (name != nullptr && property.type == PropertyType::output_image) {
+        to_write(*name);
+        if (image(*name).desc().samples > 1)
+            throw Error(fmt::format(R"("{}" is multisampled, so only a draw can write it)", *name));
+    }
     if (name != nullptr && is_image(property.type)) return to_sample(*name);
     if (name != nullptr && is_resource(property.type)) {
         const auto found = globals_.find(*name);

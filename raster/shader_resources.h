@@ -138,6 +138,7 @@ using TextureArray = BasicTexture<PropertyType::texture_array, 3>;
 using Texture3D = BasicTexture<PropertyType::texture_3d, 3>;
 
 /// An image that a compute kernel writes. Each invocation owns the pixel at its id's x and y, so none can race.
+/// It cannot be multisampled.
 class OutputImage {
 public:
     static constexpr PropertyType property_type = PropertyType::output_image;

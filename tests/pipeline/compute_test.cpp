@@ -39,11 +39,12 @@ struct Dots {
     static Vec4 fragment(const Fragment& /*at*/, const Varyings& /*in*/) { return Vec4(1); }
 };
 
-Pixels run_kernel(const std::string& commands) {
+Pixels run_kernel(const std::string& commands, int samples = 1) {
     Registry extended;
     extended.add(make_shader(make_program<Prepare>("prepare"), ""));
     extended.add(make_shader(make_program<Dots>("dots"), ""));
-    return render(parse_scene(R"({"size": [10, 10], "targets": {"out": {"format": "rgba32f"}}, "output": "out",
+    return render(parse_scene(R"({"size": [10, 10], "targets": {"out": {"format": "rgba32f", "samples": )" +
+                                  std::to_string(samples) + R"(}}, "output": "out",
         "buffers": {"counts": {"bytes": 20}, "some": {"floats": [3, 7]}},
         "commands": [{"op": "set_render_target", "colors": ["out"]},)" +
                                   commands + "]}",
@@ -66,6 +67,10 @@ TEST_CASE("a procedural draw reads a global buffer, and zeros past its end") {
         {"op": "draw_procedural", "material": {"shader": "dots"}, "topology": "points", "vertex_count": 3, "instance_count": 2})");
     CHECK(dots.worst(
               [&](int x, int y) { return dots(x, y).x - (y < 2 && (x == 0 || x == 3 || x == 7) ? 1.0 : 0.0); }) == 0);
+}
+
+TEST_CASE("a kernel cannot write a multisampled target") {
+    CHECK_ERROR(run_kernel(dispatch, 4), "/commands/1", R"("out" is multisampled)");
 }
 
 TEST_CASE("kernels and draws are not mixed up") {
