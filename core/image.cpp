@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <limits>
 #include <new>
+#include <utility>
 
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -37,7 +38,12 @@ size_t lay_out(const ImageDesc& desc, std::array<Image::Level, max_mip_levels>& 
     return pixels;
 }
 
-bool has_split_flags(const ImageDesc& desc) { return desc.samples > 1 && !is_depth(desc.format); }
+/// Multisampled colour starts with a cache line for `Plane::packed_pixels`, and then its `Plane::blocks`.
+size_t block_table_bytes(const ImageDesc& desc, const Image::Level& level) {
+    if (desc.samples == 1 || is_depth(desc.format)) return 0;
+    constexpr int blocks_per_line = cache_line / sizeof(Plane::Block);
+    return cache_line + round_up(level.layer_stride / (8 * 2), blocks_per_line) * sizeof(Plane::Block);
+}
 
 Plane plane_in(std::byte* memory, int pixel_bytes, const Image::Level& level, int first_slice) {
     const ptrdiff_t slice_bytes = ptrdiff_t{level.layer_stride} * pixel_bytes;
@@ -88,8 +94,7 @@ size_t ImageDesc::bytes() const {
     validate();
     std::array<Image::Level, max_mip_levels> layout{};
     const size_t samples_in_all = lay_out(*this, layout);
-    const size_t flags = has_split_flags(*this) ? layout[0].layer_stride / (8 * 2) : 0;
-    return samples_in_all * (info(format).bytes + (has_stencil(format) ? 1 : 0)) + flags;
+    return block_table_bytes(*this, layout[0]) + samples_in_all * (info(format).bytes + (has_stencil(format) ? 1 : 0));
 }
 
 Image::Image(const ImageDesc& desc) : desc_(desc) {
@@ -108,7 +113,8 @@ Image::Image(const ImageDesc& desc) : desc_(desc) {
     pixels_ = static_cast<std::byte*>(std::align(alignment, mapped, start, space));
     if (alignment == huge_page) madvise(pixels_, mapped, MADV_HUGEPAGE);
     if (has_stencil(desc.format)) stencil_ = pixels_ + pixel_bytes;
-    if (has_split_flags(desc)) split_flags_ = pixels_ + pixel_bytes;
+    if (const size_t table_bytes = block_table_bytes(desc, levels_[0]); table_bytes > 0)
+        block_table_ = std::exchange(pixels_, pixels_ + table_bytes);
 }
 
 void Image::Free::operator()(void* memory) const { std::free(memory); }
@@ -125,8 +131,10 @@ void Image::check(Subresource part) const {
 Plane Image::plane(Subresource part) const {
     check(part);
     Plane plane = plane_in(pixels_, info(desc_.format).bytes, level(part.level), part.layer * desc_.samples);
-    plane.split_flags = split_flags_;
-    plane.split_pitch = level(0).row_stride / 8;
+    if (block_table_ == nullptr) return plane;
+    plane.packed_pixels = reinterpret_cast<uint32_t*>(block_table_);
+    plane.blocks = reinterpret_cast<Plane::Block*>(block_table_ + cache_line);
+    plane.blocks_per_row = level(0).row_stride / 8;
     return plane;
 }
 

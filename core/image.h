@@ -50,30 +50,36 @@ struct Subresource {
 
 /// Rows of pixels in memory, top row first. Rows are padded to a multiple of 16 pixels, and there is an even number of
 /// them, so that a block of 8x2 pixels can always be read and written whole.
+///
+/// Multisampled colour keeps only its first sample in rows. While a block is joined, that stands for all. A split
+/// block's later samples lie packed behind the rows, one block of pixels after another.
 struct Plane {
+    /// What such a plane knows of a block.
+    struct Block {
+        uint32_t is_split : 1;
+        uint32_t later_samples : 31;  ///< Their place, in pixels from `pixels`. It is 0 until the first split.
+    };
+
     std::byte* pixels = nullptr;
     ptrdiff_t pitch = 0;          ///< Bytes from a row to the next.
-    ptrdiff_t sample_stride = 0;  ///< Bytes from a sample's rows to the next sample's.
+    ptrdiff_t sample_stride = 0;  ///< Bytes in one sample's rows.
     int pixel_bytes = 0;
     int width = 0;
     int height = 0;
-    /// Only for multisampled colour: a byte for each block of 8x2 pixels. While it is zero the block is joined: its
-    /// samples are all alike, and only the first is stored.
-    std::byte* split_flags = nullptr;
-    ptrdiff_t split_pitch = 0;  ///< Bytes from a row of blocks to the next.
+    Block* blocks = nullptr;  ///< Only for multisampled colour, as are the next two.
+    ptrdiff_t blocks_per_row = 0;
+    uint32_t* packed_pixels = nullptr;  ///< How many lie behind the rows so far.
 
-    /// The memory of a sample, which in a joined block only the first uses.
+    /// The memory of a sample. The samples of a joined block share theirs.
     std::byte* at(ptrdiff_t x, ptrdiff_t y, ptrdiff_t sample = 0) const {
-        return pixels + sample * sample_stride + y * pitch + x * pixel_bytes;
+        if (!is_packed(sample)) return pixels + sample * sample_stride + y * pitch + x * pixel_bytes;
+        if (is_joined(x, y)) return pixels + y * pitch + x * pixel_bytes;
+        return pixels + (block(x, y).later_samples + (sample - 1) * 16 + (y & 1) * 8 + (x & 7)) * pixel_bytes;
     }
-    /// Where to read a sample's value, joined or not.
-    const std::byte* value_at(ptrdiff_t x, ptrdiff_t y, ptrdiff_t sample) const {
-        return at(x, y, is_joined(x, y) ? 0 : sample);
-    }
-    std::byte* split_flag(ptrdiff_t x, ptrdiff_t y) const { return split_flags + (y >> 1) * split_pitch + (x >> 3); }
-    bool is_joined(ptrdiff_t x, ptrdiff_t y) const {
-        return split_flags != nullptr && *split_flag(x, y) == std::byte{0};
-    }
+    /// Whether a sample's pixels follow each other only as far as the end of their block.
+    bool is_packed(ptrdiff_t sample) const { return sample > 0 && blocks != nullptr; }
+    Block& block(ptrdiff_t x, ptrdiff_t y) const { return blocks[(y >> 1) * blocks_per_row + (x >> 3)]; }
+    bool is_joined(ptrdiff_t x, ptrdiff_t y) const { return blocks != nullptr && block(x, y).is_split == 0; }
 };
 
 /// Pixels in memory: a texture, a render target, or the contents of a file. It starts as zeros.
@@ -121,7 +127,7 @@ private:
     std::unique_ptr<void, Free> memory_;
     std::byte* pixels_ = nullptr;
     std::byte* stencil_ = nullptr;
-    std::byte* split_flags_ = nullptr;
+    std::byte* block_table_ = nullptr;
 };
 
 }  // namespace tessera

@@ -57,8 +57,10 @@ void Image::write_row(int y, std::span<const Vec4f> row, Subresource part) {
             Vec4 color = gather_four([&](int lane) { return &row[std::min(x + lane, target.width - 1)]; });
             if (format_ == Format::r32ui) color.x = reinterpret<Float>(max(to_int(color.x), 0));
             const PixelWords words = encode(format_, color);
-            for (int sample = 0; sample < desc_.samples; ++sample)
-                store_block<bytes>(target.at(x, y, sample), ptrdiff_t{8} * bytes, words);
+            for (int sample = 0; sample < desc_.samples; ++sample) {
+                std::byte* left = target.at(x, y, sample);
+                store_block<bytes>(left, target.at(x + 8, y, sample) - left, words);
+            }
         }
     });
 }

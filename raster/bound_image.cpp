@@ -25,11 +25,13 @@ void sample_only_color(const ImageView& view, const SampleRequest& request, void
     *static_cast<Vec4*>(color) = image.only_color;
 }
 
-/// The sample whose memory holds the value of the one that is asked for.
-Int stored_sample(const Plane& plane, const Int& x, const Int& y, const Int& sample, const Mask& inside) {
-    if (plane.split_flags == nullptr) return sample;
-    const Int block = (y >> 1) * static_cast<int>(plane.split_pitch) + (x >> 3);
-    return select(load_texels<1>(plane.split_flags, select(inside, block, 0))[0] != 0, sample, 0);
+/// Where the samples of a multisampled image lie, in texels from its first.
+Int sample_indices(const Plane& plane, const Int& x, const Int& y, const Int& sample) {
+    const auto xs = lanes_of(x), ys = lanes_of(y), samples = lanes_of(sample);
+    const int shift = std::countr_zero(static_cast<unsigned>(plane.pixel_bytes));
+    return from_lanes<int32_t>([&](int lane) {
+        return static_cast<int32_t>((plane.at(xs[lane], ys[lane], samples[lane]) - plane.pixels) >> shift);
+    });
 }
 
 [[gnu::flatten, gnu::noinline]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
@@ -42,9 +44,11 @@ Int stored_sample(const Plane& plane, const Int& x, const Int& y, const Int& sam
 
     const LevelLayout level = LevelLayout::of(image, multisampled ? Int(0) : select(exists, choice, 0));
     const Mask inside = exists && (x | y | layer) >= 0 && x < level.width && y < level.height && layer < level.layers;
-    const Int slice =
-        layer + (multisampled ? stored_sample(image.first_plane, x, y, choice, inside) : Int(image.first_layer));
-    const Int index = select(inside, level.offset + slice * level.layer_stride + y * level.row_stride + x, 0);
+    const auto if_inside = [&](const Int& number) { return select(inside, number, 0); };
+    const Int index =
+        multisampled
+            ? sample_indices(image.first_plane, if_inside(x), if_inside(y), if_inside(choice))
+            : if_inside(level.offset + (layer + image.first_layer) * level.layer_stride + y * level.row_stride + x);
     image.read_texels(image.pixels, &index, result);
     Vec4& color = *static_cast<Vec4*>(result);
     if (!all(inside)) color = select(inside, color, 0);

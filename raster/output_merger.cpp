@@ -16,7 +16,7 @@ template <int Bytes>
 class BatchPixels {
 public:
     TESSERA_INLINE BatchPixels(const Plane& plane, const Batch& batch, int sample)
-        : batch_(batch), first_(plane.pixels + sample * plane.sample_stride), pitch_(plane.pitch) {}
+        : plane_(plane), batch_(batch), sample_(sample), pitch_(block_pitch<Bytes>(plane, sample)) {}
 
     TESSERA_INLINE PixelWords load() const {
         if (batch_.is_block()) return load_block<Bytes>(quad(0), pitch_);
@@ -50,15 +50,17 @@ private:
     using Quads = std::array<std::byte*, Batch::quads>;
 
     TESSERA_INLINE std::byte* quad(int q) const {
-        return first_ + batch_.y[q] * pitch_ + ptrdiff_t{batch_.x[q]} * Bytes;
+        if (sample_ > 0) return plane_.at(batch_.x[q], batch_.y[q], sample_);
+        return plane_.pixels + batch_.y[q] * pitch_ + ptrdiff_t{batch_.x[q]} * Bytes;
     }
     TESSERA_INLINE Quads all_quads() const { return {quad(0), quad(1), quad(2), quad(3)}; }
     TESSERA_INLINE std::byte* pixel(const Quads& quads, ptrdiff_t lane) const {
         return quads[lane % block_width / 2] + lane / block_width * pitch_ + lane % 2 * Bytes;
     }
 
+    const Plane& plane_;
     const Batch& batch_;
-    std::byte* first_;
+    int sample_;
     ptrdiff_t pitch_;
 };
 

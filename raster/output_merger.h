@@ -26,12 +26,14 @@ public:
     /// usually only one.
     TESSERA_INLINE void prefetch(const Batch& batch) const {
         for (const Output& output : std::span(outputs_).first(count_)) {
-            for (int sample = 0; sample < output.samples; ++sample) {
-                const std::byte* block = output.plane->at(batch.x[0], batch.y[0], sample);
-                __builtin_prefetch(block);
-                __builtin_prefetch(block + output.plane->pitch);
-                if (is_clear_of_edges(batch, output.samples)) break;
-            }
+            if (output.samples == 0) continue;
+            const Plane& plane = *output.plane;
+            __builtin_prefetch(plane.at(batch.x[0], batch.y[0]));
+            __builtin_prefetch(plane.at(batch.x[0], batch.y[0] + 1));
+            if (is_clear_of_edges(batch, output.samples)) continue;
+            const ptrdiff_t first = plane.block(batch.x[0], batch.y[0]).later_samples;
+            for (int byte = 0; byte < (output.samples - 1) * lane_count * plane.pixel_bytes; byte += 64)
+                __builtin_prefetch(plane.pixels + first * plane.pixel_bytes + byte);
         }
     }
 

@@ -7,13 +7,16 @@
 namespace tessera {
 namespace {
 
-/// One sample of a run of pixels along a row, which for a later sample is read block by block.
-void read_run(const Plane& source, int x, int y, int sample, int width, std::byte* into) {
-    const bool is_contiguous = sample == 0 || source.split_flags == nullptr;
-    for (const int end = x + width; x < end;) {
-        const int next = is_contiguous ? end : std::min(end, (x & -block_width) + block_width);
-        into = std::copy_n(source.value_at(x, y, sample), (next - x) * source.pixel_bytes, into);
-        x = next;
+/// How many of `most` pixels, from `x` on, follow each other in a sample's memory.
+int run_length(const Plane& plane, int sample, int x, int most) {
+    return plane.is_packed(sample) ? std::min(most, block_width - x % block_width) : most;
+}
+
+void copy_row(const Plane& source, Vec2i from, const Plane& destination, Vec2i to, int width, int sample) {
+    for (int done = 0, run = 0; done < width; done += run) {
+        run = run_length(source, sample, from.x + done, run_length(destination, sample, to.x + done, width - done));
+        std::copy_n(source.at(from.x + done, from.y, sample), run * source.pixel_bytes,
+                    destination.at(to.x + done, to.y, sample));
     }
 }
 
@@ -27,11 +30,22 @@ uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destinat
         split_blocks(destination, samples, band);
         for (int sample = 0; sample < samples; ++sample) {
             for (int y = band.y; y < band.bottom(); ++y)
-                read_run(source, rect.x, rect.y + y - corner.y, sample, rect.width,
-                         destination.at(corner.x, y, sample));
+                copy_row(source, {rect.x, rect.y + y - corner.y}, destination, {corner.x, y}, rect.width, sample);
         }
     });
     return static_cast<uint64_t>(rect.width) * rect.height * samples * source.pixel_bytes;
+}
+
+template <class Pixel>
+void fill_run(std::span<Pixel> run, const Pixel& value) {
+    std::ranges::fill(run, value);
+}
+
+/// Most frames clear a stencil that they never use, and memory that is only read takes no pages.
+void fill_run(std::span<uint8_t> run, uint8_t value) {
+    uint8_t differing_bits = 0;
+    for (const uint8_t stored : run) differing_bits |= stored ^ value;
+    if (differing_bits != 0) std::ranges::fill(run, value);
 }
 
 /// Sums in pairs, so that the mean of equal samples is exactly their value.
@@ -51,12 +65,11 @@ template <Format format, int Bytes>
 
 template <Format format, int Bytes>
 PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
+    constexpr int ahead = 1024;
+    __builtin_prefetch(source.at(x, y) + ahead);
+    __builtin_prefetch(source.at(x, y + 1) + ahead);
     const auto load = [&](int sample) {
-        constexpr int ahead = 1024;
-        const std::byte* block = source.at(x, y, sample);
-        __builtin_prefetch(block + ahead);
-        __builtin_prefetch(block + source.pitch + ahead);
-        return load_block<Bytes>(block, source.pitch);
+        return load_block<Bytes>(source.at(x, y, sample), block_pitch<Bytes>(source, sample));
     };
     const PixelWords first = load(0);
     if (source.is_joined(x, y)) return first;
@@ -68,7 +81,7 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
     if (!any(differs)) return first;
 
     const auto color_of = [&](int sample) {
-        return decode_block<format, Bytes>(source.at(x, y, sample), source.pitch);
+        return decode_block<format, Bytes>(source.at(x, y, sample), block_pitch<Bytes>(source, sample));
     };
     const Vec4 sum = samples == 2   ? sum_of_samples<2>(0, color_of)
                      : samples == 4 ? sum_of_samples<4>(0, color_of)
@@ -89,7 +102,10 @@ void Fill::apply(const Rect& tile) const {
         const auto value = read<Pixel>(pixel.data());
         for (int sample = 0; sample < stored_samples; ++sample) {
             for (int y = part.y; y < part.bottom(); ++y) {
-                std::fill_n(reinterpret_cast<Pixel*>(plane.at(part.x, y, sample)), part.width, value);
+                for (int x = part.x, run = 0; x < part.right(); x += run) {
+                    run = run_length(plane, sample, x, part.right() - x);
+                    fill_run(std::span(reinterpret_cast<Pixel*>(plane.at(x, y, sample)), run), value);
+                }
             }
         }
     });

@@ -1,5 +1,4 @@
 // Storing a block's samples once changes no sample's value.
-#include <algorithm>
 
 #include "support/canvas.h"
 #include "support/stored_bytes.h"
@@ -35,6 +34,15 @@ int joined_blocks(const Image& image) {
         for (int x = 0; x < image.width(); x += 8) count += image.plane().is_joined(x, y) ? 1 : 0;
     }
     return count;
+}
+
+/// A copy leaves all the blocks that it writes split.
+std::shared_ptr<Image> split_copy_of(const std::shared_ptr<Image>& image) {
+    auto copy = std::make_shared<Image>(image->desc());
+    CommandList list;
+    list.record(command::Copy{{list.add(image)}, {list.add(copy)}, {0, 0, image->width(), image->height()}});
+    Device().run(list);
+    return copy;
 }
 
 struct DepthAsColor : UvShader {
@@ -118,8 +126,7 @@ TEST_CASE("blending and resolving give the same bits in joined blocks as in spli
             Random random(seed);
             Canvas canvas(odd_size, formats[seed % 5], 2 << seed % 3);
             canvas.color = make_image(canvas.color->desc(), [&](int, int, int) { return random.color(); });
-            const Plane plane = canvas.color->plane();
-            if (split_first) std::fill(plane.split_flag(0, 0), plane.split_flag(76, 52) + 1, std::byte{1});
+            if (split_first) canvas.color = split_copy_of(canvas.color);
             canvas.list.record(command::SetTargets{{{{canvas.list.add(canvas.color)}}}});
             for (int i = 0; i < 4; ++i) {
                 RenderState state = two_sided(i == 2 ? summing : Blend::over());
@@ -148,6 +155,39 @@ TEST_CASE("a clear, or a draw over all of a block, joins it again") {
     SUBCASE("draw") { canvas.draw(full_screen(0.25f)); }
     CHECK(canvas.run().count(Vec4f(1)) == 64 * 32);
     CHECK(joined_blocks(*canvas.color) == 8 * 16);
+}
+
+TEST_CASE("a row is written in every sample, of joined and split blocks alike") {
+    Random random(2);
+    const Canvas canvas = twin_targets(random, 4);
+    REQUIRE(joined_blocks(*canvas.color) > 0);
+    REQUIRE(joined_blocks(*canvas.color) < 10 * 27);
+    std::vector<Vec4f> row(odd_size.x);
+    for (int y = 0; y < odd_size.y; y += 3) {
+        for (Vec4f& pixel : row) pixel = random.color();
+        canvas.color->write_row(y, row);
+        canvas.depth->write_row(y, row);
+    }
+    CHECK(bytes_of(*canvas.color) == bytes_of(*canvas.depth));
+}
+
+TEST_CASE("a block takes memory for its later samples once, when it is first split") {
+    Canvas canvas({64, 32}, Format::rgba8, 4);
+    const uint32_t& packed_pixels = *canvas.color->plane().packed_pixels;
+    canvas.draw(full_screen(0.75f));
+    canvas.run();
+    CHECK(packed_pixels == 0);
+
+    Random random(1);
+    const MeshData triangle = random_triangle(random, 0.5f, Vec4f(1));
+    for (int frame = 0; frame < 3; ++frame) {
+        canvas.list.record(command::Clear{Vec4f(0), 1.0f});
+        canvas.draw(triangle);
+    }
+    canvas.run();
+    const int split = 8 * 16 - joined_blocks(*canvas.color);
+    CHECK(split > 0);
+    CHECK(packed_pixels == split * 3 * 16);
 }
 
 }  // namespace

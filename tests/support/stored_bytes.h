@@ -9,7 +9,7 @@ namespace tessera::test {
 
 inline void append_row(const Plane& plane, int y, int sample, std::vector<std::byte>& bytes) {
     for (int x = 0; x < plane.width; ++x) {
-        const std::byte* value = plane.value_at(x, y, sample);
+        const std::byte* value = plane.at(x, y, sample);
         bytes.insert(bytes.end(), value, value + plane.pixel_bytes);
     }
 }
