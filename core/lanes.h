@@ -156,21 +156,6 @@ TESSERA_INLINE V permute(V a, V b) {
     (std::make_integer_sequence<int, width>{});
 }
 
-template <int Lane>
-constexpr int replaced_lane(int lane) {
-    return lane == Lane ? width + lane : lane;
-}
-
-/// Each lane takes its own element of the vector `f(lane)`.
-template <int Last = width - 1, class F>
-TESSERA_INLINE Floats blend_lanes(F f) {
-    if constexpr (Last == 0) {
-        return f(0);
-    } else {
-        return permute<replaced_lane<Last>>(blend_lanes<Last - 1>(f), f(Last));
-    }
-}
-
 template <int... Picks>
 constexpr int within_group(int lane) {
     const int pick = std::array{Picks...}[lane % 4];
@@ -306,19 +291,29 @@ TESSERA_INLINE size_t store_pairs_where(LaneBits bits, TwoWords* destination, co
     });
 }
 
-/// Each lane of part `p` reads two 32-bit words from `address_of(lane)`.
+namespace native {
+
+/// Each lane of a native vector reads two 32-bit words from `address_of(lane)`.
 template <class F>
-TESSERA_INLINE void gather_part_of_two(int p, std::array<Uint, 2>& words, F address_of) {
+TESSERA_INLINE std::array<Floats, 2> gather_two(F address_of) {
     const auto two_lanes_from = [&](int first) {
-        return native::from_groups([&](int group) {
-            const int lane = p * native::width + group * 4 + first;
-            return native::Four(
-                native::Of<double, 2>{read<double>(address_of(lane)), read<double>(address_of(lane + 1))});
+        return from_groups([&](int group) {
+            const int lane = group * 4 + first;
+            return Four(Of<double, 2>{read<double>(address_of(lane)), read<double>(address_of(lane + 1))});
         });
     };
-    const native::Floats low = two_lanes_from(0), high = two_lanes_from(2);
-    words[0].part[p] = Uint::Part(native::shuffle<0, 2, 4, 6>(low, high));
-    words[1].part[p] = Uint::Part(native::shuffle<1, 3, 5, 7>(low, high));
+    const Floats low = two_lanes_from(0), high = two_lanes_from(2);
+    return {shuffle<0, 2, 4, 6>(low, high), shuffle<1, 3, 5, 7>(low, high)};
+}
+
+}  // namespace native
+
+/// The same for the lanes of part `p`.
+template <class F>
+TESSERA_INLINE void gather_part_of_two(int p, std::array<Uint, 2>& words, F address_of) {
+    const auto both = native::gather_two([&](int lane) { return address_of(p * native::width + lane); });
+    words[0].part[p] = Uint::Part(both[0]);
+    words[1].part[p] = Uint::Part(both[1]);
 }
 
 /// Each lane reads two 32-bit words from `address_of(lane)`.

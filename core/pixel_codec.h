@@ -107,8 +107,7 @@ TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
     if (const uint32_t first = lane_of(word, 0); all_zero(word ^ first))
         return {srgb_table[first & 0xff], srgb_table[first >> 8 & 0xff], srgb_table[first >> 16 & 0xff],
                 from_unorm<8>(word, 24)};
-    const Vec2 red_blue = linear_of_even_bytes(word);
-    return {red_blue.x, linear_of_even_bytes(word >> 8).x, red_blue.y, from_unorm<8>(word, 24)};
+    return {linear_rgb(word), from_unorm<8>(word, 24)};
 }
 
 /// For r32ui, red holds the integer's bits.

@@ -1,3 +1,4 @@
+// From 8-bit sRGB codes to linear values, by table.
 #pragma once
 
 #include "core/lanes.h"
@@ -20,9 +21,9 @@ inline constexpr std::array<float, 256> srgb_table = [] {
 
 inline namespace TESSERA_ISA {
 
+#if defined(TESSERA_AVX512)
 /// The linear values of the codes in bytes 0 and 2 of each lane.
 TESSERA_INLINE Vec2 linear_of_even_bytes(const Uint& codes) {
-#if defined(TESSERA_AVX512)
     // Permuting is quicker than gathering, on AMD's processors several times. One step picks among 64 half words.
     alignas(64) static constexpr auto halves = [] {
         std::array<std::array<uint16_t, 256>, 2> split{};
@@ -45,34 +46,75 @@ TESSERA_INLINE Vec2 linear_of_even_bytes(const Uint& codes) {
     };
     const Uint low = look_up(halves[0]), high = look_up(halves[1]);
     return {as_float(high << 16 | (low & 0xffff)), as_float((high & 0xffff'0000) | low >> 16)};
-#elif defined(__AVX2__)
-    // Each entry fills a vector, so that one blend both loads it and puts it in its lane.
-    alignas(64) static constexpr auto repeated = [] {
-        std::array<std::array<float, native::width>, 256> table{};
-        for (size_t code = 0; code < table.size(); ++code) table[code].fill(srgb_table[code]);
-        return table;
-    }();
-    const Uint offsets = (codes & 0x00ff'00ff) * sizeof(repeated[0]);
-    const auto of_half = [&](int half) {
-        return native::from_parts<Float>([&](int p) {
-            // The loads are the limit here, so the offsets leave their vector four at a time and not through memory.
-            const auto fours = native::Of<uint64_t, 4>(offsets.part[p]);
-            return native::blend_lanes([&](int lane) {
-                const auto offset = static_cast<uint16_t>(fours[lane / 2] >> (lane % 2 * 32 + half * 16));
-                return read<native::Floats>(reinterpret_cast<const std::byte*>(&repeated) + offset);
-            });
-        });
-    };
-    return {of_half(0), of_half(1)};
-#else
-    const auto lanes = lanes_of(codes);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(lanes.data());  // g++ would copy them for a bit_cast.
-    const auto of_byte = [&](int byte) {
-        return from_lanes<float>([&](int lane) { return srgb_table[bytes[4 * lane + byte]]; });
-    };
-    return {of_byte(0), of_byte(2)};
-#endif
 }
+
+TESSERA_INLINE Vec3 linear_rgb(const Uint& texels) {
+    const Vec2 red_blue = linear_of_even_bytes(texels);
+    return {red_blue.x, linear_of_even_bytes(texels >> 8).x, red_blue.y};
+}
+
+TESSERA_INLINE std::array<Vec3, 2> linear_rgb(const Uint& left, const Uint& right) {
+    const Vec2 left_rb = linear_of_even_bytes(left), right_rb = linear_of_even_bytes(right);
+    const Vec2 greens = linear_of_even_bytes((left >> 8 & 0xffff) | (right << 8 & 0xffff'0000));
+    return {Vec3{left_rb.x, greens.x, left_rb.y}, Vec3{right_rb.x, greens.y, right_rb.y}};
+}
+#else
+/// Lanes read a table one at a time, so each read of this one decodes two codes. Neighbouring texels differ little, so
+/// it has a row for each difference, and only a few rows need to stay in the cache.
+class SrgbPairs {
+public:
+    SrgbPairs() noexcept {
+        for (size_t index = 0; index < pairs_.size(); ++index)
+            pairs_[index] = {srgb_table[index % 256], srgb_table[(index + index / 256) % 256]};
+    }
+
+    /// Calls `take(channel, of_first, of_second)` for red, green and blue.
+    template <class Take>
+    TESSERA_INLINE void decode(Uint::Part first, Uint::Part second, Take take) const {
+        using Bytes = native::Of<uint8_t, 4 * native::width>;
+        using Halves = native::Of<uint16_t, 2 * native::width>;
+        const auto columns = Halves(first), rows = Halves(Bytes(second) - Bytes(first));
+        const Halves of_even_bytes = rows << 8 | (columns & 0xff), of_odd_bytes = (rows & 0xff00) | columns >> 8;
+        unroll<3>([&](int channel) {
+            // The loads are the limit here, so the indices leave their vector four at a time and not through memory.
+            const auto fours = native::Of<uint64_t, native::width / 2>(channel == 1 ? of_odd_bytes : of_even_bytes);
+            const auto values = native::gather_two([&](int lane) {
+                return &pairs_[static_cast<uint16_t>(fours[lane / 2] >> (lane % 2 * 32 + channel / 2 * 16))];
+            });
+            take(channel, values[0], values[1]);
+        });
+    }
+
+private:
+    alignas(64) std::array<std::array<float, 2>, size_t{256} * 256> pairs_;
+};
+
+inline const SrgbPairs srgb_pairs;
+
+/// Each lane of the top row is paired with the one below it.
+TESSERA_INLINE Vec3 linear_rgb(const Uint& texels) {
+    constexpr int per_row = native::parts / 2;
+    Vec3 rgb;
+    unroll<per_row>([&](int p) {
+        srgb_pairs.decode(texels.part[p], texels.part[p + per_row], [&](int c, auto top, auto bottom) {
+            rgb[c].part[p] = top;
+            rgb[c].part[p + per_row] = bottom;
+        });
+    });
+    return rgb;
+}
+
+TESSERA_INLINE std::array<Vec3, 2> linear_rgb(const Uint& left, const Uint& right) {
+    std::array<Vec3, 2> rgb;
+    unroll<native::parts>([&](int p) {
+        srgb_pairs.decode(left.part[p], right.part[p], [&](int c, auto of_left, auto of_right) {
+            rgb[0][c].part[p] = of_left;
+            rgb[1][c].part[p] = of_right;
+        });
+    });
+    return rgb;
+}
+#endif
 
 }  // namespace TESSERA_ISA
 }  // namespace tessera

@@ -138,10 +138,8 @@ private:
             return a + (b - a) * (to_float(weight) * (1.0f / full_weight));
         };
         const auto along_row = [&](const Uint& left, const Uint& right) {
-            const Vec2 left_rb = linear_of_even_bytes(left), right_rb = linear_of_even_bytes(right);
-            const Vec2 greens = linear_of_even_bytes((left >> 8 & 0xffff) | (right << 8 & 0xffff'0000));
-            return lerp({left_rb.x, greens.x, left_rb.y, from_unorm<8>(left, 24)},
-                        {right_rb.x, greens.y, right_rb.y, from_unorm<8>(right, 24)}, across);
+            const auto rgb = linear_rgb(left, right);
+            return lerp({rgb[0], from_unorm<8>(left, 24)}, {rgb[1], from_unorm<8>(right, 24)}, across);
         };
         // The lookups are slow, and an area of one colour needs but three.
         const uint32_t first = lane_of(texels.top_left, 0);

@@ -177,6 +177,31 @@ TEST_CASE("halves convert exactly, with ties to even") {
     CHECK(one(to_small_float<5>(1e30f)) == 0x3df);
 }
 
+TEST_CASE("every pair of sRGB codes decodes as each does alone, in every channel and lane") {
+    int wrong = 0;
+    const auto count_wrong = [&](const Vec3& rgb, const Uint& texels) {
+        for (int c = 0; c < 3; ++c) {
+            for (int lane = 0; lane < lane_count; ++lane)
+                wrong += lanes_of(rgb[c])[lane] == srgb_table[lanes_of(texels)[lane] >> 8 * c & 0xff] ? 0 : 1;
+        }
+    };
+    const auto texels_from = [](uint32_t code, uint32_t step) {
+        const Uint red = as_uint(lane_index()) * step + code;
+        return (red & 0xff) | (red * 3 & 0xff) << 8 | (red * 5 & 0xff) << 16 | ~red << 24;
+    };
+    for (uint32_t first = 0; first < 256; ++first) {
+        for (uint32_t second = 0; second < 256; second += lane_count) {
+            const Uint left = texels_from(first, 0), right = texels_from(second, 1);
+            const auto pair = linear_rgb(left, right);
+            count_wrong(pair[0], left);
+            count_wrong(pair[1], right);
+            const Uint rows = select(lane_row() == 0, left, right);
+            count_wrong(linear_rgb(rows), rows);
+        }
+    }
+    CHECK(wrong == 0);
+}
+
 TEST_CASE("lanes branch and loop by themselves") {
     struct Halving {
         Int value, steps;
