@@ -53,6 +53,39 @@ public:
         }
     }
 
+    /// Whether its fragments differ in nothing but their place, and go straight to the targets.
+    bool is_blit(const PrimitiveSetup& primitive) const { return may_be_blit_ && is_level(primitive); }
+
+    /// The quick way for such a primitive. Shades its blocks for as long as all their pixels are covered, and returns
+    /// how many that were. `samples` is their coverage, or null without multisampling.
+    [[gnu::flatten, gnu::noinline]] size_t shade_blit(const PrimitiveSetup& primitive, std::span<const Block> blocks,
+                                                      const Coverage* samples) {
+        flush();
+        auto& [batch, fragment, weights, varyings, outputs] = slots_.front();
+        batch.primitives[0] = &primitive;
+        batch.x[0] = blocks.front().x();
+        batch.y[0] = blocks.front().y();
+        batch.coverage = Coverage::of_sample(0, all_lanes);
+        batch.packing = Packing::block;
+        locate_fragments<Packing::block>(slots_.first(1), layout_);
+
+        const auto shade = draw_.code->fragment;
+        const uint32_t own = blocks.front().primitive();
+        size_t count = 0;
+        for (const Block block : blocks) {
+            if (block.pixels() != all_lanes || block.primitive() != own) break;
+            batch.x[0] = block.x();
+            batch.y[0] = block.y();
+            if (samples != nullptr) batch.coverage = samples[count];
+            place_fragment<Packing::block>(batch, layout_, fragment);
+            shade(constants_, &fragment, varyings.data(), outputs.data());
+            merger_.merge(batch, outputs.data());
+            ++count;
+        }
+        counts_.shaded += count * lane_count;
+        return count;
+    }
+
 private:
     void interpolate(std::span<BatchRegisters> slots) const {
         // Inside a large triangle, its numbers are read once for all the batches.
@@ -103,6 +136,7 @@ private:
     FragmentLayout layout_;
     bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
                          (draw_.code->integer_colors & 1) == 0;
+    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !forces_alpha_;
 };
 
 }  // namespace TESSERA_ISA

@@ -2,7 +2,7 @@
 // value depends on the tile or on the other lanes. Helper lanes extrapolate their own quad's primitive.
 #pragma once
 
-#include <cstddef>
+#include <cmath>
 
 #include <tessera/raster/shader.h>
 
@@ -91,6 +91,36 @@ struct FragmentLayout {
     bool needs_weights = true, needs_linear_weights = true;
 };
 
+/// Fills in all that depends on the pixel's place alone, and returns that.
+template <Packing packing>
+TESSERA_INLINE Int2 place_fragment(const Batch& batch, const FragmentLayout& layout, Fragment& fragment) {
+    const Int2 pixel = packing == Packing::quads
+                           ? Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()}
+                           : Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]};
+    fragment.position = to_float(pixel) + 0.5f;
+    fragment.screen_uv = fragment.position * layout.texel_size;
+    fragment.discarded = false;
+    const bool is_inner_block = packing != Packing::quads && batch.x[0] + block_width <= layout.target_size.x &&
+                                batch.y[0] + block_height <= layout.target_size.y;
+    fragment.block = {{batch.x[0], batch.y[0]}, is_inner_block ? layout.target_size : Vec2i{0, 0}};
+    return pixel;
+}
+
+TESSERA_INLINE ScreenVertex corner_of(const PrimitiveSetup& primitive, int corner) {
+    return read<ScreenVertex>(primitive.corners[corner]);
+}
+
+TESSERA_INLINE bool has_perspective(const PrimitiveSetup& primitive) {
+    return corner_of(primitive, 0).inverse_w != 1 || corner_of(primitive, 1).inverse_w != 1 ||
+           corner_of(primitive, 2).inverse_w != 1;
+}
+
+/// Whether all its fragments get the same depth and w, as a blit's do. A depth of -0 keeps its sign only in some.
+TESSERA_INLINE bool is_level(const PrimitiveSetup& primitive) {
+    return primitive.z_to_corner_1 == 0 && primitive.z_to_corner_2 == 0 && !has_perspective(primitive) &&
+           !std::signbit(corner_of(primitive, 0).z);
+}
+
 /// Fills in the fragments and their weights, for batches that all have the same primitives.
 template <Packing packing>
 TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const FragmentLayout& layout) {
@@ -103,15 +133,10 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const Frag
     const Vec4 facts = four_numbers<packing>(first, [](const PrimitiveSetup& of) { return &of.id; });
     const Float inverse_w1 = corner(1).w, inverse_w2 = corner(2).w;
     // Without perspective the division gives exactly 1, and all that follows would wait for it.
-    const auto has_unit_w = [&](int c) {
-        return first.primitives[0]->corners[c][offsetof(ScreenVertex, inverse_w) / sizeof(float)] == 1;
-    };
-    const bool divides = packing != Packing::block || !has_unit_w(0) || !has_unit_w(1) || !has_unit_w(2);
+    const bool divides = packing != Packing::block || has_perspective(*first.primitives[0]);
 
     for (auto& [batch, fragment, weights, varyings, outputs] : alike) {
-        const Int2 pixel = packing == Packing::quads
-                               ? Int2{from_quads(batch.x) + (lane_column() & 1), from_quads(batch.y) + lane_row()}
-                               : Int2{lane_column() + batch.x[0], lane_row() + batch.y[0]};
+        const Int2 pixel = place_fragment<packing>(batch, layout, fragment);
         const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
         const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
         const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
@@ -123,16 +148,10 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const Frag
             perspective = {linear.of_1 * inverse_w1 * w, linear.of_2 * inverse_w2 * w};
         }
 
-        fragment.position = to_float(pixel) + 0.5f;
-        fragment.screen_uv = fragment.position * layout.texel_size;
         fragment.depth = origin.z + linear.of_1 * facts.z + linear.of_2 * facts.w;
         fragment.clip_w = w;
         fragment.front_facing = reinterpret<Mask>(facts.y);
         fragment.primitive_id = reinterpret<Int>(facts.x);
-        fragment.discarded = false;
-        const bool is_inner_block = packing != Packing::quads && batch.x[0] + block_width <= layout.target_size.x &&
-                                    batch.y[0] + block_height <= layout.target_size.y;
-        fragment.block = {{batch.x[0], batch.y[0]}, is_inner_block ? layout.target_size : Vec2i{0, 0}};
         if (layout.needs_weights) weights.perspective = perspective;
         if (layout.needs_linear_weights) weights.linear = linear;
     }

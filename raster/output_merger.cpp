@@ -75,9 +75,12 @@ TESSERA_INLINE int prepare_samples(const Output& output, const Batch& batch) {
     return output.samples;
 }
 
-/// For a draw that does not read the target.
+TESSERA_INLINE bool is_whole_block(const Batch& batch) {
+    return batch.is_block() && batch.coverage.sample(0) == all_lanes;
+}
+
 template <Format format, int Bytes>
-[[gnu::flatten]] void replace(const Output& output, const Batch& batch, const Float* rgba) {
+[[gnu::flatten, gnu::noinline]] void replace_covered(const Output& output, const Batch& batch, const Float* rgba) {
     const PixelWords words = encode(format, {rgba[0], rgba[1], rgba[2], rgba[3]});
     if (output.samples > 1 && batch.coverage.sample(0) == all_lanes && is_clear_of_edges(batch, output.samples))
         join_block(*output.plane, batch.x[0], batch.y[0]);
@@ -87,6 +90,13 @@ template <Format format, int Bytes>
         const LaneBits lanes = batch.coverage.sample(sample);
         if (lanes != 0) BatchPixels<Bytes>(*output.plane, batch, sample).store(words, lanes);
     }
+}
+
+/// For a draw that does not read the target.
+template <Format format, int Bytes>
+[[gnu::flatten]] void replace(const Output& output, const Batch& batch, const Float* rgba) {
+    if (output.samples > 1 || !is_whole_block(batch)) return replace_covered<format, Bytes>(output, batch, rgba);
+    BatchPixels<Bytes>(*output.plane, batch, 0).store(encode(format, {rgba[0], rgba[1], rgba[2], rgba[3]}), all_lanes);
 }
 
 template <int Bytes>
@@ -116,7 +126,7 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
 template <Format format, int Bytes, bool Over>
 [[gnu::flatten]] void combine(const Output& output, const Batch& batch, const Float* rgba) {
     const int samples = prepare_samples<Bytes>(output, batch);
-    if (Over && samples == 1 && batch.is_block() && batch.coverage.sample(0) == all_lanes) {
+    if (Over && samples == 1 && is_whole_block(batch)) {
         const ptrdiff_t pitch = output.plane->pitch;
         std::byte* block = output.plane->pixels + batch.y[0] * pitch + ptrdiff_t{batch.x[0]} * Bytes;
         return store_block<Bytes>(block, pitch,

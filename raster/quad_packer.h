@@ -25,7 +25,7 @@ public:
                 // A primitive never overlaps itself, so a block may pass the waiting quads of its own.
                 if (keeps_order_ && count > 0 && block_of(waiting_[0]).primitive() != block.primitive())
                     count = shade_waiting(count, 1);
-                shade_whole(index++);
+                index += shade_whole(index, end);
                 continue;
             }
             // Up to four blocks at once, as far as the next whole one.
@@ -67,15 +67,21 @@ private:
         return sign_bits((pixels & from_lanes<uint32_t>([](int lane) { return 0x0303U << lane % 4 * 2; })) != 0);
     }
 
-    void shade_whole(uint32_t index) {
+    /// Shades the block at `index`, and perhaps more. Returns how many.
+    size_t shade_whole(uint32_t index, uint32_t end) {
         const Block& block = blocks_[index];
+        const PrimitiveSetup& primitive = primitives_[block.primitive()];
+        if (shader_.is_blit(primitive) && block.pixels() == all_lanes)
+            return shader_.shade_blit(primitive, {&block, end - index}, Multisampled ? samples_ + index : nullptr);
+
         Batch& batch = shader_.next_batch();
-        batch.primitives[0] = primitives_ + block.primitive();
+        batch.primitives[0] = &primitive;
         batch.x[0] = block.x();
         batch.y[0] = block.y();
         batch.coverage = Multisampled ? samples_[index] : Coverage::of_sample(0, block.pixels());
         batch.packing = Packing::block;
         shader_.submit(block.pixels());
+        return 1;
     }
 
     /// Shades batches for as long as at least `fewest` of the `count` quads wait, and returns how many are left.

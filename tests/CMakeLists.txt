@@ -64,8 +64,8 @@ tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsi
     core/task_shares_test.cpp core/thread_placement_test.cpp)
 target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR})
 tessera_add_suite(raster
-    raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp raster/screen_sampling_test.cpp
-    raster/shader_test.cpp raster/split_blocks_test.cpp raster/validation_test.cpp)
+    raster/blit_test.cpp raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp
+    raster/screen_sampling_test.cpp raster/shader_test.cpp raster/split_blocks_test.cpp raster/validation_test.cpp)
 tessera_add_suite(conformance ONCE conformance/conformance_test.cpp)
 tessera_add_suite(pipeline
     pipeline/commands_test.cpp pipeline/compute_test.cpp pipeline/depth_test.cpp pipeline/events_test.cpp
