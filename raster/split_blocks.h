@@ -9,6 +9,12 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
+/// Bytes from the top row of a sample to its bottom row, in a block that is not joined.
+template <int Bytes>
+TESSERA_INLINE ptrdiff_t block_pitch(const Plane& plane, int sample) {
+    return sample == 0 ? plane.pitch : ptrdiff_t{block_width} * Bytes;
+}
+
 /// Gives each sample of the block around a pixel its own memory, so that they can be written apart. No value changes.
 template <int Bytes>
 TESSERA_INLINE void split_block(const Plane& plane, int samples, int x, int y) {
@@ -27,12 +33,6 @@ TESSERA_INLINE void split_block(const Plane& plane, int samples, int x, int y) {
     const std::array rows{read<Row>(first), read<Row>(first + plane.pitch)};
     std::byte* later = plane.pixels + ptrdiff_t{block.later_samples} * Bytes;
     for (int sample = 1; sample < samples; ++sample) write(later + (sample - 1) * sizeof rows, rows);
-}
-
-/// Bytes from the top row of a sample to its bottom row, in a block that is not joined.
-template <int Bytes>
-TESSERA_INLINE ptrdiff_t block_pitch(const Plane& plane, int sample) {
-    return sample == 0 ? plane.pitch : ptrdiff_t{block_width} * Bytes;
 }
 
 /// The same for every block that a rectangle touches.
