@@ -93,22 +93,6 @@ TESSERA_INLINE void emit_blocks(BlockEmitter<Multisampled>& emitter, const SpanT
     }
 }
 
-/// Scattered small triangles follow no pattern that the processor could fetch ahead by.
-TESSERA_INLINE void prefetch_targets(const Framebuffer& framebuffer, const PreparedDraw& draw, const QuadBox& box) {
-    constexpr int rows = 4;
-    const Int place = box.left >> 4 | box.top << 16;
-    const LaneBits elsewhere =
-        sign_bits(place != of_lanes(place, max(lane_index() - 1, 0)) && box.rows > 0) | (sign_bits(box.rows > 0) & 1);
-    const auto lefts = lanes_of(box.left), tops = lanes_of(max(min(box.top, framebuffer.height - rows), 0));
-    const auto prefetch = [&](const Plane& plane) {
-        for_each_lane(elsewhere, [&](int lane) {
-            unroll<rows>([&](int row) { __builtin_prefetch(plane.at(lefts[lane], tops[lane] + row)); });
-        });
-    };
-    if (draw.tests_depth) prefetch(framebuffer.depth);
-    for_each_lane(draw.written_colors, [&](int target) { prefetch(framebuffer.colors[target].plane); });
-}
-
 }  // namespace
 
 template <bool Multisampled>
@@ -121,7 +105,6 @@ template <bool Multisampled>
     PrimitiveSetup* const setups = primitives.spare(lane_count);
     const TriangleSetup setup(draw, triangles, setups);
     const QuadBox box(setup, bounds, samples);
-    if (!Multisampled) prefetch_targets(target.framebuffer, draw, box);
     const TriangleSetup::Weights weights = setup.weights();
     const DepthPlanes depth = setup.depth_planes(draw, weights);
 
