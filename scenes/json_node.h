@@ -45,6 +45,9 @@ inline Fields operator+(Fields fields, const Fields& more) {
 /// A value in a document, which it keeps alive. Asking for the wrong type throws an Error at its JSON pointer.
 class Node {
 public:
+    Node(std::shared_ptr<const nlohmann::json> value, Place place)
+        : value_(std::move(value)), place_(std::move(place)) {}
+
     /// Comments and a byte-order mark are allowed. Each of `overrides` is "/json/pointer=VALUE".
     static Node parse(std::string_view text, const std::string& file, std::span<const std::string> overrides = {});
     /// Hands `reader` this JSON, and stops it when it first asks an object for its fields, which go to `listen`
@@ -62,6 +65,7 @@ public:
     bool is_text() const;
     bool is_number() const;
     bool is_boolean() const;
+    bool is_null() const;
 
     bool boolean() const;
     double number() const;
@@ -99,9 +103,6 @@ public:
     void allow_one_of(const std::vector<std::string>& keys) const;
 
 private:
-    Node(std::shared_ptr<const nlohmann::json> value, Place place)
-        : value_(std::move(value)), place_(std::move(place)) {}
-
     Node child(const nlohmann::json& value, std::string_view step) const;
     void expect(bool holds, std::string_view what) const;
 

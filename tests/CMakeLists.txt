@@ -75,7 +75,8 @@ tessera_add_suite(pipeline
 tessera_add_suite(effects
     effects/fog_of_war_test.cpp effects/frosted_glass_test.cpp effects/fur_test.cpp effects/green_cube_test.cpp
     effects/raindrops_test.cpp)
-tessera_add_suite(scenes scenes/animation_test.cpp scenes/model_test.cpp scenes/scene_file_test.cpp)
+tessera_add_suite(scenes
+    scenes/animation_test.cpp scenes/gltf_test.cpp scenes/obj_test.cpp scenes/scene_file_test.cpp)
 tessera_add_suite(public_files ONCE scenes/public_files_test.cpp)
 target_link_libraries(test_public_files PRIVATE PNG::PNG)
 tessera_add_suite(golden ONCE golden/compare_test.cpp golden/inspect_test.cpp golden/likely_causes_test.cpp)

@@ -2,73 +2,99 @@
 
 #include <charconv>
 #include <cstring>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/file.h"
+#include "scenes/gltf/structure.h"
 #include "scenes/json_text.h"
 
 namespace tessera {
 namespace {
+
+using Json = nlohmann::json;
 
 /// A .glb file starts with this, and the JSON follows.
 struct BinaryHeader {
     uint32_t magic, version, file_bytes, json_bytes, json_magic;
 };
 
-bool holds_numbers(std::string_view key) {
-    constexpr std::string_view keys[] = {"bufferView", "byteOffset", "byteStride", "camera",   "children",
-                                         "index",      "indices",    "material",   "matrix",   "mesh",
-                                         "mode",       "nodes",      "rotation",   "sampler",  "scale",
-                                         "scene",      "skin",       "source",     "texCoord", "translation"};
-    return std::ranges::count(keys, key) > 0;
+/// tinygltf would take an index of 12.0 for a missing one, and cut a factor of 3000000000 down to an int.
+void retype_numbers(Json& value) {
+    if (value.is_structured()) {
+        for (Json& inner : value) retype_numbers(inner);
+    } else if (value.is_number()) {
+        const double number = value;
+        const bool is_natural = !std::signbit(number) && number <= INT_MAX && number == std::floor(number);
+        value = is_natural ? Json(static_cast<unsigned>(number)) : Json(number);
+    }
 }
 
-class Tidier {
-public:
-    explicit Tidier(const std::filesystem::path& path) : path_(path) {}
+std::span<Json> list_of(Json& parent, const char* key) {
+    if (!parent.contains(key) || parent[key].is_null()) return {};
+    return parent[key].get_ref<Json::array_t&>();
+}
 
-    void tidy(nlohmann::json& value, std::string_view key = {}) {
-        if (value.is_number_float()) {
-            // 12.0 is a way to write 12, and tinygltf would take it for a missing key.
-            const double number = value;
-            if (number >= 0 && number < 0x1p53 && !std::signbit(number) && number == std::floor(number))
-                value = static_cast<uint64_t>(number);
-        } else if (value.is_string()) {
-            if (holds_numbers(key))
-                throw Error({path_.string(), place_.to_string()}, "expected a number, but found text");
-            if (key == "uri") tidy_uri(value.get_ref<std::string&>());
-        } else if (value.is_structured()) {
-            for (const auto& member : value.items()) {
-                if (member.key() == "extras") continue;
-                place_.push_back(member.key());
-                tidy(member.value(), value.is_object() ? member.key() : key);
-                place_.pop_back();
-            }
-        }
+bool has_uri(const Json& entry) { return entry.contains("uri") && entry["uri"].is_string(); }
+
+/// tinygltf decodes a + to a space, as only a web form should be.
+void escape_pluses(std::string& uri) {
+    if (uri.starts_with("data:")) return;
+    std::string escaped;
+    for (const char letter : uri) escaped += letter == '+' ? "%2B" : std::string(1, letter);
+    uri = escaped;
+}
+
+uintmax_t bytes_behind(const Node& uri, const std::filesystem::path& model) {
+    const std::string_view text = uri.text();
+    if (text.starts_with("data:")) {
+        const std::string_view base64 = text.substr(text.find(',') + 1);
+        return std::min(base64.find('='), base64.size()) * 3 / 4;
     }
+    const std::filesystem::path file = file_of_uri(model, text);
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(file, error);
+    if (error) uri.fail(fmt::format("{}: {}", file.string(), error.message()));
+    return size;
+}
 
-private:
-    void tidy_uri(std::string& uri) const {
-        if (uri.starts_with("data:")) return;
-        std::error_code ignored;
-        if (place_.to_string().starts_with("/buffers/") && !std::filesystem::exists(file_of_uri(path_, uri), ignored))
-            throw Error({path_.string(), place_.to_string()}, "there is no file " + file_of_uri(path_, uri).string());
-        // tinygltf decodes a + to a space, as only a web form should be.
-        std::string escaped;
-        for (const char letter : uri) escaped += letter == '+' ? "%2B" : std::string(1, letter);
-        uri = escaped;
-    }
+/// What a buffer's URI holds may be longer than the buffer, but tinygltf wants the two alike.
+uintmax_t whole_length(const Node& buffer, const std::filesystem::path& model) {
+    const uintmax_t held = bytes_behind(buffer.at("uri"), model);
+    const int needed = buffer.at("byteLength").integer();
+    if (std::cmp_less(held, needed)) buffer.fail(fmt::format("it is cut off: it has {} of {} bytes", held, needed));
+    return held;
+}
 
-    const std::filesystem::path& path_;
-    nlohmann::json::json_pointer place_;
-};
+/// tinygltf refuses indices without a buffer view, as sparse ones may be, but lets such an attribute through.
+void make_indices_an_attribute(Json& primitive) {
+    primitive["attributes"].erase(indices_attribute);
+    if (primitive["indices"].is_number() && primitive["indices"] >= 0)
+        primitive["attributes"][indices_attribute] = primitive["indices"].get<int>();
+    primitive.erase("indices");
+}
 
 std::string tidied(std::string_view text, const std::filesystem::path& path) {
-    nlohmann::json document = parse_json(text, path.string());
-    Tidier(path).tidy(document);
-    return document.dump();
+    const auto document = std::make_shared<Json>(parse_json(text, path.string()));
+    const Node root(document, {path.string()});
+    check_gltf_structure(root);
+
+    retype_numbers(*document);
+    const std::span buffers = list_of(*document, "buffers");
+    for (size_t i = 0; i < buffers.size(); ++i) {
+        if (has_uri(buffers[i])) buffers[i]["byteLength"] = whole_length(root.at("buffers")[i], path);
+    }
+    for (const char* key : {"buffers", "images"}) {
+        for (Json& entry : list_of(*document, key)) {
+            if (has_uri(entry)) escape_pluses(entry["uri"].get_ref<std::string&>());
+        }
+    }
+    for (Json& mesh : list_of(*document, "meshes"))
+        std::ranges::for_each(list_of(mesh, "primitives"), make_indices_an_attribute);
+    return document->dump();
 }
 
 }  // namespace

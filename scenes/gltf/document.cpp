@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/image_codecs.h"
 #include "scenes/gltf/container.h"
+#include "scenes/gltf/structure.h"
 #include "scenes/importers.h"
 
 namespace tessera {
@@ -12,10 +13,6 @@ namespace {
 
 /// An accessor without a buffer view takes no room in the file, so only this bounds it.
 constexpr size_t most_elements = size_t{1} << 26;
-
-const std::vector<std::string> supported_extensions = {"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
-                                                       "KHR_materials_emissive_strength", "KHR_materials_unlit",
-                                                       "KHR_mesh_quantization",           "KHR_texture_transform"};
 
 /// Images are decoded later, in parallel. Those in buffer views are read then too, once their bounds are checked.
 bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
@@ -89,21 +86,11 @@ GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandl
                                           reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
             : parser.LoadASCIIFromString(&model_, &errors, &warnings, bytes.data(), size, folder);
 
-    const auto supported = [](const std::string& name) { return std::ranges::count(supported_extensions, name) > 0; };
-    for (const std::string& name : model_.extensionsRequired) {
-        if (!supported(name))
-            throw Error({path.string(), "/extensionsRequired"}, fmt::format("the extension {} is not supported", name));
-    }
     if (!parsed)
         throw Error("this is not a valid glTF file: " + errors.substr(0, std::min<size_t>(errors.find('\n'), 300)));
-    if (!model_.asset.version.starts_with("2.")) {
-        throw Error({path.string(), "/asset/version"},
-                    fmt::format("only glTF 2 can be read, not {}", model_.asset.version));
-    }
-    if (const std::string& least = model_.asset.minVersion; !least.empty() && least != "2.0")
-        throw Error({path.string(), "/asset/minVersion"}, fmt::format("only glTF 2.0 can be read, not {}", least));
     for (const std::string& name : model_.extensionsUsed) {
-        if (!supported(name)) warnings += fmt::format("\nthe extension {} is not supported, and is ignored", name);
+        if (!is_supported_extension(name))
+            warnings += fmt::format("\nthe extension {} is not supported, and is ignored", name);
     }
     if (std::ranges::any_of(model_.textures, [](const tinygltf::Texture& texture) { return texture.source < 0; }))
         warnings += "\na texture without a source is ignored";
@@ -193,7 +180,9 @@ VertexStream GltfDocument::attribute(const std::map<std::string, int>& attribute
     return stream;
 }
 
-std::vector<uint32_t> GltfDocument::indices(int accessor) const {
+std::vector<uint32_t> GltfDocument::indices(const tinygltf::Primitive& primitive) const {
+    if (!primitive.attributes.contains(indices_attribute)) return {};
+    const int accessor = primitive.attributes.at(indices_attribute);
     std::vector<uint32_t> values = read_accessor<uint32_t>(accessor);
     if (values.empty() || model_.accessors[accessor].type != TINYGLTF_TYPE_SCALAR)
         throw Error(place("accessors", accessor), "indices must be one or more scalars");

@@ -30,7 +30,8 @@ public:
     VertexStream floats(int accessor) const;
     /// The same for one of a primitive's or a morph target's attributes. It is empty if there is none of that name.
     VertexStream attribute(const std::map<std::string, int>& attributes, const std::string& name) const;
-    std::vector<uint32_t> indices(int accessor) const;
+    /// Empty if it has none.
+    std::vector<uint32_t> indices(const tinygltf::Primitive& primitive) const;
     Image image(int index) const;
 
 private:

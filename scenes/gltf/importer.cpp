@@ -22,19 +22,17 @@ Topology topology_of(int mode) {
 }
 
 template <size_t Count>
-std::array<float, Count> numbers_of(const std::vector<double>& values, const char* key) {
-    if (values.size() != Count) throw Error(fmt::format("its {} must have {} numbers", key, Count));
+std::array<float, Count> numbers_of(const std::vector<double>& values) {
     std::array<float, Count> numbers{};
-    std::ranges::transform(values, numbers.begin(), [](double value) { return static_cast<float>(value); });
+    for (size_t i = 0; i < Count; ++i) numbers[i] = static_cast<float>(values.at(i));
     return numbers;
 }
 
 void place_node(const tinygltf::Node& node, Object& object) {
-    if (!node.matrix.empty()) object.matrix = std::bit_cast<Mat4f>(numbers_of<16>(node.matrix, "matrix"));
-    if (!node.translation.empty())
-        object.position = std::bit_cast<Vec3f>(numbers_of<3>(node.translation, "translation"));
-    if (!node.rotation.empty()) object.rotation = std::bit_cast<Quaternion>(numbers_of<4>(node.rotation, "rotation"));
-    if (!node.scale.empty()) object.scale = std::bit_cast<Vec3f>(numbers_of<3>(node.scale, "scale"));
+    if (!node.matrix.empty()) object.matrix = std::bit_cast<Mat4f>(numbers_of<16>(node.matrix));
+    if (!node.translation.empty()) object.position = std::bit_cast<Vec3f>(numbers_of<3>(node.translation));
+    if (!node.rotation.empty()) object.rotation = std::bit_cast<Quaternion>(numbers_of<4>(node.rotation));
+    if (!node.scale.empty()) object.scale = std::bit_cast<Vec3f>(numbers_of<3>(node.scale));
 }
 
 Camera camera_of(const tinygltf::Camera& source) {
@@ -164,7 +162,7 @@ private:
                       .second_uvs = attribute("TEXCOORD_1"),
                       .topology = topology_of(primitive.mode)};
         if (!data.normals.empty()) data.tangents = attribute("TANGENT");
-        if (primitive.indices >= 0) data.indices = document_.indices(primitive.indices);
+        data.indices = document_.indices(primitive);
         // Lines and points without normals have no side to be lit from.
         const bool lit = !data.normals.empty() || corner_count(data.topology) == 3;
         return {.mesh = std::make_shared<const Mesh>(std::move(data)),

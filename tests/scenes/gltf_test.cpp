@@ -1,5 +1,6 @@
-// Small models that the tests write themselves.
+// Small glTF files that the tests write themselves.
 #include <cmath>
+#include <fstream>
 
 #include <nlohmann/json.hpp>
 
@@ -7,21 +8,12 @@
 #include <tessera/scenes/model.h>
 #include <tessera/scenes/scene_file.h>
 
-#include "support/support.h"
+#include "scenes/front_view.h"
 
 namespace tessera::test {
 namespace {
 
 using Json = nlohmann::json;
-
-/// Shows x and y from 0 to 4, at eight pixels a unit, under an even white light.
-Pixels front_view(const std::filesystem::path& model) {
-    return render(parse_scene(
-        R"({"size": [32, 32], "ambient": [1, 1, 1], "camera": {"position": [2, 2, 9], "orthographic_size": 2},
-                                  "objects": [{"model": ")" +
-            model.filename().string() + R"("}]})",
-        model.parent_path() / "scene.json", registry()));
-}
 
 /// A unit square with interleaved positions, uvs and byte colours, on a child node. Its texture is red, then green.
 class GltfSquare {
@@ -161,6 +153,14 @@ TEST_CASE("glTF: the same square, said in other ways") {
     CHECK(same({{"/buffers/1", data_uri("AQIDAAAAgD8AAAAAAAAAAAAAgD8AAIA/AAAAAAAAAAAAAIA/AAAAAA==", 40)},
                 {"/bufferViews/2", view_of(40)},
                 {"/accessors/0", {{"componentType", 5126}, {"count", 4}, {"type", "VEC3"}, {"sparse", sparse}}}}));
+    // The indices 0, 1, 2, 0, 2, 3 as zeros, with those at 1, 2, 4, 5 replaced by 1, 2, 2, 3.
+    Json indices = {{"componentType", 5121}, {"count", 6}, {"type", "SCALAR"}, {"sparse", sparse}};
+    indices["sparse"]["count"] = 4;
+    CHECK(
+        same({{"/buffers/1", data_uri("AQIEBQECAgM=", 8)}, {"/bufferViews/2", view_of(8)}, {"/accessors/3", indices}}));
+    // A file, or a data URI, may hold more than its buffer.
+    CHECK(same({{"/buffers/0/byteLength", 102}, {"/buffers/1", data_uri("AAEDAg==", 3)}}));
+    CHECK(same({{"/nodes/0/mesh", -1}, {"/nodes/0/scale", nullptr}, {"/samplers/0/wrapS", -1}, {"/skins", nullptr}}));
 }
 
 TEST_CASE("glTF: points and lines cover what their mode says") {
@@ -218,14 +218,6 @@ TEST_CASE("glTF: a model's lights follow the specification, and take the studio'
     }
 }
 
-TEST_CASE("OBJ: a library's name may hold spaces and backslashes") {
-    const ScratchFolder folder;
-    folder.write("my parts/the paint.mtl", "newmtl paint\r\nKd 1 0 0\r\n");
-    const auto model = folder.write(
-        "a.obj", "mtllib my parts\\the paint.mtl\r\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nusemtl paint\nf -4 -3 -2 -1\n");
-    CHECK(front_view(model).count(red) == 32 * 32);
-}
-
 TEST_CASE("glTF: alpha modes and sides") {
     const GltfSquare square;
     CHECK(front_view(square.write({{"/materials/0/alphaMode", "BLEND"}}))(10, 20).x ==
@@ -254,6 +246,44 @@ TEST_CASE("glTF: what is out of range is refused with its place") {
     CHECK_ERROR(with("/extensionsRequired", {"KHR_draco_mesh_compression"}), "KHR_draco_mesh_compression");
 }
 
+TEST_CASE("glTF: a value that is wrong in itself is refused with its place, and never taken for a missing one") {
+    const GltfSquare square;
+    const auto refuses = [&](const std::string& pointer, const Json& value, const std::string& cause) {
+        CHECK_ERROR(load_model(square.write({{pointer, value}}), registry()), "square.gltf: " + pointer + ":", cause);
+    };
+    for (const Json& wrong : {Json(-4), Json(1.5), Json(int64_t{1} << 32)}) {
+        for (const char* pointer :
+             {"/scene", "/scenes/0/nodes/0", "/nodes/1/mesh", "/meshes/0/primitives/0/indices",
+              "/meshes/0/primitives/0/attributes/COLOR_0", "/accessors/1/byteOffset", "/accessors/1/bufferView",
+              "/bufferViews/1/byteOffset", "/bufferViews/0/byteStride"})
+            refuses(pointer, wrong, "a whole number");
+    }
+    refuses("/bufferViews/0/byteStride", 22, "multiple of 4");
+    refuses("/bufferViews/0/buffer", 1, "number 1 of the buffers");
+    refuses("/buffers/0/byteLength", 0, "from 1");
+    refuses("/accessors/0/componentType", 5124, "5126");
+    refuses("/samplers/0/wrapS", 10496, "33071");
+    refuses("/materials/0/alphaMode", "blend", "BLEND");
+    refuses("/materials/0/pbrMetallicRoughness/baseColorFactor", {1, 0, 0}, "4 numbers");
+    refuses("/images/0", Json::object(), "uri");
+    refuses("/buffers/0", {{"uri", "da%20ta.bin"}, {"byteLength", 105}}, "104 of 105 bytes");
+    refuses("/asset/version", "1.0", "only glTF 2");
+}
+
+TEST_CASE("glTF: no value of a file that uses every feature can have another type") {
+    const ScratchFolder folder;
+    const Json whole = Json::parse(std::ifstream(TESSERA_SOURCE_DIR "/tests/fuzz/models/everything.gltf"));
+    const Json leaves = whole.flatten();
+    for (const auto& leaf : leaves.items()) {
+        const Json::json_pointer pointer(leaf.key());
+        if (pointer.back() == "mimeType") continue;  // An image is known by its bytes.
+        Json changed = whole;
+        changed[pointer] = leaf.value().is_string() ? Json(1) : Json("1");
+        CHECK_ERROR(load_model(folder.write("a.gltf", changed.dump()), registry()),
+                    "a.gltf: " + leaf.key() + ": expected");
+    }
+}
+
 TEST_CASE("a bare model is centred and fills the image, unless its own camera is asked for") {
     const GltfSquare square;
     const auto file = square.write(
@@ -272,71 +302,6 @@ TEST_CASE("a bare model is centred and fills the image, unless its own camera is
     CHECK(covered_columns("") == Vec2f{5, 94});
     CHECK(covered_columns("0") == Vec2f{50, 99});
     CHECK_ERROR(covered_columns("1"), "0 to 0");
-}
-
-TEST_CASE("OBJ: concave faces keep their shape, from whichever corner they start") {
-    const ScratchFolder folder;
-    folder.write("colors.mtl", "newmtl red\r\nKd 1 0 0\r\n");
-    const auto area_of = [&](const std::string& vertices, int count, int first) {
-        std::string face = "f";
-        for (int i = 0; i < count; ++i) face += " " + std::to_string((first + i) % count - count);
-        return front_view(
-                   folder.write("face.obj", "\xef\xbb\xbfmtllib colors.mtl\nusemtl red\n" + vertices + face + "\n"))
-            .count(red);
-    };
-    for (int first = 0; first < 8; ++first) {
-        CHECK(area_of("v 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\n", 8, first) == 7 * 64);
-        CHECK(area_of("v 1 0 0\nv 2 2 0\nv 3 0 0\nv 2 4 0\n", 4, first) == 2 * 64);
-    }
-}
-
-TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
-    const ScratchFolder folder;
-    Image texture({.width = 1, .height = 4});
-    for (int y = 0; y < 4; ++y) texture.write_row(y, std::array{y < 2 ? red : green});
-    folder.write("a.mtl", "newmtl a\nKd 1 1 1\nmap_Kd maps\\a b.png\n");
-    folder.write("maps/keep", "");
-    save_image(texture, folder / "maps/a b.png");
-    CHECK(front_view(folder.write(
-              "a.obj",
-              "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nvt 0 0\nvt 0 1\nf 1/1 2/1 3/2 4/2\n"))(
-              16, 8) == red);
-
-    const auto ridge_normal = [&](const std::string& group) {
-        const auto file =
-            folder.write("roof.obj", "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns " + group + "\nf 1 2 3\nf 2 1 4\n");
-        return load_model(file, registry()).objects[0].mesh->data().normals[0];
-    };
-    CHECK(distance(ridge_normal("1"), {0, 1, 0, 1}) < 1e-6);
-    CHECK(distance(ridge_normal("off"), {std::sqrt(0.5f), std::sqrt(0.5f), 0, 1}) < 1e-6);
-}
-
-TEST_CASE("OBJ: comments, continued lines and one number for grey are read, and a word that is no number is refused") {
-    const ScratchFolder folder;
-    const auto draw = [&](const std::string& statements, const std::string& color) {
-        folder.write("a.mtl", "newmtl a\nKd " + color + "\n");
-        return front_view(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\n" + statements));
-    };
-    const std::string plain = "v 0 4 0\nf 1 2 3\n";
-    CHECK(draw("v +0 4 0 # top\r\nf 1 2 \\\r\n3 # face", "0.5").differences(draw(plain, "0.5 0.5 0.5")) == 0);
-    CHECK_ERROR(draw("v 0 4,5 0\nf 1 2 3\n", "1"), "a.obj: line 5", "\"4,5\"");
-    CHECK_ERROR(draw("v 0 nan 0\nf 1 2 3\n", "1"), "line 5");
-    CHECK_ERROR(draw("v 0 4\nf 1 2 3\n", "1"), "line 5", "3 numbers");
-    CHECK_ERROR(draw(plain + "f 1 2", "1"), "line 7", "three corners");
-    CHECK_ERROR(draw(plain + "vt 0 0\nf 1/1 2/1 3", "1"), "line 8", "differ in form");
-    CHECK_ERROR(draw(plain + "f -1 -2 -4\n", "1"), "line 7", "-4");
-    CHECK_ERROR(draw(plain, "red"), "a.mtl: line 2", "red");
-    CHECK_ERROR(draw(plain, "1\nmap_Kd C:\\art\\none.png"), "a.mtl", "none.png");
-}
-
-TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
-    const ScratchFolder folder;
-    std::string warnings;
-    load_model(folder.write("a.obj", "mtllib none.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), registry(),
-               {.warn = [&](const std::string& text) { warnings += text; }});
-    CHECK(warnings.find("none.mtl") != std::string::npos);
-    CHECK_ERROR(load_model(folder.write("b.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n"), registry()), "b.obj", "vertex 9");
-    CHECK_ERROR(load_model(folder.write("c.obj", "hello"), registry()), "no faces");
 }
 
 }  // namespace

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scenes/json_node.h"
+
+namespace tessera {
+
+bool is_supported_extension(std::string_view name);
+
+/// Throws, with the place, unless this is glTF 2 in which each value that Tessera reads has its type, and each index,
+/// offset and constant is a possible one. tinygltf would take a wrong value for a missing one, and say nothing.
+void check_gltf_structure(const Node& root);
+
+}  // namespace tessera
