@@ -1,6 +1,6 @@
 tessera_public_headers(load_shaders.h model.h scene_file.h)
 tessera_sources(
-    assets.cpp json_node.cpp json_text.cpp gltf/container.cpp gltf/structure.cpp
+    assets.cpp json_node.cpp json_text.cpp gltf/container.cpp gltf/glb.cpp gltf/structure.cpp
     read_assets.cpp read_commands.cpp read_state.cpp read_values.cpp read_world.cpp
     scene_file.cpp schema.cpp studio.cpp test_settings.cpp)
 tessera_sources(

@@ -1,7 +1,6 @@
 #include "scenes/gltf/container.h"
 
 #include <charconv>
-#include <cstring>
 #include <span>
 #include <utility>
 
@@ -9,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/file.h"
+#include "scenes/gltf/glb.h"
 #include "scenes/gltf/structure.h"
 #include "scenes/json_text.h"
 
@@ -16,11 +16,6 @@ namespace tessera {
 namespace {
 
 using Json = nlohmann::json;
-
-/// A .glb file starts with this, and the JSON follows.
-struct BinaryHeader {
-    uint32_t magic, version, file_bytes, json_bytes, json_magic;
-};
 
 /// tinygltf would take an index of 12.0 for a missing one, and cut a factor of 3000000000 down to an int.
 void retype_numbers(Json& value) {
@@ -61,12 +56,9 @@ uintmax_t bytes_behind(const Node& uri, const std::filesystem::path& model) {
     return size;
 }
 
-/// What a buffer's URI holds may be longer than the buffer, but tinygltf wants the two alike.
-uintmax_t whole_length(const Node& buffer, const std::filesystem::path& model) {
-    const uintmax_t held = bytes_behind(buffer.at("uri"), model);
+void check_length(const Node& buffer, uintmax_t held) {
     const int needed = buffer.at("byteLength").integer();
     if (std::cmp_less(held, needed)) buffer.fail(fmt::format("it is cut off: it has {} of {} bytes", held, needed));
-    return held;
 }
 
 /// tinygltf refuses indices without a buffer view, as sparse ones may be, but lets such an attribute through.
@@ -77,7 +69,7 @@ void make_indices_an_attribute(Json& primitive) {
     primitive.erase("indices");
 }
 
-std::string tidied(std::string_view text, const std::filesystem::path& path) {
+std::string tidied(std::string_view text, size_t binary_bytes, const std::filesystem::path& path) {
     const auto document = std::make_shared<Json>(parse_json(text, path.string()));
     const Node root(document, {path.string()});
     check_gltf_structure(root);
@@ -85,7 +77,11 @@ std::string tidied(std::string_view text, const std::filesystem::path& path) {
     retype_numbers(*document);
     const std::span buffers = list_of(*document, "buffers");
     for (size_t i = 0; i < buffers.size(); ++i) {
-        if (has_uri(buffers[i])) buffers[i]["byteLength"] = whole_length(root.at("buffers")[i], path);
+        const Node buffer = root.at("buffers")[i];
+        const bool is_binary_chunk = binary_bytes > 0 && !has_uri(buffers[i]);
+        const uintmax_t held = is_binary_chunk ? binary_bytes : bytes_behind(buffer.at("uri"), path);
+        check_length(buffer, held);
+        buffers[i]["byteLength"] = held;  // A file may be longer than its buffer, but tinygltf wants the two alike.
     }
     for (const char* key : {"buffers", "images"}) {
         for (Json& entry : list_of(*document, key)) {
@@ -100,25 +96,11 @@ std::string tidied(std::string_view text, const std::filesystem::path& path) {
 }  // namespace
 
 std::string read_gltf_container(const std::filesystem::path& path) {
-    std::string file = read_file(path);
+    const std::string file = read_file(path);
     if (file.empty()) throw Error("the file is empty");
-    if (!file.starts_with("glTF")) return tidied(file, path);
-
-    BinaryHeader header{};
-    if (file.size() < sizeof header) throw Error("the file is cut off within its header");
-    std::memcpy(&header, file.data(), sizeof header);
-    const size_t needed = std::max<size_t>(header.file_bytes, sizeof header + header.json_bytes);
-    if (file.size() < needed)
-        throw Error(fmt::format("the file is cut off: it has {} of {} bytes", file.size(), needed));
-    file.resize(needed);
-
-    std::string json = tidied(std::string_view(file).substr(sizeof header, header.json_bytes), path);
-    json.resize((json.size() + 3) / 4 * 4, ' ');
-    file.replace(sizeof header, header.json_bytes, json);
-    header.file_bytes = static_cast<uint32_t>(file.size());
-    header.json_bytes = static_cast<uint32_t>(json.size());
-    std::memcpy(file.data(), &header, sizeof header);
-    return file;
+    if (!is_glb(file)) return tidied(file, 0, path);
+    const GlbChunks chunks = split_glb(file);
+    return join_glb({tidied(chunks.json, chunks.binary.size(), path), chunks.binary});
 }
 
 std::filesystem::path file_of_uri(const std::filesystem::path& model, std::string_view uri) {

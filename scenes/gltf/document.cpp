@@ -5,6 +5,7 @@
 #include "core/file.h"
 #include "core/image_codecs.h"
 #include "scenes/gltf/container.h"
+#include "scenes/gltf/glb.h"
 #include "scenes/gltf/structure.h"
 #include "scenes/importers.h"
 
@@ -81,10 +82,9 @@ GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandl
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(bytes.size());
     const bool parsed =
-        bytes.starts_with("glTF")
-            ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings,
-                                          reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
-            : parser.LoadASCIIFromString(&model_, &errors, &warnings, bytes.data(), size, folder);
+        is_glb(bytes) ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings,
+                                                    reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
+                      : parser.LoadASCIIFromString(&model_, &errors, &warnings, bytes.data(), size, folder);
 
     if (!parsed)
         throw Error("this is not a valid glTF file: " + errors.substr(0, std::min<size_t>(errors.find('\n'), 300)));

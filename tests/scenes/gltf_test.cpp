@@ -15,6 +15,16 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// Each is a JSON pointer and its new value.
+using Changes = std::vector<std::pair<std::string, Json>>;
+
+std::string word(size_t value) { return {reinterpret_cast<const char*>(&value), 4}; }
+
+std::string chunk(const std::string& type, std::string data) {
+    data.resize((data.size() + 3) / 4 * 4, ' ');
+    return word(data.size()) + type + data;
+}
+
 /// A unit square with interleaved positions, uvs and byte colours, on a child node. Its texture is red, then green.
 class GltfSquare {
 public:
@@ -36,9 +46,7 @@ public:
         save_image(texture, folder_ / "red+green.png");
     }
 
-    /// Each change is a JSON pointer and its new value.
-    std::filesystem::path write(const std::vector<std::pair<std::string, Json>>& changes = {},
-                                bool binary = false) const {
+    static Json json(const Changes& changes = {}) {
         Json gltf = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
             "nodes": [{"translation": [1, 1, 0], "children": [1]}, {"scale": [2, 1, 1], "mesh": 0}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "COLOR_0": 2}, "indices": 3, "material": 0}]}],
@@ -51,15 +59,19 @@ public:
             "bufferViews": [{"buffer": 0, "byteLength": 96, "byteStride": 24}, {"buffer": 0, "byteOffset": 96, "byteLength": 6}],
             "buffers": [{"uri": "da%20ta.bin", "byteLength": 104}]})");
         for (const auto& [pointer, value] : changes) gltf[Json::json_pointer(pointer)] = value;
-        if (!binary) return folder_.write("square.gltf", gltf.dump());
+        return gltf;
+    }
 
+    std::filesystem::path write(const Changes& changes = {}, bool binary = false) const {
+        if (!binary) return folder_.write("square.gltf", json(changes).dump());
+        Json gltf = json(changes);
         gltf["buffers"][0].erase("uri");
-        std::string text = gltf.dump();
-        text.resize((text.size() + 3) / 4 * 4, ' ');
-        const auto word = [](size_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };
-        return folder_.write("square.glb", "glTF" + word(2) + word(28 + text.size() + bytes_.size()) +
-                                               word(text.size()) + "JSON" + text + word(bytes_.size()) +
-                                               std::string("BIN\0", 4) + bytes_);
+        return write_glb(chunk("JSON", gltf.dump()) + binary_chunk());
+    }
+
+    std::string binary_chunk() const { return chunk({"BIN\0", 4}, bytes_); }
+    std::filesystem::path write_glb(const std::string& chunks, int version = 2) const {
+        return folder_.write("square.glb", "glTF" + word(version) + word(12 + chunks.size()) + chunks);
     }
 
 private:
@@ -110,14 +122,31 @@ TEST_CASE("glTF: what is not used, or cannot be, does not stop a model") {
     CHECK_ERROR(front_view(square.write({{"/accessors/3/count", 0}})), "/accessors/3", "scalars");
 }
 
+TEST_CASE("glTF: a .glb's chunks are checked, and those of extensions passed over") {
+    const GltfSquare square;
+    const Pixels plain = front_view(square.write());
+    Json gltf = GltfSquare::json();
+    const std::string with_uri = chunk("JSON", gltf.dump()), unknown = chunk("XTRA", "abcd");
+    gltf["buffers"][0].erase("uri");
+    const std::string json = chunk("JSON", gltf.dump()), binary = square.binary_chunk(), both = json + binary;
+    for (const std::string& chunks : {both + unknown, with_uri + unknown, with_uri + chunk({"BIN\0", 4}, "")})
+        CHECK(front_view(square.write_glb(chunks)).differences(plain) == 0);
+
+    const auto load = [&](const std::string& chunks) { return load_model(square.write_glb(chunks), registry()); };
+    for (size_t missing = 1; missing < binary.size(); ++missing)
+        CHECK_ERROR(load(both.substr(0, both.size() - missing)), "square.glb", "cut off");
+    CHECK_ERROR(load(json + chunk({"BIN\0", 4}, "abcd")), "/buffers/0", "4 of 104 bytes");
+    CHECK_ERROR(load(json), "/buffers/0", "uri");
+    CHECK_ERROR(load(binary + json), "first chunk");
+    CHECK_ERROR(load_model(square.write_glb(both, 1), registry()), "version 2");
+}
+
 TEST_CASE("glTF: the same square, said in other ways") {
     const GltfSquare square;
     const Pixels plain = front_view(square.write());
     const std::string primitive = "/meshes/0/primitives/0",
                       texture = "/materials/0/pbrMetallicRoughness/baseColorTexture";
-    const auto same = [&](const std::vector<std::pair<std::string, Json>>& changes) {
-        return front_view(square.write(changes)).differences(plain) == 0;
-    };
+    const auto same = [&](const Changes& changes) { return front_view(square.write(changes)).differences(plain) == 0; };
     CHECK(same({{"/scenes", Json::parse(R"([{"nodes": []}, {"nodes": [0]}])")}, {"/scene", 1}}));
     CHECK(same({{"/scenes", Json::array()}}));
     CHECK(same({{"/nodes/1/mesh", 0.0}, {"/accessors/1/byteOffset", 12.0}, {"/accessors/3/count", 6.0}}));
