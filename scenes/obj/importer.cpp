@@ -7,7 +7,7 @@
 #include "scenes/importers.h"
 #include "scenes/obj/materials.h"
 #include "scenes/obj/polygon.h"
-#include "scenes/obj/statements.h"
+#include "scenes/obj/tidy.h"
 
 namespace tessera {
 namespace {
@@ -15,7 +15,6 @@ namespace {
 struct ObjFile {
     tinyobj::attrib_t attributes;
     std::vector<tinyobj::shape_t> shapes;
-    std::vector<tinyobj::material_t> materials;
     std::string warnings;
 };
 
@@ -28,15 +27,17 @@ bool corner_counts_overflowed(const ObjFile& file) {
 }
 
 /// Faces are left whole if they can be, since tinyobjloader cuts a concave quad along the wrong diagonal.
-ObjFile parse(const std::string& text, ObjMaterials& materials, bool triangulated = false) {
+ObjFile parse(const TidyObj& source, ObjMaterials& materials, bool triangulated = false) {
     ObjFile file;
-    std::istringstream stream(text);
+    std::istringstream stream("mtllib all\n" + source.text);  // This has it ask for the materials' names.
+    std::vector<tinyobj::material_t> unused;
     std::string errors;
-    if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &file.materials, &file.warnings, &errors, &stream, &materials,
-                          triangulated, false)) {
+    if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &unused, &file.warnings, &errors, &stream, &materials,
+                          triangulated, source.full_color > 0)) {
         throw Error("this is not a valid OBJ file: " + errors.substr(0, errors.find('\n')));
     }
-    return !triangulated && corner_counts_overflowed(file) ? parse(text, materials, true) : file;
+    for (tinyobj::real_t& part : file.attributes.colors) part /= source.full_color;
+    return !triangulated && corner_counts_overflowed(file) ? parse(source, materials, true) : file;
 }
 
 template <int N>
@@ -112,8 +113,9 @@ private:
 }  // namespace
 
 Model import_obj(const std::filesystem::path& path, const Import& context) {
-    ObjMaterials reader(path, context);
-    const ObjFile file = parse(reader.with_escaped_libraries(read_statements(path)), reader);
+    const TidyObj source = tidy_obj(path);
+    ObjMaterials reader(path, source.libraries, context);
+    const ObjFile file = parse(source, reader);
 
     Model model;
     std::map<int, std::shared_ptr<const Material>> materials;
@@ -127,7 +129,7 @@ Model import_obj(const std::filesystem::path& path, const Import& context) {
             corners = corners.subspan(count);
         }
         for (auto& [index, builder] : by_material) {
-            if (!materials.contains(index)) materials[index] = reader.convert(file.materials, index);
+            if (!materials.contains(index)) materials[index] = reader.convert(index);
             model.objects.push_back({.name = shape.name,
                                      .mesh = make_mesh(builder.finish(), context.budget),
                                      .material = materials[index],

@@ -9,24 +9,24 @@ namespace tessera {
 /// Reads the MTL files that an OBJ file names, and makes `blinn_phong` materials of them.
 class ObjMaterials final : public tinyobj::MaterialReader {
 public:
-    ObjMaterials(const std::filesystem::path& obj_file, const Import& context)
-        : folder_(obj_file.parent_path()), context_(context) {}
+    /// `libraries` is what each `mtllib` says.
+    ObjMaterials(const std::filesystem::path& obj_file, std::span<const std::string> libraries, const Import& context);
 
-    /// Exporters write a library's name as it is, but tinyobjloader splits it at spaces, and escapes with backslashes.
-    std::string with_escaped_libraries(std::string text) const;
-
-    bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
+    /// Whichever library tinyobjloader asks for, it is told the names in all of them.
+    bool operator()(const std::string& library, std::vector<tinyobj::material_t>* materials,
                     std::map<std::string, int>* indices, std::string* warnings, std::string* errors) override;
 
     /// An index of -1 gives a plain grey.
-    std::shared_ptr<const Material> convert(const std::vector<tinyobj::material_t>& materials, int index);
+    std::shared_ptr<const Material> convert(int index);
 
 private:
-    void add_texture(Material& material, const char* property, const std::filesystem::path& library, std::string name,
-                     const tinyobj::texture_option_t& option, bool holds_color);
+    void read_library(const std::filesystem::path& path);
+    void add_texture(Material& material, const char* property, const std::filesystem::path& library,
+                     const std::string& name, const tinyobj::texture_option_t& option, bool holds_color);
 
-    std::filesystem::path folder_;
     Import context_;
+    std::vector<tinyobj::material_t> materials_;
+    std::map<std::string, int> indices_;
     std::vector<std::filesystem::path> libraries_;  ///< Each material's MTL file.
     std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<Image>> images_;
 };

@@ -1,12 +1,37 @@
+// The syntax that OBJ and MTL share: a statement to a line, each a keyword and its words.
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
 
 namespace tessera {
 
-/// The text of an OBJ or MTL file, rewritten so that tinyobjloader reads it as it is meant. That takes whatever is no
-/// number for 0, so this throws for such a fault, with its line.
-std::string read_statements(const std::filesystem::path& path);
+struct Statement {
+    size_t line;
+    std::string_view keyword;
+    /// Up to the first #.
+    std::span<const std::string_view> words;
+    /// All after the keyword. A name may hold spaces and, as "Material #25" does, a #, so only a lone # ends this.
+    std::string_view text;
+};
+
+/// An Error from `visit` gets the statement's line.
+void for_each_statement(const std::filesystem::path& path, const std::function<void(const Statement&)>& visit);
+
+/// Removes the first word from the text, with the blanks around it.
+std::string_view take_word(std::string_view& text);
+
+/// None unless the whole word is a number that fits a float.
+std::optional<double> number_in(std::string_view word);
+/// Throws unless all the words are numbers, and there are enough.
+void check_numbers(std::span<const std::string_view> words, size_t fewest);
+
+/// Without its quotes, and with / between its folders.
+std::string file_name_in(std::string_view text);
+/// As one word, since tinyobjloader ends it at a space in `usemtl`, but not in `newmtl`.
+std::string material_name_in(std::string_view text);
 
 }  // namespace tessera

@@ -51,6 +51,7 @@ TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
         return load_model(file, registry()).objects[0].mesh->data().normals[0];
     };
     CHECK(distance(ridge_normal("1"), {0, 1, 0, 1}) < 1e-6);
+    CHECK(ridge_normal("on") == ridge_normal("1"));
     CHECK(distance(ridge_normal("off"), {std::sqrt(0.5f), std::sqrt(0.5f), 0, 1}) < 1e-6);
 }
 
@@ -70,6 +71,69 @@ TEST_CASE("OBJ: comments, continued lines and one number for grey are read, and 
     CHECK_ERROR(draw(plain + "f -1 -2 -4\n", "1"), "line 7", "-4");
     CHECK_ERROR(draw(plain, "red"), "a.mtl: line 2", "red");
     CHECK_ERROR(draw(plain, "1\nmap_Kd C:\\art\\none.png"), "a.mtl", "none.png");
+}
+
+TEST_CASE("OBJ: the same textured square, as other exporters write it") {
+    const ScratchFolder folder;
+    Image texture({.width = 2});
+    texture.write_row(0, std::array{red, green});
+    save_image(texture, folder / "a b.png");
+    folder.write("other.mtl", "newmtl other\nKd 0 0 1\n");
+    const std::string points = "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nvt 0 0\nvt 1 0\n", face = "f 1/1 2/2 3/2 4/1\n",
+                      square = points + face, obj = "mtllib a.mtl\nusemtl a\n" + square, map = "map_Kd a b.png\n",
+                      mtl = "newmtl a\nKd 1 1 1\n" + map;
+    const auto draw = [&](const std::string& model, const std::string& library) {
+        folder.write("a.mtl", library);
+        return front_view(folder.write("a.obj", model));
+    };
+    const Pixels plain = draw(obj, mtl);
+    CHECK(plain(8, 16).x > 0.9);
+    CHECK(plain(24, 16).y > 0.9);
+
+    for (const std::string& library : {
+             "newmtl a\n" + map,
+             "newmtl b\nKd 1 0 0\nnewmtl a\n" + map,
+             "\tnewmtl  a # paint\nKd 1 1 1\n" + map,
+             mtl + "Tr 0\nmap_Ke\n",
+             mtl + "d 1\nTr 1\n",
+             mtl + "Tr 1\nd 1\n",
+             std::string("NEWMTL a\nkd 1\nmap_kd a b.png\n"),
+             std::string("newmtl a\nmap_Kd \"a b.png\" # wood\n"),
+             std::string("newmtl a\nmap_Kd -s 1 1 -bm 2 -mm 0 -o 0 a b.png\n"),
+         }) {
+        CHECK_MESSAGE(draw(obj, library).differences(plain) == 0, library);
+    }
+    for (const std::string& model : {
+             "usemtl a\n" + square + "mtllib \"a.mtl\"\n",
+             "mtllib other.mtl a.mtl\nusemtl a\n" + square,
+             "mtllib a.mtl\nusemtl a\ng\n" + points + "f 1/1/ 2/2/ 3/2/ 4/1/\nl 0 9\n",
+         }) {
+        CHECK_MESSAGE(draw(model, mtl).differences(plain) == 0, model);
+    }
+    CHECK(draw("mtllib a.mtl\nusemtl Material #26\n" + square,
+               "newmtl Material #25\nKd 0 0 1\nnewmtl Material #26\n" + map)
+              .differences(plain) == 0);
+    CHECK(draw(obj, "newmtl a\nmap_Kd -o 0.5 a b.png\n")(8, 16) == plain(24, 16));
+    CHECK(draw(obj, mtl + "Tr 0.25\n").differences(draw(obj, mtl + "d 0.75\n")) == 0);
+    CHECK(draw(obj, "newmtl a\n").differences(draw(square, "")) == 0);
+    CHECK_ERROR(draw(obj, "newmtl a\nmap_Kd -s 2\n"), "a.mtl: line 2", "no file");
+    CHECK_ERROR(draw(obj + "f 1/1//1 2/1//1 3/1//1", mtl), "a.obj: line 10", "three numbers");
+    CHECK_ERROR(draw(obj + "v 1e39 0 0", mtl), "a.obj: line 10", "1e39");
+}
+
+TEST_CASE("OBJ: vertex colours are fractions or bytes, and white where they are left out") {
+    const ScratchFolder folder;
+    const auto first_color = [&](const std::string& first, const std::string& others) {
+        const auto file =
+            folder.write("a.obj", "v 0 0 0 " + first + "\nv 1 0 0 " + others + "\nv 0 1 0 " + others + "\nf 1 2 3\n");
+        return load_model(file, registry()).objects[0].mesh->data().colors[0].xyz();
+    };
+    CHECK(first_color("1 0.5 0", "0 0 0") == Vec3f{1, 0.5f, 0});
+    CHECK(first_color("1 0 0", "0 0 1") == Vec3f{1, 0, 0});
+    CHECK(first_color("255 51 0", "0 0 1") == Vec3f{1, 0.2f, 0});
+    CHECK(first_color("2 0.5 0", "0 0 1") == Vec3f{2, 0.5f, 0});
+    CHECK(first_color("1 0.5 0", "") == Vec3f{1, 0.5f, 0});
+    CHECK(first_color("", "0 0 1") == Vec3f{1, 1, 1});
 }
 
 TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
