@@ -1,7 +1,9 @@
 // OpenEXR, through tinyexr. Files are written with four float channels, which hold every float format exactly.
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <tinyexr.h>
@@ -23,33 +25,62 @@ namespace {
 struct ExrLayout {
     ImageDesc desc;
     int channels;
+    bool is_top_down;
 };
+
+/// tinyexr would take such a channel's bits for floats.
+bool has_integer_colors(const EXRHeader& header) {
+    return std::ranges::any_of(std::span(header.channels, header.num_channels), [&](const EXRChannelInfo& channel) {
+        const std::string_view name = channel.name;
+        const bool is_read = header.num_channels == 1 || name == "R" || name == "G" || name == "B" || name == "A";
+        return is_read && channel.pixel_type == TINYEXR_PIXELTYPE_UINT;
+    });
+}
 
 ExrLayout read_header(const unsigned char* data, size_t size) {
     EXRVersion version{};
+    if (ParseEXRVersionFromMemory(&version, data, size) != TINYEXR_SUCCESS)
+        throw Error("the EXR header is damaged or cut off");
+    if (version.multipart != 0 || version.non_image != 0) throw Error("a multi-part or deep EXR file cannot be read");
+
     EXRHeader header;
     InitEXRHeader(&header);
+    const std::unique_ptr<EXRHeader, decltype(&FreeEXRHeader)> owned(&header, FreeEXRHeader);
     const char* reason = nullptr;
-    if (ParseEXRVersionFromMemory(&version, data, size) != TINYEXR_SUCCESS ||
-        ParseEXRHeaderFromMemory(&header, &version, data, size, &reason) != TINYEXR_SUCCESS) {
-        fail("the EXR header is damaged or cut off", reason);
+    const int result = ParseEXRHeaderFromMemory(&header, &version, data, size, &reason);
+    if (result != TINYEXR_SUCCESS) {
+        fail(result == TINYEXR_ERROR_UNSUPPORTED_FORMAT ? "an EXR file's compression must be none, RLE, ZIP or PIZ"
+                                                        : "the EXR header is damaged or cut off",
+             reason);
     }
+    if (has_integer_colors(header)) throw Error("an EXR file's colours must be halves or floats, not integers");
     const EXRBox2i window = header.data_window;
-    const int channels = header.num_channels;
-    FreeEXRHeader(&header);
     const auto extent = [](int64_t first, int64_t last) {
         return static_cast<int>(std::min<int64_t>(last - first + 1, INT32_MAX));
     };
-    return {{Format::rgba32f, extent(window.min_x, window.max_x), extent(window.min_y, window.max_y)}, channels};
+    return {{Format::rgba32f, extent(window.min_x, window.max_x), extent(window.min_y, window.max_y)},
+            header.num_channels,
+            header.line_order == 0};
+}
+
+/// The line order only says how the rows lie in the file, but tinyexr turns the image over unless it is 0.
+std::string without_line_order(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    constexpr std::string_view attribute = "lineOrder\0lineOrder\0\1\0\0\0"sv;
+    std::string file(bytes);
+    if (const size_t at = file.find(attribute); at != std::string::npos) file[at + attribute.size()] = 0;
+    return file;
 }
 
 }  // namespace
 
 Image decode_exr(std::string_view bytes, MemoryBudget& budget) {
-    const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-    auto [desc, channels] = read_header(data, bytes.size());
+    auto [desc, channels, is_top_down] =
+        read_header(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
     budget.charge(desc.bytes());  // Before the decoder allocates.
 
+    const std::string changed = is_top_down ? std::string() : without_line_order(bytes);
+    const auto* data = reinterpret_cast<const unsigned char*>(is_top_down ? bytes.data() : changed.data());
     float* pixels = nullptr;
     const char* reason = nullptr;
     if (LoadEXRFromMemory(&pixels, &desc.width, &desc.height, data, bytes.size(), &reason) != TINYEXR_SUCCESS) {

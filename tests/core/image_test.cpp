@@ -81,6 +81,26 @@ TEST_CASE("files hold the stored values") {
     CHECK(first == Pixels(*wide)(0, 36).x);
 }
 
+TEST_CASE("an EXR file's line order does not turn it over, and what cannot be read is named") {
+    using namespace std::string_literals;
+    const ScratchFolder folder;
+    const auto image = make_image({Format::rgba32f, 5, 37}, [](int x, int y, int) {
+        return Vec4f{Vec3f(Vec3i{x, y, 0}), 1};
+    });
+    save_image(*image, folder / "a.exr");
+    const auto with_byte_after = [&](const std::string& text, char byte) {
+        std::string file = contents_of(folder / "a.exr");
+        REQUIRE(file.find(text) != std::string::npos);
+        file[file.find(text) + text.size()] = byte;
+        return decode_image(file);
+    };
+    // A reader goes by the table of offsets, so the rows may stay where they are.
+    CHECK(Pixels(with_byte_after("lineOrder\0\1\0\0\0"s, 1)).differences(Pixels(*image)) == 0);
+    CHECK_ERROR(with_byte_after("compression\0\1\0\0\0"s, 8), "must be none, RLE, ZIP or PIZ");
+    CHECK_ERROR(with_byte_after("\0G\0"s, 0), "integers");
+    CHECK_ERROR(with_byte_after("\x76\x2f\x31\x01\x02", 0x10), "multi-part");
+}
+
 TEST_CASE("bad images are refused with their name and the cause") {
     const ScratchFolder folder;
     const Image image({.width = 40, .height = 40});
