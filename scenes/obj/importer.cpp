@@ -1,5 +1,4 @@
 // A Wavefront OBJ file as objects: one for each material of each of its shapes.
-#include <numeric>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -18,26 +17,18 @@ struct ObjFile {
     std::string warnings;
 };
 
-/// tinyobjloader counts a face's corners in a byte.
-bool corner_counts_overflowed(const ObjFile& file) {
-    return std::ranges::any_of(file.shapes, [](const tinyobj::shape_t& shape) {
-        const auto& counts = shape.mesh.num_face_vertices;
-        return std::accumulate(counts.begin(), counts.end(), size_t{0}) != shape.mesh.indices.size();
-    });
-}
-
-/// Faces are left whole if they can be, since tinyobjloader cuts a concave quad along the wrong diagonal.
-ObjFile parse(const TidyObj& source, ObjMaterials& materials, bool triangulated = false) {
+/// Faces are left whole, since tinyobjloader cuts a concave quad along the wrong diagonal.
+ObjFile parse(const TidyObj& source, ObjMaterials& materials) {
     ObjFile file;
     std::istringstream stream("mtllib all\n" + source.text);  // This has it ask for the materials' names.
     std::vector<tinyobj::material_t> unused;
     std::string errors;
-    if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &unused, &file.warnings, &errors, &stream, &materials,
-                          triangulated, source.full_color > 0)) {
+    if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &unused, &file.warnings, &errors, &stream, &materials, false,
+                          source.full_color > 0)) {
         throw Error("this is not a valid OBJ file: " + errors.substr(0, errors.find('\n')));
     }
     for (tinyobj::real_t& part : file.attributes.colors) part /= source.full_color;
-    return !triangulated && corner_counts_overflowed(file) ? parse(source, materials, true) : file;
+    return file;
 }
 
 template <int N>
@@ -119,11 +110,12 @@ Model import_obj(const std::filesystem::path& path, const Import& context) {
 
     Model model;
     std::map<int, std::shared_ptr<const Material>> materials;
+    size_t faces_read = 0;
     for (const tinyobj::shape_t& shape : file.shapes) {
         std::map<int, MeshBuilder> by_material;
         std::span<const tinyobj::index_t> corners = shape.mesh.indices;
         for (size_t face = 0; face < shape.mesh.num_face_vertices.size(); ++face) {
-            const size_t count = shape.mesh.num_face_vertices[face];
+            const size_t count = source.corner_counts[faces_read++];
             by_material[shape.mesh.material_ids[face]].add_face(file.attributes, corners.first(count),
                                                                 shape.mesh.smoothing_group_ids[face]);
             corners = corners.subspan(count);

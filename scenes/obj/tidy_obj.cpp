@@ -13,6 +13,9 @@
 namespace tessera {
 namespace {
 
+/// Cutting up a concave face takes time with the square of its corners.
+constexpr size_t most_corners = 16384;
+
 class ObjTidier {
 public:
     void add(const Statement& statement) {
@@ -69,6 +72,9 @@ private:
 
     void add_face(const Statement& face) {
         if (face.words.size() < 3) throw Error("a face needs at least three corners");
+        if (face.words.size() > most_corners)
+            throw Error(fmt::format("a face may have at most {} corners", most_corners));
+        result_.corner_counts.push_back(static_cast<uint16_t>(face.words.size()));
         result_.text += 'f';
         for (const std::string_view word : face.words) {
             if (std::ranges::count(word, '/') != std::ranges::count(face.words[0], '/'))

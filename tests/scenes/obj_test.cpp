@@ -33,6 +33,42 @@ TEST_CASE("OBJ: concave faces keep their shape, from whichever corner they start
     }
 }
 
+TEST_CASE("OBJ: the triangles of a face of any size tile it, in whichever group it stands") {
+    const ScratchFolder folder;
+    Random random(7);
+    // Columns of random heights, so that many corners lie on one line, and some twice in one place.
+    std::string text;
+    std::vector<double> areas;
+    for (const int columns : {1, 2, 5, 9, 14, 20, 50, 127, 128, 3, 700}) {
+        text += "g columns\nv 0 0 0\nv " + std::to_string(columns) + " 0 0\n";
+        areas.push_back(0);
+        for (int x = columns; x > 0; --x) {
+            const int height = 1 + random.below(4);
+            for (const int side : {x, x - 1})
+                text += "v " + std::to_string(side) + " " + std::to_string(height) + " 0\n";
+            areas.back() += height;
+        }
+        text += "f";
+        for (int corner = -2 * columns - 2; corner < 0; ++corner) text += " " + std::to_string(corner);
+        text += "\n";
+    }
+    const Model model = load_model(folder.write("a.obj", text), registry());
+    REQUIRE(model.objects.size() == areas.size());
+    for (size_t face = 0; face < areas.size(); ++face) {
+        const MeshData& mesh = model.objects[face].mesh->data();
+        double area = 0;
+        for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+            const auto corner = [&](size_t c) { return mesh.positions[mesh.indices[first + c]].xyz(); };
+            area += std::abs(cross(corner(1) - corner(0), corner(2) - corner(0)).z) / 2;
+        }
+        CHECK(area == areas[face]);
+    }
+
+    std::string face = "v 0 0 0\nf";
+    for (int corner = 0; corner <= 16384; ++corner) face += " 1";
+    CHECK_ERROR(load_model(folder.write("a.obj", face), registry()), "line 2", "16384 corners");
+}
+
 TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
     const ScratchFolder folder;
     Image texture({.width = 1, .height = 4});
