@@ -113,6 +113,9 @@ class Pane {
         this.split = 0.5;
         /** @type {number[]} A pixel to outline. */
         this.marked = [];
+        this.onHover = onHover;
+        /** @type {{offsetX: number, offsetY: number}|undefined} Where the pointer is, while it is over the canvas. */
+        this.pointer = undefined;
         view.panes.push(this);
         new ResizeObserver(() => this.draw()).observe(this.canvas);
 
@@ -127,9 +130,18 @@ class Pane {
                 view.y -= event.movementY / view.zoom;
                 view.draw();
             }
-            const [x, y] = this.pointAt(event);
-            onHover(Math.floor(x), Math.floor(y));
+            this.pointer = {offsetX: event.offsetX, offsetY: event.offsetY};
+            this.tellHover();
         });
+        this.canvas.addEventListener("pointerleave", () => {
+            this.pointer = undefined;
+        });
+    }
+
+    tellHover() {
+        if (!this.pointer) return;
+        const [x, y] = this.pointAt(this.pointer);
+        this.onHover(Math.floor(x), Math.floor(y));
     }
 
     scale() {
@@ -140,7 +152,7 @@ class Pane {
         return Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
     }
 
-    /** @param {MouseEvent} event */
+    /** @param {{offsetX: number, offsetY: number}} event */
     pointAt(event) {
         const scale = this.scale();
         return [this.view.x + (event.offsetX - this.canvas.clientWidth / 2) / scale,
@@ -163,6 +175,7 @@ class Pane {
         const width = this.canvas.width = this.canvas.clientWidth, height = this.canvas.height = this.canvas.clientHeight;
         const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
         const scale = this.scale();
+        this.tellHover(); // Another pixel may now lie under a pointer that has not moved.
         const left = Math.round(width / 2 - this.view.x * scale), top = Math.round(height / 2 - this.view.y * scale);
         context.imageSmoothingEnabled = scale < 1;
         this.images.forEach((image, index) => {

@@ -69,9 +69,9 @@ class Browser {
         return this.value(`[...document.querySelectorAll("button")].find((it) => it.textContent === "${label}").click()`);
     }
 
-    async hoverMiddleOf(selector) {
+    async hoverMiddleOf(selector, below = 1) {
         const box = await this.value(`document.querySelector("${selector}").getBoundingClientRect().toJSON()`);
-        await this.send("Input.dispatchMouseEvent", {type: "mouseMoved", x: box.x + box.width / 2 + 1, y: box.y + box.height / 2 + 1});
+        await this.send("Input.dispatchMouseEvent", {type: "mouseMoved", x: box.x + box.width / 2 + 1, y: box.y + box.height / 2 + below});
     }
 
     async screenshot(name) {
@@ -139,6 +139,12 @@ async function testInspector(browser) {
     await browser.shows(": 0.25 0.25 0.25 1");
     await browser.click("Fit range");
     assert.equal(await browser.value("document.querySelector('input').value"), "0.25");
+
+    const pixel = await browser.value("((it) => Math.min(it.clientWidth, it.clientHeight) / 64)(document.querySelector('main canvas'))");
+    await browser.hoverMiddleOf("main canvas", 21 * pixel + pixel / 4);
+    await browser.shows("at 32,53:");
+    await press("+");
+    await browser.shows("at 32,42:");
 
     if (!screenshots) return;
     tessera("inspect", path.join(__dirname, "../../scenes/examples/frosted_glass.json"), "--html", "glass.html");
