@@ -105,7 +105,6 @@ bool Node::is_array() const { return value_->is_array(); }
 bool Node::is_text() const { return value_->is_string(); }
 bool Node::is_number() const { return value_->is_number(); }
 bool Node::is_boolean() const { return value_->is_boolean(); }
-bool Node::is_null() const { return value_->is_null(); }
 
 bool Node::boolean() const {
     expect(is_boolean(), "true or false");

@@ -65,7 +65,6 @@ public:
     bool is_text() const;
     bool is_number() const;
     bool is_boolean() const;
-    bool is_null() const;
 
     bool boolean() const;
     double number() const;

@@ -1,5 +1,6 @@
 #include "scenes/gltf/container.h"
 
+#include <algorithm>
 #include <charconv>
 #include <span>
 #include <utility>
@@ -17,6 +18,18 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// Some exporters write null, or an empty string or list, for what they should have left out.
+void drop_blank_members(Json& value) {
+    if (value.is_object()) {
+        std::erase_if(value.get_ref<Json::object_t&>(), [](const auto& member) {
+            const Json& inner = member.second;
+            return inner.is_null() || (inner.is_string() && inner.get_ref<const std::string&>().empty()) ||
+                   (inner.is_array() && inner.empty());
+        });
+    }
+    if (value.is_structured()) std::for_each(value.begin(), value.end(), drop_blank_members);
+}
+
 /// tinygltf would take an index of 12.0 for a missing one, and cut a factor of 3000000000 down to an int.
 void retype_numbers(Json& value) {
     if (value.is_structured()) {
@@ -29,18 +42,23 @@ void retype_numbers(Json& value) {
 }
 
 std::span<Json> list_of(Json& parent, const char* key) {
-    if (!parent.contains(key) || parent[key].is_null()) return {};
+    if (!parent.contains(key)) return {};
     return parent[key].get_ref<Json::array_t&>();
 }
 
-bool has_uri(const Json& entry) { return entry.contains("uri") && entry["uri"].is_string(); }
-
-/// tinygltf decodes a + to a space, as only a web form should be.
-void escape_pluses(std::string& uri) {
-    if (uri.starts_with("data:")) return;
-    std::string escaped;
-    for (const char letter : uri) escaped += letter == '+' ? "%2B" : std::string(1, letter);
-    uri = escaped;
+std::string tidy_uri(const Node& uri) {
+    const std::string& text = uri.text();
+    if (text.starts_with("data:")) {
+        // tinygltf knows only a few media types, and the bytes tell what they are.
+        const size_t comma = text.find(',');
+        if (comma == std::string::npos || !text.substr(0, comma).ends_with(";base64"))
+            uri.fail("a data URI must be in base64");
+        return "data:application/octet-stream;base64" + text.substr(comma);
+    }
+    // tinygltf decodes a + to a space, as only a web form should be. A backslash is from an exporter on Windows.
+    std::string tidy;
+    for (const char letter : text) tidy += letter == '+' ? "%2B" : std::string(1, letter == '\\' ? '/' : letter);
+    return tidy;
 }
 
 uintmax_t bytes_behind(const Node& uri, const std::filesystem::path& model) {
@@ -64,29 +82,31 @@ void check_length(const Node& buffer, uintmax_t held) {
 /// tinygltf refuses indices without a buffer view, as sparse ones may be, but lets such an attribute through.
 void make_indices_an_attribute(Json& primitive) {
     primitive["attributes"].erase(indices_attribute);
-    if (primitive["indices"].is_number() && primitive["indices"] >= 0)
-        primitive["attributes"][indices_attribute] = primitive["indices"].get<int>();
+    if (const int accessor = primitive.value("indices", -1); accessor >= 0)
+        primitive["attributes"][indices_attribute] = accessor;
     primitive.erase("indices");
 }
 
 std::string tidied(std::string_view text, size_t binary_bytes, const std::filesystem::path& path) {
     const auto document = std::make_shared<Json>(parse_json(text, path.string()));
+    drop_blank_members(*document);
     const Node root(document, {path.string()});
     check_gltf_structure(root);
 
     retype_numbers(*document);
+    for (const char* key : {"buffers", "images"}) {
+        const std::span entries = list_of(*document, key);
+        for (size_t i = 0; i < entries.size(); ++i) {
+            if (entries[i].contains("uri")) entries[i]["uri"] = tidy_uri(root.at(key)[i].at("uri"));
+        }
+    }
     const std::span buffers = list_of(*document, "buffers");
     for (size_t i = 0; i < buffers.size(); ++i) {
         const Node buffer = root.at("buffers")[i];
-        const bool is_binary_chunk = binary_bytes > 0 && !has_uri(buffers[i]);
+        const bool is_binary_chunk = binary_bytes > 0 && !buffers[i].contains("uri");
         const uintmax_t held = is_binary_chunk ? binary_bytes : bytes_behind(buffer.at("uri"), path);
         check_length(buffer, held);
         buffers[i]["byteLength"] = held;  // A file may be longer than its buffer, but tinygltf wants the two alike.
-    }
-    for (const char* key : {"buffers", "images"}) {
-        for (Json& entry : list_of(*document, key)) {
-            if (has_uri(entry)) escape_pluses(entry["uri"].get_ref<std::string&>());
-        }
     }
     for (Json& mesh : list_of(*document, "meshes"))
         std::ranges::for_each(list_of(mesh, "primitives"), make_indices_an_attribute);

@@ -1,4 +1,3 @@
-// Exporters write null, or -1, for what they should have left out, so both are let through where a key is optional.
 #include "scenes/gltf/structure.h"
 
 #include <algorithm>
@@ -24,6 +23,7 @@ void any_number(const Node& value) { value.number(); }
 void any_boolean(const Node& value) { value.boolean(); }
 void natural(const Node& value) { value.integer(0); }
 void positive(const Node& value) { value.integer(1); }
+/// Some exporters write -1 for a reference that they should have left out.
 void natural_or_none(const Node& value) {
     if (value.number() != -1) natural(value);
 }
@@ -32,8 +32,7 @@ Check object(std::vector<Member> members) {
     return [members = std::move(members)](const Node& value) {
         if (!value.is_object()) value.fail("expected an object");
         for (const Member& member : members) {
-            const std::optional<Node> found = value.find(member.key);
-            if (member.need == required || (found && !found->is_null())) member.check(value.at(member.key));
+            if (member.need == required || value.find(member.key)) member.check(value.at(member.key));
         }
     };
 }
@@ -101,7 +100,7 @@ Check meshes() {
                                       {"material", natural_or_none},
                                       {"mode", natural},
                                       {"targets", list(attributes)}});
-    return objects({{"primitives", primitives, required}, {"weights", list(any_number)}});
+    return objects({{"primitives", primitives}, {"weights", list(any_number)}});
 }
 
 Check animations() {

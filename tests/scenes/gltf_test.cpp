@@ -100,6 +100,20 @@ TEST_CASE("glTF: a plus in a URI stays one, and nesting is bounded") {
                 "square.gltf", "nest");
 }
 
+TEST_CASE("glTF: a URI may have backslashes, and a data URI any media type") {
+    const GltfSquare square;
+    const Pixels plain = front_view(square.write());
+    const Changes from_windows{{"/buffers/0/uri", ".\\da ta.bin"}, {"/images/0/uri", ".\\red green.png"}};
+    CHECK(front_view(square.write(from_windows)).differences(plain) == 0);
+    const auto with_indices = [&](const char* uri) {
+        return front_view(square.write({{"/buffers/1", {{"uri", uri}, {"byteLength", 6}}},
+                                        {"/bufferViews/1", {{"buffer", 1}, {"byteLength", 6}}}}));
+    };
+    CHECK(with_indices("data:;base64,AAECAAID").differences(plain) == 0);
+    CHECK_ERROR(with_indices("data:,abcdefgh"), "/buffers/1/uri", "base64");
+    CHECK_ERROR(with_indices("data:;base64,AAECAA=="), "/buffers/1", "4 of 6 bytes");
+}
+
 TEST_CASE("glTF: what is not used, or cannot be, does not stop a model") {
     const GltfSquare square;
     const Pixels plain = front_view(square.write());
@@ -190,6 +204,8 @@ TEST_CASE("glTF: the same square, said in other ways") {
     // A file, or a data URI, may hold more than its buffer.
     CHECK(same({{"/buffers/0/byteLength", 102}, {"/buffers/1", data_uri("AAEDAg==", 3)}}));
     CHECK(same({{"/nodes/0/mesh", -1}, {"/nodes/0/scale", nullptr}, {"/samplers/0/wrapS", -1}, {"/skins", nullptr}}));
+    CHECK(same(
+        {{"/asset/minVersion", ""}, {"/nodes/1/matrix", Json::array()}, {"/materials/0/normalTexture/index", -1}}));
 }
 
 TEST_CASE("glTF: points and lines cover what their mode says") {
