@@ -10,6 +10,8 @@
 
 #include <tessera/core/error.h>
 
+#include "core/spelling.h"
+
 namespace tessera {
 namespace {
 
@@ -82,12 +84,6 @@ void write_file_and_folders(const fs::path& path, std::string_view bytes) {
     write_file(path, bytes);
 }
 
-std::string extension_of(const fs::path& path) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return extension;
-}
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
 }  // namespace tessera

@@ -47,6 +47,12 @@ std::string nearest_name(std::string_view name, const std::vector<std::string>& 
     return nearest;
 }
 
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) letter = lower_case(letter);
+    return lower;
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& known) {
     std::string message = fmt::format(R"(unknown {} "{}")", kind, name);
     if (const std::string nearest = nearest_name(name, known); !nearest.empty()) {

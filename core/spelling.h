@@ -12,6 +12,9 @@ std::string unknown_name(std::string_view kind, std::string_view name, const std
 /// The known name that `name` is most likely a misspelling of, or nothing if none is near.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& known);
 
+/// Only ASCII letters change, so that the locale has no say.
+std::string lower_case(std::string_view text);
+
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {
     std::vector<std::string> keys;

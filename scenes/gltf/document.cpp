@@ -6,7 +6,6 @@
 #include "core/image_codecs.h"
 #include "scenes/gltf/container.h"
 #include "scenes/gltf/glb.h"
-#include "scenes/gltf/structure.h"
 #include "scenes/importers.h"
 
 namespace tessera {
@@ -99,10 +98,6 @@ GltfDocument::GltfDocument(const std::filesystem::path& path, const WarningHandl
 
 Place GltfDocument::place(std::string_view list, size_t index) const {
     return {path_.string(), fmt::format("/{}/{}", list, index)};
-}
-
-void GltfDocument::fail_reference(std::string_view list, int index, size_t count) {
-    throw Error(fmt::format("it refers to number {} of the {}, but there are {}", index, list, count));
 }
 
 std::span<const unsigned char> GltfDocument::view_bytes(int index) const {

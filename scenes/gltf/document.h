@@ -8,6 +8,7 @@
 #include <tessera/raster/resources.h>
 
 #include "core/memory_budget.h"
+#include "scenes/gltf/structure.h"
 
 namespace tessera {
 
@@ -22,7 +23,8 @@ public:
 
     template <class T>
     const T& entry(const std::vector<T>& entries, int index, std::string_view list) const {
-        if (index < 0 || static_cast<size_t>(index) >= entries.size()) fail_reference(list, index, entries.size());
+        if (index < 0 || static_cast<size_t>(index) >= entries.size())
+            throw Error(wrong_reference(list, index, entries.size()));
         return entries[static_cast<size_t>(index)];
     }
 
@@ -35,7 +37,6 @@ public:
     Image image(int index) const;
 
 private:
-    [[noreturn]] static void fail_reference(std::string_view list, int index, size_t count);
     std::span<const unsigned char> view_bytes(int index) const;
     template <class T>
     std::vector<T> read_elements(int view, size_t offset, size_t count, int components, int component_type,

@@ -23,9 +23,12 @@ void any_number(const Node& value) { value.number(); }
 void any_boolean(const Node& value) { value.boolean(); }
 void natural(const Node& value) { value.integer(0); }
 void positive(const Node& value) { value.integer(1); }
-/// Some exporters write -1 for a reference that they should have left out.
-void natural_or_none(const Node& value) {
-    if (value.number() != -1) natural(value);
+
+/// Some exporters write -1 for a reference or a constant that they should have left out.
+Check or_none(Check check) {
+    return [check = std::move(check)](const Node& value) {
+        if (value.number() != -1) check(value);
+    };
 }
 
 Check object(std::vector<Member> members) {
@@ -59,10 +62,10 @@ Check one_of(const char* kind, std::vector<std::string> names) {
 }
 
 /// One of OpenGL's constants.
-Check code(std::vector<int> codes, Field::Need need = Field::optional) {
-    return [codes = std::move(codes), need](const Node& value) {
+Check code(std::vector<int> codes) {
+    return [codes = std::move(codes)](const Node& value) {
         const int given = value.integer();
-        if (std::ranges::count(codes, given) == 0 && (given != -1 || need == required))
+        if (std::ranges::count(codes, given) == 0)
             value.fail(fmt::format("expected one of {}, but found {}", fmt::join(codes, ", "), given));
     };
 }
@@ -71,8 +74,7 @@ Check code(std::vector<int> codes, Field::Need need = Field::optional) {
 Check reference(const Node& root, const char* key, const char* name) {
     return [root, key, name](const Node& value) {
         const size_t count = root.find(key) ? root.at(key).size() : 0;
-        if (std::cmp_greater_equal(value.integer(0), count))
-            value.fail(fmt::format("it refers to number {} of the {}, but there are {}", value.integer(), name, count));
+        if (std::cmp_greater_equal(value.integer(0), count)) value.fail(wrong_reference(name, value.integer(), count));
     };
 }
 
@@ -82,9 +84,9 @@ void attributes(const Node& table) {
 
 Check nodes() {
     return objects({{"children", list(natural)},
-                    {"camera", natural_or_none},
-                    {"mesh", natural_or_none},
-                    {"skin", natural_or_none},
+                    {"camera", or_none(natural)},
+                    {"mesh", or_none(natural)},
+                    {"skin", or_none(natural)},
                     {"matrix", numbers(16)},
                     {"translation", numbers(3)},
                     {"rotation", numbers(4)},
@@ -96,15 +98,15 @@ Check nodes() {
 
 Check meshes() {
     const Check primitives = objects({{"attributes", attributes, required},
-                                      {"indices", natural_or_none},
-                                      {"material", natural_or_none},
+                                      {"indices", or_none(natural)},
+                                      {"material", or_none(natural)},
                                       {"mode", natural},
                                       {"targets", list(attributes)}});
     return objects({{"primitives", primitives}, {"weights", list(any_number)}});
 }
 
 Check animations() {
-    const Check target = object({{"node", natural_or_none}, {"path", any_text, required}});
+    const Check target = object({{"node", or_none(natural)}, {"path", any_text, required}});
     const Check samplers =
         objects({{"input", natural, required}, {"output", natural, required}, {"interpolation", any_text}});
     return objects({{"channels", objects({{"sampler", natural, required}, {"target", target, required}})},
@@ -113,7 +115,7 @@ Check animations() {
 
 Check materials() {
     const Check map = object(
-        {{"index", natural_or_none},
+        {{"index", or_none(natural)},
          {"texCoord", natural},
          {"scale", any_number},
          {"strength", any_number},
@@ -136,18 +138,19 @@ Check materials() {
 }
 
 Check samplers() {
-    const Check filter = code({9728, 9729, 9984, 9985, 9986, 9987}), wrap = code({10497, 33071, 33648});
+    const Check filter = or_none(code({9728, 9729, 9984, 9985, 9986, 9987})),
+                wrap = or_none(code({10497, 33071, 33648}));
     return objects({{"magFilter", filter}, {"minFilter", filter}, {"wrapS", wrap}, {"wrapT", wrap}});
 }
 
 Check accessors() {
     const Member view{"bufferView", natural, required}, offset{"byteOffset", natural};
-    const Check places = object({view, offset, {"componentType", code({5121, 5123, 5125}, required), required}});
+    const Check places = object({view, offset, {"componentType", code({5121, 5123, 5125}), required}});
     const Check sparse = object(
         {{"count", natural, required}, {"indices", places, required}, {"values", object({view, offset}), required}});
-    return objects({{"bufferView", natural_or_none},
+    return objects({{"bufferView", or_none(natural)},
                     offset,
-                    {"componentType", code({5120, 5121, 5122, 5123, 5125, 5126}, required), required},
+                    {"componentType", code({5120, 5121, 5122, 5123, 5125, 5126}), required},
                     {"normalized", any_boolean},
                     {"count", natural, required},
                     {"type", one_of("type", {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"}), required},
@@ -208,6 +211,10 @@ bool is_supported_extension(std::string_view name) {
     return std::ranges::count(supported, name) > 0;
 }
 
+std::string wrong_reference(std::string_view list, int index, size_t count) {
+    return fmt::format("it refers to number {} of the {}, but there are {}", index, list, count);
+}
+
 void check_gltf_structure(const Node& root) {
     // The first two decide whether the rest applies.
     object({{"asset", object({{"version", version, required}, {"minVersion", least_version}}), required},
@@ -218,16 +225,16 @@ void check_gltf_structure(const Node& root) {
             {"accessors", accessors()},
             {"images", images(root)},
             {"samplers", samplers()},
-            {"textures", objects({{"source", natural_or_none}, {"sampler", natural_or_none}})},
+            {"textures", objects({{"source", or_none(natural)}, {"sampler", or_none(natural)}})},
             {"materials", materials()},
             {"meshes", meshes()},
             {"cameras", list(camera)},
             extension("KHR_lights_punctual", {{"lights", list(light)}}),
-            {"skins", objects({{"joints", list(natural), required}, {"inverseBindMatrices", natural_or_none}})},
+            {"skins", objects({{"joints", list(natural), required}, {"inverseBindMatrices", or_none(natural)}})},
             {"nodes", nodes()},
             {"animations", animations()},
             {"scenes", objects({{"nodes", list(natural)}})},
-            {"scene", natural_or_none}})(root);
+            {"scene", or_none(natural)}})(root);
 }
 
 }  // namespace tessera

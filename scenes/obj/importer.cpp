@@ -20,7 +20,7 @@ struct ObjFile {
 /// Faces are left whole, since tinyobjloader cuts a concave quad along the wrong diagonal.
 ObjFile parse(const TidyObj& source, ObjMaterials& materials) {
     ObjFile file;
-    std::istringstream stream("mtllib all\n" + source.text);  // This has it ask for the materials' names.
+    std::istringstream stream(source.text);
     std::vector<tinyobj::material_t> unused;
     std::string errors;
     if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &unused, &file.warnings, &errors, &stream, &materials, false,

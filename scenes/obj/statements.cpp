@@ -27,13 +27,22 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
-std::string_view before_lone_hash(std::string_view text) {
-    const char* end = text.data();
-    for (std::string_view rest = text, word; !(word = take_word(rest)).empty() && word != "#";) end = word.end();
-    return {text.data(), end};
+template <class Number>
+std::optional<Number> whole_word_as(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    Number number = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+    return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
+
+std::string_view Statement::text() const {
+    const char* end = after_keyword.data();
+    for (std::string_view rest = after_keyword, word; !(word = take_word(rest)).empty() && word != "#";)
+        end = word.end();
+    return {after_keyword.data(), end};
+}
 
 void for_each_statement(const std::filesystem::path& path, const std::function<void(const Statement&)>& visit) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -55,7 +64,7 @@ void for_each_statement(const std::filesystem::path& path, const std::function<v
         words.clear();
         for (std::string_view code = text.substr(0, text.find('#')); !code.empty();) words.push_back(take_word(code));
         try {
-            visit({line, keyword, words, before_lone_hash(text)});
+            visit({line, keyword, words, text});
         } catch (const Error& error) {
             throw Error({path.string(), fmt::format("line {}", line)}, error.cause());
         }
@@ -70,12 +79,11 @@ std::string_view take_word(std::string_view& text) {
     return word;
 }
 
+std::optional<int> integer_in(std::string_view word) { return whole_word_as<int>(word); }
+
 std::optional<double> number_in(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-    const bool is_number = error == std::errc() && end == word.end() && std::abs(number) <= FLT_MAX;
-    return is_number ? std::optional(number) : std::nullopt;
+    const std::optional<double> number = whole_word_as<double>(word);
+    return number && std::abs(*number) <= FLT_MAX ? number : std::nullopt;
 }
 
 void check_numbers(std::span<const std::string_view> words, size_t fewest) {

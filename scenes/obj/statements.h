@@ -14,8 +14,10 @@ struct Statement {
     std::string_view keyword;
     /// Up to the first #.
     std::span<const std::string_view> words;
-    /// All after the keyword. A name may hold spaces and, as "Material #25" does, a #, so only a lone # ends this.
-    std::string_view text;
+    std::string_view after_keyword;
+
+    /// That without its comment. A name may hold spaces and, as "Material #25" does, a #, so only a lone # starts one.
+    std::string_view text() const;
 };
 
 /// An Error from `visit` gets the statement's line.
@@ -24,6 +26,8 @@ void for_each_statement(const std::filesystem::path& path, const std::function<v
 /// Removes the first word from the text, with the blanks around it.
 std::string_view take_word(std::string_view& text);
 
+/// None unless the whole word is an int.
+std::optional<int> integer_in(std::string_view word);
 /// None unless the whole word is a number that fits a float.
 std::optional<double> number_in(std::string_view word);
 /// Throws unless all the words are numbers, and there are enough.

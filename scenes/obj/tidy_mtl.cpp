@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
 #include <tessera/core/error.h>
 
+#include "core/spelling.h"
 #include "scenes/obj/statements.h"
 #include "scenes/obj/tidy.h"
 
@@ -13,10 +13,10 @@ namespace {
 
 /// The keyword as tinyobjloader spells it, whatever its case. Empty for one that is not used.
 std::string_view known_keyword(std::string_view word) {
-    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : +letter; };
+    const std::string lower = lower_case(word);
     for (const std::string_view known :
          {"newmtl", "Kd", "Ks", "Ke", "Ns", "d", "Tr", "illum", "map_Kd", "map_Ke", "map_d", "norm"}) {
-        if (std::ranges::equal(word, known, {}, lower, lower)) return known;
+        if (lower_case(known) == lower) return known;
     }
     return {};
 }
@@ -53,12 +53,12 @@ public:
         const std::string_view keyword = known_keyword(statement.keyword);
         const std::span words = statement.words;
         if (keyword == "newmtl") {
-            write(keyword, material_name_in(statement.text));
+            write(keyword, material_name_in(statement.text()));
             write("Kd", "0.8 0.8 0.8");
             has_color_ = has_opacity_ = false;
         } else if (keyword.starts_with("map_") || keyword == "norm") {
             if (keyword == "map_Kd" && !has_color_) write("Kd", "1 1 1");
-            if (!statement.text.empty()) write(keyword, tidy_map(statement.text));
+            if (!statement.text().empty()) write(keyword, tidy_map(statement.text()));
         } else if (keyword.starts_with('K')) {
             const bool is_grey = words.size() == 1;
             check_numbers(words, is_grey ? 1 : 3);

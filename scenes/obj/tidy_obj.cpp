@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -18,23 +17,26 @@ constexpr size_t most_corners = 16384;
 
 class ObjTidier {
 public:
+    /// One `mtllib` at the top has tinyobjloader ask for the materials' names.
+    ObjTidier() { write("mtllib", "all"); }
+
     void add(const Statement& statement) {
-        const auto& [line, keyword, words, text] = statement;
+        const auto& [line, keyword, words, after_keyword] = statement;
         if (keyword == "f") {
             add_face(statement);
         } else if (keyword == "v" || keyword == "vt" || keyword == "vn") {
             check_numbers(words, keyword == "vt" ? 1 : 3);
             ++tables_[keyword == "v" ? 0 : keyword == "vt" ? 1 : 2].count;
             if (keyword == "v") note_color(words.subspan(3));
-            write(keyword, text.substr(0, text.find('#')));
+            write(keyword, after_keyword.substr(0, after_keyword.find('#')));
         } else if (keyword == "s") {
-            write(keyword, text == "on" ? "1" : text);
-        } else if ((keyword == "g" || keyword == "o") && !text.empty()) {
-            write(keyword, text);
+            write(keyword, statement.text() == "on" ? "1" : statement.text());
+        } else if ((keyword == "g" || keyword == "o") && !statement.text().empty()) {
+            write(keyword, statement.text());
         } else if (keyword == "usemtl") {
-            write(keyword, material_name_in(text));
-        } else if (keyword == "mtllib" && !text.empty()) {
-            result_.libraries.emplace_back(text);
+            write(keyword, material_name_in(statement.text()));
+        } else if (keyword == "mtllib" && !statement.text().empty()) {
+            result_.libraries.emplace_back(statement.text());
         }
     }
 
@@ -91,10 +93,8 @@ private:
             const std::string_view word = corner.substr(0, corner.find('/'));
             corner.remove_prefix(std::min(corner.size(), word.size() + 1));
             if (word.empty() && &table != tables_.data()) continue;
-            int index = 0;
-            const auto [end, error] =
-                std::from_chars(word.begin() + (word.starts_with('+') ? 1 : 0), word.end(), index);
-            if (error != std::errc() || end != word.end() || index == 0 || index < -table.count)
+            const int index = integer_in(word).value_or(0);
+            if (index == 0 || index < -table.count)
                 throw Error(fmt::format(R"(there is no {} "{:.40}")", table.name, word));
             if (index > table.highest_used) table.highest_used = index, table.used_in_line = line;
         }
