@@ -11,14 +11,12 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TESSERA_TINYGLTF_DIR tiny_gltf.h REQUIRED)
-find_path(TESSERA_TINYOBJ_DIR tiny_obj_loader.h REQUIRED)
 
 add_library(tessera_dependencies INTERFACE)
 target_link_libraries(tessera_dependencies INTERFACE
     Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::isal PkgConfig::xxhash
     ${CMAKE_DL_LIBS})
-target_include_directories(tessera_dependencies SYSTEM INTERFACE
-    ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR} ${TESSERA_TINYOBJ_DIR})
+target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR})
 target_compile_definitions(tessera_dependencies INTERFACE
     EIGEN_DONT_VECTORIZE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)
 
@@ -47,4 +45,3 @@ endfunction()
 tessera_compile_header(stb_image.h -O2 STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
     STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA STBI_ONLY_HDR)
 tessera_compile_header(tiny_gltf.h -O1 TINYGLTF_IMPLEMENTATION)
-tessera_compile_header(tiny_obj_loader.h -O2 TINYOBJLOADER_IMPLEMENTATION)

@@ -7,7 +7,7 @@ tessera_sources(
     model.cpp framing.cpp importers.cpp merged_mesh.cpp
     load_shaders.cpp compiler/diagnostics.cpp compiler/shader_cache.cpp compiler/toolchain.cpp
     gltf/animation.cpp gltf/document.cpp gltf/extensions.cpp gltf/importer.cpp gltf/materials.cpp
-    obj/importer.cpp obj/materials.cpp obj/polygon.cpp obj/statements.cpp obj/tidy_mtl.cpp obj/tidy_obj.cpp)
+    obj/importer.cpp obj/materials.cpp obj/mtl_file.cpp obj/obj_file.cpp obj/polygon.cpp obj/statements.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.
 tessera_shader_flags(compile_flags link_flags)

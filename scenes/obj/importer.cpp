@@ -1,135 +1,102 @@
-// A Wavefront OBJ file as objects: one for each material of each of its shapes.
-#include <sstream>
+// A Wavefront OBJ file as objects: one for each material of each of its groups.
+#include <unordered_map>
 
-#include <fmt/core.h>
+#include <xxhash.h>
 
+#include "core/parallel.h"
 #include "scenes/importers.h"
 #include "scenes/obj/materials.h"
 #include "scenes/obj/polygon.h"
-#include "scenes/obj/tidy.h"
 
 namespace tessera {
 namespace {
 
-struct ObjFile {
-    tinyobj::attrib_t attributes;
-    std::vector<tinyobj::shape_t> shapes;
-    std::string warnings;
+using Vec3d = Vector<double, 3>;
+
+struct HashOfBytes {
+    template <class Key>
+    size_t operator()(const Key& key) const {
+        return XXH3_64bits(&key, sizeof key);
+    }
 };
 
-/// Faces are left whole, since tinyobjloader cuts a concave quad along the wrong diagonal.
-ObjFile parse(const TidyObj& source, ObjMaterials& materials) {
-    ObjFile file;
-    std::istringstream stream(source.text);
-    std::vector<tinyobj::material_t> unused;
-    std::string errors;
-    if (!tinyobj::LoadObj(&file.attributes, &file.shapes, &unused, &file.warnings, &errors, &stream, &materials, false,
-                          source.full_color > 0)) {
-        throw Error("this is not a valid OBJ file: " + errors.substr(0, errors.find('\n')));
-    }
-    for (tinyobj::real_t& part : file.attributes.colors) part /= source.full_color;
-    return file;
+std::vector<Vec3f> positions_of(const ObjFile& file, const ObjFace& face) {
+    std::vector<Vec3f> positions(face.corner_count);
+    std::ranges::transform(file.corners_of(face), positions.begin(),
+                           [&](const ObjCorner& corner) { return file.positions[corner.position]; });
+    return positions;
 }
 
-template <int N>
-Vector<float, N> element(const std::vector<tinyobj::real_t>& values, int index, const char* kind) {
-    if (index < 0 || static_cast<size_t>(index) >= values.size() / N) {
-        throw Error(
-            fmt::format("a face refers to {} {}, but there are {}", kind, int64_t{index} + 1, values.size() / N));
+Vec3f unit_or_zero(const Vec3d& normal) { return length(normal) > 0 ? Vec3f(normalize(normal)) : Vec3f(); }
+
+/// Where they lack normals, the faces of a smoothing group share one at each position, whatever their part.
+void add_smooth_normals(ObjFile& file) {
+    std::vector<Vec3d> sums(file.normals.begin(), file.normals.end());
+    std::unordered_map<std::array<int, 2>, int, HashOfBytes> by_position_and_group;
+    for (const ObjPart& part : file.parts) {
+        for (const ObjFace& face : part.faces) {
+            if (face.smoothing_group == 0) continue;
+            const Vec3d face_normal = polygon_normal(positions_of(file, face));
+            for (ObjCorner& corner : file.corners_of(face)) {
+                if (corner.normal != ObjCorner::missing) continue;
+                const auto [shared, is_new] =
+                    by_position_and_group.try_emplace({corner.position, face.smoothing_group}, sums.size());
+                if (is_new) sums.emplace_back();
+                corner.normal = shared->second;
+                sums[corner.normal] += face_normal;
+            }
+        }
     }
-    Vector<float, N> value;
-    for (int c = 0; c < N; ++c) value[c] = values[static_cast<size_t>(index) * N + c];
-    return value;
+    file.normals.resize(sums.size());
+    std::ranges::transform(sums, file.normals.begin(), unit_or_zero);
 }
 
-/// Joins the corners that have everything in common into one vertex.
-class MeshBuilder {
-public:
-    void add_face(const tinyobj::attrib_t& attributes, std::span<const tinyobj::index_t> corners,
-                  unsigned smoothing_group) {
-        std::vector<Vec3f> positions;
-        for (const tinyobj::index_t& corner : corners)
-            positions.push_back(element<3>(attributes.vertices, corner.vertex_index, "vertex"));
-        const Vector<double, 3> face_normal = polygon_normal(positions);
-        // Outside any smoothing group, a face is a group of its own.
-        const int64_t group = smoothing_group != 0 ? int64_t{smoothing_group} : -++flat_faces_;
-
-        std::vector<uint32_t> vertices;
-        for (const tinyobj::index_t& corner : corners) {
-            const bool has_normal = corner.normal_index != -1;
-            Vector<double, 3>& normal =
-                normals_[has_normal ? NormalKey{corner.normal_index, 0} : NormalKey{corner.vertex_index, group}];
-            normal = has_normal ? Vector<double, 3>(element<3>(attributes.normals, corner.normal_index, "normal"))
-                                : normal + face_normal;
-            vertices.push_back(vertex_of(attributes, corner, &normal));
+/// Corners that have everything in common become one vertex. One without a normal takes its face's.
+MeshData mesh_of(const ObjFile& file, const ObjPart& part) {
+    MeshData mesh;
+    std::unordered_map<ObjCorner, uint32_t, HashOfBytes> shared;
+    const auto vertex_of = [&](const ObjCorner& corner, const Vec3f& face_normal) {
+        const auto next = static_cast<uint32_t>(mesh.positions.size());
+        const bool has_normal = corner.normal != ObjCorner::missing;
+        const uint32_t vertex = has_normal ? shared.try_emplace(corner, next).first->second : next;
+        if (vertex != next) return vertex;
+        mesh.positions.push_back(file.positions[corner.position]);
+        mesh.normals.push_back(has_normal ? file.normals[corner.normal] : face_normal);
+        if (!file.colors.empty()) mesh.colors.push_back(file.colors[corner.position]);
+        const Vec2f uv = corner.uv != ObjCorner::missing ? file.uvs[corner.uv] : Vec2f();
+        mesh.uvs.push_back(Vec2f{uv.x, 1 - uv.y});
+        return vertex;
+    };
+    std::vector<uint32_t> vertices;
+    for (const ObjFace& face : part.faces) {
+        const std::vector<Vec3f> positions = positions_of(file, face);
+        const Vec3f face_normal = unit_or_zero(polygon_normal(positions));
+        vertices.clear();
+        for (const ObjCorner& corner : file.corners_of(face)) vertices.push_back(vertex_of(corner, face_normal));
+        for (const std::array<size_t, 3>& triangle : triangulate(positions)) {
+            for (const size_t corner : triangle) mesh.indices.push_back(vertices[corner]);
         }
-        for (const auto& triangle : triangulate(positions)) {
-            for (const size_t corner : triangle) data_.indices.push_back(vertices[corner]);
-        }
     }
-
-    MeshData finish() {
-        for (const Vector<double, 3>* normal : vertex_normals_)
-            data_.normals.push_back(length(*normal) > 0 ? Vec3f(normalize(*normal)) : Vec3f());
-        return std::move(data_);
-    }
-
-private:
-    /// A normal of the file and 0, or a position and its smoothing group.
-    using NormalKey = std::pair<int, int64_t>;
-
-    uint32_t vertex_of(const tinyobj::attrib_t& attributes, const tinyobj::index_t& corner,
-                       const Vector<double, 3>* normal) {
-        const auto [found, is_new] =
-            vertices_.try_emplace({corner.vertex_index, corner.texcoord_index, normal}, data_.positions.size());
-        if (!is_new) return found->second;
-        data_.positions.push_back(element<3>(attributes.vertices, corner.vertex_index, "vertex"));
-        if (!attributes.colors.empty())
-            data_.colors.push_back(element<3>(attributes.colors, corner.vertex_index, "vertex"));
-        const Vec2f uv = corner.texcoord_index != -1
-                             ? element<2>(attributes.texcoords, corner.texcoord_index, "texture coordinate")
-                             : Vec2f();
-        data_.uvs.push_back(Vec2f{uv.x, 1 - uv.y});  // In OBJ, v runs up.
-        vertex_normals_.push_back(normal);
-        return found->second;
-    }
-
-    MeshData data_;
-    std::map<NormalKey, Vector<double, 3>> normals_;
-    std::map<std::tuple<int, int, const void*>, uint32_t> vertices_;
-    std::vector<const Vector<double, 3>*> vertex_normals_;
-    int64_t flat_faces_ = 0;
-};
+    return mesh;
+}
 
 }  // namespace
 
 Model import_obj(const std::filesystem::path& path, const Import& context) {
-    const TidyObj source = tidy_obj(path);
-    ObjMaterials reader(path, source.libraries, context);
-    const ObjFile file = parse(source, reader);
+    ObjFile file = read_obj_file(path);
+    if (file.parts.empty()) throw Error("the file has no faces");
+    const auto materials = obj_materials(file, path, context);
+    add_smooth_normals(file);
 
     Model model;
-    std::map<int, std::shared_ptr<const Material>> materials;
-    size_t faces_read = 0;
-    for (const tinyobj::shape_t& shape : file.shapes) {
-        std::map<int, MeshBuilder> by_material;
-        std::span<const tinyobj::index_t> corners = shape.mesh.indices;
-        for (size_t face = 0; face < shape.mesh.num_face_vertices.size(); ++face) {
-            const size_t count = source.corner_counts[faces_read++];
-            by_material[shape.mesh.material_ids[face]].add_face(file.attributes, corners.first(count),
-                                                                shape.mesh.smoothing_group_ids[face]);
-            corners = corners.subspan(count);
-        }
-        for (auto& [index, builder] : by_material) {
-            if (!materials.contains(index)) materials[index] = reader.convert(index);
-            model.objects.push_back({.name = shape.name,
-                                     .mesh = make_mesh(builder.finish(), context.budget),
-                                     .material = materials[index],
-                                     .place = {path.string()}});
-        }
-    }
-    if (model.objects.empty()) throw Error("the file has no faces");
-    pass_on_warnings(file.warnings, path, context.options.warn);
+    model.objects.resize(file.parts.size());
+    parallel_for(file.parts.size(), [&](size_t index, int) {
+        const ObjPart& part = file.parts[index];
+        model.objects[index] = {.name = part.name,
+                                .mesh = make_mesh(mesh_of(file, part), context.budget),
+                                .material = materials.at(part.material),
+                                .place = {path.string()}};
+    });
     return model;
 }
 

@@ -15,13 +15,14 @@
 namespace tessera {
 namespace {
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+constexpr auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+constexpr auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
 
 void skip_blanks(std::string_view& text) { text = {std::ranges::find_if_not(text, is_blank), text.end()}; }
 
 /// Removes the first line from the text, with its ending.
 std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line(text.begin(), std::ranges::find_if(text, ends_line));
     text.remove_prefix(line.size());
     if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
     return line;
@@ -86,11 +87,15 @@ std::optional<double> number_in(std::string_view word) {
     return number && std::abs(*number) <= FLT_MAX ? number : std::nullopt;
 }
 
-void check_numbers(std::span<const std::string_view> words, size_t fewest) {
-    for (const std::string_view word : words) {
-        if (!number_in(word)) throw Error(fmt::format(R"("{:.40}" is not a number that fits a 32-bit float)", word));
+Vec3f numbers_in(std::span<const std::string_view> words, size_t fewest, float otherwise) {
+    Vec3f numbers(otherwise);
+    for (int i = 0; i < std::ssize(words); ++i) {
+        const std::optional<double> number = number_in(words[i]);
+        if (!number) throw Error(fmt::format(R"("{:.40}" is not a number that fits a 32-bit float)", words[i]));
+        if (i < 3) numbers[i] = static_cast<float>(*number);
     }
     if (words.size() < fewest) throw Error(fmt::format("expected {} numbers, but found {}", fewest, words.size()));
+    return numbers;
 }
 
 std::string file_name_in(std::string_view text) {
@@ -100,10 +105,9 @@ std::string file_name_in(std::string_view text) {
     return name;
 }
 
-std::string material_name_in(std::string_view text) {
-    constexpr std::string_view no_break_space = "\xc2\xa0";
+std::string name_in(std::string_view text) {
     std::string name(take_word(text));
-    while (!text.empty()) name.append(no_break_space).append(take_word(text));
+    while (!text.empty()) name.append(" ").append(take_word(text));
     return name;
 }
 

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include <tessera/core/vector.h>
+
 namespace tessera {
 
 struct Statement {
@@ -30,12 +32,12 @@ std::string_view take_word(std::string_view& text);
 std::optional<int> integer_in(std::string_view word);
 /// None unless the whole word is a number that fits a float.
 std::optional<double> number_in(std::string_view word);
-/// Throws unless all the words are numbers, and there are enough.
-void check_numbers(std::span<const std::string_view> words, size_t fewest);
+/// The first three, with `otherwise` for those left out. Throws unless all the words are numbers, and there are enough.
+Vec3f numbers_in(std::span<const std::string_view> words, size_t fewest, float otherwise = 0);
 
 /// Without its quotes, and with / between its folders.
 std::string file_name_in(std::string_view text);
-/// As one word, since tinyobjloader ends it at a space in `usemtl`, but not in `newmtl`.
-std::string material_name_in(std::string_view text);
+/// With one space between its words.
+std::string name_in(std::string_view text);
 
 }  // namespace tessera

@@ -15,7 +15,7 @@ for file in "$@"; do
             if echo "$imports" | grep -E " ($functions|pow)[fl]?$"; then refuse "$file"; fi
             ;;
         *)
-            # A library does import pow: tinyobjloader parses numbers with it, and stb_image has a call that is not reached.
+            # A library does import pow: stb_image has a call that is not reached.
             imports=$("${TOOL_PREFIX-}nm" --dynamic --undefined-only "$file")
             if echo "$imports" | grep -E " ($functions)[fl]?@"; then refuse "$file"; fi
             code=$("${TOOL_PREFIX-}objdump" --disassemble --no-show-raw-insn "$file")

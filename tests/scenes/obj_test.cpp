@@ -1,4 +1,5 @@
 // Small OBJ and MTL files that the tests write themselves.
+#include <charconv>
 #include <cmath>
 
 #include <tessera/core/image_file.h>
@@ -81,14 +82,32 @@ TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
               "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nvt 0 0\nvt 0 1\nf 1/1 2/1 3/2 4/2\n"))(
               16, 8) == red);
 
-    const auto ridge_normal = [&](const std::string& group) {
-        const auto file =
-            folder.write("roof.obj", "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns " + group + "\nf 1 2 3\nf 2 1 4\n");
+    const auto ridge_normal = [&](const std::string& group, const std::string& between = "") {
+        const auto file = folder.write(
+            "roof.obj", "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns " + group + "\nf 1 2 3\n" + between + "\nf 2 1 4\n");
         return load_model(file, registry()).objects[0].mesh->data().normals[0];
     };
     CHECK(distance(ridge_normal("1"), {0, 1, 0, 1}) < 1e-6);
     CHECK(ridge_normal("on") == ridge_normal("1"));
     CHECK(distance(ridge_normal("off"), {std::sqrt(0.5f), std::sqrt(0.5f), 0, 1}) < 1e-6);
+    CHECK(ridge_normal("2147483648") == ridge_normal("1"));
+    CHECK(ridge_normal("1", "usemtl other\ng other") == ridge_normal("1"));
+    CHECK(ridge_normal("1", "s 2") == ridge_normal("off"));
+}
+
+TEST_CASE("OBJ: a float that was written in full is read back exactly") {
+    const ScratchFolder folder;
+    Random random(11);
+    std::vector<float> written;
+    std::string text;
+    for (int vertex = 0; vertex < 900; ++vertex) {
+        written.push_back(std::ldexp(static_cast<float>(random.below(1 << 24)), random.below(200) - 120));
+        std::array<char, 64> digits{};
+        std::to_chars(digits.begin(), digits.end(), double{written.back()});
+        text += "v " + std::string(digits.data()) + " 0 0\n" + (vertex % 3 == 2 ? "f -3 -2 -1\n" : "");
+    }
+    const Model model = load_model(folder.write("a.obj", text), registry());
+    for (size_t i = 0; i < written.size(); ++i) REQUIRE(model.objects[0].mesh->data().positions[i].x == written[i]);
 }
 
 TEST_CASE("OBJ: comments, continued lines and one number for grey are read, and a word that is no number is refused") {
@@ -106,7 +125,7 @@ TEST_CASE("OBJ: comments, continued lines and one number for grey are read, and 
     CHECK_ERROR(draw(plain + "vt 0 0\nf 1/1 2/1 3", "1"), "line 8", "differ in form");
     CHECK_ERROR(draw(plain + "f -1 -2 -4\n", "1"), "line 7", "-4");
     CHECK_ERROR(draw(plain, "red"), "a.mtl: line 2", "red");
-    CHECK_ERROR(draw(plain, "1\nmap_Kd C:\\art\\none.png"), "a.mtl", "none.png");
+    CHECK_ERROR(draw(plain, "1\nmap_Kd C:\\art\\none.png"), "a.mtl: line 3", "none.png");
 }
 
 TEST_CASE("OBJ: the same textured square, as other exporters write it") {
@@ -175,9 +194,10 @@ TEST_CASE("OBJ: vertex colours are fractions or bytes, and white where they are 
 TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
     const ScratchFolder folder;
     std::string warnings;
-    load_model(folder.write("a.obj", "mtllib none.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), registry(),
-               {.warn = [&](const std::string& text) { warnings += text; }});
+    load_model(folder.write("a.obj", "mtllib none.mtl\nusemtl wet sand\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+               registry(), {.warn = [&](const std::string& text) { warnings += text; }});
     CHECK(warnings.find("none.mtl") != std::string::npos);
+    CHECK(warnings.find(R"(material "wet sand")") != std::string::npos);
     CHECK_ERROR(load_model(folder.write("b.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n"), registry()), "b.obj", "vertex 9");
     CHECK_ERROR(load_model(folder.write("c.obj", "hello"), registry()), "no faces");
 }

@@ -1,0 +1,34 @@
+// What an MTL file says of its materials, as far as Tessera has a use for it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tessera/core/error.h>
+#include <tessera/core/vector.h>
+
+namespace tessera {
+
+struct MtlMap {
+    std::string file{};  ///< Empty if there is no map.
+    Place place{};
+    Vec2f scale{1, 1}, offset{};  ///< For a v that runs up.
+    bool clamps = false;
+};
+
+struct MtlMaterial {
+    std::string name{};
+    std::optional<Vec3f> diffuse{};
+    Vec3f specular{}, emission{};
+    float shininess = 1;
+    std::optional<float> opacity{};
+    bool has_highlights = true;
+    MtlMap diffuse_map{}, emission_map{}, alpha_map{}, normal_map{};
+};
+
+/// An Error names the line.
+std::vector<MtlMaterial> read_mtl_file(const std::filesystem::path& path);
+
+}  // namespace tessera

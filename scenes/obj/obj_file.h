@@ -1,0 +1,50 @@
+// What a Wavefront OBJ file says of polygons, with every index checked and counted from 0.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tessera/core/vector.h>
+
+namespace tessera {
+
+struct ObjCorner {
+    static constexpr int missing = -1;
+    int position = missing, uv = missing, normal = missing;
+
+    bool operator==(const ObjCorner&) const = default;
+};
+
+struct ObjFace {
+    size_t first_corner, corner_count;
+    int smoothing_group;  ///< 0 for a flat face.
+};
+
+/// The faces of one material, between one `g` or `o` and the next.
+struct ObjPart {
+    std::string name, material;
+    std::vector<ObjFace> faces{};
+};
+
+struct ObjFile {
+    std::vector<Vec3f> positions, normals;
+    std::vector<Vec3f> colors;  ///< One for each position, or none.
+    std::vector<Vec2f> uvs;     ///< Their v runs up.
+    std::vector<ObjCorner> corners;
+    std::vector<ObjPart> parts;
+    std::vector<std::string> libraries;  ///< What each `mtllib` says.
+
+    std::span<ObjCorner> corners_of(const ObjFace& face) {
+        return std::span(corners).subspan(face.first_corner, face.corner_count);
+    }
+    std::span<const ObjCorner> corners_of(const ObjFace& face) const {
+        return std::span(corners).subspan(face.first_corner, face.corner_count);
+    }
+};
+
+/// An Error names the line.
+ObjFile read_obj_file(const std::filesystem::path& path);
+
+}  // namespace tessera
