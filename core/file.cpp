@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <tessera/core/error.h>
 
@@ -29,16 +30,21 @@ std::error_code write_bytes(const fs::path& path, const char* mode, std::string_
     return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
 }
 
-/// Writes beside the file and renames, which is atomic.
-std::error_code replace(const fs::path& path, std::string_view bytes) {
+/// Writes beside the file and renames, which is atomic. The permissions of an `old` file hold, and are kept.
+std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
+    if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return last_error();
     const fs::path draft = path.parent_path() / fmt::format(".tessera-{:08x}.tmp", std::random_device()());
-    std::error_code error = write_bytes(draft, "wbx", bytes);
+    std::error_code error = write_bytes(draft, "wbx", bytes), ignored;
+    if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);  // FAT has none.
     if (!error) fs::rename(draft, path, error);
-    if (error) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-    }
+    if (error) fs::remove(draft, ignored);
     return error;
+}
+
+/// Where a chain of links ends, whether or not there is a file yet. It must not be a cycle.
+fs::path end_of_links(fs::path path) {
+    for (std::error_code ignored; fs::is_symlink(path, ignored);) path = path.parent_path() / fs::read_symlink(path);
+    return path;
 }
 
 }  // namespace
@@ -68,12 +74,10 @@ void refuse_utf16(std::string_view text, const std::string& file) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
     std::error_code error;
-    const fs::path destination = fs::weakly_canonical(path, error);  // A link keeps pointing at the file.
-    if (!error) {
-        // A pipe or a device cannot be replaced, only written to.
-        const bool special = fs::is_other(fs::status(destination, error));
-        error = special ? write_bytes(destination, "wb", bytes) : replace(destination, bytes);
-    }
+    const fs::file_status old = fs::status(path, error);
+    // A pipe or a device cannot be replaced, only written to.
+    if (fs::status_known(old))
+        error = fs::is_other(old) ? write_bytes(path, "wb", bytes) : replace(end_of_links(path), old, bytes);
     if (error) throw Error({path.string()}, "cannot be written: " + error.message());
 }
 
