@@ -13,13 +13,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Calls `visit(file, its path within the folder)`.
-template <class Visit>
-void for_each_file(const fs::path& folder, Visit visit) {
+using VisitFile = std::function<void(const fs::path& file, const fs::path& name)>;
+
+/// Links are followed, but not to a folder that is or holds one of the `open` ones, which would never end.
+void walk(const fs::path& folder, const fs::path& name, std::vector<fs::path> open, const VisitFile& visit) {
+    const fs::path real = fs::canonical(folder);
+    const auto lies_within = [&](const fs::path& other) {
+        return std::ranges::mismatch(real, other).in1 == real.end();
+    };
+    if (std::ranges::any_of(open, lies_within)) return;
+    open.push_back(real);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path own_name = entry.path().filename();
+        if (own_name.native().starts_with('.')) continue;  // An editor's settings or lock, or what macOS adds.
+        entry.is_directory() ? walk(entry, name / own_name, open, visit) : visit(entry, name / own_name);
+    }
+}
+
+/// A file's name is its path within the folder.
+void for_each_file(const fs::path& folder, const VisitFile& visit) {
     try {
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-            if (!entry.is_directory()) visit(entry.path(), entry.path().lexically_relative(folder));
-        }
+        walk(folder, {}, {}, visit);
     } catch (const fs::filesystem_error& error) {
         throw Error({error.path1().string()}, "cannot be read: " + error.code().message());
     }
