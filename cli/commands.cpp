@@ -27,7 +27,7 @@ Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separ
 }
 
 Scene load(const Engine& engine, const SceneArguments& arguments) {
-    if (!(arguments.fps > 0)) throw Error({{}, "--fps"}, "it must be above 0");
+    if (!(arguments.fps > 0) || std::isinf(arguments.fps)) throw Error({{}, "--fps"}, "it must be finite and above 0");
     if (!std::isfinite(arguments.time)) throw Error({{}, "--time"}, "it must be finite");
     LoadOptions options{{}, arguments.overrides, arguments.camera, warn, engine.max_memory};
     if (!arguments.size.empty()) {

@@ -1,8 +1,10 @@
 // The command line. This is the only file that includes CLI11.
+#include <cmath>
 #include <csignal>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 #include <tessera/core/threads.h>
 #include <tessera/core/version.h>
@@ -20,6 +22,31 @@ struct EngineArguments {
     int threads = 0, tile_size = 64;
     uint64_t max_memory = default_max_memory;
 };
+
+/// Rewrites it in plain digits. CLI11 alone would read 010 as eight, and refuse 16.0 and 1e3.
+std::string tidy_whole_number(std::string& text) {
+    double number = -1;
+    if (!CLI::detail::lexical_cast(text, number) || !(number >= 0 && number < 1e18) || number != std::floor(number))
+        return fmt::format(R"(expected a whole number from 0 up, but found "{}")", text);
+    text = std::to_string(static_cast<uint64_t>(number));
+    return {};
+}
+
+const CLI::Validator whole_number(tidy_whole_number, "");
+
+/// CLI11 alone would take -1 for the largest size.
+std::string check_size(const std::string& text) {
+    const bool is_plain = text.find_first_of("123456789") == 0 && text.find_first_of(".,") == std::string::npos;
+    return is_plain ? "" : fmt::format(R"(expected a size such as 16GiB or 1500MiB, but found "{}")", text);
+}
+
+/// An empty value is most likely a shell variable that was never set, so it must not pass for a default.
+void refuse_empty_values(CLI::App& command) {
+    const auto check = [](const std::string& text) { return text.empty() ? "its value is empty" : ""; };
+    for (CLI::Option* option : command.get_options()) {
+        if (option->get_expected_min() > 0) option->transform(CLI::Validator(check, ""));  // These run first.
+    }
+}
 
 CLI::Option* add_repeatable(CLI::App& command, const char* flag, std::vector<std::string>& values, const char* type,
                             const char* help) {
@@ -40,14 +67,17 @@ void add_shader_option(CLI::App& command, EngineArguments& engine) {
 void add_engine_options(CLI::App& command, EngineArguments& engine) {
     add_shader_option(command, engine);
     command.add_option("--threads", engine.threads, "How many threads to use (default: one for each core)")
+        ->transform(whole_number)
         ->check(CLI::Range(1, max_threads));
     command.add_option("--tile-size", engine.tile_size, "A tile's height in pixels; it changes no result")
+        ->transform(whole_number)
         ->check(CLI::IsMember({32, 64, 128, 256}))
         ->capture_default_str();
     command
         .add_option("--max-memory", engine.max_memory,
                     "For a scene's textures, meshes, particles, buffers and targets (default: 8GiB)")
         ->transform(CLI::AsSizeValue(false).description(""))
+        ->transform(CLI::Validator(check_size, ""))
         ->type_name("SIZE");
 }
 
@@ -117,7 +147,9 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     CompareOptions& options = arguments.options;
     add_limit("--tolerance", options.tolerance, "How far a channel may be off, in steps of 1/255");
     add_limit("--relative-tolerance", options.relative_tolerance, "This share of the expected value is added to that");
-    add_limit("--max-pixels", options.max_pixels, "How many pixels may be further off");
+    command.add_option("--max-pixels", options.max_pixels, "How many pixels may be further off")
+        ->type_name("N")
+        ->transform(whole_number);
     add_limit("--max-diff", options.max_diff, "No pixel may be further off than this");
     command.add_flag("--forgive-edges", options.forgive_edges, "Forgive what an edge that moved by one pixel explains");
     add_text(command, "--mask", arguments.mask, "FILE", "Leave out the pixels that are black or transparent in here");
@@ -172,6 +204,7 @@ int run(int argc, char** argv) {
     for (CLI::App* command : {&render_command, &test_command, &inspect_command})
         add_engine_options(*command, engine_arguments);
     for (CLI::App* command : {&shaders_command, &schema_command}) add_shader_option(*command, engine_arguments);
+    for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);
 
     try {
         app.parse(argc, argv);

@@ -32,7 +32,8 @@ size_t end_of_run(const CommandList& list, const std::string& until) {
     }
     if (end > 0) return end;
     const char* const text_end = until.data() + until.size();
-    if (std::from_chars(&until[until.starts_with('#') ? 1 : 0], text_end, end).ptr != text_end) {
+    const auto [number_end, error] = std::from_chars(&until[until.starts_with('#') ? 1 : 0], text_end, end);
+    if (error != std::errc() || number_end != text_end) {
         const bool is_event = std::ranges::count(event_names(), until) > 0;
         throw Error({{}, "--until"}, is_event ? fmt::format(R"(this frame does not have the event "{}")", until)
                                               : unknown_name("event or command buffer", until, known));

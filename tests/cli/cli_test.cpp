@@ -43,6 +43,13 @@ TEST_CASE("bad input exits 2, says why, and leaves the output as it was") {
         {"render scenes/a/red.json -o kept.png --size 0x4", "--size"},
         {"render scenes/a/red.json -o kept.png --frames 0:3", "#"},
         {"render scenes/a/red.json -o kept.png --tile-size 48", "--tile-size"},
+        {"render scenes/a/red.json -o kept.png --time ''", "--time: its value is empty"},
+        {"render scenes/a/red.json -o kept.png --fps inf", "--fps"},
+        {"render scenes/a/red.json -o kept.png --threads 1.5", "--threads: expected a whole number"},
+        {"render scenes/a/red.json -o kept.png --max-memory -1", "--max-memory: expected a size"},
+        {"inspect scenes/a/red.json -o kept.png --until '#'", "--until"},
+        {"inspect scenes/a/red.json -o kept.png --until 99999999999999999999999", "--until"},
+        {"test scenes --golden '' --update", "--golden: its value is empty"},
         {"render scenes/a/red.json -o kept.gif", ".png, .exr or .pfm"},
         {"render scenes/a/red.json -o no/folder.png", "cannot be written"},
         {"render scenes/a/red.json", "--output"},
@@ -69,6 +76,8 @@ TEST_CASE("compare exits 1 for a difference") {
     CHECK(has(tessera.out, "48 of 48 pixels"));
     CHECK(tessera("compare a.png b.png --tolerance 1 --max-pixels 47") == 1);
     CHECK(tessera("compare a.png b.png --tolerance 2") == 0);
+    for (const std::string enough : {"48", "048", "050", "48.0", "1e2"})
+        CHECK_MESSAGE(tessera("compare a.png b.png --max-pixels " + enough) == 0, enough);
 }
 
 TEST_CASE("compare prints JSON and hints, writes a diff, and names what it cannot read") {
@@ -157,6 +166,27 @@ TEST_CASE("a full disk, a closed pipe or a kill leaves every file whole") {
             if (file.extension() == ".png") CHECK(load_image(file).width() == 600);
         }
     }
+}
+
+TEST_CASE("an output keeps its permissions and its links, and may be a pipe") {
+    Shell tessera;
+    tessera.write("private.png", "old");
+    CHECK(tessera.script("chmod 600 private.png; tessera render scenes/a/red.json -o private.png") == 0);
+    CHECK(fs::status(tessera / "private.png").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+    const bool may_write = tessera.script("chmod 400 private.png; test -w private.png") == 0;  // Root may.
+    CHECK(tessera("render scenes/moving.json -o private.png") == (may_write ? 0 : 2));
+    CHECK(tessera.image("private.png").width == (may_write ? 16 : 8));
+
+    fs::create_symlink("../new.png", tessera / "scenes/link.png");
+    for (const std::string scene : {"a/red", "moving"}) {
+        CHECK(tessera("render scenes/" + scene + ".json -o scenes/link.png") == 0);
+        CHECK(tessera.image("new.png").width == (scene == "moving" ? 16 : 8));
+    }
+    fs::create_symlink("cycle.png", tessera / "cycle.png");
+    CHECK(tessera("render scenes/moving.json -o cycle.png") == 2);
+
+    tessera("test scenes --golden g --junit /dev/stdout | cat");
+    CHECK((has(tessera.out, "</testsuites>") && has(tessera.out, "0 passed, 2 failed")));
 }
 
 TEST_CASE("shaders and --version describe the program") {
