@@ -96,6 +96,7 @@ void copy_all_vertices(std::span<const float> shaded, std::span<Primitive> primi
 void move_used_vertices(float* shaded, uint32_t vertex_size, std::span<Primitive> primitives,
                         ScratchArray<float>& kept) {
     constexpr int32_t moved = ScreenVertex::needs_clipping;
+    constexpr int ahead = 512;  // The processor's own prefetcher stops at each page's end.
     const auto start = static_cast<uint32_t>(kept.size());
     uint32_t end = start;
     for (Primitive& primitive : primitives) {
@@ -103,6 +104,7 @@ void move_used_vertices(float* shaded, uint32_t vertex_size, std::span<Primitive
             float* vertex = shaded + corner;
             if (read<int32_t>(vertex) != moved) {
                 float* place = kept.append(vertex_size);
+                __builtin_prefetch(place + ahead, 1);
                 for (uint32_t i = 0; i < vertex_size; i += 4) write(place + i, read<native::Four>(vertex + i));
                 write(vertex, moved);
                 write(vertex + 1, std::exchange(end, end + vertex_size));

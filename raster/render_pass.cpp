@@ -5,7 +5,9 @@
 namespace tessera {
 namespace {
 
-constexpr size_t wave_bytes = size_t{24} << 20;
+/// Each further wave brings the targets through the cache again, so this is as large as the limit on memory allows.
+constexpr size_t wave_bytes = size_t{40} << 20;
+constexpr size_t most_reserved_bytes = size_t{48} << 20;
 /// Chunks are binned this many at a time, between looks at the budget.
 constexpr size_t chunks_per_step = 32;
 /// Every tile looks into every chunk, even one whose primitives were all culled.
@@ -85,8 +87,9 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
 }
 
 size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter) {
-    size_t count = 0, bytes = 0;
-    while (!cutter.done() && bytes < wave_bytes && count < most_chunks_per_wave) {
+    size_t count = 0, bytes = 0, step_bytes = 0;
+    // The next step will most likely need as much as the last.
+    while (!cutter.done() && bytes + step_bytes <= wave_bytes && count < most_chunks_per_wave) {
         const size_t first = count;
         for (; !cutter.done() && count < first + chunks_per_step; ++count) {
             if (count == chunks_.size()) chunks_.emplace_back();
@@ -95,7 +98,9 @@ size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter
         parallel_for(count - first, [&](size_t index, int worker) {
             geometry_stages_[worker].process(chunks_[first + index], pass.draws, grid, pass.framebuffer.samples);
         });
-        for (size_t index = first; index < count; ++index) bytes += chunks_[index].bytes();
+        step_bytes = 0;
+        for (size_t index = first; index < count; ++index) step_bytes += chunks_[index].bytes();
+        bytes += step_bytes;
     }
     return count;
 }
@@ -104,7 +109,7 @@ size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter
 void PassRunner::trim_chunks() {
     size_t reserved = 0;
     for (const Chunk& chunk : chunks_) reserved += chunk.reserved_bytes();
-    if (reserved > 2 * wave_bytes) chunks_.clear();
+    if (reserved > most_reserved_bytes) chunks_.clear();
 }
 
 }  // namespace tessera
