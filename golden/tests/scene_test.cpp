@@ -93,9 +93,12 @@ public:
             for (const std::string& target : file.test.targets) {
                 const std::shared_ptr<Image> image = first_image ? std::exchange(first_image, {}) : draw(time, target);
                 const bool as_png = target.empty() || fits_png(image->format());
-                const std::string golden = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
-                                           (time == 0 ? "" : fmt::format("@{}s", time)) + (as_png ? ".png" : ".exr");
+                const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
+                                         (time == 0 ? "" : fmt::format("@{}s", time)),
+                                  golden = stem + (as_png ? ".png" : ".exr");
                 if (!goldens.insert(golden).second) throw Error("two of its targets would share the golden " + golden);
+                if (stem != result_.name && selection_.has_scene(stem))
+                    throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", golden, stem));
                 if (!selection_.takes(result_.name, golden)) continue;
                 taken_ = true;
                 const CompareOptions compare =
@@ -120,6 +123,11 @@ private:
 
     void check(const Image& image, const std::string& name, const CompareOptions& compare) {
         const fs::path golden = options_.golden_folder / name;
+        // Without a golden to compare with, --update would accept an image that can never pass.
+        if (compare.mask && !options_for(image, compare).mask) {
+            throw Error(fmt::format("the test's mask is {}x{}, but the image is {}x{}", compare.mask->width(),
+                                    compare.mask->height(), image.width(), image.height()));
+        }
         FailedImage failure{name, "there is no golden " + golden.string()};
         std::optional<Image> expected;
         try {

@@ -97,7 +97,8 @@ std::vector<std::string> find_goldens(const fs::path& folder) {
 }
 
 Selection::Selection(const TestOptions& options, const SceneFiles& scenes)
-    : filters_(anchored(options.filters, scenes)),
+    : scenes_(scenes),
+      filters_(anchored(options.filters, scenes)),
       excludes_(anchored(options.excludes, scenes)),
       shard_(options.shard),
       shard_count_(options.shard_count) {

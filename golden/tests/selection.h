@@ -18,12 +18,15 @@ class Selection {
 public:
     Selection(const TestOptions& options, const SceneFiles& scenes);
 
+    /// Whether it is taken or not.
+    bool has_scene(const std::string& name) const { return scenes_.contains(name); }
     bool is_in_shard(const std::string& scene) const;
     /// Whether any of its goldens may be taken. Which it has is known only once it is read.
     bool may_take(const std::string& scene) const;
     bool takes(const std::string& scene, const std::string& golden) const;
 
 private:
+    const SceneFiles& scenes_;
     std::vector<std::string> filters_, excludes_;
     int shard_, shard_count_;
 };

@@ -95,6 +95,21 @@ TEST_CASE("a scene's own settings give more goldens, tolerances and expected val
     CHECK(tessera.image("g/s.png").center().x * 255 == doctest::Approx(128));
 }
 
+TEST_CASE("--update writes no golden that could never pass") {
+    Shell tessera;
+    tessera("render scenes/moving.json -o mask.png");
+    tessera.write("masked.json", R"({"size": [8, 6], "camera": {}, "test": {"mask": "mask.png"}})");
+    CHECK(tessera("test masked.json --golden g --update") == 1);
+    CHECK_HAS(tessera.out, "masked.json: the test's mask is 16x8");
+    CHECK_FALSE(tessera.exists("g"));
+
+    tessera.write("scenes/s.json", R"({"size": [8, 6], "camera": {}, "test": {"times": [1]}})");
+    tessera.write("scenes/s@1s.json", contents_of(tessera / "scenes/a/red.json"));
+    CHECK(tessera("test scenes --golden g --update") == 1);
+    CHECK_HAS(tessera.out, R"(s@1s.png has the name of the scene "s@1s")");
+    CHECK(tessera.image("g/s@1s.png").count(red) == 48);
+}
+
 TEST_CASE("shards hold each scene once, and keep theirs when scenes are added") {
     Shell tessera;
     const auto names_in_shard = [&](int shard) {
