@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 namespace tessera {
-namespace {
 
 Mat4f projection_of(const Camera& camera, float aspect, double time) {
     if (!(camera.near < camera.far))
@@ -21,8 +20,6 @@ Mat4f projection_of(const Camera& camera, float aspect, double time) {
     if (!(camera.near > 0)) throw Error("a perspective camera's near must be above 0");
     return perspective(fov, aspect, camera.near, camera.far);
 }
-
-}  // namespace
 
 Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) {
     if (parent && *parent >= world.size()) throw Error("the parent does not exist");

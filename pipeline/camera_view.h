@@ -4,6 +4,9 @@
 
 namespace tessera {
 
+/// Throws for a lens that gives no view.
+Mat4f projection_of(const Camera& camera, float aspect, double time);
+
 /// `world` holds the objects' matrices at that time. Throws for a lens or a pose that gives no view.
 CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time, double fps);
 

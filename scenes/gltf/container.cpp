@@ -46,27 +46,38 @@ std::span<Json> list_of(Json& parent, const char* key) {
     return parent[key].get_ref<Json::array_t&>();
 }
 
+/// Without its line breaks and padding. tinygltf would stop in silence at anything that is no digit.
+std::string base64_of(const Node& uri) {
+    const std::string& text = uri.text();
+    const size_t comma = text.find(',');
+    if (comma == std::string::npos || !text.substr(0, comma).ends_with(";base64"))
+        uri.fail("a data URI must be in base64");
+    std::string base64 = text.substr(comma + 1);
+    std::erase_if(base64, [](char c) { return c == '\n' || c == '\r' || c == ' ' || c == '\t'; });
+    base64.erase(base64.find_last_not_of('=') + 1);
+    const auto is_digit = [](char c) {
+        return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '+' || c == '/';
+    };
+    if (const auto wrong = std::ranges::find_if_not(base64, is_digit); wrong != base64.end())
+        uri.fail(fmt::format("its base64 is damaged at character {}", wrong - base64.begin() + 1));
+    if (base64.size() < 2) uri.fail("it holds no data");
+    return base64;
+}
+
 std::string tidy_uri(const Node& uri) {
     const std::string& text = uri.text();
-    if (text.starts_with("data:")) {
-        // tinygltf knows only a few media types, and the bytes tell what they are.
-        const size_t comma = text.find(',');
-        if (comma == std::string::npos || !text.substr(0, comma).ends_with(";base64"))
-            uri.fail("a data URI must be in base64");
-        return "data:application/octet-stream;base64" + text.substr(comma);
-    }
+    // tinygltf knows only a few media types, and the bytes tell what they are.
+    if (text.starts_with("data:")) return "data:application/octet-stream;base64," + base64_of(uri);
     // tinygltf decodes a + to a space, as only a web form should be. A backslash is from an exporter on Windows.
     std::string tidy;
     for (const char letter : text) tidy += letter == '+' ? "%2B" : std::string(1, letter == '\\' ? '/' : letter);
     return tidy;
 }
 
+/// For a URI that is tidy.
 uintmax_t bytes_behind(const Node& uri, const std::filesystem::path& model) {
     const std::string_view text = uri.text();
-    if (text.starts_with("data:")) {
-        const std::string_view base64 = text.substr(text.find(',') + 1);
-        return std::min(base64.find('='), base64.size()) * 3 / 4;
-    }
+    if (text.starts_with("data:")) return (text.size() - text.find(',') - 1) * 3 / 4;
     const std::filesystem::path file = file_of_uri(model, text);
     std::error_code error;
     const uintmax_t size = std::filesystem::file_size(file, error);

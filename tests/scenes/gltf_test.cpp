@@ -112,6 +112,9 @@ TEST_CASE("glTF: a URI may have backslashes, and a data URI any media type") {
     CHECK(with_indices("data:;base64,AAECAAID").differences(plain) == 0);
     CHECK_ERROR(with_indices("data:,abcdefgh"), "/buffers/1/uri", "base64");
     CHECK_ERROR(with_indices("data:;base64,AAECAA=="), "/buffers/1", "4 of 6 bytes");
+    CHECK(with_indices("data:;base64,AAEC\r\nAAIDAA==\n").differences(plain) == 0);
+    CHECK_ERROR(with_indices("data:;base64,AAEC*AID"), "/buffers/1/uri", "character 5");
+    CHECK_ERROR(front_view(square.write({{"/images/0/uri", "data:image/png;base64,"}})), "/images/0/uri", "no data");
 }
 
 TEST_CASE("glTF: what is not used, or cannot be, does not stop a model") {
@@ -347,6 +350,19 @@ TEST_CASE("a bare model is centred and fills the image, unless its own camera is
     CHECK(covered_columns("") == Vec2f{5, 94});
     CHECK(covered_columns("0") == Vec2f{50, 99});
     CHECK_ERROR(covered_columns("1"), "0 to 0");
+}
+
+TEST_CASE("a fault in a model's camera is placed in the model, and a scene can mend it") {
+    const GltfSquare square;
+    const auto file =
+        square.write({{"/cameras/0", Json::parse(R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 0}})")},
+                      {"/nodes/2", Json::parse(R"({"camera": 0, "translation": [0, 0, 3]})")},
+                      {"/nodes/0/children/1", 2}});
+    const auto draw = [&](const std::vector<std::string>& overrides) {
+        return render(load_scene(file, registry(), {Vec2i{8, 8}, overrides, "0"}));
+    };
+    CHECK_ERROR(draw({}), "square.gltf: /cameras/0", "near");
+    CHECK(draw({"/camera/near=0.1"}).width == 8);
 }
 
 }  // namespace
