@@ -46,6 +46,7 @@ MtlByName read_libraries(std::span<const std::string> libraries, const fs::path&
             for (const MtlMaterial& material : read_mtl_file(file)) materials.try_emplace(material.name, material);
         }
     }
+    materials.erase("");  // That stands for no material.
     return materials;
 }
 
@@ -87,7 +88,7 @@ private:
 };
 
 std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import& context, WantedTextures& textures) {
-    const float opacity = source.opacity.value_or(1);
+    const float opacity = source.opacity.value_or(1 - source.transparency);
     const Vec3f diffuse = source.diffuse.value_or(Vec3f(source.diffuse_map.file.empty() ? 0.8f : 1.0f));
     const std::shared_ptr<Material> material = make_material(
         context.registry.shader("blinn_phong"), {{"diffuse", Vec4f{diffuse, opacity}},
@@ -111,16 +112,17 @@ std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import&
 
 std::map<std::string, std::shared_ptr<const Material>> obj_materials(const ObjFile& file, const fs::path& path,
                                                                      const Import& context) {
-    MtlByName known = read_libraries(file.libraries, path.parent_path(), context.options.warn);
+    const MtlByName known = read_libraries(file.libraries, path.parent_path(), context.options.warn);
     std::map<std::string, std::shared_ptr<const Material>> materials;
     WantedTextures textures;
     std::string warnings;
+    const std::shared_ptr<const Material> plain = convert({}, context, textures);
     for (const ObjPart& part : file.parts) {
         if (materials.contains(part.material)) continue;
-        const auto [source, is_unknown] = known.try_emplace(part.material);
-        if (is_unknown && !part.material.empty())
+        const auto source = known.find(part.material);
+        if (source == known.end() && !part.material.empty())
             warnings += fmt::format("no library holds the material \"{}\"\n", part.material);
-        materials[part.material] = convert(source->second, context, textures);
+        materials[part.material] = source != known.end() ? convert(source->second, context, textures) : plain;
     }
     pass_on_warnings(warnings, path, context.options.warn);
     textures.load(context.budget);

@@ -13,7 +13,6 @@ namespace {
 /// Options, then a file.
 MtlMap map_in(const Statement& statement, const std::filesystem::path& library) {
     std::string_view text = statement.text();
-    if (text.empty()) return {};
     const std::map<std::string_view, int> most_words{
         {"-blendu", 1},  {"-blendv", 1}, {"-bm", 1}, {"-boost", 1}, {"-cc", 1}, {"-clamp", 1},  {"-colorspace", 1},
         {"-imfchan", 1}, {"-mm", 2},     {"-o", 3},  {"-s", 3},     {"-t", 3},  {"-texres", 1}, {"-type", 1}};
@@ -57,8 +56,8 @@ std::vector<MtlMaterial> read_mtl_file(const std::filesystem::path& path) {
         if (keyword == "ns") material.shininess = number();
         if (keyword == "illum") material.has_highlights = number() != 1;
         if (keyword == "d") material.opacity = number();
-        // Exporters disagree on what Tr means, so `d` comes first.
-        if (keyword == "tr") material.opacity = material.opacity.value_or(1 - number());
+        if (keyword == "tr") material.transparency = number();
+        if (statement.text().empty()) return;
         if (keyword == "map_kd") material.diffuse_map = map_in(statement, path);
         if (keyword == "map_ke") material.emission_map = map_in(statement, path);
         if (keyword == "map_d") material.alpha_map = map_in(statement, path);

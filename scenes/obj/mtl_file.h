@@ -24,6 +24,7 @@ struct MtlMaterial {
     Vec3f specular{}, emission{};
     float shininess = 1;
     std::optional<float> opacity{};
+    float transparency = 0;  ///< Exporters disagree on what this means, so an opacity comes first.
     bool has_highlights = true;
     MtlMap diffuse_map{}, emission_map{}, alpha_map{}, normal_map{};
 };

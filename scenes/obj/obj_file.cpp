@@ -8,6 +8,7 @@
 
 #include <tessera/core/error.h>
 
+#include "core/spelling.h"
 #include "scenes/obj/statements.h"
 
 namespace tessera {
@@ -66,8 +67,7 @@ public:
         } else if (keyword == "vn") {
             file_.normals.push_back(numbers_in(statement.words, 3));
         } else if (keyword == "s") {
-            const int next = static_cast<int>(smoothing_groups_.size());
-            smoothing_group_ = smoothing_groups_.try_emplace(name_in(statement.text()), next).first->second;
+            set_smoothing_group(statement.words);
         } else if ((keyword == "g" || keyword == "o") && !statement.text().empty()) {
             name_ = name_in(statement.text());
             part_by_material_.clear();
@@ -100,6 +100,15 @@ private:
             ++colored_vertices_;
         }
         file_.positions.push_back(numbers_in(has_color ? words.first(3) : words, 3));
+    }
+
+    /// The numbers may pass an int's range, so the groups are numbered anew.
+    void set_smoothing_group(std::span<const std::string_view> words) {
+        const std::string word = words.empty() ? "off" : lower_case(words[0]);
+        const std::optional<double> number = word == "off" ? 0 : word == "on" ? 1 : number_in(word);
+        if (!number) throw Error(fmt::format(R"(expected a number, on or off, but found "{:.40}")", words[0]));
+        const int next = static_cast<int>(smoothing_groups_.size()) + 1;
+        smoothing_group_ = *number > 0 ? smoothing_groups_.try_emplace(*number, next).first->second : 0;
     }
 
     void add_face(const Statement& face) {
@@ -138,7 +147,7 @@ private:
     size_t colored_vertices_ = 0;
     std::string name_, material_;
     std::map<std::string, size_t> part_by_material_;
-    std::map<std::string, int> smoothing_groups_{{"", 0}, {"0", 0}, {"off", 0}};
+    std::map<double, int> smoothing_groups_;
     int smoothing_group_ = 0;
 };
 

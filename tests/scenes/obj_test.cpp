@@ -93,6 +93,10 @@ TEST_CASE("OBJ: v runs up, and smoothing groups share normals") {
     CHECK(ridge_normal("2147483648") == ridge_normal("1"));
     CHECK(ridge_normal("1", "usemtl other\ng other") == ridge_normal("1"));
     CHECK(ridge_normal("1", "s 2") == ridge_normal("off"));
+    CHECK(ridge_normal("1 #left", "s 01 #right") == ridge_normal("1"));
+    CHECK(ridge_normal("1", "f 3 2 1\nf 2 1 4\nf 1 2 4\ns off") == ridge_normal("1"));  // With their backs.
+    for (const char* none : {"OFF", "off #flat", "0.0", "-1", ""}) CHECK(ridge_normal(none) == ridge_normal("off"));
+    CHECK_ERROR(ridge_normal("soft"), "line 5", "soft");
 }
 
 TEST_CASE("OBJ: a float that was written in full is read back exactly") {
@@ -150,6 +154,7 @@ TEST_CASE("OBJ: the same textured square, as other exporters write it") {
              "newmtl b\nKd 1 0 0\nnewmtl a\n" + map,
              "\tnewmtl  a # paint\nKd 1 1 1\n" + map,
              mtl + "Tr 0\nmap_Ke\n",
+             mtl + "Tr 1\nTr 0\nmap_Kd\n",
              mtl + "d 1\nTr 1\n",
              mtl + "Tr 1\nd 1\n",
              std::string("NEWMTL a\nkd 1\nmap_kd a b.png\n"),
@@ -171,6 +176,7 @@ TEST_CASE("OBJ: the same textured square, as other exporters write it") {
     CHECK(draw(obj, "newmtl a\nmap_Kd -o 0.5 a b.png\n")(8, 16) == plain(24, 16));
     CHECK(draw(obj, mtl + "Tr 0.25\n").differences(draw(obj, mtl + "d 0.75\n")) == 0);
     CHECK(draw(obj, "newmtl a\n").differences(draw(square, "")) == 0);
+    CHECK(draw("mtllib a.mtl\n" + square, "newmtl\nKd 1 0 0\n").differences(draw(square, "")) == 0);
     CHECK_ERROR(draw(obj, "newmtl a\nmap_Kd -s 2\n"), "a.mtl: line 2", "no file");
     CHECK_ERROR(draw(obj + "f 1/1//1 2/1//1 3/1//1", mtl), "a.obj: line 10", "three numbers");
     CHECK_ERROR(draw(obj + "v 1e39 0 0", mtl), "a.obj: line 10", "1e39");
