@@ -41,6 +41,13 @@ std::error_code replace(const fs::path& path, const fs::file_status& old, std::s
     return error;
 }
 
+/// The standard stream that is redirected to this file, if any. Replacing the file would lose the rest of that.
+std::FILE* stream_into(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::equivalent(path, "/dev/stdout", ignored)) return stdout;
+    return fs::equivalent(path, "/dev/stderr", ignored) ? stderr : nullptr;
+}
+
 /// Where a chain of links ends, whether or not there is a file yet. It must not be a cycle.
 fs::path end_of_links(fs::path path) {
     for (std::error_code ignored; fs::is_symlink(path, ignored);) path = path.parent_path() / fs::read_symlink(path);
@@ -75,9 +82,14 @@ void refuse_utf16(std::string_view text, const std::string& file) {
 void write_file(const fs::path& path, std::string_view bytes) {
     std::error_code error;
     const fs::file_status old = fs::status(path, error);
-    // A pipe or a device cannot be replaced, only written to.
-    if (fs::status_known(old))
-        error = fs::is_other(old) ? write_bytes(path, "wb", bytes) : replace(end_of_links(path), old, bytes);
+    if (std::FILE* const stream = stream_into(path)) {
+        if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() || std::fflush(stream) != 0)
+            error = last_error();
+    } else if (fs::is_other(old)) {
+        error = write_bytes(path, "wb", bytes);  // A pipe or a device cannot be replaced.
+    } else if (fs::status_known(old)) {
+        error = replace(end_of_links(path), old, bytes);
+    }
     if (error) throw Error({path.string()}, "cannot be written: " + error.message());
 }
 
