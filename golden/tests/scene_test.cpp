@@ -94,8 +94,8 @@ public:
                 const std::shared_ptr<Image> image = first_image ? std::exchange(first_image, {}) : draw(time, target);
                 const bool as_png = target.empty() || fits_png(image->format());
                 const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
-                                         (time == 0 ? "" : fmt::format("@{}s", time)),
-                                  golden = stem + (as_png ? ".png" : ".exr");
+                                         (time == 0 ? "" : fmt::format("@{}s", time));
+                const std::string golden = stem + (as_png ? ".png" : ".exr");
                 if (!goldens.insert(golden).second) throw Error("two of its targets would share the golden " + golden);
                 if (stem != result_.name && selection_.has_scene(stem))
                     throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", golden, stem));

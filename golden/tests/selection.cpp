@@ -1,6 +1,7 @@
 #include "golden/tests/selection.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -15,25 +16,44 @@ namespace fs = std::filesystem;
 
 using VisitFile = std::function<void(const fs::path& file, const fs::path& name)>;
 
-/// Links are followed, but not to a folder that is or holds one of the `open` ones, which would never end.
-void walk(const fs::path& folder, const fs::path& name, std::vector<fs::path> open, const VisitFile& visit) {
-    const fs::path real = fs::canonical(folder);
-    const auto lies_within = [&](const fs::path& other) {
-        return std::ranges::mismatch(real, other).in1 == real.end();
-    };
-    if (std::ranges::any_of(open, lies_within)) return;
-    open.push_back(real);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        const fs::path own_name = entry.path().filename();
-        if (own_name.native().starts_with('.')) continue;  // An editor's settings or lock, or what macOS adds.
-        entry.is_directory() ? walk(entry, name / own_name, open, visit) : visit(entry, name / own_name);
+/// Visits each folder once. Links to folders wait until the end, so that a folder goes by its own name if it has one.
+class FolderWalk {
+public:
+    FolderWalk(const fs::path& top, VisitFile visit) : visit_(std::move(visit)) {
+        // A link upwards would take in all that lies beside the folder.
+        for (fs::path above = fs::canonical(top); above.has_relative_path();) seen_.insert(above = above.parent_path());
+        walk(top, {});
+        while (!links_by_name_.empty()) {
+            const auto link = links_by_name_.extract(links_by_name_.begin());
+            walk(link.mapped(), link.key());
+        }
     }
-}
+
+private:
+    void walk(const fs::path& folder, const fs::path& folder_name) {
+        if (!seen_.insert(fs::canonical(folder)).second) return;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+            const fs::path name = folder_name / entry.path().filename();
+            if (name.filename().native().starts_with('.')) continue;  // An editor's files, or those that macOS adds.
+            if (!entry.is_directory()) {
+                visit_(entry, name);
+            } else if (entry.is_symlink()) {
+                links_by_name_.emplace(name, entry);
+            } else {
+                walk(entry, name);
+            }
+        }
+    }
+
+    VisitFile visit_;
+    std::set<fs::path> seen_;
+    std::map<fs::path, fs::path> links_by_name_;
+};
 
 /// A file's name is its path within the folder.
 void for_each_file(const fs::path& folder, const VisitFile& visit) {
     try {
-        walk(folder, {}, {}, visit);
+        const FolderWalk walk(folder, visit);
     } catch (const fs::filesystem_error& error) {
         throw Error({error.path1().string()}, "cannot be read: " + error.code().message());
     }

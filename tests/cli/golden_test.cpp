@@ -31,18 +31,20 @@ TEST_CASE("test fails without goldens, accepts them on request, and then notices
     CHECK_HAS(tessera.out, "orphan  moving.png");
 }
 
-TEST_CASE("a folder's links are followed, unless they lead back, and its hidden files are left out") {
+TEST_CASE("a folder's links are followed, each once and none upwards, and its hidden files are left out") {
     Shell tessera;
     tessera.write("elsewhere/blue.json", R"({"size": [8, 6], "camera": {"background": [0, 0, 1, 1]}})");
     fs::create_symlink("../elsewhere", tessera / "scenes/linked");
     fs::create_symlink("../scenes", tessera / "elsewhere/back");
     fs::create_symlink("../..", tessera / "scenes/a/top");
+    fs::create_symlink("a", tessera / "scenes/0_latest");
+    fs::create_symlink("linked", tessera / "scenes/twice");
     fs::create_symlink("nowhere", tessera / "scenes/.#moving.json");
     tessera.write("scenes/.vscode/settings.json", "{}");
     tessera.write("g/._moving.png", "");
     CHECK(tessera("test ./scenes/ --golden g --update") == 0);
     CHECK_HAS(tessera.out, "0 failed, 3 updated");
-    CHECK((tessera.exists("g/linked/blue.png") && !has(tessera.out, "orphan")));
+    CHECK((tessera.exists("g/linked/blue.png") && tessera.exists("g/a/red.png") && !has(tessera.out, "orphan")));
 }
 
 TEST_CASE("one step in one pixel fails, and the printed command accepts that image alone, whatever its name") {
