@@ -2,6 +2,7 @@
 #include <cmath>
 #include <csignal>
 #include <iostream>
+#include <span>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -34,7 +35,7 @@ std::string tidy_whole_number(std::string& text) {
 
 const CLI::Validator whole_number(tidy_whole_number, "");
 
-/// CLI11 alone would take -1 for the largest size.
+/// It starts with a plain whole number. CLI11 alone would take -1 for the largest size, and 010 for eight.
 std::string check_size(const std::string& text) {
     const bool is_plain = text.find_first_of("123456789") == 0 && text.find_first_of(".,") == std::string::npos;
     return is_plain ? "" : fmt::format(R"(expected a size such as 16GiB or 1500MiB, but found "{}")", text);
@@ -45,6 +46,14 @@ void refuse_empty_values(CLI::App& command) {
     const auto check = [](const std::string& text) { return text.empty() ? "its value is empty" : ""; };
     for (CLI::Option* option : command.get_options()) {
         if (option->get_expected_min() > 0) option->transform(CLI::Validator(check, ""));  // These run first.
+    }
+}
+
+/// After `--flag=`, CLI11 would take the next argument for the value.
+void refuse_bare_equals(std::span<char*> arguments) {
+    for (const std::string_view argument : arguments) {
+        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1)
+            throw CLI::ValidationError(std::string(argument.substr(0, argument.size() - 1)), "its value is empty");
     }
 }
 
@@ -207,6 +216,7 @@ int run(int argc, char** argv) {
     for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);
 
     try {
+        refuse_bare_equals({argv, argv + argc});
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_success : exit_bad_input;

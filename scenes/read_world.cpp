@@ -197,11 +197,12 @@ void WorldReader::read_camera(const Node& node) {
     node.allow_one_of({"rotation", "look_at", "frame_from"});
     node.allow_one_of({"position", "frame_from"});
     if (camera.up == Vec3f()) node.at("up").fail("this must not be zero");
-    // A fault in a lens that is all a model's lies in that file.
     const auto is_given = [&](const char* key) { return node.find(key).has_value(); };
-    if (is_given("from_model") &&
-        std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from"}, is_given))
-        at_place(camera.place, [&] { projection_of(camera, 1, 0); });
+    const bool lens_is_the_models =
+        is_given("from_model") &&
+        std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from"}, is_given);
+    // It is checked now, while the camera's place is still in the model's file.
+    if (lens_is_the_models) at_place(camera.place, [&] { projection_of(camera, 1, 0); });
     camera.place = node.place();
 
     if (frame_from) {

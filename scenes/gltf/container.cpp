@@ -52,14 +52,17 @@ std::string base64_of(const Node& uri) {
     const size_t comma = text.find(',');
     if (comma == std::string::npos || !text.substr(0, comma).ends_with(";base64"))
         uri.fail("a data URI must be in base64");
-    std::string base64 = text.substr(comma + 1);
-    std::erase_if(base64, [](char c) { return c == '\n' || c == '\r' || c == ' ' || c == '\t'; });
-    base64.erase(base64.find_last_not_of('=') + 1);
     const auto is_digit = [](char c) {
         return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '+' || c == '/';
     };
-    if (const auto wrong = std::ranges::find_if_not(base64, is_digit); wrong != base64.end())
-        uri.fail(fmt::format("its base64 is damaged at character {}", wrong - base64.begin() + 1));
+    std::string base64;
+    for (size_t i = comma + 1, last = text.find_last_not_of("=\r\n\t "); i <= last; ++i) {
+        if (is_digit(text[i])) {
+            base64 += text[i];
+        } else if (std::string_view("\r\n\t ").find(text[i]) == std::string_view::npos) {
+            uri.fail(fmt::format("its base64 is damaged at character {}", i + 1));
+        }
+    }
     if (base64.size() < 2) uri.fail("it holds no data");
     return base64;
 }

@@ -50,6 +50,7 @@ TEST_CASE("bad input exits 2, says why, and leaves the output as it was") {
         {"inspect scenes/a/red.json -o kept.png --until '#'", "--until"},
         {"inspect scenes/a/red.json -o kept.png --until 99999999999999999999999", "--until"},
         {"test scenes --golden '' --update", "--golden: its value is empty"},
+        {"test scenes --golden= --update", "--golden: its value is empty"},
         {"render scenes/a/red.json -o kept.gif", ".png, .exr or .pfm"},
         {"render scenes/a/red.json -o no/folder.png", "cannot be written"},
         {"render scenes/a/red.json", "--output"},
@@ -187,6 +188,8 @@ TEST_CASE("an output keeps its permissions and its links, and may be a pipe") {
 
     tessera("test scenes --golden g --junit /dev/stdout | cat");
     CHECK((has(tessera.out, "</testsuites>") && has(tessera.out, "0 passed, 2 failed")));
+    tessera.script("echo before; tessera test scenes --golden g --junit /dev/stdout; echo after");
+    CHECK((tessera.out.starts_with("before") && has(tessera.out, "</testsuites>") && tessera.out.ends_with("after\n")));
 }
 
 TEST_CASE("shaders and --version describe the program") {

@@ -113,7 +113,7 @@ TEST_CASE("glTF: a URI may have backslashes, and a data URI any media type") {
     CHECK_ERROR(with_indices("data:,abcdefgh"), "/buffers/1/uri", "base64");
     CHECK_ERROR(with_indices("data:;base64,AAECAA=="), "/buffers/1", "4 of 6 bytes");
     CHECK(with_indices("data:;base64,AAEC\r\nAAIDAA==\n").differences(plain) == 0);
-    CHECK_ERROR(with_indices("data:;base64,AAEC*AID"), "/buffers/1/uri", "character 5");
+    CHECK_ERROR(with_indices("data:;base64,AAEC*AID"), "/buffers/1/uri", "character 18");
     CHECK_ERROR(front_view(square.write({{"/images/0/uri", "data:image/png;base64,"}})), "/images/0/uri", "no data");
 }
 
