@@ -71,18 +71,13 @@ static_assert(primitives_per_chunk * most_pieces <= 1U << (32 - 2 * BinEntry::co
 struct alignas(64) Chunk {
     std::vector<Segment> segments;
 
-    ScratchArray<float> vertices;
-    ScratchArray<Primitive> primitives;
+    // These lie in the wave's memory.
+    std::span<const float> vertices;
+    std::span<const Primitive> primitives;
     /// Consecutive primitives that touch the same tiles are binned as one run. This is where each starts, and the end.
-    ScratchArray<uint32_t> run_starts;
-    ScratchArray<uint32_t> bin_entries;  ///< Row by row, with room after the last for a wide read.
-    std::vector<uint32_t> row_starts;    ///< One for each row of tiles, and the end.
-
-    size_t bytes() const { return vertices.bytes() + primitives.bytes() + run_starts.bytes() + bin_entries.bytes(); }
-    size_t reserved_bytes() const {
-        return vertices.reserved_bytes() + primitives.reserved_bytes() + run_starts.reserved_bytes() +
-               bin_entries.reserved_bytes();
-    }
+    std::span<const uint32_t> run_starts;
+    std::span<const uint32_t> bin_entries;  ///< Row by row, with room after the last for a wide read.
+    std::span<const uint32_t> row_starts;   ///< One for each row of tiles, and the end.
 };
 
 }  // namespace tessera

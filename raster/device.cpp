@@ -1,8 +1,8 @@
 // Walks a command list. Clears and draws are gathered into a pass, which runs when something needs its result.
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cstring>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -192,19 +192,23 @@ private:
         PreparedDraw* const draws = runner_.room_for_draws(waiting_.size());
         pass_.draws = {draws, waiting_.size()};
         pass_.primitive_counts.resize(waiting_.size());
-        std::atomic<uint64_t> primitives = 0;
+        pass_.largest_vertex = 0;
+        std::mutex totals;
         parallel_ranges(waiting_.size(), draws_per_task, [&](size_t first, size_t end) {
             std::vector<std::byte> scratch;
-            uint64_t sum = 0;
+            uint64_t primitives = 0;
+            int largest_vertex = 0;
             for (size_t i = first; i < end; ++i) {
                 draws[i] = prepare(waiting_[i], scratch);
-                sum += draws[i].primitive_count();
+                primitives += draws[i].primitive_count();
+                largest_vertex = std::max(largest_vertex, draws[i].vertex_size);
                 pass_.primitive_counts[i] =
                     draws[i].bounds.empty() ? 0 : static_cast<uint32_t>(draws[i].primitive_count());
             }
-            primitives += sum;
+            const std::scoped_lock lock(totals);
+            counts_.primitives += primitives;
+            pass_.largest_vertex = std::max(pass_.largest_vertex, largest_vertex);
         });
-        counts_.primitives += primitives;
         waiting_.clear();
     }
 

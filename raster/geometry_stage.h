@@ -1,5 +1,6 @@
 #pragma once
 
+#include "raster/binner.h"
 #include "raster/primitive_assembly.h"
 
 namespace tessera {
@@ -8,22 +9,20 @@ namespace tessera {
 /// Each worker has one, for its scratch memory.
 class alignas(64) GeometryStage {
 public:
-    void process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples);
+    void process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples,
+                 WaveMemory& memory);
 
 private:
-    void add_segment(Chunk& chunk, const Segment& segment, const PreparedDraw& draw, const TileGrid& grid, int samples);
-    void find_runs(Chunk& chunk);
-    void sort_into_rows(Chunk& chunk, const TileGrid& grid);
+    void add_segment(const Segment& segment, const PreparedDraw& draw, const TileGrid& grid, int samples);
 
     PrimitiveAssembly assembly_;
+    Survivors survivors_;
+    Binner binner_;
 
+    // Of one segment.
     std::vector<std::byte> constants_;
-    ScratchArray<float> vertices_;  ///< Of one segment.
     ScratchArray<Vec4f> clip_positions_;
-    ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex among those.
-    /// The tiles that each of the chunk's primitives may touch: columns as in a BinEntry, and the first row below the
-    /// last.
-    ScratchArray<uint32_t> columns_, rows_;
+    ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex among the survivors'.
 };
 
 }  // namespace tessera

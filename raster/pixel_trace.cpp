@@ -65,12 +65,14 @@ public:
         const uint32_t per_instance = open_.primitives_per_instance;
         GeometryStage geometry;
         Chunk chunk;
+        WaveMemory memory;
         for (uint32_t instance = 0; !open_.bounds.empty() && instance < open_.range.instance_count; ++instance) {
             for (uint32_t first = 0; first < per_instance; first += primitives_per_chunk) {
                 chunk.segments = {
                     {0, instance * per_instance + first, std::min(primitives_per_chunk, per_instance - first)}};
-                geometry.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples);
-                for (const Primitive& primitive : chunk.primitives.all()) {
+                memory.clear();
+                geometry.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples, memory);
+                for (const Primitive& primitive : chunk.primitives) {
                     trace({&primitive, chunk.vertices.data()}, open_.range.first_instance + instance);
                 }
             }

@@ -5,17 +5,18 @@
 namespace tessera {
 namespace {
 
-/// Each further wave brings the targets through the cache again, so this is as large as the limit on memory allows.
-constexpr size_t wave_bytes = size_t{40} << 20;
-constexpr size_t most_reserved_bytes = size_t{48} << 20;
-/// Chunks are binned this many at a time, between looks at the budget.
-constexpr size_t chunks_per_step = 32;
 /// Every tile looks into every chunk, even one whose primitives were all culled.
 constexpr size_t most_chunks_per_wave = 256;
 /// Starting on a draw costs about as much as this many primitives.
 constexpr uint32_t cost_of_segment = 16;
 /// So few primitives take time only if they are large, and those run faster through memory in strips than in tiles.
 constexpr uint64_t most_primitives_for_strips = 64;
+
+/// If no primitive is culled or shares a vertex, and each reaches every row. Only clipping can make it more.
+size_t most_chunk_bytes(const RenderPass& pass, const TileGrid& grid) {
+    const size_t vertices = 3 * sizeof(float) * pass.largest_vertex, bins = sizeof(uint32_t) * (1 + grid.rows);
+    return primitives_per_chunk * (sizeof(Primitive) + vertices + bins);
+}
 
 }  // namespace
 
@@ -77,7 +78,6 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
             for (const Fill& fill : due(pass.depth_fills)) fill.apply(rect);
             stage.draw_picked(work, rect, due(pass.color_fills));
         });
-        trim_chunks();
         if (primitives > 0) progress(static_cast<double>(cutter.primitives_cut()) / static_cast<double>(primitives));
     } while (!cutter.done());
 
@@ -87,29 +87,23 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
 }
 
 size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter) {
-    size_t count = 0, bytes = 0, step_bytes = 0;
-    // The next step will most likely need as much as the last.
-    while (!cutter.done() && bytes + step_bytes <= wave_bytes && count < most_chunks_per_wave) {
-        const size_t first = count;
-        for (; !cutter.done() && count < first + chunks_per_step; ++count) {
+    const size_t chunk_bytes = most_chunk_bytes(pass, grid);
+    memory_.clear();
+    size_t count = 0;
+    const auto can_cut = [&] { return !cutter.done() && count < most_chunks_per_wave; };
+    // Each step takes the chunks that are sure to fit. Most need far less, which leaves room for another step.
+    while (can_cut() && memory_.bytes_left() >= WaveMemory::capacity / 4) {
+        const size_t first = count, end = first + std::max<size_t>(1, memory_.bytes_left() / chunk_bytes);
+        for (; can_cut() && count < end; ++count) {
             if (count == chunks_.size()) chunks_.emplace_back();
             cutter.cut(chunks_[count].segments);
         }
         parallel_for(count - first, [&](size_t index, int worker) {
-            geometry_stages_[worker].process(chunks_[first + index], pass.draws, grid, pass.framebuffer.samples);
+            geometry_stages_[worker].process(chunks_[first + index], pass.draws, grid, pass.framebuffer.samples,
+                                             memory_);
         });
-        step_bytes = 0;
-        for (size_t index = first; index < count; ++index) step_bytes += chunks_[index].bytes();
-        bytes += step_bytes;
     }
     return count;
-}
-
-/// Each chunk keeps the most memory that it ever needed, which over many waves could add up to many budgets.
-void PassRunner::trim_chunks() {
-    size_t reserved = 0;
-    for (const Chunk& chunk : chunks_) reserved += chunk.reserved_bytes();
-    if (reserved > most_reserved_bytes) chunks_.clear();
 }
 
 }  // namespace tessera

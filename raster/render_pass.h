@@ -12,9 +12,10 @@ struct RenderPass {
     std::vector<Fill> color_fills, depth_fills;  ///< The second are of stencil too.
     std::span<const PreparedDraw> draws;
     std::vector<uint32_t> primitive_counts;  ///< For each draw. One that can reach no pixel has none.
+    int largest_vertex = 0;                  ///< Of any draw, in floats.
 };
 
-/// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill a budget of memory,
+/// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill the wave's memory,
 /// and then the tiles draw them in parallel.
 class PassRunner {
 public:
@@ -28,10 +29,10 @@ private:
     class Cutter;
 
     size_t bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter);
-    void trim_chunks();
 
     ScratchArray<PreparedDraw> draws_;
     std::vector<Chunk> chunks_;
+    WaveMemory memory_;
     std::vector<GeometryStage> geometry_stages_;
     std::vector<TileStage> tile_stages_;
 };

@@ -26,8 +26,6 @@ public:
     void clear() { size_ = 0; }
 
     size_t size() const { return size_; }
-    size_t bytes() const { return size_ * sizeof(T); }
-    size_t reserved_bytes() const { return storage_.size() * sizeof(T); }
     bool empty() const { return size_ == 0; }
     T* data() { return storage_.data(); }
     const T* data() const { return storage_.data(); }
@@ -37,11 +35,7 @@ public:
     std::span<const T> all() const { return {storage_.data(), size_}; }
 
 private:
-    [[gnu::noinline]] void enlarge(size_t needed) {
-        // The vector's capacity grows by a factor, but what lies past its size is never touched, and takes no memory.
-        constexpr size_t page = 4096;
-        storage_.resize(needed + page / sizeof(T));
-    }
+    [[gnu::noinline]] void enlarge(size_t needed) { storage_.resize(std::max(needed, storage_.size() * 3 / 2)); }
 
     std::vector<T> storage_;
     size_t size_ = 0;

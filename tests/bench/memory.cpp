@@ -77,6 +77,7 @@ void print_peers_peak(const Settings& settings) {
 }
 
 void print_peak_of_extremes(const Settings& /*settings*/) {
+    print_peak_row(mixed_meshes(built_in_registry(), {480, 270}));
     print_peak_row(instanced_spheres(built_in_registry(), image_size, 100'000'000));
     print_peak_row(many_draws(built_in_registry(), Vec2i(max_image_size), 300));
 }
@@ -92,11 +93,11 @@ void print_memory(const Settings& settings) {
             peers = std::min(peers, std::stod(run_part(only + mesa, "peers-peak")[0][0]));
         fmt::print("| {} | {} | {} | {} | {} |\n", workload.name, own[0], own[1], own[2], peers);
     }
+    constexpr std::array names{"mixed meshes at 480x270", "100 million instanced triangles", "16384x16384"};
     const auto extremes = run_part("", "extremes");
     for (size_t i = 0; i < extremes.size(); ++i) {
         const std::vector<std::string>& row = extremes[i];
-        fmt::print("| {}, in {} s | {} | {} | {} | |\n", i == 0 ? "100 million instanced triangles" : "16384x16384",
-                   row[3], row[0], row[1], row[2]);
+        fmt::print("| {}, in {} s | {} | {} | {} | |\n", names.at(i), row[3], row[0], row[1], row[2]);
     }
 }
 

@@ -230,6 +230,22 @@ Scene many_lights(const Registry& registry, Vec2i size, int count) {
     return scene;
 }
 
+Scene mixed_meshes(const Registry& registry, Vec2i size) {
+    const auto shared = std::make_shared<const Mesh>(registry.mesh("sphere")({{"segments", 128}}));
+    MeshData apart;
+    for (const uint32_t index : shared->data().indices)
+        apart.positions.push_back(shared->data().positions[index].xyz());
+    const auto unshared = std::make_shared<const Mesh>(std::move(apart));
+    const auto material = make_material(registry.shader("blinn_phong"));
+    material->state = [](RenderState& state) { state.cull = Cull::none; };
+
+    Scene scene = cleared(size, {Format::rgba8}, true);
+    scene.commands.add(wide_view(size));
+    for (int i = 0; i < 200; ++i)
+        scene.commands.add(op::DrawMesh{i / 20 % 3 == 1 ? unshared : shared, material, scattered(i, 2).matrix()});
+    return scene;
+}
+
 std::vector<Workload> workloads() {
     const auto with_count = [](auto build, int count) {
         return [=](const Registry& registry, Vec2i size) { return build(registry, size, count); };

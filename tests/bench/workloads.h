@@ -20,4 +20,7 @@ Scene instanced_spheres(const Registry& registry, Vec2i size, int triangles);
 Scene many_draws(const Registry& registry, Vec2i size, int count);
 Scene many_lights(const Registry& registry, Vec2i size, int count);
 
+/// Lit, two-sided spheres, in turns with shared vertices and without, so that chunks differ widely in size.
+Scene mixed_meshes(const Registry& registry, Vec2i size);
+
 }  // namespace tessera::bench

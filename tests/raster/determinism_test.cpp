@@ -199,10 +199,13 @@ TEST_CASE("order holds across chunks and waves") {
     constexpr uint32_t instances = 700'000;
     RenderState state = two_sided({{BlendFactor::one, BlendFactor::constant_color}, {}});
     state.blend_constant = {0, 1, 0, 0};  // Red keeps the last instance, and green counts them.
-    Canvas canvas({4, 4});
-    canvas.draw({.positions = std::vector<Vec3f>{{-1, 1, 0}, {-1, 0.3f, 0}, {-0.3f, 1, 0}}}, state,
-                make_program<Numbered>("numbered"), {}, instances);
-    CHECK(canvas.run()(0, 0) == Vec4f{instances - 1, instances, 0, 0});
+    // Where the near plane cuts off a corner, the pieces take more than a wave has room for.
+    for (const float last_z : {0.5f, -0.1f}) {
+        Canvas canvas({4, 4});
+        canvas.draw({.positions = std::vector<Vec3f>{{-1, 1, 0.5f}, {-1, 0.3f, 0.5f}, {-0.3f, 1, last_z}}}, state,
+                    make_program<Numbered>("numbered"), {}, instances);
+        CHECK(canvas.run()(0, 0) == Vec4f{instances - 1, instances, 0, 0});
+    }
 }
 
 /// Puts each instance in a cell of its own, and some cells off the target, and shows which primitive a pixel is of.
