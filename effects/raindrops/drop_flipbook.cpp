@@ -1,5 +1,8 @@
 #include "effects/raindrops/drop_flipbook.h"
 
+#include <algorithm>
+#include <bit>
+
 #include <tessera/core/host_math.h>
 #include <tessera/core/intrinsics.h>
 #include <tessera/pipeline/procedural.h>
@@ -70,8 +73,10 @@ Image DropFlipbook::generate() const {
         const Vec2 place = uv * Vec2f(Vec2i{columns, rows}), tile = floor(place);
         const Vec2 point = (place - tile - Vec2f{0.5f, 0}) * Vec2f{1, tallness};
         const Int own_frame = to_int(tile.y) * columns + to_int(tile.x);
+        const auto [first, last] = std::ranges::minmax(std::bit_cast<std::array<int, lane_count>>(own_frame));
         Vec4 color;
-        for (int frame = 0; frame < columns * rows; ++frame) {
+        // Lanes beyond the texture's edge may count past its last frame.
+        for (int frame = first; frame <= std::min(last, columns * rows - 1); ++frame) {
             const auto in_frame = [&] {
                 return normal_and_water(frames[frame], point, 1.0f / static_cast<float>(frame_width), life_of(frame));
             };
