@@ -171,7 +171,7 @@ void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) 
     if (geometry.mesh) draw.mesh = list_.add(geometry.mesh);
     if (geometry.indirect) draw.indirect = list_.add(resources_.buffer(geometry.indirect, false));
     draw.indirect_offset = geometry.indirect_offset;
-    resources_.apply_binding();
+    resources_.prepare_for(state);
     list_.record(draw);
 }
 

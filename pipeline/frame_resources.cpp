@@ -66,6 +66,7 @@ void FrameResources::release(const std::string& name) {
 
 void FrameResources::remove(const std::string& name) {
     const Target target = targets_.extract(name).mapped();
+    drop_resolved_copy(*target.texture.image);
     if (target.owns_image && target.texture.image != kept_) pool_.give_back(target.texture.image);
     released_.insert(name);
     binding_applied_ = false;
@@ -167,6 +168,11 @@ void FrameResources::zero_if_new(const std::shared_ptr<Image>& image, const std:
 }
 
 Attachment FrameResources::to_write(const TargetRef& ref, bool overwritten) {
+    drop_resolved_copy(*target_image(ref.name));
+    return to_bind(ref, overwritten);
+}
+
+Attachment FrameResources::to_bind(const TargetRef& ref, bool overwritten) {
     const std::shared_ptr<Image>& image = target_named(ref.name).texture.image;
     if (overwritten && image->desc().levels == 1 && image->desc().layers == 1) not_yet_zeroed_.erase(image.get());
     return to_read(ref);
@@ -182,20 +188,25 @@ Attachment FrameResources::to_read(const TargetRef& ref) {
 }
 
 std::shared_ptr<Image> FrameResources::resolve(const std::shared_ptr<Image>& image, const std::string& name) {
-    std::shared_ptr<Image>& copy = resolved_copies_[image.get()];
-    if (!copy) copy = pool_.take({.format = image->format(), .width = image->width(), .height = image->height()});
+    if (const auto found = resolved_copies_.find(image.get()); found != resolved_copies_.end()) return found->second;
+    const auto copy = pool_.take({.format = image->format(), .width = image->width(), .height = image->height()});
     list_.record(command::Resolve{{list_.add(image, name)}, {list_.add(copy, name + " resolved")}});
-    return copy;
+    ++version_;  // A draw that is merely repeated would not drop the copy.
+    return resolved_copies_[image.get()] = copy;
+}
+
+void FrameResources::drop_resolved_copy(const Image& image) {
+    const auto entry = resolved_copies_.extract(&image);
+    if (!entry) return;
+    pool_.give_back(entry.mapped());
+    ++version_;
 }
 
 TextureBinding FrameResources::to_sample(const TargetRef& ref) {
     TextureBinding texture = texture_named(ref.name);
     const Subresource part = to_read(ref).part;
     if (part != Subresource{}) texture.first = part;
-    if (texture.image->desc().samples > 1) {
-        texture.image = resolve(texture.image, canonical(ref.name));
-        ++version_;  // The next draw must resolve again.
-    }
+    if (texture.image->desc().samples > 1) texture.image = resolve(texture.image, canonical(ref.name));
     return texture;
 }
 
@@ -265,11 +276,30 @@ void FrameResources::bind(Binding binding) {
 void FrameResources::set_viewport(const Rect& rect) {
     binding_.viewport = rect;
     binding_applied_ = false;
+    apply_binding();
 }
 
 void FrameResources::set_scissor(const Rect& rect) {
     binding_.scissor = rect;
     binding_applied_ = false;
+    apply_binding();
+}
+
+void FrameResources::prepare_for(const command::Clear& clear) {
+    apply_binding(clear);
+    note_written(clear.color.has_value(), clear.depth || clear.stencil);
+}
+
+void FrameResources::prepare_for(const RenderState& draw) {
+    apply_binding();
+    note_written(true, draw.depth_write || draw.stencil_front.writes() || draw.stencil_back.writes());
+}
+
+void FrameResources::note_written(bool colors, bool depth) {
+    if (resolved_copies_.empty()) return;
+    if (depth && binding_.depth) drop_resolved_copy(image(binding_.depth->name));
+    if (!colors) return;
+    for (const TargetRef& color : binding_.colors) drop_resolved_copy(image(color.name));
 }
 
 void FrameResources::apply_binding(const command::Clear& overwritten) {
@@ -278,10 +308,10 @@ void FrameResources::apply_binding(const command::Clear& overwritten) {
     const bool whole = !binding_.scissor;
     command::SetTargets targets;
     for (size_t i = 0; i < binding_.colors.size(); ++i)
-        targets.colors[i] = to_write(binding_.colors[i], whole && overwritten.color);
+        targets.colors[i] = to_bind(binding_.colors[i], whole && overwritten.color);
     if (binding_.depth) {
         const bool with_stencil = overwritten.stencil || !has_stencil(image(binding_.depth->name).format());
-        targets.depth = to_write(*binding_.depth, whole && overwritten.depth && with_stencil);
+        targets.depth = to_bind(*binding_.depth, whole && overwritten.depth && with_stencil);
     }
     list_.record(targets);
     if (binding_.viewport) list_.record(command::SetViewport{*binding_.viewport});

@@ -50,7 +50,7 @@ public:
     /// `overwritten` promises that the next command writes all of it, which saves zeroing a new target.
     Attachment to_write(const TargetRef& ref, bool overwritten = false);
     Attachment to_read(const TargetRef& ref);
-    /// A multisampled target is resolved first.
+    /// A multisampled target is resolved first, into a copy that serves until the target is written.
     TextureBinding to_sample(const TargetRef& ref);
     /// The buffer as this frame has left it. Writing goes to a copy, so that the next frame starts afresh.
     std::shared_ptr<Buffer> buffer(const std::shared_ptr<Buffer>& original, bool written);
@@ -67,8 +67,9 @@ public:
     void bind(Binding binding);
     void set_viewport(const Rect& rect);
     void set_scissor(const Rect& rect);
-    /// Must come before each draw or clear. `overwritten` says what of the bound targets that command writes in full.
-    void apply_binding(const command::Clear& overwritten = {});
+    /// One of these must come before each clear or draw.
+    void prepare_for(const command::Clear& clear);
+    void prepare_for(const RenderState& draw);
 
 private:
     struct Target {
@@ -82,7 +83,12 @@ private:
     const Target& target_named(const std::string& name) const;
     [[noreturn]] void fail_unknown(const std::string& name) const;
     void zero_if_new(const std::shared_ptr<Image>& image, const std::string& name);
+    Attachment to_bind(const TargetRef& ref, bool overwritten);
+    /// `overwritten` says what of the bound targets the next command writes in full.
+    void apply_binding(const command::Clear& overwritten = {});
     std::shared_ptr<Image> resolve(const std::shared_ptr<Image>& image, const std::string& name);
+    void drop_resolved_copy(const Image& image);
+    void note_written(bool colors, bool depth);
     void note_kept();
     void remove(const std::string& name);
 

@@ -113,19 +113,13 @@ void Lowering::run(const op::SetRenderTarget& set) {
 }
 
 void Lowering::run(const op::Clear& clear) {
-    resources_.apply_binding(clear);
+    resources_.prepare_for(clear);
     list_.record(clear);
 }
 
-void Lowering::run(const op::SetViewport& set) {
-    resources_.set_viewport(set.rect);
-    resources_.apply_binding();
-}
+void Lowering::run(const op::SetViewport& set) { resources_.set_viewport(set.rect); }
 
-void Lowering::run(const op::SetScissor& set) {
-    resources_.set_scissor(set.rect);
-    resources_.apply_binding();
-}
+void Lowering::run(const op::SetScissor& set) { resources_.set_scissor(set.rect); }
 
 void Lowering::run(const op::DrawMesh& draw) {
     Geometry geometry = Geometry::of(draw.mesh, Placement::of(draw.transform));

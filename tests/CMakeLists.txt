@@ -71,7 +71,7 @@ tessera_add_suite(pipeline
     pipeline/commands_test.cpp pipeline/compute_test.cpp pipeline/depth_test.cpp pipeline/events_test.cpp
     pipeline/frame_test.cpp pipeline/lighting_test.cpp pipeline/sky_test.cpp pipeline/time_test.cpp
     pipeline/anti_aliasing_test.cpp pipeline/deferred_test.cpp pipeline/environment_test.cpp pipeline/motion_test.cpp
-    pipeline/shadow_test.cpp pipeline/crowd_test.cpp)
+    pipeline/shadow_test.cpp pipeline/crowd_test.cpp pipeline/implicit_resolve_test.cpp)
 tessera_add_suite(effects
     effects/fog_of_war_test.cpp effects/frosted_glass_test.cpp effects/fur_test.cpp effects/green_cube_test.cpp
     effects/raindrops_test.cpp)
