@@ -12,13 +12,6 @@ inline Scene example(const std::string& name, Vec2i size, const std::vector<std:
                       {.size = size, .overrides = overrides});
 }
 
-template <class Kind>
-int count_commands(const Scene& scene) {
-    const Frame frame = Renderer().record(scene);
-    return static_cast<int>(std::ranges::count_if(frame.commands.commands(),
-                                                  [](const Command& it) { return std::holds_alternative<Kind>(it); }));
-}
-
 /// A camera at the origin with a fov of 90 degrees. Before its opaque objects, the image is painted with `paint(uv)`.
 inline Scene backdrop(Vec2i size, const std::function<Vec4f(Vec2f)>& paint) {
     Scene scene{.size = size, .pipeline = {.hdr = true}, .cameras = {{.fov = 90, .near = 1, .far = 100}}};

@@ -6,13 +6,6 @@
 namespace tessera::test {
 namespace {
 
-size_t resolves_in(const Scene& scene) {
-    const Frame frame = Renderer().record(scene);
-    return std::ranges::count_if(frame.commands.commands(), [](const Command& command) {
-        return std::holds_alternative<command::Resolve>(command);
-    });
-}
-
 std::string tilted_quad(Random& random, std::string_view material) {
     const Vec4f place = random.color();
     return fmt::format(R"({{"op": "draw_mesh", "mesh": "quad", "material": "{}", "position": [{}, {}, {}],
@@ -78,12 +71,12 @@ Scene random_reads_and_writes(int seed, bool explicitly) {
 }
 
 TEST_CASE("sampling a multisampled target gives what resolving it just before would") {
-    size_t saved = 0;
+    int saved = 0;
     for (int seed = 0; seed < 40; ++seed) {
         CAPTURE(seed);
         const Scene implicit = random_reads_and_writes(seed, false), spelt_out = random_reads_and_writes(seed, true);
         CHECK(render(implicit).differences(render(spelt_out)) == 0);
-        saved += resolves_in(spelt_out) - resolves_in(implicit);
+        saved += count_commands<command::Resolve>(spelt_out) - count_commands<command::Resolve>(implicit);
     }
     CHECK(saved > 100);
 }
@@ -107,10 +100,10 @@ Scene row_of_quads(std::string_view materials_in_order) {
 }
 
 TEST_CASE("objects that sample one target share a resolve, until something writes it") {
-    const size_t of_final_image = 1;
-    CHECK(resolves_in(row_of_quads("ssswssws")) == of_final_image + 1);
-    CHECK(resolves_in(row_of_quads("wwdddddd")) == of_final_image + 1);
-    CHECK(resolves_in(row_of_quads("wwdddwwdddwd")) == of_final_image + 3);
+    const int of_final_image = 1;
+    CHECK(count_commands<command::Resolve>(row_of_quads("ssswssws")) == of_final_image + 1);
+    CHECK(count_commands<command::Resolve>(row_of_quads("wwdddddd")) == of_final_image + 1);
+    CHECK(count_commands<command::Resolve>(row_of_quads("wwdddwwdddwd")) == of_final_image + 3);
 }
 
 }  // namespace

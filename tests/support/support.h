@@ -1,6 +1,7 @@
 // What most tests need: pixels to look at, seeded random numbers, scratch files, and scenes from text.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <ostream>
@@ -51,6 +52,13 @@ double distance(const Vec4f& a, const Vec4f& b);
 
 double srgb_encode(double linear);
 double srgb_decode(double encoded);
+
+template <class Kind>
+int count_commands(const Scene& scene) {
+    const Frame frame = Renderer().record(scene);
+    return static_cast<int>(std::ranges::count_if(frame.commands.commands(),
+                                                  [](const Command& it) { return std::holds_alternative<Kind>(it); }));
+}
 
 class Random {
 public:
