@@ -6,6 +6,7 @@ project(Tessera VERSION ${version} LANGUAGES CXX
     DESCRIPTION "A software rasterizer that gives the same bits on every machine")
 
 option(TESSERA_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_PORT "Build the OpenGL port, which needs EGL; the tests build it anyway" OFF)
 option(TESSERA_INSTALL "Add rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(TESSERA_UNITY_BUILD "Compile a folder as one unit, which halves a whole build" ON)
@@ -31,6 +32,9 @@ add_subdirectory(effects)
 add_subdirectory(scenes)
 add_subdirectory(golden)
 add_subdirectory(cli)
+if(TESSERA_PORT OR TESSERA_TESTS)
+    add_subdirectory(golden/port)
+endif()
 
 if(TESSERA_INSTALL)
     include(cmake/Install.cmake)

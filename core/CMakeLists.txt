@@ -2,13 +2,13 @@ tessera_public_headers(
     compare_options.h error.h export.h format.h host_math.h image.h image_file.h intrinsics.h threads.h transform.h
     vector.h version.h wide.h wide_exponent.h wide_math.h)
 tessera_sources(
-    error.cpp exr_file.cpp file.cpp format.cpp host_math.cpp image.cpp image_file.cpp pfm_file.cpp spelling.cpp
-    stb_decoder.cpp)
-tessera_sources(APART parallel.cpp transform.cpp)
-tessera_wide_sources(image_rows.cpp png_encoder.cpp version.cpp wide_math.cpp)
+    error.cpp codecs/exr_file.cpp support/file.cpp format.cpp host_math.cpp image.cpp image_file.cpp codecs/pfm_file.cpp support/spelling.cpp
+    codecs/stb_decoder.cpp)
+tessera_sources(APART parallel/parallel.cpp transform.cpp)
+tessera_wide_sources(pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
 
-# The thread sanitizer cannot see into oneTBB's library, so parallel.cpp tells it what that guarantees instead.
+# The thread sanitizer cannot see into oneTBB's library, so parallel/parallel.cpp tells it what that guarantees instead.
 if(TESSERA_SANITIZE MATCHES "thread")
-    set_source_files_properties(parallel.cpp TARGET_DIRECTORY tessera_objects PROPERTIES
+    set_source_files_properties(parallel/parallel.cpp TARGET_DIRECTORY tessera_objects PROPERTIES
         COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS TESSERA_THREAD_SANITIZER)
 endif()

@@ -6,7 +6,7 @@
 
 #include <tessera/core/host_math.h>
 
-#include "core/float_environment.h"
+#include "core/parallel/float_environment.h"
 
 namespace tessera::host {
 namespace {

@@ -3,9 +3,9 @@
 #include <tessera/core/error.h>
 #include <tessera/core/image_file.h>
 
-#include "core/file.h"
-#include "core/float_environment.h"
-#include "core/image_codecs.h"
+#include "core/codecs/image_codecs.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/file.h"
 
 namespace tessera {
 namespace {

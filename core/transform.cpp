@@ -6,7 +6,7 @@
 #include <tessera/core/host_math.h>
 #include <tessera/core/transform.h>
 
-#include "core/float_environment.h"
+#include "core/parallel/float_environment.h"
 
 namespace tessera {
 namespace {

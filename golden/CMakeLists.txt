@@ -1,7 +1,7 @@
 tessera_public_headers(compare.h doctest.h dump.h inspect.h test_run.h)
 tessera_sources(
     compare/compare.cpp compare/diff_image.cpp compare/image_pair.cpp compare/likely_causes.cpp pages/page.cpp
-    tests/junit.cpp tests/report.cpp tests/scene_test.cpp tests/selection.cpp tests/test_run.cpp)
+    runner/junit.cpp runner/report.cpp runner/scene_test.cpp runner/selection.cpp runner/test_run.cpp)
 tessera_sources(
     inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/film.cpp inspector/findings.cpp
     inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)

@@ -3,10 +3,10 @@ tessera_public_headers(
     lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h shader_inputs.h
     standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
-    animation.cpp camera_extensions.cpp camera_frame.cpp camera_view.cpp deferred.cpp deformation.cpp draw_recorder.cpp
-    feature.cpp frame_resources.cpp lights.cpp lowering.cpp lowering_objects.cpp material.cpp motion_vectors.cpp
-    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp shadows.cpp textures.cpp visibility.cpp
-    environment.cpp)
+    animation.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_view.cpp frame/deferred.cpp frame/deformation.cpp lowering/draw_recorder.cpp
+    feature.cpp lowering/frame_resources.cpp frame/lights.cpp lowering/lowering.cpp lowering/lowering_objects.cpp material.cpp frame/motion_vectors.cpp
+    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp frame/shadows.cpp textures.cpp lowering/visibility.cpp
+    frame/environment.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

@@ -6,7 +6,7 @@
 #include <tessera/pipeline/particles.h>
 #include <tessera/pipeline/procedural.h>
 
-#include "core/float_environment.h"
+#include "core/parallel/float_environment.h"
 
 namespace tessera {
 namespace {

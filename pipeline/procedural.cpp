@@ -1,8 +1,8 @@
 #include <tessera/pipeline/procedural.h>
 
-#include "core/float_environment.h"
-#include "core/parallel.h"
-#include "core/pixel_codec.h"
+#include "core/parallel/float_environment.h"
+#include "core/parallel/parallel.h"
+#include "core/pixels/pixel_codec.h"
 #include "pipeline/generators/noise.h"
 
 namespace tessera {

@@ -5,7 +5,7 @@
 #include <tessera/pipeline/image_effects.h>
 #include <tessera/pipeline/registry.h>
 
-#include "core/spelling.h"
+#include "core/support/spelling.h"
 #include "pipeline/generators/built_in.h"
 #include "pipeline/shaders/stage_shaders.h"
 

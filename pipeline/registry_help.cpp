@@ -5,7 +5,7 @@
 
 #include <tessera/pipeline/registry.h>
 
-#include "core/spelling.h"
+#include "core/support/spelling.h"
 
 namespace tessera {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <tessera/pipeline/renderer.h>
 
-#include "core/float_environment.h"
-#include "pipeline/camera_frame.h"
-#include "pipeline/camera_view.h"
-#include "pipeline/environment.h"
+#include "core/parallel/float_environment.h"
+#include "pipeline/frame/camera_frame.h"
+#include "pipeline/frame/camera_view.h"
+#include "pipeline/frame/environment.h"
 #include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {

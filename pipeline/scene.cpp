@@ -2,9 +2,9 @@
 
 #include <tessera/pipeline/scene.h>
 
-#include "core/float_environment.h"
-#include "core/parallel.h"
-#include "pipeline/visibility.h"
+#include "core/parallel/float_environment.h"
+#include "core/parallel/parallel.h"
+#include "pipeline/lowering/visibility.h"
 
 namespace tessera {
 

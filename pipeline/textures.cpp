@@ -6,7 +6,7 @@
 #include <tessera/core/host_math.h>
 #include <tessera/pipeline/textures.h>
 
-#include "core/parallel.h"
+#include "core/parallel/parallel.h"
 
 namespace tessera {
 namespace {

@@ -1,7 +1,7 @@
 tessera_public_headers(command_list.h device.h program.h properties.h resources.h shader.h shader_resources.h state.h)
 tessera_sources(
-    bindings.cpp command_list.cpp device.cpp draw.cpp mesh.cpp properties.cpp render_pass.cpp validation.cpp)
-tessera_wide_sources(geometry_stage.cpp binner.cpp clipper.cpp primitive_assembly.cpp vertex_stage.cpp)
-tessera_wide_sources(tile_stage.cpp lines_and_points.cpp rasterizer.cpp)
-tessera_wide_sources(fragment_stage.cpp compute.cpp mips.cpp pixel_trace.cpp transfer.cpp)
-tessera_wide_sources(APART bound_image.cpp output_merger.cpp)
+    device/bindings.cpp command_list.cpp device.cpp work/draw.cpp mesh.cpp properties.cpp device/render_pass.cpp device/validation.cpp)
+tessera_wide_sources(geometry/chunk_builder.cpp geometry/binner.cpp geometry/clipper.cpp geometry/primitive_assembly.cpp geometry/vertex_stage.cpp)
+tessera_wide_sources(device/tile_stage.cpp coverage/lines_and_points.cpp coverage/rasterizer.cpp)
+tessera_wide_sources(fragments/fragment_stage.cpp device/compute.cpp transfer/mips.cpp device/pixel_trace.cpp transfer/transfer.cpp)
+tessera_wide_sources(APART sampling/bound_image.cpp fragments/output_merger.cpp)

@@ -5,7 +5,7 @@
 
 #include <tessera/raster/command_list.h>
 
-#include "raster/draw_constants.h"
+#include "raster/work/draw_constants.h"
 
 namespace tessera {
 namespace {

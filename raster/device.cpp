@@ -8,13 +8,13 @@
 
 #include <tessera/raster/device.h>
 
-#include "core/float_environment.h"
-#include "core/parallel.h"
-#include "raster/bindings.h"
-#include "raster/compute.h"
-#include "raster/pixel_trace.h"
-#include "raster/render_pass.h"
-#include "raster/validation.h"
+#include "core/parallel/float_environment.h"
+#include "core/parallel/parallel.h"
+#include "raster/device/bindings.h"
+#include "raster/device/compute.h"
+#include "raster/device/pixel_trace.h"
+#include "raster/device/render_pass.h"
+#include "raster/device/validation.h"
 
 namespace tessera {
 namespace {

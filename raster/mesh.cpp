@@ -6,7 +6,7 @@
 #include <tessera/core/error.h>
 #include <tessera/raster/resources.h>
 
-#include "core/float_environment.h"
+#include "core/parallel/float_environment.h"
 
 namespace tessera {
 namespace {

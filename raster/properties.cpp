@@ -7,8 +7,8 @@
 #include <tessera/core/error.h>
 #include <tessera/raster/properties.h>
 
-#include "core/float_environment.h"
-#include "core/spelling.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/spelling.h"
 
 namespace tessera {
 namespace {

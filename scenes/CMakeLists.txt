@@ -1,13 +1,13 @@
 tessera_public_headers(load_shaders.h model.h scene_file.h)
 tessera_sources(
-    assets.cpp json_node.cpp json_text.cpp gltf/container.cpp gltf/glb.cpp gltf/structure.cpp
-    read_assets.cpp read_commands.cpp read_state.cpp read_values.cpp read_world.cpp
-    scene_file.cpp schema.cpp studio.cpp test_settings.cpp)
+    json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/container.cpp models/gltf/glb.cpp models/gltf/structure.cpp
+    json/read_assets.cpp json/read_commands.cpp json/read_state.cpp json/read_values.cpp json/read_world.cpp
+    scene_file.cpp json/schema.cpp json/studio.cpp json/test_settings.cpp)
 tessera_sources(
-    model.cpp framing.cpp importers.cpp merged_mesh.cpp
-    load_shaders.cpp compiler/diagnostics.cpp compiler/shader_cache.cpp compiler/toolchain.cpp
-    gltf/animation.cpp gltf/document.cpp gltf/extensions.cpp gltf/importer.cpp gltf/materials.cpp
-    obj/importer.cpp obj/materials.cpp obj/mtl_file.cpp obj/obj_file.cpp obj/polygon.cpp obj/statements.cpp)
+    model.cpp json/framing.cpp models/importers.cpp models/merged_mesh.cpp
+    load_shaders.cpp shaders/cpp/diagnostics.cpp shaders/cpp/shader_cache.cpp shaders/cpp/toolchain.cpp
+    models/gltf/animation.cpp models/gltf/document.cpp models/gltf/extensions.cpp models/gltf/importer.cpp models/gltf/materials.cpp
+    models/obj/importer.cpp models/obj/materials.cpp models/obj/mtl_file.cpp models/obj/obj_file.cpp models/obj/polygon.cpp models/obj/statements.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.
 tessera_shader_flags(compile_flags link_flags)

@@ -4,10 +4,10 @@
 #include <tessera/core/version.h>
 #include <tessera/scenes/load_shaders.h>
 
-#include "core/file.h"
-#include "core/float_environment.h"
-#include "scenes/compiler/shader_cache.h"
-#include "scenes/compiler/toolchain.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/file.h"
+#include "scenes/shaders/cpp/shader_cache.h"
+#include "scenes/shaders/cpp/toolchain.h"
 
 namespace tessera {
 namespace {

@@ -1,6 +1,6 @@
-#include "core/file.h"
-#include "core/float_environment.h"
-#include "scenes/importers.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/file.h"
+#include "scenes/models/importers.h"
 
 namespace tessera {
 

@@ -3,13 +3,13 @@
 
 #include <tessera/scenes/scene_file.h>
 
-#include "core/file.h"
-#include "core/float_environment.h"
-#include "scenes/read_commands.h"
-#include "scenes/read_scene.h"
-#include "scenes/read_values.h"
-#include "scenes/read_world.h"
-#include "scenes/studio.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/file.h"
+#include "scenes/json/read_commands.h"
+#include "scenes/json/read_scene.h"
+#include "scenes/json/read_values.h"
+#include "scenes/json/read_world.h"
+#include "scenes/json/studio.h"
 
 namespace tessera {
 namespace {

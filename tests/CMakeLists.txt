@@ -1,30 +1,21 @@
 find_package(doctest REQUIRED)
 find_package(PNG REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
 function(tessera_test_options target instruction_set)
     tessera_compile_options(${target} ${instruction_set})
-    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE tessera fmt::fmt)
     target_compile_definitions(${target} PRIVATE TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
-# The OpenGL peer, and the workloads that it is compared on.
-add_library(tessera_peer OBJECT
-    port/context.cpp port/programs.cpp port/resources.cpp port/runner.cpp port/variants.cpp bench/workloads.cpp)
-tessera_test_options(tessera_peer baseline)
-target_link_libraries(tessera_peer PUBLIC OpenGL::OpenGL OpenGL::EGL)
-target_compile_definitions(tessera_peer PRIVATE TESSERA_GLSL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/port/glsl")
+# The workloads that Tessera and the OpenGL port are compared on.
+add_library(tessera_workloads OBJECT bench/workloads.cpp)
+tessera_test_options(tessera_workloads baseline)
 
-add_executable(tessera_port port/main.cpp)
 add_executable(tessera_bench bench/main.cpp bench/memory.cpp bench/scaling.cpp bench/speed.cpp bench/whole_runs.cpp)
+tessera_test_options(tessera_bench baseline)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-target_link_libraries(tessera_bench PRIVATE PkgConfig::stb)
-target_include_directories(tessera_bench PRIVATE ${PROJECT_SOURCE_DIR})
-foreach(tool tessera_port tessera_bench)
-    tessera_test_options(${tool} baseline)
-    target_link_libraries(${tool} PRIVATE tessera_peer)
-endforeach()
+target_link_libraries(tessera_bench PRIVATE tessera_opengl tessera_workloads PkgConfig::stb)
 
 add_library(tessera_test_support OBJECT support/main.cpp support/support.cpp)
 tessera_test_options(tessera_test_support baseline)
@@ -45,11 +36,13 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     list(APPEND masked_features ${feature_of_${instruction_set}})
 endforeach()
 
+# A suite is the tests in the folder of its name.
 # The tests' own shaders are built for the baseline, so with the other libraries they also cross instruction sets.
 # ONCE is for a suite that is slow, and has nothing to do with those.
 function(tessera_add_suite name)
     cmake_parse_arguments(PARSE_ARGV 1 given "ONCE" "" "")
-    add_executable(test_${name} ${given_UNPARSED_ARGUMENTS})
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*_test.cpp)
+    add_executable(test_${name} ${sources})
     tessera_test_options(test_${name} baseline)
     target_compile_options(test_${name} PRIVATE -O1)
     target_link_libraries(test_${name} PRIVATE tessera_test_support)
@@ -60,35 +53,24 @@ function(tessera_add_suite name)
     endif()
 endfunction()
 
-tessera_add_suite(core core/host_math_test.cpp core/image_test.cpp core/intrinsics_test.cpp core/layers_test.cpp
-    core/task_shares_test.cpp core/thread_placement_test.cpp)
-target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR})
-tessera_add_suite(raster
-    raster/blit_test.cpp raster/coverage_test.cpp raster/determinism_test.cpp raster/sampling_test.cpp
-    raster/screen_sampling_test.cpp raster/shader_test.cpp raster/split_blocks_test.cpp raster/validation_test.cpp)
-tessera_add_suite(conformance ONCE conformance/conformance_test.cpp)
-tessera_add_suite(pipeline
-    pipeline/commands_test.cpp pipeline/compute_test.cpp pipeline/depth_test.cpp pipeline/events_test.cpp
-    pipeline/frame_test.cpp pipeline/lighting_test.cpp pipeline/sky_test.cpp pipeline/time_test.cpp
-    pipeline/anti_aliasing_test.cpp pipeline/deferred_test.cpp pipeline/environment_test.cpp pipeline/motion_test.cpp
-    pipeline/shadow_test.cpp pipeline/crowd_test.cpp pipeline/implicit_resolve_test.cpp)
-tessera_add_suite(effects
-    effects/fog_of_war_test.cpp effects/frosted_glass_test.cpp effects/fur_test.cpp effects/green_cube_test.cpp
-    effects/raindrops_test.cpp)
-tessera_add_suite(scenes
-    scenes/animation_test.cpp scenes/gltf_test.cpp scenes/obj_test.cpp scenes/scene_file_test.cpp)
-tessera_add_suite(public_files ONCE scenes/public_files_test.cpp)
+tessera_add_suite(core)
+tessera_add_suite(raster)
+tessera_add_suite(conformance ONCE)
+tessera_add_suite(pipeline)
+tessera_add_suite(effects)
+tessera_add_suite(scenes)
+tessera_add_suite(public_files ONCE)
 target_link_libraries(test_public_files PRIVATE PNG::PNG)
-tessera_add_suite(golden ONCE golden/compare_test.cpp golden/inspect_test.cpp golden/likely_causes_test.cpp)
-tessera_add_suite(cli cli/cli_test.cpp cli/golden_test.cpp)
-tessera_add_suite(own_shaders ONCE cli/own_shaders_test.cpp)
+tessera_add_suite(golden ONCE)
+tessera_add_suite(cli)
+tessera_add_suite(own_shaders ONCE)
 foreach(user test_cli test_own_shaders tessera_bench)
     target_compile_definitions(${user} PRIVATE
         TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>" TESSERA_SANITIZE="${TESSERA_SANITIZE}")
     add_dependencies(${user} tessera_cli tessera_port)
 endforeach()
-tessera_add_suite(port ONCE port/port_test.cpp)
-target_link_libraries(test_port PRIVATE tessera_peer)
+tessera_add_suite(port ONCE)
+target_link_libraries(test_port PRIVATE tessera_opengl tessera_workloads)
 
 add_subdirectory(fuzz)
 
@@ -104,9 +86,8 @@ tessera_test_options(tessera_users_code baseline)
 
 foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     set(suite wide_math.${instruction_set})
-    add_executable(test_${suite} core/wide_math_test.cpp)
+    add_executable(test_${suite} wide_math/wide_math_test.cpp)
     tessera_test_options(test_${suite} ${instruction_set})
-    target_include_directories(test_${suite} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(test_${suite} PRIVATE tessera_test_support)
     list(APPEND wide_objects $<TARGET_OBJECTS:tessera_wide_${instruction_set}>)
     if(instruction_set STREQUAL "baseline")

@@ -4,10 +4,10 @@
 #include <tessera/core/host_math.h>
 #include <tessera/golden/compare.h>
 
-#include "core/float_environment.h"
-#include "core/parallel.h"
+#include "core/parallel/float_environment.h"
+#include "core/parallel/parallel.h"
 #include "golden/compare/flip.h"
-#include "golden/json_values.h"
+#include "golden/output/json_values.h"
 
 namespace tessera {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <tessera/golden/compare.h>
 
-#include "core/float_environment.h"
+#include "core/parallel/float_environment.h"
 #include "golden/compare/image_pair.h"
 
 namespace tessera {

@@ -5,8 +5,8 @@
 #include <tessera/core/host_math.h>
 #include <tessera/core/intrinsics.h>
 
-#include "core/lanes.h"
-#include "core/parallel.h"
+#include "core/parallel/parallel.h"
+#include "core/simd/lanes.h"
 
 namespace tessera {
 namespace {

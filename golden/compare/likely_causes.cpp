@@ -8,8 +8,8 @@
 #include <tessera/core/host_math.h>
 #include <tessera/golden/compare.h>
 
-#include "core/float_environment.h"
-#include "core/parallel.h"
+#include "core/parallel/float_environment.h"
+#include "core/parallel/parallel.h"
 #include "golden/compare/image_pair.h"
 
 namespace tessera {

@@ -1,7 +1,7 @@
 #include "golden/inspector/description.h"
 
-#include "core/overloaded.h"
-#include "scenes/state_names.h"
+#include "core/support/overloaded.h"
+#include "scenes/json/state_names.h"
 
 namespace tessera {
 namespace {

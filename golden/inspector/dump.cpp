@@ -5,11 +5,11 @@
 #include <tessera/core/image_file.h>
 #include <tessera/golden/dump.h>
 
-#include "core/file.h"
-#include "core/parallel.h"
-#include "golden/file_names.h"
+#include "core/parallel/parallel.h"
+#include "core/support/file.h"
 #include "golden/inspector/passes.h"
-#include "golden/json_values.h"
+#include "golden/output/file_names.h"
+#include "golden/output/json_values.h"
 
 namespace tessera {
 namespace {

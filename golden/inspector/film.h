@@ -3,7 +3,7 @@
 #include <map>
 
 #include "golden/inspector/passes.h"
-#include "golden/json_values.h"
+#include "golden/output/json_values.h"
 
 namespace tessera {
 

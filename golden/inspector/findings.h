@@ -2,8 +2,8 @@
 #pragma once
 
 #include "golden/inspector/passes.h"
-#include "golden/json_values.h"
-#include "raster/watch.h"
+#include "golden/output/json_values.h"
+#include "raster/work/watch.h"
 
 namespace tessera {
 

@@ -1,11 +1,11 @@
 #include "golden/inspector/inputs.h"
 
-#include "core/file.h"
-#include "core/image_codecs.h"
-#include "golden/file_names.h"
+#include "core/codecs/image_codecs.h"
+#include "core/support/file.h"
 #include "golden/inspector/passes.h"
-#include "raster/topology.h"
-#include "scenes/state_names.h"
+#include "golden/output/file_names.h"
+#include "raster/work/topology.h"
+#include "scenes/json/state_names.h"
 
 namespace tessera {
 namespace {

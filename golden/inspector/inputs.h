@@ -5,7 +5,7 @@
 
 #include <tessera/raster/resources.h>
 
-#include "golden/json_values.h"
+#include "golden/output/json_values.h"
 
 namespace tessera {
 

@@ -3,9 +3,9 @@
 
 #include <tessera/golden/inspect.h>
 
-#include "core/file.h"
-#include "core/float_environment.h"
-#include "core/spelling.h"
+#include "core/parallel/float_environment.h"
+#include "core/support/file.h"
+#include "core/support/spelling.h"
 #include "golden/inspector/description.h"
 #include "golden/inspector/film.h"
 #include "golden/inspector/findings.h"

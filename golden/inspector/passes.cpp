@@ -6,8 +6,8 @@
 
 #include <tessera/raster/device.h>
 
-#include "core/overloaded.h"
-#include "raster/transfer.h"
+#include "core/support/overloaded.h"
+#include "raster/transfer/transfer.h"
 
 namespace tessera {
 namespace {

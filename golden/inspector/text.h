@@ -1,7 +1,7 @@
 // The frame debugger's JSON, for people.
 #pragma once
 
-#include "golden/json_values.h"
+#include "golden/output/json_values.h"
 
 namespace tessera {
 

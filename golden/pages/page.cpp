@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "core/image_codecs.h"
-#include "golden/file_names.h"
+#include "core/codecs/image_codecs.h"
+#include "golden/output/file_names.h"
 #include "page_sources.h"
 
 namespace tessera {

@@ -4,8 +4,8 @@
 #include <tessera/core/host_math.h>
 #include <tessera/pipeline/procedural.h>
 
-#include "core/lanes.h"
-#include "core/parallel.h"
+#include "core/parallel/parallel.h"
+#include "core/simd/lanes.h"
 #include "pipeline/generators/built_in.h"
 #include "pipeline/generators/noise.h"
 

@@ -11,7 +11,7 @@
 
 #include "bench/parts.h"
 #include "bench/timings.h"
-#include "port/runner.h"
+#include "golden/port/runner.h"
 
 namespace tessera::bench {
 namespace {

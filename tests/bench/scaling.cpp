@@ -8,7 +8,7 @@
 
 #include "bench/parts.h"
 #include "bench/timings.h"
-#include "core/parallel.h"
+#include "core/parallel/parallel.h"
 
 namespace tessera::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/task_shares.h"
+#include "core/parallel/task_shares.h"
 
 #include <algorithm>
 

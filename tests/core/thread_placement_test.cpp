@@ -1,4 +1,4 @@
-#include "core/thread_placement.h"
+#include "core/parallel/thread_placement.h"
 
 #include <doctest/doctest.h>
 

@@ -6,7 +6,7 @@
 #include <tessera/scenes/scene_file.h>
 
 #include "bench/workloads.h"
-#include "port/runner.h"
+#include "golden/port/runner.h"
 #include "support/support.h"
 
 namespace tessera::test {
@@ -50,7 +50,7 @@ TEST_CASE("every built-in shader has its GLSL") {
     for (const auto& [name, shader] : registry().shaders()) {
         for (const ShaderPass& pass : shader->passes) {
             const std::string& program = pass.program->name;
-            CHECK_MESSAGE(fs::exists(source_path("tests/port/glsl/" + program.substr(0, program.find('.')) + ".glsl")),
+            CHECK_MESSAGE(fs::exists(source_path("golden/port/glsl/" + program.substr(0, program.find('.')) + ".glsl")),
                           program);
         }
     }
@@ -67,7 +67,7 @@ TEST_CASE("a wrong constant in one pass of the port is traced to that pass") {
         port::Runner(frame.commands, folder / "glsl").run_and_dump(folder / "port");
         return compare_dumps(folder / "tessera", folder / "port", {.tolerance = 6, .max_pixels = 40});
     };
-    fs::copy(source_path("tests/port/glsl"), folder / "glsl");
+    fs::copy(source_path("golden/port/glsl"), folder / "glsl");
     const DumpComparison right = compare_with_port();
     CHECK_MESSAGE(right.matches(), right.summary());
 

@@ -1,0 +1,40 @@
+// The file formats behind image_file.h, each in a file of its own.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <tessera/core/image.h>
+
+#include "core/support/memory_budget.h"
+
+namespace tessera {
+
+/// As in image_file.h, but the image is first charged to a budget.
+Image decode_image(std::string_view bytes, MemoryBudget& budget);
+Image load_image(const std::filesystem::path& path, MemoryBudget& budget);
+
+Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
+Image decode_exr(std::string_view bytes, MemoryBudget& budget);
+Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
+
+/// `save_image`, which first makes the folders that are missing.
+void save_image_and_folders(const Image& image, const std::filesystem::path& path);
+
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+/// The number that ends a PNG's chunk.
+uint32_t png_checksum(std::string_view type_and_data);
+
+/// What a PNG holds of it.
+Image to_rgba8(const Image& image);
+/// The plane's pixels are four bytes each. Every row has the Sub filter.
+std::string encode_png(const Plane& plane);
+std::string encode_png(const Image& image);
+std::string encode_exr(const Image& image);
+std::string encode_pfm(const Image& image);
+
+/// An image from rows that follow each other without padding.
+Image image_from_rows(const ImageDesc& desc, const void* rows);
+
+}  // namespace tessera

@@ -1,0 +1,176 @@
+#include "golden/port/programs.h"
+
+#include <cmath>
+#include <fstream>
+#include <numbers>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "golden/port/variants.h"
+
+namespace tessera::port {
+namespace {
+
+void attach_stage(GLuint program, GLenum stage, const std::string& name, const std::string& source) {
+    const GLuint shader = glCreateShader(stage);
+    const char* text = source.c_str();
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);  // It lives as long as the program.
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_TRUE) return;
+    std::array<char, 2048> log{};
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    throw Error({name}, log.data());
+}
+
+/// The uniform's type and size, for a property that is a plain value.
+std::pair<GLenum, size_t> uniform_of(PropertyType type) {
+    switch (type) {
+        case PropertyType::number: return {GL_FLOAT, 4};
+        case PropertyType::vector2: return {GL_FLOAT_VEC2, 8};
+        case PropertyType::vector3: return {GL_FLOAT_VEC3, 12};
+        case PropertyType::vector4: return {GL_FLOAT_VEC4, 16};
+        case PropertyType::matrix: return {GL_FLOAT_MAT4, 64};
+        default: return {GL_INT, 4};
+    }
+}
+
+void upload_uniform(GLint location, GLenum type, const void* value) {
+    const auto* floats = static_cast<const float*>(value);
+    switch (type) {
+        case GL_FLOAT: return glUniform1fv(location, 1, floats);
+        case GL_FLOAT_VEC2: return glUniform2fv(location, 1, floats);
+        case GL_FLOAT_VEC3: return glUniform3fv(location, 1, floats);
+        case GL_FLOAT_VEC4: return glUniform4fv(location, 1, floats);
+        case GL_FLOAT_MAT3x2: return glUniformMatrix3x2fv(location, 1, GL_FALSE, floats);
+        case GL_FLOAT_MAT4: return glUniformMatrix4fv(location, 1, GL_FALSE, floats);
+        case GL_INT_VEC2: return glUniform2iv(location, 1, static_cast<const GLint*>(value));
+        default: return glUniform1iv(location, 1, static_cast<const GLint*>(value));
+    }
+}
+
+}  // namespace
+
+Programs::~Programs() {
+    for (const auto& entry : programs_) glDeleteProgram(entry.second);
+}
+
+/// With each `#include "file"` replaced by that file. What the chosen folder lacks comes from the port's own.
+std::string Programs::source_of(const std::string& file) const {
+    std::ifstream stream(folder_ / file);
+    if (!stream) stream.open(std::filesystem::path(TESSERA_GLSL_DIR) / file);
+    if (!stream) throw Error(fmt::format("the port has no {}", (folder_ / file).string()));
+    constexpr std::string_view directive = "#include \"";
+    std::string source;
+    for (std::string line; std::getline(stream, line);) {
+        source += line.starts_with(directive)
+                      ? source_of(line.substr(directive.size(), line.size() - directive.size() - 1))
+                      : line + '\n';
+    }
+    return source;
+}
+
+GLuint Programs::linked(const Program& source, const std::string& variant) {
+    GLuint& program = programs_[{source.name, variant}];
+    if (program != 0) return program;
+    program = glCreateProgram();
+    const size_t dot = source.name.find('.');
+    const std::string body =
+        fmt::format("#define PASS_{}\n", dot == std::string::npos ? "main" : source.name.substr(dot + 1)) + variant +
+        source_of("prelude.glsl") + source_of(source.name.substr(0, dot) + ".glsl");
+    if (source.code.kernel != nullptr) {
+        attach_stage(program, GL_COMPUTE_SHADER, source.name, "#version 450\n#define COMPUTE\n" + body);
+    } else {
+        attach_stage(program, GL_VERTEX_SHADER, source.name, "#version 450\n#define VERTEX\n" + body);
+        attach_stage(program, GL_FRAGMENT_SHADER, source.name, "#version 450\n#define FRAGMENT\n" + body);
+    }
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == GL_TRUE) return program;
+    std::array<char, 2048> log{};
+    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+    throw Error({source.name}, log.data());
+}
+
+bool Programs::changes(GLenum kind, GLuint owner, GLuint index, std::string value) {
+    std::string& held = state_[{kind, owner, index}];
+    return std::exchange(held, std::move(value)) != held;
+}
+
+void Programs::set_uniform(const std::string& name, GLenum type, const void* value, size_t bytes, Steps& steps) {
+    const GLint location = glGetUniformLocation(current_, name.c_str());
+    if (location < 0) return;
+    const std::string copy(static_cast<const char*>(value), bytes);
+    if (changes(GL_UNIFORM, current_, location, copy))
+        steps.emplace_back([=] { upload_uniform(location, type, copy.data()); });
+}
+
+void Programs::bind_buffer(const std::string& name, const Buffer& buffer, Steps& steps) {
+    for (const GLenum kind : {GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK}) {
+        const GLuint block = glGetProgramResourceIndex(current_, kind, (name + "_buffer").c_str());
+        if (block == GL_INVALID_INDEX || buffer.bytes().empty()) continue;
+        (kind == GL_UNIFORM_BLOCK ? glUniformBlockBinding : glShaderStorageBlockBinding)(current_, block, block);
+        const GLuint object = resources_.buffer(buffer);
+        if (!changes(kind, 0, block, std::to_string(object))) continue;
+        steps.emplace_back([=] {
+            glBindBufferBase(kind == GL_UNIFORM_BLOCK ? GL_UNIFORM_BUFFER : GL_SHADER_STORAGE_BUFFER, block, object);
+        });
+    }
+}
+
+void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& texture, GLuint unit, Steps& steps) {
+    const std::string name = glsl_name(property);
+    set_uniform(name, GL_INT, &unit, sizeof unit, steps);
+    const GLuint object = resources_.view(texture, property.type);
+    if (property.type == PropertyType::output_image) {
+        steps.emplace_back([=, format = storable_format(texture.image->format())] {
+            glBindImageTexture(unit, object, 0, GL_FALSE, 0, GL_WRITE_ONLY, format);
+        });
+        return;
+    }
+
+    const float cosine = std::cos(texture.rotation * std::numbers::pi_v<float> / 180),
+                sine = std::sin(texture.rotation * std::numbers::pi_v<float> / 180);
+    const Vec2f placement[] = {Vec2f{cosine, -sine} * texture.tiling.x, Vec2f{sine, cosine} * texture.tiling.y,
+                               texture.offset};
+    set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement, sizeof placement, steps);
+
+    const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
+    GLint type = 0;
+    glGetActiveUniformsiv(current_, 1, &index, GL_UNIFORM_TYPE, &type);
+    const GLuint sampler =
+        resources_.sampler(texture.sampler, type == GL_SAMPLER_2D_ARRAY_SHADOW || type == GL_SAMPLER_2D_SHADOW);
+    if (changes(GL_TEXTURE, 0, unit, std::to_string(object)))
+        steps.emplace_back([=] { glBindTextureUnit(unit, object); });
+    if (changes(GL_SAMPLER, 0, unit, std::to_string(sampler)))
+        steps.emplace_back([=] { glBindSampler(unit, sampler); });
+}
+
+void Programs::bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values,
+                    const Mesh* mesh, Vec2i target_size, Steps& steps) {
+    const Program& source = list.program_of(constants);
+    const GLuint program = linked(source, variant_constants(list, constants, mesh));
+    if (std::exchange(current_, program) != program) steps.emplace_back([=] { glUseProgram(program); });
+    set_uniform("target_size", GL_INT_VEC2, &target_size, sizeof target_size, steps);
+
+    GLuint next_unit = 0;
+    for (const PropertyInfo& property : source.properties) {
+        const std::string name = glsl_name(property);
+        if (!is_resource(property.type)) {
+            const auto [type, bytes] = uniform_of(property.type);
+            set_uniform(name, type, &values[property.offset], bytes, steps);
+        } else if (!is_image(property.type)) {
+            if (const Handle<Buffer> buffer = list.buffer_of(constants, property))
+                bind_buffer(name, list[buffer], steps);
+        } else if (glGetUniformLocation(program, name.c_str()) >= 0) {
+            bind_texture(property, list[list.texture_of(constants, property)], next_unit++, steps);
+        }
+    }
+}
+
+}  // namespace tessera::port

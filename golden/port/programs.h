@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "golden/port/resources.h"
+
+namespace tessera::port {
+
+using Steps = std::vector<std::function<void()>>;
+
+/// The GLSL of Tessera's programs: see glsl/prelude.glsl.
+class Programs {
+public:
+    Programs(Resources& resources, std::filesystem::path folder) : resources_(resources), folder_(std::move(folder)) {}
+    ~Programs();
+    Programs(const Programs&) = delete;
+    Programs& operator=(const Programs&) = delete;
+
+    /// Appends what binds the program with these constants, leaving out what the steps so far have already set. Throws
+    /// if it has no GLSL, or that does not compile.
+    void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh,
+              Vec2i target_size, Steps& steps);
+
+private:
+    std::string source_of(const std::string& file) const;
+    GLuint linked(const Program& source, const std::string& variant);
+    void bind_buffer(const std::string& name, const Buffer& buffer, Steps& steps);
+    void bind_texture(const PropertyInfo& property, const TextureBinding& texture, GLuint unit, Steps& steps);
+    void set_uniform(const std::string& name, GLenum type, const void* value, size_t bytes, Steps& steps);
+    /// Whether a piece of OpenGL's state, named by a kind and two numbers, must be set to have this value.
+    bool changes(GLenum kind, GLuint owner, GLuint index, std::string value);
+
+    Resources& resources_;
+    std::filesystem::path folder_;
+    std::map<std::pair<std::string, std::string>, GLuint> programs_;
+    GLuint current_ = 0;
+    std::map<std::array<GLuint, 3>, std::string> state_;
+};
+
+}  // namespace tessera::port

@@ -1,0 +1,233 @@
+#include "golden/port/resources.h"
+
+namespace tessera::port {
+namespace {
+
+struct GlFormat {
+    GLenum internal, layout, type;
+};
+
+GlFormat gl_format(Format format) {
+    switch (format) {
+        case Format::r8: return {GL_R8, GL_RED, GL_UNSIGNED_BYTE};
+        case Format::rg8: return {GL_RG8, GL_RG, GL_UNSIGNED_BYTE};
+        case Format::rgba8: return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::rgba8_srgb: return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::rgba16: return {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT};
+        case Format::rgb10a2: return {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV};
+        case Format::r11g11b10f: return {GL_R11F_G11F_B10F, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV};
+        case Format::r16f: return {GL_R16F, GL_RED, GL_HALF_FLOAT};
+        case Format::rg16f: return {GL_RG16F, GL_RG, GL_HALF_FLOAT};
+        case Format::rgba16f: return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
+        case Format::r32f: return {GL_R32F, GL_RED, GL_FLOAT};
+        case Format::rg32f: return {GL_RG32F, GL_RG, GL_FLOAT};
+        case Format::rgba32f: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+        case Format::r32ui: return {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT};
+        case Format::d32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::d32f_s8: break;
+    }
+    return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
+}
+
+GLenum depth_attachment(Format format) {
+    return has_stencil(format) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+}
+
+void upload_pixels(GLuint name, const Image& image) {
+    const GlFormat format = gl_format(image.format());
+    for (int level = 0; level < image.desc().levels; ++level) {
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, image.level(level).row_stride);
+        for (int layer = 0; layer < image.level(level).layers; ++layer) {
+            const Plane plane = image.plane({level, layer});
+            if (image.desc().kind == ImageKind::flat) {
+                glTextureSubImage2D(name, level, 0, 0, plane.width, plane.height, format.layout, format.type,
+                                    plane.pixels);
+            } else {
+                glTextureSubImage3D(name, level, 0, 0, layer, plane.width, plane.height, 1, format.layout, format.type,
+                                    plane.pixels);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+GLenum gl_compare(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
+
+GLenum storable_format(Format format) {
+    return gl_format(format == Format::rgba8_srgb ? Format::rgba8 : format).internal;
+}
+
+GLenum texture_target(const ImageDesc& desc) {
+    constexpr GLenum by_kind[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D};
+    return desc.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : by_kind[static_cast<int>(desc.kind)];
+}
+
+void resolve(GLuint from, GLuint to, const ImageDesc& desc) {
+    const GLbitfield parts = !is_depth(desc.format)
+                                 ? GL_COLOR_BUFFER_BIT
+                                 : GL_DEPTH_BUFFER_BIT | (has_stencil(desc.format) ? GL_STENCIL_BUFFER_BIT : 0);
+    const bool scissored = glIsEnabled(GL_SCISSOR_TEST) == GL_TRUE;
+    glDisable(GL_SCISSOR_TEST);
+    glBlitNamedFramebuffer(from, to, 0, 0, desc.width, desc.height, 0, 0, desc.width, desc.height, parts, GL_NEAREST);
+    if (scissored) glEnable(GL_SCISSOR_TEST);
+}
+
+Resources::~Resources() {
+    for (const auto& [name, destroy] : owned_) destroy(1, &name);
+}
+
+GLuint Resources::create(void (*make)(GLsizei, GLuint*), Delete destroy) {
+    GLuint name = 0;
+    make(1, &name);
+    return owned_.emplace_back(name, destroy).first;
+}
+
+GLuint Resources::texture(const Image& image) {
+    GLuint& name = names_[&image];
+    if (name != 0) return name;
+    const ImageDesc& desc = image.desc();
+    const GLenum format = gl_format(desc.format).internal;
+    glCreateTextures(texture_target(desc), 1, &name);
+    owned_.emplace_back(name, glDeleteTextures);
+    if (desc.samples > 1) {
+        glTextureStorage2DMultisample(name, desc.samples, format, desc.width, desc.height, GL_TRUE);
+    } else if (desc.kind == ImageKind::flat || desc.kind == ImageKind::cube) {
+        glTextureStorage2D(name, desc.levels, format, desc.width, desc.height);
+    } else {
+        glTextureStorage3D(name, desc.levels, format, desc.width, desc.height, desc.layers);
+    }
+    // The rest are only ever targets, which a frame clears before it reads them.
+    if (desc.samples == 1 && !has_stencil(desc.format)) upload_pixels(name, image);
+    return name;
+}
+
+GLuint Resources::view(const TextureBinding& binding, PropertyType type) {
+    const Image& image = *binding.image;
+    const ImageDesc& desc = image.desc();
+    const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
+    const GLenum target = desc.samples > 1                      ? GL_TEXTURE_2D_MULTISAMPLE
+                          : one_layer                           ? GL_TEXTURE_2D
+                          : type == PropertyType::texture_array ? GL_TEXTURE_2D_ARRAY
+                                                                : texture_target(desc);
+    if (type != PropertyType::output_image && target == texture_target(desc) && binding.visible_levels() == desc.levels)
+        return texture(image);
+
+    GLuint& name = views_[{&image, type, binding.first.level, binding.first.layer, binding.visible_levels()}];
+    if (name != 0) return name;
+    name = create(glGenTextures, glDeleteTextures);
+    glTextureView(name, target, texture(image),
+                  type == PropertyType::output_image ? storable_format(desc.format) : gl_format(desc.format).internal,
+                  binding.first.level, binding.visible_levels(), one_layer ? binding.first.layer : 0,
+                  one_layer || desc.kind == ImageKind::volume ? 1 : desc.layers);
+    return name;
+}
+
+GLuint Resources::sampler(const Sampler& sampler, bool compares) {
+    for (const auto& [known, known_compares, name] : samplers_) {
+        if (known == sampler && known_compares == compares) return name;
+    }
+    constexpr GLint minify[2][3] = {{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR},
+                                    {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR}};
+    constexpr GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    constexpr GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+    const GLuint name = create(glCreateSamplers, glDeleteSamplers);
+    glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, minify[static_cast<int>(sampler.magnify)][0]);
+    glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
+                        minify[static_cast<int>(sampler.minify)][static_cast<int>(sampler.mip)]);
+    for (int axis = 0; axis < 3; ++axis)
+        glSamplerParameteri(name, axes[axis], wraps[static_cast<int>(sampler.wrap[axis])]);
+    if (sampler.anisotropy > 1)
+        glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, static_cast<float>(sampler.anisotropy));
+    glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, static_cast<GLint>(gl_compare(sampler.compare)));
+    samplers_.emplace_back(sampler, compares, name);
+    return name;
+}
+
+GLuint Resources::upload(std::span<const std::byte> bytes) {
+    const GLuint name = create(glCreateBuffers, glDeleteBuffers);
+    glNamedBufferData(name, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_STATIC_DRAW);
+    return name;
+}
+
+GLuint Resources::buffer(const Buffer& buffer) {
+    GLuint& name = names_[&buffer];
+    if (name == 0) name = upload(buffer.bytes());
+    return name;
+}
+
+GLuint Resources::vertex_array(const Mesh* mesh) {
+    GLuint& name = names_[mesh];
+    if (name != 0) return name;
+    name = create(glCreateVertexArrays, glDeleteVertexArrays);
+    if (mesh == nullptr) return name;
+
+    const MeshData& data = mesh->data();
+    const VertexStream* streams[] = {&data.positions, &data.normals, &data.tangents,
+                                     &data.colors,    &data.uvs,     &data.second_uvs};
+    for (GLuint location = 0; location < std::size(streams); ++location) {
+        const VertexStream& stream = *streams[location];
+        if (stream.empty()) continue;
+        glVertexArrayVertexBuffer(name, location, upload(std::as_bytes(std::span(stream.values))), 0,
+                                  stream.components * 4);
+        glVertexArrayAttribFormat(name, location, stream.components, GL_FLOAT, GL_FALSE, 0);
+        glEnableVertexArrayAttrib(name, location);
+    }
+    if (!data.indices.empty()) glVertexArrayElementBuffer(name, upload(std::as_bytes(std::span(data.indices))));
+    return name;
+}
+
+GLuint Resources::framebuffer(const CommandList& list, const command::SetTargets& targets) {
+    const GLuint name = create(glCreateFramebuffers, glDeleteFramebuffers);
+    const auto attach = [&](GLenum point, const Attachment& attachment) {
+        const Image& image = list[attachment.image];
+        if (image.desc().kind == ImageKind::flat) {
+            glNamedFramebufferTexture(name, point, texture(image), attachment.part.level);
+        } else {
+            glNamedFramebufferTextureLayer(name, point, texture(image), attachment.part.level, attachment.part.layer);
+        }
+        return point;
+    };
+    std::array<GLenum, max_color_targets> outputs{};
+    for (GLenum i = 0; i < outputs.size(); ++i)
+        outputs[i] = targets.colors[i].image ? attach(GL_COLOR_ATTACHMENT0 + i, targets.colors[i]) : GL_NONE;
+    const auto used = std::find_if(outputs.rbegin(), outputs.rend(), [](GLenum output) { return output != GL_NONE; });
+    glNamedFramebufferDrawBuffers(name, static_cast<GLsizei>(outputs.rend() - used), outputs.data());
+    if (targets.depth.image) attach(depth_attachment(list[targets.depth.image].format()), targets.depth);
+    if (glCheckNamedFramebufferStatus(name, GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        throw Error("the driver cannot draw to these targets");
+    return name;
+}
+
+GLuint Resources::resolved(const Image& image) {
+    if (image.desc().samples == 1) return texture(image);
+    GLuint copy = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &copy);
+    owned_.emplace_back(copy, glDeleteTextures);
+    glTextureStorage2D(copy, 1, gl_format(image.format()).internal, image.width(), image.height());
+    const auto framebuffer_of = [&](GLuint attached) {
+        const GLuint name = create(glCreateFramebuffers, glDeleteFramebuffers);
+        glNamedFramebufferTexture(
+            name, is_depth(image.format()) ? depth_attachment(image.format()) : GL_COLOR_ATTACHMENT0, attached, 0);
+        return name;
+    };
+    resolve(framebuffer_of(texture(image)), framebuffer_of(copy), image.desc());
+    return copy;
+}
+
+Image Resources::read_back(const Image& image, Subresource part) {
+    Image copy({.format = image.format(), .width = image.plane(part).width, .height = image.plane(part).height});
+    const GLuint source = resolved(image);
+    const auto read = [&](const Plane& plane, GLenum layout, GLenum type) {
+        glPixelStorei(GL_PACK_ROW_LENGTH, copy.level(0).row_stride);
+        glGetTextureSubImage(source, part.level, 0, 0, part.layer, plane.width, plane.height, 1, layout, type,
+                             static_cast<GLsizei>(plane.sample_stride), plane.pixels);
+    };
+    read(copy.plane(), gl_format(image.format()).layout, gl_format(image.format()).type);
+    if (has_stencil(image.format())) read(copy.stencil_plane(), GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
+    check_errors("a read-back");
+    return copy;
+}
+
+}  // namespace tessera::port

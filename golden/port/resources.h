@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include <tessera/raster/command_list.h>
+
+#include "golden/port/context.h"
+
+namespace tessera::port {
+
+GLenum gl_compare(Compare compare);
+GLenum texture_target(const ImageDesc& desc);
+/// What a kernel stores a format as. sRGB is stored as plain bytes.
+GLenum storable_format(Format format);
+
+/// From one framebuffer to another.
+void resolve(GLuint from, GLuint to, const ImageDesc& desc);
+
+/// OpenGL's copies of a command list's resources. Each is uploaded once, as it stands when it is first asked for.
+class Resources {
+public:
+    Resources() = default;
+    ~Resources();
+    Resources(const Resources&) = delete;
+    Resources& operator=(const Resources&) = delete;
+
+    GLuint texture(const Image& image);
+    /// The levels and layers that a property of this type sees.
+    GLuint view(const TextureBinding& binding, PropertyType type);
+    GLuint sampler(const Sampler& sampler, bool compares);
+    GLuint buffer(const Buffer& buffer);
+    /// A null mesh has no attributes.
+    GLuint vertex_array(const Mesh* mesh);
+    GLuint framebuffer(const CommandList& list, const command::SetTargets& targets);
+
+    /// OpenGL's copy of one part, resolved, and with its stencil.
+    Image read_back(const Image& image, Subresource part);
+
+private:
+    using Delete = void (*)(GLsizei, const GLuint*);
+    GLuint create(void (*make)(GLsizei, GLuint*), Delete destroy);
+    GLuint upload(std::span<const std::byte> bytes);
+    GLuint resolved(const Image& image);
+
+    std::map<const void*, GLuint> names_;
+    std::map<std::tuple<const Image*, PropertyType, int, int, int>, GLuint> views_;
+    std::vector<std::tuple<Sampler, bool, GLuint>> samplers_;
+    std::vector<std::pair<GLuint, Delete>> owned_;
+};
+
+}  // namespace tessera::port

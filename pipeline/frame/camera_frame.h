@@ -1,0 +1,52 @@
+#pragma once
+
+#include "pipeline/frame/camera_extensions.h"
+#include "pipeline/frame/frame_context.h"
+
+namespace tessera {
+
+/// What a camera's earlier frames hand on.
+struct CameraHistory {
+    int wanted = 0;  ///< How many earlier frames its features ask for.
+    int length = 0;
+    std::shared_ptr<Image> color{};
+};
+
+/// Records one camera's stages and events, into the targets `camera_target` and `camera_depth`.
+class CameraFrame {
+public:
+    CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size, CameraHistory& history);
+
+    void record();
+
+private:
+    /// Fires `before`, records the stage as a sample of its name, and fires the event after `before`.
+    template <class Body>
+    void stage(Event before, Body body);
+
+    void place_objects();
+    void place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const;
+    void set_camera_globals();
+    void bind_camera();
+    void clear();
+    void draw_forward_opaque();
+    void draw_deferred_opaque();
+    void draw_shadow_maps();
+    void draw_depth_texture();
+    void copy_depth_texture();
+    void draw_depth_normals_texture();
+    void draw_sky();
+    void run_image_effects();
+    void hand_on_history();
+
+    const FrameContext& frame_;
+    const Camera& camera_;
+    CameraHistory& history_;
+    FrameResources& resources_;
+    Lowering& lowering_;
+    CameraExtensions extensions_;
+    CameraView drawn_view_;                          ///< With its jitter.
+    std::vector<std::vector<PlacedObject>> placed_;  ///< In the groups that tasks made.
+};
+
+}  // namespace tessera

@@ -1,0 +1,173 @@
+#include "pipeline/frame/deferred.h"
+
+#include <tessera/core/host_math.h>
+#include <tessera/pipeline/procedural.h>
+#include <tessera/pipeline/standard_shaders.h>
+
+#include "pipeline/shaders/stage_shaders.h"
+
+namespace tessera {
+namespace {
+
+using Lifetime = FrameResources::Lifetime;
+
+const char* const light_target = "gbuffer3";
+
+constexpr uint8_t in_gbuffer = 128, in_front_of_volume = 64;
+constexpr Stencil only_gbuffer{.ref = in_gbuffer, .read_mask = in_gbuffer, .compare = Compare::equal};
+
+/// Its flat faces lie outside the unit sphere.
+std::shared_ptr<const Mesh> make_sphere() {
+    constexpr int segments = 16;
+    const double half_step = host::cos_degrees(180.0 / segments), radius = 1.001 / (half_step * half_step);
+    MeshData mesh;
+    add_grid(mesh, {segments, segments / 2}, [&](Vec2f uv) {
+        const double around = uv.x * 360.0, down = uv.y * 180.0, ring = host::sin_degrees(down);
+        return SurfaceSample{Vector<double, 3>{ring * host::sin_degrees(around), host::cos_degrees(down),
+                                               ring * host::cos_degrees(around)} *
+                                 radius,
+                             {},
+                             {}};
+    });
+    return std::make_shared<const Mesh>(MeshData{.positions = mesh.positions, .indices = mesh.indices});
+}
+
+/// A little larger than the one from the origin to the square of -1..1 at z = -1.
+std::shared_ptr<const Mesh> make_pyramid() {
+    constexpr float s = 1.02f, z = -1.005f;
+    return std::make_shared<const Mesh>(
+        MeshData{.positions = std::vector<Vec3f>{{0, 0, 0.005f}, {-s, -s, z}, {s, -s, z}, {s, s, z}, {-s, s, z}},
+                 .indices = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1, 1, 3, 2, 1, 4, 3}});
+}
+
+std::shared_ptr<const Material> with_state(Material material, const RenderState& state) {
+    material.state = [state](RenderState& own) { own = state; };
+    return std::make_shared<const Material>(std::move(material));
+}
+
+RenderState screen_state(Cull cull, Compare depth_test, const Stencil& stencil, const Blend& blend = {}) {
+    RenderState state{.cull = cull,
+                      .depth_test = depth_test,
+                      .depth_write = false,
+                      .stencil_front = stencil,
+                      .stencil_back = stencil};
+    state.set_blend(blend);
+    return state;
+}
+
+/// A G-buffer cannot hold what blends, or keep a material's own use of depth and stencil.
+bool suits_gbuffer(const Material& material) {
+    if (material.effective_queue() > queue::last_opaque || !material.shader->has_pass(tag::gbuffer)) return false;
+    RenderState state;
+    if (material.state) material.state(state);
+    return state == RenderState{.cull = state.cull, .front_face = state.front_face};
+}
+
+}  // namespace
+
+DeferredStages::DeferredStages(const FrameContext& frame, const CameraView& view)
+    : frame_(frame),
+      settings_(frame.scene.pipeline),
+      view_projection_(view.projection * view.view),
+      sphere_(make_sphere()),
+      pyramid_(make_pyramid()) {}
+
+void DeferredStages::begin_gbuffer() {
+    FrameResources& resources = frame_.resources;
+    const Format colors = settings_.color_space == ColorSpace::linear ? Format::rgba8_srgb : Format::rgba8;
+    resources.create("gbuffer0", data_target(colors), Lifetime::camera);
+    resources.create("gbuffer1", data_target(colors), Lifetime::camera);
+    resources.create("gbuffer2", data_target(Format::rgb10a2), Lifetime::camera);
+    if (settings_.hdr) {
+        resources.alias(light_target, target::camera);
+    } else {
+        resources.create(light_target, data_target(Format::rgb10a2), Lifetime::camera);
+        resources.bind({{light_target}});
+        frame_.lowering.run(op::Clear{Vec4f{1, 1, 1, 0}});
+    }
+    resources.alias("camera_depth_texture", target::camera_depth);
+    resources.bind({{"gbuffer0", "gbuffer1", "gbuffer2", light_target}, target::camera_depth});
+}
+
+std::vector<const PlacedObject*> DeferredStages::fill_gbuffer() {
+    const auto mark = [](RenderState& state) {
+        state.stencil_front =
+            state.stencil_back = {.ref = in_gbuffer, .write_mask = in_gbuffer, .pass = StencilOp::replace};
+    };
+    std::map<const Material*, bool> suits;
+    std::vector<const PlacedObject*> taken, left;
+    for (const PlacedObject* placed : frame_.lowering.objects.visible) {
+        const auto [known, is_new] = suits.try_emplace(placed->material);
+        if (is_new) known->second = suits_gbuffer(*known->first);
+        (known->second ? taken : left).push_back(placed);
+    }
+    frame_.lowering.draw_each(taken, {.tag = tag::gbuffer}, mark);
+    return left;
+}
+
+void DeferredStages::begin_lighting() {
+    // Lights gather in this target, but whoever asks for it by name wants to see the G-buffer.
+    frame_.resources.keep_as_it_stands(light_target);
+    frame_.resources.bind({{light_target}, target::camera_depth});
+}
+
+/// None for a light that must cover the screen.
+std::optional<DeferredStages::Volume> DeferredStages::volume_of(const Light& light, const LightData& placed) const {
+    if (!settings_.light_volumes || light.type == LightType::directional) return std::nullopt;
+    constexpr float widest_pyramid = 120;  // Past this angle a sphere is smaller.
+    const bool pointed = light.type == LightType::spot && light.angle <= widest_pyramid;
+    const float side = pointed ? light.range / placed.cookie_scale : light.range;
+    const Volume volume{pointed ? pyramid_ : sphere_,
+                        view_projection_ * pose_of(placed) * Transform{.scale = {side, side, light.range}}.matrix()};
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec4f clip = volume.to_clip * Vec4f{volume.mesh->bounds().corner(corner), 1};
+        if (!(clip.z < clip.w)) return std::nullopt;  // The far plane would cut holes in its back.
+    }
+    return volume;
+}
+
+// A volume takes two draws. Its front marks the pixels that lie before it. Its back lights those that lie before the
+// back and are not marked, and wipes the marks. Where the near plane cuts the front away, nothing lies before it.
+void DeferredStages::draw_lights() {
+    const Material light_material =
+        settings_.light_shader ? *settings_.light_shader : Material{deferred_light_shader()};
+    const Blend gather = settings_.hdr ? Blend::additive() : Blend::multiply();
+    const auto everywhere = with_state(light_material, screen_state(Cull::none, Compare::always, only_gbuffer, gather));
+    const auto front = with_state(
+        {light_volume_shader()},
+        screen_state(Cull::back, Compare::less_equal,
+                     {.ref = in_front_of_volume, .write_mask = in_front_of_volume, .depth_fail = StencilOp::replace}));
+    const auto back = with_state(light_material, screen_state(Cull::front, Compare::greater_equal,
+                                                              {.ref = in_gbuffer,
+                                                               .read_mask = in_gbuffer | in_front_of_volume,
+                                                               .write_mask = in_front_of_volume,
+                                                               .compare = Compare::equal,
+                                                               .fail = StencilOp::zero},
+                                                              gather));
+
+    for (size_t index = 0; index < frame_.scene.lights.size(); ++index) {
+        const Light& light = frame_.scene.lights[index];
+        const LightData& placed = frame_.lights.data[index];
+        if (light.type != LightType::directional && !may_be_seen(reach_of(light), view_projection_ * pose_of(placed)))
+            continue;
+        const std::optional<Volume> volume = volume_of(light, placed);
+        const PropertyValues values{{"light_index", index}, {"volume_to_clip", volume ? volume->to_clip : Mat4f()}};
+        if (!volume) {
+            frame_.lowering.draw_full_screen(everywhere, {}, values);
+            continue;
+        }
+        frame_.lowering.run(op::DrawMesh{.mesh = volume->mesh, .material = front, .properties = values});
+        frame_.lowering.run(op::DrawMesh{.mesh = volume->mesh, .material = back, .properties = values});
+    }
+}
+
+void DeferredStages::draw_final_pass() {
+    if (settings_.hdr && frame_.scene.fog.mode == FogMode::none) return;
+    const Blend fog_over{Blend::over().color, {BlendFactor::zero, BlendFactor::one}};
+    Material material{deferred_final_shader()};
+    if (!settings_.hdr) material.properties["encoded_light"] = light_target;
+    frame_.lowering.draw_full_screen(with_state(
+        material, screen_state(Cull::none, Compare::always, only_gbuffer, settings_.hdr ? fog_over : Blend{})));
+}
+
+}  // namespace tessera

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pipeline/frame/lights.h"
+#include "pipeline/lowering/lowering.h"
+
+namespace tessera {
+
+/// The scene at one moment, and where its frame is being recorded.
+struct FrameContext {
+    const Scene& scene;
+    double time, fps;
+    int frames_to_come;  ///< Above 0 for a frame that is drawn only as the history of a later one.
+    std::vector<Mat4f> world;
+    PlacedLights lights;
+    FrameResources& resources;
+    Lowering& lowering;
+};
+
+/// A target that holds data, which is never filtered.
+inline TargetDesc data_target(Format format) { return {.format = format, .sampler = Sampler::point(Wrap::clamp)}; }
+
+}  // namespace tessera

@@ -1,0 +1,149 @@
+// The part of Lowering that draws the scene's objects.
+#include <unordered_map>
+#include <utility>
+
+#include "core/parallel/parallel.h"
+#include "core/support/spelling.h"
+#include "pipeline/lowering/lowering.h"
+
+namespace tessera {
+namespace {
+
+/// For each object, whether it has the name, or descends from one of that name which has no mesh.
+std::vector<bool> named_objects(const std::vector<Object>& objects, const std::string& name) {
+    std::vector<bool> named(objects.size());
+    std::vector<std::vector<size_t>> children(objects.size());
+    std::vector<size_t> groups;
+    for (size_t i = 0; i < objects.size(); ++i) {
+        if (const auto parent = objects[i].parent) children[*parent].push_back(i);
+        named[i] = objects[i].name == name;
+        if (named[i] && !objects[i].mesh) groups.push_back(i);
+    }
+    while (!groups.empty()) {
+        const size_t group = groups.back();
+        groups.pop_back();
+        for (const size_t child : std::exchange(children[group], {})) {
+            named[child] = true;
+            groups.push_back(child);
+        }
+    }
+    if (std::find(named.begin(), named.end(), true) != named.end()) return named;
+    std::vector<std::string> names;
+    for (const Object& object : objects) {
+        if (!object.name.empty()) names.push_back(object.name);
+    }
+    throw Error(unknown_name("object", name, names));
+}
+
+}  // namespace
+
+void Lowering::set_objects(const std::vector<Object>& hierarchy, std::span<std::vector<PlacedObject>> groups) {
+    std::vector<std::vector<Mat4f>> matrices(groups.size());
+    parallel_for(groups.size(), [&](size_t group, int) {
+        matrices[group].reserve(2 * groups[group].size());
+        for (const PlacedObject& placed : groups[group])
+            matrices[group].insert(matrices[group].end(), {placed.to_world, placed.normal_to_world});
+    });
+    objects = {&hierarchy};
+    std::vector<Handle<Mat4f>> firsts;
+    for (size_t group = 0; group < groups.size(); ++group) {
+        firsts.push_back(list_.add_matrices(std::move(matrices[group])));
+        for (const PlacedObject& placed : groups[group]) objects.all.push_back(&placed);
+    }
+    parallel_for(groups.size(), [&](size_t group, int) {
+        for (uint32_t i = 0; i < groups[group].size(); ++i) groups[group][i].in_list = {firsts[group].index + 2 * i};
+    });
+}
+
+/// A model's parts go by the name of their node.
+const std::string& Lowering::name_of(const Object& object) const {
+    return object.name.empty() && object.parent ? (*objects.hierarchy)[*object.parent].name : object.name;
+}
+
+/// Errors name the command that draws it or, where the pipeline itself does, the object.
+const Place& Lowering::place_of(const Object& object) const { return place_.empty() ? object.place : place_; }
+
+void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
+                           const PassChoice& pass, const PropertyValues& values,
+                           std::function<void(RenderState&)> stage_state) {
+    const Object& object = *placed.object;
+    PropertyValues merged = values;
+    if (!material) merged.insert(object.properties.begin(), object.properties.end());
+    Geometry geometry = Geometry::of(placed.shared_mesh(), placed);
+    geometry.stage_state = std::move(stage_state);
+    geometry.name = name_of(object);
+    list_.set_place(place_of(object));
+    at_place(place_of(object), [&] { draws_.draw(geometry, material ? material : object.material, pass, merged); });
+    list_.set_place(place_);
+}
+
+/// Records what `draw_placed` would, given the command that it recorded for another object of the same material.
+void Lowering::draw_like(size_t model, const PlacedObject& placed) {
+    list_.set_place(placed.is_anonymous ? place_ : place_of(*placed.object));
+    command::Draw& draw = list_.record_again(model);
+    if (&list_[draw.mesh] != placed.mesh) {
+        draw.mesh = list_.add(placed.shared_mesh());
+        draw.topology = placed.mesh->data().topology;
+        draw.range = {placed.mesh->element_count()};
+    }
+    for (uint32_t i = 0; i < draw.own_matrices.size(); ++i) {
+        if (draw.own_matrices[i].value) draw.own_matrices[i].value = {placed.in_list.index + i};
+    }
+    const bool has_name = !placed.is_anonymous && !name_of(*placed.object).empty();
+    draw.object = has_name ? list_.add_name(name_of(*placed.object)) : Handle<std::string>{};
+}
+
+void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::DrawObjects& draw,
+                         const std::function<void(RenderState&)>& stage_state) {
+    const PassChoice pass = draw.material ? PassChoice() : PassChoice(draw.tag);
+    // For each material, unmirrored and mirrored, the one draw that an object of it came to.
+    std::unordered_map<const Material*, std::array<std::optional<size_t>, 2>> models;
+    list_.reserve(some.size());
+    for (size_t i = 0; i < some.size(); ++i) {
+        const PlacedObject& placed = *some[i];
+        const PlacedObject* soon = some[std::min(i + 16, some.size() - 1)];
+        __builtin_prefetch(&soon->mirrors);
+        __builtin_prefetch(&soon->is_anonymous);
+        if ((draw.layers >> placed.layer & 1) == 0) continue;
+        std::optional<size_t>& model = models[placed.material][placed.mirrors ? 1 : 0];
+        if (model && !placed.has_properties) {
+            draw_like(*model, placed);
+        } else if (placed.material->shader->has_pass(draw.tag)) {
+            const size_t commands = list_.commands().size();
+            const uint64_t version = resources_.version();
+            draw_placed(placed, draw.material, pass, {}, stage_state);
+            if (resources_.version() != version) {
+                models.clear();
+            } else if (list_.commands().size() == commands + 1 && !placed.has_properties) {
+                model = commands;
+            }
+        }
+    }
+    list_.set_place(place_);
+}
+
+void Lowering::draw_objects(std::span<const PlacedObject* const> some, const op::DrawObjects& draw) {
+    const auto queue_of = [](const PlacedObject* placed) { return placed->material->effective_queue(); };
+    const auto first = std::ranges::lower_bound(some, draw.first_queue, {}, queue_of);
+    draw_each({first, std::ranges::upper_bound(first, some.end(), draw.last_queue, {}, queue_of)}, draw);
+}
+
+void Lowering::draw_object(const PlacedObject& placed, const char* pass_tag, const PropertyValues& values) {
+    draw_placed(placed, {}, pass_tag, values);
+}
+
+void Lowering::run(const op::DrawObject& draw) {
+    if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
+    const std::vector<bool> named = named_objects(*objects.hierarchy, draw.object);
+    for (const PlacedObject* placed : objects.all) {
+        if (placed->index < named.size() && named[placed->index])
+            draw_placed(*placed, draw.material, draw.pass, draw.properties);
+    }
+}
+
+void Lowering::run(const op::DrawObjects& draw) {
+    if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
+    draw_objects(objects.visible, draw);
+}
+
+}  // namespace tessera

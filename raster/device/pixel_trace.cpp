@@ -1,0 +1,185 @@
+// Each primitive goes through the device's own stages twice, alone and for one pixel: once with every test off, to see
+// what its shader gets and gives, and once as it really is, to see what becomes of that.
+#include "raster/device/pixel_trace.h"
+
+#include "raster/coverage/depth_stencil.h"
+#include "raster/coverage/rasterizer.h"
+#include "raster/fragments/fragment_stage.h"
+#include "raster/fragments/interpolation.h"
+#include "raster/geometry/chunk_builder.h"
+#include "raster/transfer/transfer.h"
+#include "raster/work/split_blocks.h"
+
+namespace tessera {
+namespace {
+
+/// Puts a pixel of every target back as it was.
+class PixelKeeper {
+public:
+    PixelKeeper(const Framebuffer& framebuffer, Vec2i pixel) {
+        const auto keep = [&](const Plane& plane) {
+            split_blocks(plane, framebuffer.samples, {pixel.x, pixel.y, 1, 1});
+            for (int sample = 0; plane.pixels != nullptr && sample < framebuffer.samples; ++sample) {
+                std::byte* place = plane.at(pixel.x, pixel.y, sample);
+                kept_.emplace_back(place, std::vector(place, place + plane.pixel_bytes));
+            }
+        };
+        for (const ColorTarget& color : framebuffer.colors) keep(color.plane);
+        keep(framebuffer.depth);
+        keep(framebuffer.stencil);
+    }
+
+    ~PixelKeeper() {
+        for (const auto& [place, bytes] : kept_) std::copy(bytes.begin(), bytes.end(), place);
+    }
+
+    PixelKeeper(const PixelKeeper&) = delete;
+    PixelKeeper& operator=(const PixelKeeper&) = delete;
+
+private:
+    std::vector<std::pair<std::byte*, std::vector<std::byte>>> kept_;
+};
+
+class PixelTracer {
+public:
+    PixelTracer(const Framebuffer& framebuffer, const PreparedDraw& draw, Vec2i pixel)
+        : framebuffer_(framebuffer),
+          spot_{pixel.x, pixel.y, 1, 1},
+          lane_(pixel.y % block_height * block_width + pixel.x % block_width),
+          open_state_(*draw.state),
+          real_(draw),
+          open_(draw) {
+        framebuffer_.watch = nullptr;
+        real_.bounds = intersection(draw.bounds, spot_);
+        open_state_.cull = Cull::none;
+        open_.state = &open_state_;
+        open_.bounds = intersection(draw.viewport, spot_);
+        open_.tests_depth = open_.writes_depth = open_.tests_stencil = open_.rejects_early = false;
+        open_.tests_late = true;
+        open_.varying_count = draw.code->varying_count;
+        open_.vertex_size = ScreenVertex::floats + (open_.varying_count + 3) / 4 * 4;
+    }
+
+    std::vector<TracedFragment> run() {
+        const TileGrid one_tile(framebuffer_, max_image_size, max_image_size);
+        const uint32_t per_instance = open_.primitives_per_instance;
+        ChunkBuilder geometry;
+        Chunk chunk;
+        WaveMemory memory;
+        for (uint32_t instance = 0; !open_.bounds.empty() && instance < open_.range.instance_count; ++instance) {
+            for (uint32_t first = 0; first < per_instance; first += primitives_per_chunk) {
+                chunk.segments = {
+                    {0, instance * per_instance + first, std::min(primitives_per_chunk, per_instance - first)}};
+                memory.clear();
+                geometry.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples, memory);
+                for (const Primitive& primitive : chunk.primitives) {
+                    trace({&primitive, chunk.vertices.data()}, open_.range.first_instance + instance);
+                }
+            }
+        }
+        return std::move(fragments_);
+    }
+
+private:
+    void rasterize(const PreparedDraw& draw, const Picked& picked) {
+        queue_.clear();
+        counts_ = {};
+        if (!draw.bounds.empty()) rasterizer_.rasterize({framebuffer_, spot_, queue_, counts_}, draw, {&picked, 1});
+    }
+
+    void trace(const Picked& picked, uint32_t instance) {
+        rasterize(open_, picked);
+        if (queue_.blocks.empty()) return;
+        TracedFragment& traced =
+            fragments_.emplace_back(TracedFragment{.instance = instance, .primitive = picked.primitive->id});
+        const bool discarded = run_shader(queue_.blocks[0], traced);
+
+        const int sample = std::countr_zero(traced.samples);
+        traced.before = state_of(sample);
+        rasterize(real_, picked);
+        fragment_stage_.shade(framebuffer_, framebuffer_.whole(), queue_, false, counts_);
+        traced.after = state_of(sample);
+        if (counts_.fragments == 0) traced.fate = why_rejected(traced, discarded);
+    }
+
+    /// Returns whether it discards.
+    bool run_shader(const Block& block, TracedFragment& traced) const {
+        const ProgramCode& code = *open_.code;
+        const PrimitiveSetup& setup = queue_.primitives[block.primitive()];
+        const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
+        BatchRegisters registers{};
+        registers.batch = {{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
+        locate_fragments<Packing::block>({&registers, 1}, {{framebuffer_.width, framebuffer_.height}});
+        interpolate_varyings<Packing::block>({&registers, 1}, code);
+        const auto& outputs = registers.outputs;
+        std::vector<std::byte> constants;
+        code.fragment(open_.fragment_constants.assemble(constants), &registers.fragment, registers.varyings.data(),
+                      registers.outputs.data());
+
+        const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
+        traced.front_facing = setup.front_facing != 0;
+        for (int sample = 0; sample < framebuffer_.samples; ++sample)
+            traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
+        const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
+        traced.depth = own(code.depth_offset >= 0 ? saturate(outputs[code.depth_offset])
+                                                  : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
+        for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
+        for (int i = 0; i < code.color_count; ++i) {
+            const Float* color = &outputs[code.color_offsets[i]];
+            traced.outputs.push_back((code.integer_colors >> i & 1) != 0
+                                         ? Vec4f{own(to_float(reinterpret<Uint>(color[0]))), 0, 0, 1}
+                                         : Vec4f{own(color[0]), own(color[1]), own(color[2]), own(color[3])});
+        }
+        return real_.tests_late && (sign_bits(registers.fragment.discarded) >> lane_ & 1) != 0;
+    }
+
+    TracedFragment::Fate why_rejected(const TracedFragment& traced, bool discarded) const {
+        using Fate = TracedFragment::Fate;
+        const RenderState& state = *real_.state;
+        if (real_.corners == 3 && state.cull == (traced.front_facing ? Cull::front : Cull::back)) return Fate::culled;
+        if (real_.bounds.empty()) return Fate::scissor;
+        if (discarded) return Fate::discarded;
+        if (state.alpha_to_coverage && framebuffer_.samples > 1 && !traced.outputs.empty() &&
+            any(round_to_int(saturate(traced.outputs[0].w) * framebuffer_.samples) <=
+                std::countr_zero(traced.samples))) {
+            return Fate::alpha_to_coverage;
+        }
+        const Stencil& stencil = traced.front_facing ? state.stencil_front : state.stencil_back;
+        const Mask stencil_passes = compare(stencil.compare, Int(stencil.ref & stencil.read_mask),
+                                            Int(traced.before.stencil.value_or(0) & stencil.read_mask));
+        return real_.tests_stencil && !any(stencil_passes) ? Fate::stencil : Fate::depth;
+    }
+
+    PixelState state_of(int sample) const {
+        PixelState state;
+        const auto at = [&](const Plane& plane) { return plane.at(spot_.x, spot_.y, sample); };
+        for (int i = 0; i < max_color_targets; ++i) {
+            const ColorTarget& target = framebuffer_.colors[i];
+            if (target.bound()) state.colors[i] = stored_value(target.format, at(target.plane));
+        }
+        if (framebuffer_.depth.pixels != nullptr) state.depth = read<float>(at(framebuffer_.depth));
+        if (framebuffer_.stencil.pixels != nullptr) state.stencil = read<uint8_t>(at(framebuffer_.stencil));
+        return state;
+    }
+
+    Framebuffer framebuffer_;
+    Rect spot_;
+    int lane_;
+    RenderState open_state_;
+    PreparedDraw real_, open_;
+
+    Rasterizer rasterizer_;
+    FragmentQueue queue_;
+    FragmentStage fragment_stage_;
+    WorkCounts counts_;
+    std::vector<TracedFragment> fragments_;
+};
+
+}  // namespace
+
+std::vector<TracedFragment> trace_pixel(const Framebuffer& framebuffer, const PreparedDraw& draw, Vec2i pixel) {
+    const PixelKeeper keeper(framebuffer, pixel);
+    return PixelTracer(framebuffer, draw, pixel).run();
+}
+
+}  // namespace tessera

@@ -1,0 +1,320 @@
+// Every rule that a command list must keep, so that the rest of the device need check nothing.
+#include "raster/device/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <tessera/raster/device.h>
+
+#include "core/parallel/parallel.h"
+#include "raster/device/resource_slots.h"
+#include "raster/work/draw.h"
+#include "raster/work/topology.h"
+
+namespace tessera {
+namespace {
+
+bool can_read(const TextureBinding& texture, PropertyType type, const Image& image, Subresource part) {
+    const bool level_seen = part.level >= texture.first.level && part.level - texture.first.level < texture.level_count;
+    return texture.image.get() == &image && level_seen &&
+           (type != PropertyType::texture || part.layer == texture.first.layer);
+}
+
+bool reads_image(const CommandList& list, Handle<Constants> constants, const Image& image, Subresource part) {
+    return std::ranges::any_of(list.program_of(constants).properties, [&](const PropertyInfo& property) {
+        return is_image(property.type) && property.type != PropertyType::output_image &&
+               can_read(list[list.texture_of(constants, property)], property.type, image, part);
+    });
+}
+
+void check_rect(const Rect& rect, const char* what) {
+    const auto within = [](int value, int low) { return value >= low && value <= max_image_size; };
+    if (!within(rect.x, -max_image_size) || !within(rect.y, -max_image_size) || !within(rect.width, 0) ||
+        !within(rect.height, 0)) {
+        throw Error(fmt::format("the {0}'s x and y must be -{1} to {1}, and its width and height 0 to {1}", what,
+                                max_image_size));
+    }
+}
+
+void check_is_matrix(const Program& program, size_t property) {
+    if (property < program.properties.size() && program.properties[property].type == PropertyType::matrix) return;
+    throw Error(fmt::format(R"(property {} of the shader "{}" is no matrix)", property, program.name));
+}
+
+class Validator {
+public:
+    explicit Validator(const CommandList& list) : list_(list) {}
+
+    void check(size_t command) {
+        command_ = command;
+        try {
+            std::visit(*this, list_.commands()[command]);
+        } catch (const Error& error) {
+            throw Error(list_.place_of(command), error.cause());
+        }
+    }
+
+    void operator()(const command::SetTargets& set) {
+        std::vector<Attachment> bound;
+        for (const Attachment& color : set.colors) {
+            if (!color.image) continue;
+            if (is_depth(list_[color.image].format())) fail("has a depth format, but is bound as a colour", color);
+            bound.push_back(color);
+        }
+        if (set.depth.image) {
+            if (!is_depth(list_[set.depth.image].format()))
+                fail("has a colour format, but is bound as depth", set.depth);
+            bound.push_back(set.depth);
+        }
+        if (bound.empty()) throw Error("no target is given");
+        for (const Attachment& attachment : bound) {
+            if (std::ranges::count(bound, attachment) > 1) fail("is bound twice", attachment);
+            check_same_size(bound.front(), attachment);
+            check_same_samples(bound.front(), attachment);
+        }
+        targets_ = set;
+        resources_.forget();
+    }
+
+    void operator()(const command::SetViewport& set) const {
+        targets();
+        check_rect(set.rect, "viewport");
+    }
+
+    void operator()(const command::SetScissor& set) const {
+        targets();
+        check_rect(set.rect, "scissor");
+    }
+
+    void operator()(const command::Clear& clear) const {
+        targets();
+        if (clear.depth && !(*clear.depth >= 0 && *clear.depth <= 1)) throw Error("a depth must be 0 to 1");
+    }
+
+    void operator()(const command::Draw& draw) {
+        const Program& program = list_.program_of(draw.constants);
+        if (program.code.vertex == nullptr)
+            throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
+        if (resources_.change_to(list_, draw.constants)) check_resources(draw.constants);
+        for (const OwnMatrix& own : draw.own_matrices) {
+            if (!own.value) continue;
+            check_is_matrix(program, own.property);
+            static_cast<void>(list_[own.value]);
+        }
+        const RenderState& state = list_[draw.state];
+        if (!std::isfinite(state.depth_bias.constant + state.depth_bias.slope))
+            throw Error("the depth bias is not finite");
+        check_color_outputs(program, state);
+        if (state.depth_write && samples_depth_) {
+            fail("is sampled by a draw that writes its depth; turn depth_write off, or sample a copy", targets().depth);
+        }
+
+        const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
+        if (!draw.indirect) return validate_range(draw.range, draw.topology, mesh);
+        const size_t size = list_[draw.indirect].bytes().size();
+        if (draw.indirect_offset > size || size - draw.indirect_offset < sizeof(DrawRange)) {
+            throw Error(fmt::format("an indirect draw reads {} bytes from offset {}, but the buffer has {}",
+                                    sizeof(DrawRange), draw.indirect_offset, size));
+        }
+    }
+
+    void operator()(const command::Dispatch& dispatch) const {
+        const Program& program = list_.program_of(dispatch.constants);
+        if (program.code.kernel == nullptr) throw Error(fmt::format(R"("{}" is not a compute kernel)", program.name));
+        double invocations = 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (dispatch.groups[axis] < 0) throw Error("a count of groups is negative");
+            invocations *= std::max(1.0, static_cast<double>(dispatch.groups[axis]) * program.code.group_size[axis]);
+        }
+        if (invocations > max_invocations_per_dispatch) throw Error("a dispatch may run at most 2^30 invocations");
+        for (const PropertyInfo& output : program.properties) check_kernel_output(dispatch.constants, output);
+    }
+
+    void operator()(const command::Copy& copy) const {
+        check_transfer(copy.source, copy.destination);
+        check_same_samples(copy.source, copy.destination);
+        check_inside(copy.source, copy.from);
+        check_inside(copy.destination, {copy.to.x, copy.to.y, copy.from.width, copy.from.height});
+    }
+
+    void operator()(const command::Resolve& resolve) const {
+        check_transfer(resolve.source, resolve.destination);
+        check_same_size(resolve.source, resolve.destination);
+        if (samples(resolve.source) == 1) fail("is not multisampled, so there is nothing to resolve", resolve.source);
+        if (samples(resolve.destination) > 1) fail("is multisampled, and cannot be resolved into", resolve.destination);
+    }
+
+    void operator()(const command::GenerateMips& generate) const {
+        const NumberKind kind = info(list_[generate.image].format()).kind;
+        if (kind == NumberKind::integer) fail("holds integers, which cannot be filtered", {generate.image});
+    }
+
+    void operator()(const command::CopyBuffer& copy) const {
+        if (copy.source == copy.destination) throw Error("the source and the destination are the same buffer");
+        const size_t size = list_[copy.source].bytes().size(), room = list_[copy.destination].bytes().size();
+        if (copy.destination_offset > room || size > room - copy.destination_offset) {
+            throw Error(
+                fmt::format("{} bytes from offset {} do not fit a buffer of {}", size, copy.destination_offset, room));
+        }
+    }
+
+    void operator()(const command::BeginSample& begin) { open_samples_.emplace_back(list_[begin.name]); }
+
+    void operator()(const command::EndSample& /*end*/) {
+        if (open_samples_.empty()) throw Error("a sample ends that never began");
+        open_samples_.pop_back();
+    }
+
+    void finish() const {
+        if (open_samples_.empty()) return;
+        throw Error(list_.place_of(list_.commands().size() - 1),
+                    fmt::format(R"(the sample "{}" never ends)", open_samples_.back()));
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& cause, const Attachment& attachment) const {
+        throw Error(fmt::format(R"("{}" {})", name_of(attachment), cause));
+    }
+
+    const std::string& name_of(const Attachment& attachment) const { return list_.name_of(attachment.image, command_); }
+
+    const command::SetTargets& targets() const {
+        if (!targets_) throw Error("no render target is set");
+        return *targets_;
+    }
+
+    Plane plane(const Attachment& attachment) const { return list_[attachment.image].plane(attachment.part); }
+    int samples(const Attachment& attachment) const { return list_[attachment.image].desc().samples; }
+
+    void check_same_size(const Attachment& a, const Attachment& b) const {
+        const Plane first = plane(a), second = plane(b);
+        if (first.width == second.width && first.height == second.height) return;
+        fail(fmt::format(R"(is {}x{}, but "{}" is {}x{})", first.width, first.height, name_of(b), second.width,
+                         second.height),
+             a);
+    }
+
+    void check_same_samples(const Attachment& a, const Attachment& b) const {
+        if (samples(a) == samples(b)) return;
+        fail(fmt::format(R"(has {} samples a pixel, but "{}" has {})", samples(a), name_of(b), samples(b)), a);
+    }
+
+    void check_inside(const Attachment& attachment, const Rect& rect) const {
+        check_rect(rect, "rectangle");
+        const Plane whole = plane(attachment);
+        if (rect.x >= 0 && rect.y >= 0 && rect.right() <= whole.width && rect.bottom() <= whole.height) return;
+        fail(fmt::format("is {}x{}, and has no rectangle [{}, {}, {}, {}]", whole.width, whole.height, rect.x, rect.y,
+                         rect.width, rect.height),
+             attachment);
+    }
+
+    void check_transfer(const Attachment& source, const Attachment& destination) const {
+        if (source == destination) fail("is both the source and the destination", source);
+        const Format from = list_[source.image].format(), to = list_[destination.image].format();
+        if (from == to) return;
+        fail(fmt::format(R"(is {}, but "{}" is {}; only a blit converts)", info(from).name, name_of(destination),
+                         info(to).name),
+             source);
+    }
+
+    void check_color_outputs(const Program& program, const RenderState& state) const {
+        for (int i = 0; i < program.code.color_count; ++i) {
+            const Attachment& target = targets().colors[i];
+            if (!target.image || state.targets[i].write_mask == 0) continue;
+            const bool holds_integers = info(list_[target.image].format()).kind == NumberKind::integer;
+            if (holds_integers != ((program.code.integer_colors >> i & 1) != 0)) {
+                fail(fmt::format(R"(holds {}, which is not what the shader "{}" writes to it)",
+                                 holds_integers ? "integers" : "colours", program.name),
+                     target);
+            }
+            if (holds_integers && state.targets[i].blend.enabled())
+                fail("holds integers, which cannot be blended", target);
+        }
+    }
+
+    void check_resources(Handle<Constants> of_draw) {
+        for (const auto& [property, handle] : resources_.slots()) {
+            if (property->type == PropertyType::output_image || property->type == PropertyType::output_buffer)
+                throw Error(fmt::format(R"(only a compute kernel can have an output such as "{}")", property->name));
+        }
+        for (const Attachment& target : targets().colors) {
+            if (target.image && samples_from(list_, of_draw, target))
+                fail("is sampled while it is drawn to; sample a copy", target);
+        }
+        samples_depth_ = targets().depth.image && samples_from(list_, of_draw, targets().depth);
+    }
+
+    void check_kernel_output(Handle<Constants> constants, const PropertyInfo& output) const {
+        const auto fail_output = [&](const char* cause) {
+            throw Error(fmt::format(R"(the output "{}" {})", output.name, cause));
+        };
+        if (output.type == PropertyType::output_image) {
+            const Handle<TextureBinding> handle = list_.texture_of(constants, output);
+            if (!handle) fail_output("is not set");
+            const TextureBinding& written = list_[handle];
+            if (reads_image(list_, constants, *written.image, written.first))
+                fail_output("is also sampled; sample a copy");
+        } else if (output.type == PropertyType::output_buffer) {
+            const Handle<Buffer> written = list_.buffer_of(constants, output);
+            if (!written) fail_output("is not set");
+            for (const PropertyInfo& other : list_.program_of(constants).properties) {
+                const bool is_buffer = is_resource(other.type) && !is_image(other.type);
+                if (is_buffer && &other != &output && list_.buffer_of(constants, other) == written) {
+                    fail_output("is also bound to another property; read a copy");
+                }
+            }
+        }
+    }
+
+    const CommandList& list_;
+    ResourceSlots resources_;  ///< Of the last draw to these targets.
+    bool samples_depth_ = false;
+    size_t command_ = 0;
+    std::optional<command::SetTargets> targets_;
+    std::vector<std::string_view> open_samples_;
+};
+
+}  // namespace
+
+bool samples_from(const CommandList& list, Handle<Constants> constants, const Attachment& attachment) {
+    return reads_image(list, constants, list[attachment.image], attachment.part);
+}
+
+void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh) {
+    if (uint64_t{primitive_count(topology, range.count)} * range.instance_count > max_primitives_per_draw) {
+        throw Error("a draw may have at most 2^31 primitives, over all its instances");
+    }
+    if (mesh == nullptr || range.count == 0) return;
+    if (uint64_t{range.first} + range.count > mesh->element_count()) {
+        throw Error(fmt::format("the draw takes {} elements from number {}, but the mesh has {}", range.count,
+                                range.first, mesh->element_count()));
+    }
+    if (range.base_vertex == 0) return;
+    std::ranges::minmax_result<uint32_t> used{range.first, range.first + range.count - 1};
+    const std::span indices = mesh->data().indices;
+    if (!indices.empty()) used = std::ranges::minmax(indices.subspan(range.first, range.count));
+    if (int64_t{used.min} + range.base_vertex < 0 || int64_t{used.max} + range.base_vertex >= mesh->vertex_count()) {
+        throw Error(fmt::format("a base vertex of {} takes an index outside the mesh's {} vertices", range.base_vertex,
+                                mesh->vertex_count()));
+    }
+}
+
+void validate(const CommandList& list) {
+    const std::vector<Command>& commands = list.commands();
+    Validator validator(list);
+    for (size_t next = 0; next < commands.size(); ++next) {
+        // A draw changes nothing for the commands after it, so draws in a row are checked in parallel.
+        const size_t first_draw = next;
+        while (next < commands.size() && std::holds_alternative<command::Draw>(commands[next])) ++next;
+        parallel_ranges(next - first_draw, draws_per_task, [&](size_t first, size_t end) {
+            Validator own = validator;
+            for (size_t draw = first; draw < end; ++draw) own.check(first_draw + draw);
+        });
+        if (next < commands.size()) validator.check(next);
+    }
+    validator.finish();
+}
+
+}  // namespace tessera

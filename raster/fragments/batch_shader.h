@@ -1,0 +1,143 @@
+// Takes batches through interpolation, the shader, the late tests and the output merger.
+#pragma once
+
+#include <utility>
+
+#include "raster/fragments/interpolation.h"
+#include "raster/fragments/late_tests.h"
+#include "raster/fragments/output_merger.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+/// Each step is run on a few batches before the next step is. Within one batch each waits for the last, while the
+/// processor can overlap the same step of several.
+struct ShaderScratch {
+    std::array<BatchRegisters, 4> slots;
+    std::vector<std::byte> constants;
+};
+
+/// Shades the batches of one draw, in order.
+class BatchShader {
+public:
+    BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, ShaderScratch& scratch, WorkCounts& counts)
+        : framebuffer_(framebuffer),
+          draw_(draw),
+          constants_(draw.fragment_constants.assemble(scratch.constants)),
+          slots_(scratch.slots),
+          counts_(counts),
+          merger_(framebuffer, draw),
+          layout_{.target_size = {framebuffer.width, framebuffer.height},
+                  .needs_weights = draw.varying_count > 0,
+                  .needs_linear_weights = draw.code->screen_linear_varyings != 0} {}
+
+    /// The caller fills this in, and then calls `submit`.
+    Batch& next_batch() { return slots_[waiting_].batch; }
+    void submit(LaneBits pixels) {
+        counts_.shaded += std::popcount(pixels);
+        if (++waiting_ == slots_.size()) flush();
+    }
+
+    [[gnu::flatten, gnu::noinline]] void flush() {
+        const std::span slots = slots_.first(std::exchange(waiting_, 0));
+        if (slots.empty()) return;
+        for (const BatchRegisters& slot : slots.first(framebuffer_.samples > 1 ? slots.size() : 0))
+            merger_.prefetch(slot.batch);
+        interpolate(slots);
+        for (BatchRegisters& slot : slots)
+            draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
+        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
+        for (BatchRegisters& slot : slots) {
+            if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
+            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
+        }
+    }
+
+    /// Whether its fragments differ in nothing but their place, and go straight to the targets.
+    bool is_blit(const PrimitiveSetup& primitive) const { return may_be_blit_ && is_level(primitive); }
+
+    /// The quick way for such a primitive. Shades its blocks for as long as all their pixels are covered, and returns
+    /// how many that were. `samples` is their coverage, or null without multisampling.
+    [[gnu::flatten, gnu::noinline]] size_t shade_blit(const PrimitiveSetup& primitive, std::span<const Block> blocks,
+                                                      const Coverage* samples) {
+        flush();
+        auto& [batch, fragment, weights, varyings, outputs] = slots_.front();
+        batch.primitives[0] = &primitive;
+        batch.x[0] = blocks.front().x();
+        batch.y[0] = blocks.front().y();
+        batch.coverage = Coverage::of_sample(0, all_lanes);
+        batch.packing = Packing::block;
+        locate_fragments<Packing::block>(slots_.first(1), layout_);
+
+        const auto shade = draw_.code->fragment;
+        const uint32_t own = blocks.front().primitive();
+        size_t count = 0;
+        for (const Block block : blocks) {
+            if (block.pixels() != all_lanes || block.primitive() != own) break;
+            batch.x[0] = block.x();
+            batch.y[0] = block.y();
+            if (samples != nullptr) batch.coverage = samples[count];
+            place_fragment<Packing::block>(batch, layout_, fragment);
+            shade(constants_, &fragment, varyings.data(), outputs.data());
+            merger_.merge(batch, outputs.data());
+            ++count;
+        }
+        counts_.shaded += count * lane_count;
+        return count;
+    }
+
+private:
+    void interpolate(std::span<BatchRegisters> slots) const {
+        // Inside a large triangle, its numbers are read once for all the batches.
+        bool of_one_primitive = true;
+        for (const BatchRegisters& slot : slots)
+            of_one_primitive &=
+                slot.batch.packing == Packing::block && slot.batch.primitives[0] == slots[0].batch.primitives[0];
+        if (of_one_primitive) {
+            locate_fragments<Packing::block>(slots, layout_);
+            if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, *draw_.code);
+            return;
+        }
+        if (slots[0].batch.packing == Packing::pixels) return interpolate_pixels(slots);
+        for (BatchRegisters& slot : slots)
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                locate_fragments<packing>({&slot, 1}, layout_);
+            });
+        for (BatchRegisters& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0))
+            with_packing(slot.batch.packing, [&]<Packing packing>() {
+                interpolate_varyings<packing>({&slot, 1}, *draw_.code);
+            });
+    }
+
+    /// These are never mixed with batches of another packing.
+    [[gnu::flatten, gnu::noinline]] void interpolate_pixels(std::span<BatchRegisters> slots) const {
+        for (BatchRegisters& slot : slots) locate_fragments<Packing::pixels>({&slot, 1}, layout_);
+        for (BatchRegisters& slot : slots) interpolate_varyings<Packing::pixels>({&slot, 1}, *draw_.code);
+    }
+
+    template <class F>
+    TESSERA_INLINE static void with_packing(Packing packing, F f) {
+        packing == Packing::block ? f.template operator()<Packing::block>() : f.template operator()<Packing::quads>();
+    }
+
+    template <bool Multisampled>
+    [[gnu::flatten, gnu::noinline]] void test_late(std::span<BatchRegisters> slots) {
+        const LateTests<Multisampled> tests(framebuffer_, draw_);
+        for (BatchRegisters& slot : slots) tests.run(slot.batch, slot.fragment.discarded, slot.outputs.data(), counts_);
+    }
+
+    const Framebuffer& framebuffer_;
+    const PreparedDraw& draw_;
+    const void* constants_;
+    std::span<BatchRegisters> slots_;
+    size_t waiting_ = 0;
+    WorkCounts& counts_;
+    OutputMerger merger_;
+    FragmentLayout layout_;
+    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
+                         (draw_.code->integer_colors & 1) == 0;
+    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !forces_alpha_;
+};
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

@@ -1,0 +1,124 @@
+#include "raster/geometry/chunk_builder.h"
+
+#include "core/simd/lanes.h"
+#include "raster/geometry/clipper.h"
+#include "raster/geometry/vertex_stage.h"
+
+namespace tessera {
+namespace {
+
+/// Culls 16 primitives at once, and finds the tiles of those that remain.
+class Culler {
+public:
+    /// `corner_of(lane, c)` is the address of a ScreenVertex.
+    template <class CornerOf>
+    TESSERA_INLINE Culler(const PreparedDraw& draw, const TileGrid& grid, int samples, CornerOf corner_of) {
+        Int2 corners[3];
+        unroll<3>([&](int c) {
+            const auto [x, y] = gather_two([&](int lane) { return corner_of(lane, c); });
+            corners[c] = {as_int(x), as_int(y)};
+        });
+        const Int2 least = min(min(corners[0], corners[1]), corners[2]);
+        const Int2 greatest = max(max(corners[0], corners[1]), corners[2]);
+
+        const PixelReach reach(draw.corners, samples);
+        const Int left = max(reach.first(least.x), draw.bounds.x),
+                  right = min(reach.end(greatest.x), draw.bounds.right());
+        const Int top = max(reach.first(least.y), draw.bounds.y),
+                  bottom = min(reach.end(greatest.y), draw.bounds.bottom());
+
+        to_clip = sign_bits(least.x == ScreenVertex::needs_clipping);
+        visible = sign_bits(left < right && top < bottom && !certainly_culled(draw, corners)) & ~to_clip;
+        columns = as_uint(BinEntry::columns(left >> grid.width_bits, (right - 1) >> grid.width_bits));
+        rows = as_uint(top >> grid.height_bits | ((bottom - 1) >> grid.height_bits) << 16);
+    }
+
+    LaneBits to_clip, visible;
+    Uint columns, rows;
+
+private:
+    /// The area's sign, from two rounded products. Rounding keeps their order unless it makes them equal, and those
+    /// few triangles are left to the rasterizer's exact test.
+    TESSERA_INLINE static Mask certainly_culled(const PreparedDraw& draw, const Int2 (&corners)[3]) {
+        if (draw.corners < 3 || draw.state->cull == Cull::none) return false;
+        const Vec2 u = to_float(corners[1] - corners[0]), v = to_float(corners[2] - corners[0]);
+        const bool culls_clockwise = (draw.state->cull == Cull::back) == (draw.state->front_face == FrontFace::ccw);
+        return culls_clockwise ? u.x * v.y > v.x * u.y : u.x * v.y < v.x * u.y;
+    }
+};
+
+/// Adds the primitives of some lanes, with their tiles. `primitive_of(lane)` makes one.
+template <class PrimitiveOf>
+TESSERA_INLINE void keep(Survivors& survivors, LaneBits lanes, const Culler& culler, PrimitiveOf primitive_of) {
+    Primitive* next = survivors.primitives.append(std::popcount(lanes));
+    for_each_lane(lanes, [&](int lane) { *next++ = primitive_of(lane); });
+    survivors.columns.grow(store_where(lanes, survivors.columns.spare(lane_count), culler.columns));
+    survivors.rows.grow(store_where(lanes, survivors.rows.spare(lane_count), culler.rows));
+}
+
+/// Clips a primitive, and keeps each piece of it that may be seen.
+[[gnu::noinline]] void clip_and_keep(const PreparedDraw& draw, const TileGrid& grid, int samples,
+                                     const Primitive& whole, std::span<const ClipCorner> corners,
+                                     Survivors& survivors) {
+    ScratchArray<float>& vertices = survivors.vertices;
+    const auto start = static_cast<uint32_t>(vertices.size());
+    const int count = clip_primitive(draw, corners, vertices);
+    if (count == 0) return;
+
+    // A polygon becomes a fan, and a line stays one piece.
+    const int pieces = std::max(1, count - 2);
+    const auto vertex_of = [&](int piece, int c) {
+        return start + static_cast<uint32_t>((c == 0 ? 0 : std::min(piece + c, count - 1)) * draw.vertex_size);
+    };
+    const Culler culler(draw, grid, samples, [&](int lane, int c) { return &vertices[vertex_of(lane, c)]; });
+    keep(survivors, culler.visible & ((1U << pieces) - 1), culler, [&](int piece) {
+        return Primitive{{vertex_of(piece, 0), vertex_of(piece, 1), vertex_of(piece, 2)}, whole.id, whole.draw};
+    });
+}
+
+}  // namespace
+
+void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples,
+                           WaveMemory& memory) {
+    survivors_.clear();
+    for (const Segment& segment : chunk.segments) add_segment(segment, draws[segment.draw], grid, samples);
+    binner_.fill(chunk, survivors_, draws, grid, memory);
+}
+
+[[gnu::flatten]] void ChunkBuilder::add_segment(const Segment& segment, const PreparedDraw& draw, const TileGrid& grid,
+                                                int samples) {
+    const auto start = static_cast<uint32_t>(survivors_.vertices.size()),
+               size = static_cast<uint32_t>(draw.vertex_size);
+    assembly_.assemble(draw, segment);
+    clip_positions_.clear();
+    shade_vertices(draw, draw.vertex_constants.assemble(constants_), assembly_, survivors_.vertices, clip_positions_);
+
+    const size_t corner_count = size_t{3} * (segment.count + lane_count);
+    std::transform(assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
+                   [=](uint32_t corner) { return start + corner * size; });
+
+    for (uint32_t first = 0; first < segment.count; first += lane_count) {
+        const uint32_t *corners = assembly_.corners() + size_t{3} * first, *ids = assembly_.primitive_ids() + first;
+        const auto* offsets = reinterpret_cast<const std::array<uint32_t, 3>*>(offsets_.data()) + first;
+        const float* vertices = survivors_.vertices.data();
+        const Culler culler(draw, grid, samples, [&](int lane, int c) { return vertices + offsets[lane][c]; });
+        const auto primitive_of = [&, draw_index = segment.draw](int lane) {
+            return Primitive{offsets[lane], ids[lane], draw_index};
+        };
+
+        const LaneBits existing = all_lanes >> (lane_count - std::min<uint32_t>(lane_count, segment.count - first));
+        LaneBits visible = culler.visible & existing;
+        for_each_lane(culler.to_clip & existing, [&](int lane) {
+            const LaneBits earlier = visible & ((1U << lane) - 1);
+            keep(survivors_, earlier, culler, primitive_of);
+            visible ^= earlier;
+            std::array<ClipCorner, 3> unclipped;
+            for (int c = 0; c < 3; ++c) unclipped[c] = {clip_positions_[corners[3 * lane + c]], offsets[lane][c]};
+            clip_and_keep(draw, grid, samples, primitive_of(lane), std::span(unclipped).first(draw.corners),
+                          survivors_);
+        });
+        keep(survivors_, visible, culler, primitive_of);
+    }
+}
+
+}  // namespace tessera

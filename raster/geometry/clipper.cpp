@@ -1,0 +1,130 @@
+// Clipping in homogeneous coordinates (Blinn and Newell, 1978), one plane at a time (Sutherland and Hodgman, 1974).
+#include "raster/geometry/clipper.h"
+
+#include <cmath>
+
+#include "raster/geometry/projection.h"
+
+namespace tessera {
+namespace {
+
+using Vec3d = Vector<double, 3>;
+using Vec4d = Vector<double, 4>;
+
+/// A point of the original primitive.
+struct ClipPoint {
+    Vec4d position;
+    Vec3d weights;  ///< Of the original corners.
+};
+
+class Polygon {
+public:
+    static constexpr int capacity = most_pieces + 2;
+
+    /// A convex polygon gains at most one corner for each plane. Only rounding could ask for more.
+    void add(const ClipPoint& point) {
+        if (size_ < capacity) points_[size_++] = point;
+    }
+    int size() const { return size_; }
+    const ClipPoint& operator[](int index) const { return points_[index]; }
+
+private:
+    std::array<ClipPoint, capacity> points_;
+    int size_ = 0;
+};
+
+/// Always from the inside point outwards, so that two triangles cut their shared edge at the very same point.
+ClipPoint crossing(const ClipPoint& inside, const ClipPoint& outside, const Vec4d& plane) {
+    const double depth_inside = dot(plane, inside.position);
+    const double t = depth_inside / (depth_inside - dot(plane, outside.position));
+    return {inside.position + (outside.position - inside.position) * t,
+            inside.weights + (outside.weights - inside.weights) * t};
+}
+
+/// `closed` is false for a line, which has no edge from its last point back to its first.
+Polygon clip_to_plane(const Polygon& polygon, const Vec4d& plane, bool closed) {
+    Polygon clipped;
+    for (int i = 0; i < polygon.size(); ++i) {
+        const ClipPoint &from = polygon[i], &to = polygon[(i + 1) % polygon.size()];
+        const bool from_inside = dot(plane, from.position) >= 0, to_inside = dot(plane, to.position) >= 0;
+        if (from_inside) clipped.add(from);
+        if (from_inside != to_inside && (closed || i == 0)) {
+            clipped.add(from_inside ? crossing(from, to, plane) : crossing(to, from, plane));
+        }
+    }
+    return clipped;
+}
+
+bool certainly_unseen(std::span<const ClipCorner> corners) {
+    unsigned outside_for_all = ~0U;
+    for (const ClipCorner& corner : corners) {
+        const auto [x, y, z, w] = corner.position;
+        if (!std::isfinite(x) || !std::isfinite(y) || !std::isfinite(z) || !std::isfinite(w)) return true;
+        const bool outside[] = {x<-w, x> w, y<-w, y> w, z<0, z> w};
+        unsigned planes = 0;
+        for (const bool beyond : outside) planes = planes << 1 | (beyond ? 1 : 0);
+        outside_for_all &= planes;
+    }
+    return outside_for_all != 0;
+}
+
+void interpolate_varyings(const PreparedDraw& draw, std::span<const ClipCorner> corners, const ClipPoint& point,
+                          const float* vertices, float* varyings) {
+    const ProgramCode& code = *draw.code;
+    for (int v = 0; v < draw.varying_count; ++v) {
+        const auto at_corner = [&](size_t c) { return vertices + corners[c].vertex + ScreenVertex::floats + v; };
+        if ((code.flat_varyings >> v & 1) != 0) {
+            std::memcpy(varyings + v, at_corner(0), sizeof(float));
+            continue;
+        }
+        // What is linear on the screen is linear in clip space once it is multiplied by w.
+        const bool screen_linear = (code.screen_linear_varyings >> v & 1) != 0;
+        double value = *at_corner(0);
+        for (size_t c = 1; c < corners.size(); ++c) {
+            const double weight =
+                point.weights[static_cast<int>(c)] * (screen_linear ? corners[c].position.w / point.position.w : 1);
+            value += weight * (static_cast<double>(*at_corner(c)) - *at_corner(0));
+        }
+        varyings[v] = static_cast<float>(value);
+    }
+}
+
+}  // namespace
+
+int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners, ScratchArray<float>& vertices) {
+    if (corners.size() == 1 || certainly_unseen(corners)) return 0;
+
+    Polygon polygon;
+    for (const ClipCorner& corner : corners) {
+        ClipPoint point{corner.position, {}};
+        point.weights[polygon.size()] = 1;
+        polygon.add(point);
+    }
+    const Projection projection(draw.viewport);
+    const Vec2f guard = projection.guard();
+    const Vec4d planes[] = {{0, 0, 1, 0},        {0, 0, -1, 1},      {1, 0, 0, guard.x},
+                            {-1, 0, 0, guard.x}, {0, 1, 0, guard.y}, {0, -1, 0, guard.y}};
+    for (const Vec4d& plane : planes) polygon = clip_to_plane(polygon, plane, corners.size() == 3);
+    if (polygon.size() < static_cast<int>(corners.size())) return 0;
+
+    std::array<Vec4f, lane_count> positions;
+    for (int lane = 0; lane < lane_count; ++lane) {
+        Vec4f& position = positions[lane] = polygon[std::min(lane, polygon.size() - 1)].position;
+        // Only a primitive through the eye itself gets here, and that is seen edge on.
+        if (!(position.w > 0)) return 0;
+        position.z = std::clamp(position.z, 0.0f, position.w);
+    }
+    // The new corners are projected by the same code as all others.
+    std::array<ScreenVertex, lane_count> projected;
+    scatter_four(projection.to_screen(gather_four([&](int lane) { return &positions[lane]; })),
+                 [&](int lane) { return &projected[lane]; });
+
+    for (int i = 0; i < polygon.size(); ++i) {
+        float* vertex = vertices.append(draw.vertex_size);
+        write(vertex, projected[i]);
+        interpolate_varyings(draw, corners, polygon[i], vertices.data(), vertex + ScreenVertex::floats);
+    }
+    return polygon.size();
+}
+
+}  // namespace tessera

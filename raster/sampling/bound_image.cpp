@@ -1,0 +1,164 @@
+// Chooses the functions through which a shader reaches an image.
+#include "raster/sampling/bound_image.h"
+
+#include <tessera/core/host_math.h>
+#include <tessera/raster/shader_resources.h>
+
+#include "raster/sampling/texel_block.h"
+#include "raster/sampling/texture_sampler.h"
+
+namespace tessera {
+namespace {
+
+using SampleFunction = decltype(ImageView::sample);
+
+template <Format format, int Bytes>
+[[gnu::flatten]] void read_texels_of(const std::byte* pixels, const void* index, void* color) {
+    *static_cast<Vec4*>(color) = decode(format, load_texels<Bytes>(pixels, *static_cast<const Int*>(index)));
+}
+
+void sample_only_color(const ImageView& view, const SampleRequest& request, void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto stored = read<std::array<uint64_t, 2>>(image.first_plane.pixels);
+    const bool drawn_to_since = ((stored[0] ^ image.only_texel[0]) | (stored[1] ^ image.only_texel[1])) != 0;
+    if (drawn_to_since) return image.sample_anywhere(view, request, color);
+    *static_cast<Vec4*>(color) = image.only_color;
+}
+
+/// Where the samples of a multisampled image lie, in texels from its first.
+Int sample_indices(const Plane& plane, const Int& x, const Int& y, const Int& sample) {
+    const auto xs = lanes_of(x), ys = lanes_of(y), samples = lanes_of(sample);
+    const int shift = std::countr_zero(static_cast<unsigned>(plane.pixel_bytes));
+    return from_lanes<int32_t>([&](int lane) {
+        return static_cast<int32_t>((plane.at(xs[lane], ys[lane], samples[lane]) - plane.pixels) >> shift);
+    });
+}
+
+[[gnu::flatten, gnu::noinline]] void fetch_texels(const ImageView& view, const void* place, const void* level_or_sample,
+                                                  void* result) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto& [x, y, layer] = *static_cast<const Int3*>(place);
+    const Int& choice = *static_cast<const Int*>(level_or_sample);
+    const bool multisampled = image.samples > 1;
+    const Mask exists = choice >= 0 && choice < (multisampled ? image.samples : image.levels);
+
+    const LevelLayout level = LevelLayout::of(image, multisampled ? Int(0) : select(exists, choice, 0));
+    const Mask inside = exists && (x | y | layer) >= 0 && x < level.width && y < level.height && layer < level.layers;
+    const auto if_inside = [&](const Int& number) { return select(inside, number, 0); };
+    const Int index =
+        multisampled
+            ? sample_indices(image.first_plane, if_inside(x), if_inside(y), if_inside(choice))
+            : if_inside(level.offset + (layer + image.first_layer) * level.layer_stride + y * level.row_stride + x);
+    image.read_texels(image.pixels, &index, result);
+    Vec4& color = *static_cast<Vec4*>(result);
+    if (!all(inside)) color = select(inside, color, 0);
+}
+
+/// The quick way for a flat texture, where every lane asks for a texel that its first level or sample has.
+template <Format format, int Bytes>
+[[gnu::flatten]] void fetch_inside(const ImageView& view, const void* place, const void* level_or_sample, void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto& [x, y, layer] = *static_cast<const Int3*>(place);
+    const Int outside = (x | y | (image.size.x - 1 - x) | (image.size.y - 1 - y)) >> 31;
+    if (!all_zero(outside | layer | *static_cast<const Int*>(level_or_sample)))
+        return fetch_texels(view, place, level_or_sample, color);
+    *static_cast<Vec4*>(color) =
+        decode(format, load_texels<Bytes>(image.first_plane.pixels, y * image.level_table->row_stride + x));
+}
+
+/// A batch of invocations is a run of 16 pixels along a row, which the row's padding always has room for.
+template <Format format, int Bytes>
+void store_run(const ImageView& view, const void* invocation, const void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto& at = *static_cast<const Invocation*>(invocation);
+    const Mask inside = at.exists && at.id.x < image.size.x && at.id.y < image.size.y && at.id.z == 0;
+    if (!any(inside)) return;
+    const Image::Level& level = image.level_table[0];
+    const ptrdiff_t first = level.offset + image.first_layer * level.layer_stride +
+                            lane_of(at.id.y, 0) * level.row_stride + lane_of(at.id.x, 0);
+    store_block_where<Bytes>(inside, image.pixels + first * Bytes, ptrdiff_t{8} * Bytes,
+                             encode(format, *static_cast<const Vec4*>(color)));
+}
+
+template <class Texels>
+SampleFunction flat_sampler(const BoundImage& image) {
+    using Sampling = TextureSampler<FlatShape<Texels, false>>;
+    const Sampler& sampler = image.sampler;
+    const bool one_level = image.levels == 1 || sampler.mip == MipFilter::none;
+    if (one_level && sampler.minify == sampler.magnify && sampler.anisotropy == 1) return Sampling::sample_single_level;
+    return Sampling::sample;
+}
+
+SampleFunction general_sampler(const BoundImage& image, PropertyType type) {
+    switch (type) {
+        case PropertyType::texture_cube: return TextureSampler<CubeShape>::sample;
+        case PropertyType::texture_array: return TextureSampler<FlatShape<DecodedTexels, true>>::sample;
+        case PropertyType::texture_3d: return TextureSampler<VolumeShape>::sample;
+        default: return flat_sampler<DecodedTexels>(image);
+    }
+}
+
+SampleFunction quickest_sampler(const BoundImage& image, PropertyType type) {
+    if (type == PropertyType::texture && image.format == Format::rgba8) return flat_sampler<ByteTexels<false>>(image);
+    if (type == PropertyType::texture && image.format == Format::rgba8_srgb)
+        return flat_sampler<ByteTexels<true>>(image);
+    return general_sampler(image, type);
+}
+
+SampleFunction comparing_sampler(const BoundImage& image, PropertyType type) {
+    const bool single_floats = is_depth(image.format) || image.format == Format::r32f;
+    if (single_floats && type == PropertyType::texture)
+        return TextureSampler<FlatShape<ComparedTexels, false>>::sample_single_level;
+    if (single_floats && type == PropertyType::texture_array)
+        return TextureSampler<FlatShape<ComparedTexels, true>>::sample_single_level;
+    return general_sampler(image, type);
+}
+
+}  // namespace
+
+BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool has_derivatives)
+    : ImageView{},
+      pixels(binding.image->plane().pixels),
+      format(binding.image->format()),
+      samples(binding.image->desc().samples),
+      level_table(&binding.image->level(binding.first.level)),
+      sampler(binding.sampler),
+      derivatives(has_derivatives),
+      uv_origin(binding.offset) {
+    const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
+    first_layer = one_layer ? binding.first.layer : 0;
+    size = {level_table->width, level_table->height, one_layer ? 1 : level_table->layers};
+    levels = binding.visible_levels();
+    texel_size = 1.0f / Vec2f(size.xy());
+
+    // Counter-clockwise on the image, where v runs down.
+    const auto cosine = static_cast<float>(host::cos_degrees(binding.rotation));
+    const auto sine = static_cast<float>(host::sin_degrees(binding.rotation));
+    u_axis = Vec2f{cosine, -sine} * binding.tiling.x;
+    v_axis = Vec2f{sine, cosine} * binding.tiling.y;
+    transforms_uv = !(u_axis == Vec2f{1, 0} && v_axis == Vec2f{0, 1} && uv_origin == Vec2f{0, 0});
+
+    first_plane = binding.image->plane(binding.first);
+    size_in_weights = size.xy() * full_weight;
+    center_slack = slack_around_centers(size_in_weights);
+    sample = sample_anywhere = quickest_sampler(*this, type);
+    if (size == Vec3i{1, 1, 1}) {
+        binding.image->read_row(0, {&only_color, 1}, binding.first);
+        only_texel = read<decltype(only_texel)>(first_plane.pixels);
+        sample = sample_only_color;
+    }
+    const bool suits_blocks =
+        type == PropertyType::texture && levels == 1 && sampler.anisotropy == 1 && !transforms_uv && size.x >= 8;
+    const bool has_exact_centers = suits_blocks && center_slack > 0;
+    with_format(format, [&]<Format format_, int bytes>() {
+        sample_under = has_exact_centers ? sample_block_under<format_, bytes> : sample_at_screen_uv;
+        sample_beside = has_exact_centers ? sample_block_beside<format_, bytes> : sample_off_screen_uv;
+        if (suits_blocks) sample = sample_texel_block<format_, bytes>;
+        read_texels = read_texels_of<format_, bytes>;
+        fetch = type == PropertyType::texture ? fetch_inside<format_, bytes> : fetch_texels;
+        store = store_run<format_, bytes>;
+    });
+    sample_compare = comparing_sampler(*this, type);
+}
+
+}  // namespace tessera

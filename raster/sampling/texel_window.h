@@ -1,0 +1,50 @@
+// The quick way to a magnified texture's texels. All the taps of a batch then lie within a few short rows, which
+// AVX-512 can load whole and share out among the lanes.
+#pragma once
+
+#include "raster/sampling/texel_access.h"
+
+namespace tessera {
+inline namespace TESSERA_ISA {
+
+#if defined(TESSERA_AVX512)
+namespace native {
+constexpr int mirrored_in_row(int lane) { return lane ^ 7; }
+constexpr int in_other_row(int lane) { return lane ^ 8; }
+}  // namespace native
+
+/// Returns false if the taps lie too far apart. `corner` is the first one, and all four must lie inside the plane.
+TESSERA_INLINE bool load_from_window(const std::byte* plane, ptrdiff_t pitch, int height, const Int2& corner,
+                                     FourTexels& texels) {
+    constexpr int columns = 8, rows = 5;
+    // The least x and y are nearly always those of one of the block's corners, and both are found at once.
+    const Int place = corner.x | corner.y << 16;
+    const auto lesser = [](native::Ints a, native::Ints b) {
+        return native::Ints(_mm512_min_epu16(__m512i(a), __m512i(b)));
+    };
+    const native::Ints of_row =
+        lesser(place.part[0], native::permute<native::mirrored_in_row>(place.part[0], place.part[0]));
+    const int origin = lesser(of_row, native::permute<native::in_other_row>(of_row, of_row))[0];
+    const int left = origin & 0xffff, top = origin >> 16;
+
+    const Int within = place - origin;
+    const Int beyond = (within | (within + 1)) & ~((columns - 1) | (rows - 2) << 16);
+    if (!all_zero(beyond) || top + rows > height) return false;
+
+    const std::byte* window = plane + top * pitch + ptrdiff_t{left} * 4;
+    const auto pick = [&](int down, const Int& index) {
+        const auto two_rows = [&](int row) { return __m512i(load_block<4>(window + row * pitch, pitch)[0].part[0]); };
+        return native::from_parts<Uint>([&](int) {
+            return Uint::Part(_mm512_permutex2var_epi32(two_rows(down), __m512i(index.part[0]), two_rows(down + 2)));
+        });
+    };
+    const Int index = within | within >> 13;  // In its low five bits, x + 8 y.
+    texels = {pick(0, index), pick(0, index + 1), pick(1, index), pick(1, index + 1)};
+    return true;
+}
+#else
+TESSERA_INLINE bool load_from_window(const std::byte*, ptrdiff_t, int, const Int2&, FourTexels&) { return false; }
+#endif
+
+}  // namespace TESSERA_ISA
+}  // namespace tessera

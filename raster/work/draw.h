@@ -1,0 +1,111 @@
+// A draw and its targets, with every handle resolved and every decision that holds for all its pixels made.
+#pragma once
+
+#include "raster/work/draw_constants.h"
+
+namespace tessera {
+
+/// Screen positions are fixed point, with this many bits of fraction.
+inline constexpr int subpixel_bits = 8;
+inline constexpr int one_pixel = 1 << subpixel_bits;
+inline constexpr int half_pixel = one_pixel / 2;
+
+/// Primitives are clipped at the sides only beyond this many pixels from the viewport's centre. It keeps the
+/// difference of any two screen positions within 23 bits, and so the rasterizer's arithmetic exact.
+inline constexpr int guard_band = 16000;
+
+/// For the work that is done once for each draw.
+inline constexpr size_t draws_per_task = 256;
+
+/// Where a sample lies in its pixel, in fixed point: Direct3D's standard patterns.
+inline Vec2i sample_position(int samples, int sample) {
+    static constexpr Vec2i sixteenths[] = {
+        {8, 8},  {12, 12}, {4, 4}, {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 5},
+        {7, 11}, {13, 9},  {5, 3}, {3, 13}, {1, 7},  {11, 15}, {15, 1},
+    };
+    return sixteenths[samples - 1 + sample] * (one_pixel / 16);
+}
+
+struct Watch;
+
+struct ColorTarget {
+    Plane plane{};  ///< Without pixels if nothing is bound here.
+    Format format{};
+
+    bool bound() const { return plane.pixels != nullptr; }
+};
+
+struct Framebuffer {
+    std::array<ColorTarget, max_color_targets> colors{};
+    Plane depth{}, stencil{};
+    int width = 0, height = 0, samples = 1;
+    Watch* watch = nullptr;  ///< Only under the frame debugger.
+
+    Rect whole() const { return {0, 0, width, height}; }
+};
+
+struct PreparedDraw {
+    const ProgramCode* code;
+    DrawConstants vertex_constants, fragment_constants;
+    const RenderState* state;
+    const Mesh* mesh;  ///< May be null.
+    Topology topology;
+    DrawRange range;
+    Rect viewport;
+    Rect bounds;  ///< What the viewport, the scissor and the target have in common.
+
+    int corners = 3;
+    uint32_t primitives_per_instance = 0;
+    int varying_count = 0;        ///< None, if no fragment is shaded.
+    int vertex_size = 0;          ///< Of a shaded vertex, in floats: a ScreenVertex, then varyings in fours.
+    uint32_t written_colors = 0;  ///< One bit for each target.
+    int bytes_per_sample = 0;
+    bool tests_depth = false;
+    bool writes_depth = false;
+    bool tests_stencil = false;
+    /// The shader decides coverage or depth, so depth and stencil are settled after it has run.
+    bool tests_late = false;
+    /// Even so, what fails the depth test now is sure to fail it then.
+    bool rejects_early = false;
+    /// It replaces every bound colour in full, so whatever lay there before need not be shaded.
+    bool opaque = false;
+
+    /// Derives the members from `corners` on.
+    void decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch);
+    bool shades_fragments() const { return written_colors != 0 || tests_late; }
+    uint64_t primitive_count() const { return uint64_t{primitives_per_instance} * range.instance_count; }
+};
+
+/// A vertex after projection. Its varyings follow it in memory.
+struct ScreenVertex {
+    int32_t x, y;  ///< Fixed point.
+    float z;       ///< z / w.
+    float inverse_w;
+
+    /// As x, it marks a vertex outside the near plane, the far plane or the guard band.
+    static constexpr int32_t needs_clipping = INT32_MIN;
+    static constexpr int floats = 4;
+};
+
+/// The pixels that a primitive may cover, from the least and greatest of its fixed-point x or y.
+struct PixelReach {
+    int before, after;
+
+    PixelReach(int corners, int samples) {
+        const int sample_spread = samples > 1 ? one_pixel * 7 / 16 : 0;
+        const int thickness = corners < 3 ? half_pixel : 0;
+        before = half_pixel + sample_spread + thickness - (one_pixel - 1);
+        after = half_pixel - sample_spread - thickness - one_pixel;
+    }
+    template <class T>
+    T first(const T& least) const {
+        return (least - before) >> subpixel_bits;
+    }
+    /// One past the last.
+    template <class T>
+    T end(const T& greatest) const {
+        return (greatest - after) >> subpixel_bits;
+    }
+};
+
+}  // namespace tessera

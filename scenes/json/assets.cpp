@@ -1,0 +1,204 @@
+// Looking assets up, each once. How each kind is written is in read_assets.cpp.
+#include "scenes/json/assets.h"
+
+#include "core/support/spelling.h"
+#include "scenes/json/read_values.h"
+#include "scenes/models/importers.h"
+
+namespace tessera {
+namespace {
+
+template <class Product>
+const Factory<Product>& factory_of(const Node& node, const Registry& registry,
+                                   const Factory<Product>& (Registry::*find)(std::string_view) const) {
+    const Node type = node.is_text() ? node : node.at("type");
+    return at_place(
+        type.place(), [&]() -> auto& { return (registry.*find)(type.text()); });
+}
+
+/// Reads a node into the settings of a factory with these properties.
+auto settings_reader(const std::vector<PropertyInfo>& properties, const Node& node, SettingsContext context) {
+    return [&properties, &node, context](void* settings) {
+        if (node.is_text()) return;
+        node.read(Fields{known_key("type", "text", "Which one it is"), known_key("name", "text", "For people")} +
+                  property_fields(properties, settings, context));
+    };
+}
+
+template <class Product>
+Product make(const Factory<Product>& factory, const Node& node, SettingsContext context) {
+    return at_place(node.place(), [&] { return factory.make(settings_reader(factory.properties, node, context)); });
+}
+
+/// Is 0 for a faulty generator. Its use tells the fault better, since that knows whether a mesh or a texture is meant.
+uint64_t least_bytes_of(const Node& generator, const Registry& registry) {
+    const auto ask = [&](const auto& factory) {
+        return factory.least_bytes(settings_reader(factory.properties, generator, {}));
+    };
+    try {
+        const std::string type = generator.at("type").text();
+        return registry.meshes().contains(type) ? ask(registry.mesh(type)) : ask(registry.texture(type));
+    } catch (const Error&) {
+        return 0;
+    }
+}
+
+/// Charges the least that each generated mesh and texture within a node will take.
+void charge_generated(const Node& node, const Registry& registry, MemoryBudget& budget) {
+    if (!node.mentions("generate")) return;
+    if (node.is_array())
+        return node.for_each([&](const Node& element) { charge_generated(element, registry, budget); });
+    node.for_each_member([&](const std::string& key, const Node& value) {
+        if (key == "generate" && value.is_object())
+            at_place(value.place(), [&] { budget.charge(least_bytes_of(value, registry)); });
+        if (key != "description") charge_generated(value, registry, budget);
+    });
+}
+
+/// Makes its feature anew for each frame, with the settings as they are at that time.
+class KeyframedFeature final : public Feature {
+public:
+    KeyframedFeature(FeatureFactory factory, Node node, ColorSpace space, int earlier_frames)
+        : factory_(std::move(factory)), node_(std::move(node)), space_(space), earlier_frames_(earlier_frames) {}
+
+    int earlier_frames() const override { return earlier_frames_; }
+
+    void add_passes(FeatureContext& frame) const override {
+        make(factory_, node_, {space_, frame.view().time})->add_passes(frame);
+    }
+
+private:
+    FeatureFactory factory_;
+    Node node_;
+    ColorSpace space_;
+    int earlier_frames_;
+};
+
+}  // namespace
+
+Assets::Assets(const Node& root, std::filesystem::path folder, const Registry& registry, ModelOptions options)
+    : root_(root),
+      folder_(std::move(folder)),
+      registry_(registry),
+      options_(std::move(options)),
+      budget_(options_.max_memory) {
+    // These sizes are known beforehand, so too many are refused before the first is allocated.
+    MemoryBudget trial(options_.max_memory);
+    for (const std::string& name : names_in("buffers")) {
+        const Node buffer = root_.at("buffers").at(name);
+        if (const std::optional<Node> bytes = buffer.is_object() ? buffer.find("bytes") : std::nullopt)
+            at_place(bytes->place(), [&] { trial.charge(bytes->integer(0, largest_buffer)); });
+    }
+    charge_generated(root_, registry_, trial);
+}
+
+std::optional<Node> Assets::entry(const char* table, const std::string& name) const {
+    const std::optional<Node> entries = root_.find(table);
+    return entries ? entries->find(name) : std::nullopt;
+}
+
+std::vector<std::string> Assets::names_in(const char* table) const {
+    std::vector<std::string> names;
+    if (const std::optional<Node> entries = root_.find(table)) {
+        entries->for_each_member([&](const std::string& name, const Node&) { names.push_back(name); });
+    }
+    return names;
+}
+
+std::filesystem::path Assets::path_of(const Node& file) const {
+    std::string name = file.text();
+    std::ranges::replace(name, '\\', '/');
+    std::filesystem::path path = folder_ / name;
+    std::error_code error;
+    if (!std::filesystem::exists(path, error)) file.fail("there is no file " + path.string());
+    return path;
+}
+
+std::shared_ptr<const Feature> Assets::feature(const Node& node) const {
+    const FeatureFactory& factory = factory_of(node, registry_, &Registry::feature);
+    std::shared_ptr<const Feature> at_start = make(factory, node, {color_space(), 0.0});
+    if (!node.mentions("keyframes")) return at_start;
+    return std::make_shared<const KeyframedFeature>(factory, node, color_space(), at_start->earlier_frames());
+}
+
+MeshData Assets::generated_mesh(const Node& node) const {
+    return make(factory_of(node, registry_, &Registry::mesh), node, {color_space()});
+}
+
+Image Assets::generated_texture(const Node& node) const {
+    return make(factory_of(node, registry_, &Registry::texture), node, {color_space()});
+}
+
+std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
+    const auto build = [&](const Node& definition) {
+        return at_place(definition.place(), [&] { return make_mesh(read_mesh(definition), budget_); });
+    };
+    if (!node.is_text()) return build(node);
+    const std::string& name = node.text();
+    if (const auto found = meshes_.find(name); found != meshes_.end()) return found->second;
+    if (const std::optional<Node> definition = entry("meshes", name)) return meshes_[name] = build(*definition);
+    if (registry_.meshes().contains(name)) return meshes_[name] = std::make_shared<const Mesh>(registry_.mesh(name)());
+
+    if (is_model_file(name)) node.fail(R"(a file goes in the object's "model", or in {"file": ...} here)");
+    std::vector<std::string> known = names_in("meshes");
+    std::ranges::copy(keys_of(registry_.meshes()), std::back_inserter(known));
+    node.fail(unknown_name("mesh", name, known));
+}
+
+std::shared_ptr<const Material> Assets::material(const Node& node) {
+    if (!node.is_text()) return std::make_shared<const Material>(read_material(node));
+    const std::string& name = node.text();
+    if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
+    const std::optional<Node> definition = entry("materials", name);
+    if (!definition) node.fail(unknown_name("material", name, names_in("materials")));
+    return materials_[name] = std::make_shared<const Material>(read_material(*definition));
+}
+
+std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
+    if (!node.is_text()) return read_buffer(node);
+    const std::string& name = node.text();
+    if (const auto found = buffers_.find(name); found != buffers_.end()) return found->second;
+    const std::optional<Node> definition = entry("buffers", name);
+    if (!definition) node.fail(unknown_name("buffer", name, names_in("buffers")));
+    return buffers_[name] = read_buffer(*definition);
+}
+
+const Model& Assets::model(const Node& file) {
+    const std::filesystem::path path = path_of(file);
+    const auto found = models_.find(path);
+    return found != models_.end() ? found->second : models_[path] = import_model(path, {registry_, options_, budget_});
+}
+
+TextureBinding Assets::named_texture(const std::string& name, const Node& definition, bool holds_color) {
+    const auto found = textures_.find({name, holds_color});
+    return found != textures_.end() ? found->second
+                                    : textures_[{name, holds_color}] = read_texture(definition, holds_color);
+}
+
+void Assets::finish(Scene& scene) {
+    const auto each_entry = [&](const char* table, const auto& built, const auto& build) {
+        for (const std::string& name : names_in(table)) {
+            if (!built.contains(name)) build(root_.at(table).at(name));
+        }
+    };
+    each_entry("meshes", meshes_, [&](const Node& node) { mesh(node); });
+    each_entry("materials", materials_, [&](const Node& node) { read_material(node); });
+    each_entry("buffers", buffers_, [&](const Node& node) { read_buffer(node); });
+    for (const std::string& name : names_in("textures")) {
+        const bool only_data = textures_.contains({name, false}) && !textures_.contains({name, true});
+        scene.textures[name] = named_texture(name, root_.at("textures").at(name), !only_data);
+    }
+
+    std::vector<std::string> known(declared_names_.begin(), declared_names_.end());
+    for (const char* table : {"textures", "targets", "buffers", "globals"})
+        std::ranges::copy(names_in(table), std::back_inserter(known));
+    for (const Node& use : names_to_check_) {
+        if (std::ranges::count(known, use.text()) > 0) continue;
+        // A camera and its features give names of their own, which are known only once the frame is recorded.
+        if (scene.cameras.empty() || !nearest_name(use.text(), names_in("textures")).empty()) {
+            use.fail(unknown_name("texture, target or buffer", use.text(), known));
+        }
+    }
+}
+
+}  // namespace tessera

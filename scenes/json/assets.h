@@ -1,0 +1,84 @@
+#pragma once
+
+#include <set>
+
+#include <tessera/scenes/model.h>
+
+#include "core/support/memory_budget.h"
+#include "scenes/json/json_node.h"
+
+namespace tessera {
+
+inline constexpr int largest_buffer = 1 << 30;
+
+/// A scene file's tables of textures, meshes, materials and buffers, and the models that it names.
+/// Wherever one of these is wanted, a node may name an entry of its table or spell one out.
+class Assets {
+public:
+    Assets(const Node& root, std::filesystem::path folder, const Registry& registry, ModelOptions options);
+
+    const Registry& registry() const { return registry_; }
+    ColorSpace color_space() const { return options_.color_space; }
+    MemoryBudget& budget() { return budget_; }
+    void warn(const Node& node, const std::string& cause) const { options_.warn(Error(node.place(), cause).what()); }
+    /// Throws if there is no such file.
+    std::filesystem::path path_of(const Node& file) const;
+
+    std::shared_ptr<const Mesh> mesh(const Node& node);
+    std::shared_ptr<const Material> material(const Node& node);
+    /// {"type": T, ...} is a material of the shader "T_sky", with the other keys as its properties.
+    std::shared_ptr<const Material> sky(const Node& node);
+    std::vector<std::string> sky_types() const;
+    /// A material, or the name of a shader.
+    std::shared_ptr<const Material> light_shader(const Node& node);
+    /// A cube map for a point light, and else a flat texture.
+    TextureBinding cookie(const Node& node, LightType type);
+    std::shared_ptr<Buffer> buffer(const Node& node);
+    const Model& model(const Node& file);
+    /// Properties of a shader, as a draw or an object gives them.
+    PropertyValues properties(const Node& node, const Shader& shader);
+    /// A global's value, whose type only its form shows.
+    Value untyped_value(const Node& node);
+
+    /// Each of these takes a name, or an object with a "type" and settings.
+    std::shared_ptr<const Feature> feature(const Node& node) const;
+    MeshData generated_mesh(const Node& node) const;
+    Image generated_texture(const Node& node) const;
+
+    /// Tells that a command or a material will give a target, texture or buffer this name while the frame is recorded.
+    void declare_name(const std::string& name) { declared_names_.insert(name); }
+    /// Has `finish` check that something has this name.
+    void require_name(const Node& name) { names_to_check_.push_back(name); }
+    /// Reads the entries that nothing used, so that their faults show too. Checks the names that materials use, and
+    /// gives the scene its textures.
+    void finish(Scene& scene);
+
+private:
+    std::optional<Node> entry(const char* table, const std::string& name) const;
+    std::vector<std::string> names_in(const char* table) const;
+
+    TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
+    TextureBinding read_texture(const Node& node, bool holds_color);
+    Value texture_value(const Node& node, const PropertyInfo& property);
+    Value property_value(const Node& node, const PropertyInfo& property);
+    MeshData read_mesh(const Node& node);
+    void read_material_property(const Node& node, const PropertyInfo& property, Material& material);
+    Material read_material(const Node& node);
+    std::shared_ptr<Buffer> read_buffer(const Node& node);
+
+    Node root_;
+    std::filesystem::path folder_;
+    const Registry& registry_;
+    ModelOptions options_;
+    MemoryBudget budget_;
+
+    std::map<std::pair<std::string, bool>, TextureBinding> textures_;  ///< By name, and whether it holds colours.
+    std::map<std::string, std::shared_ptr<const Mesh>> meshes_;
+    std::map<std::string, std::shared_ptr<const Material>> materials_;
+    std::map<std::string, std::shared_ptr<Buffer>> buffers_;
+    std::map<std::filesystem::path, Model> models_;
+    std::set<std::string> declared_names_{target::active};
+    std::vector<Node> names_to_check_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,269 @@
+// How a texture, a mesh, a buffer and a material are written in a scene file.
+#include <fmt/core.h>
+
+#include <tessera/pipeline/textures.h>
+
+#include "core/codecs/image_codecs.h"
+#include "scenes/json/assets.h"
+#include "scenes/json/read_values.h"
+#include "scenes/models/importers.h"
+
+namespace tessera {
+namespace {
+
+constexpr std::string_view sky_suffix = "_sky";
+
+Fields placement_fields(TextureBinding& texture) {
+    const auto read_tiling = [](const Node& value) { return value.is_number() ? Vec2f(value.real()) : value.vec2(); };
+    return {parsed_field("tiling", "number|vec2", "Scales the uv", texture.tiling, read_tiling),
+            parsed_field("offset", "vec2", "Is added to the uv", texture.offset, &Node::vec2),
+            real_field("rotation", "Turns the uv counter-clockwise, in degrees", texture.rotation)};
+}
+
+/// The elements may differ in length: all get as many components as the longest.
+Field stream_field(const std::string& key, std::string_view help, VertexStream& stream, size_t fewest, size_t most) {
+    const auto read = [&stream, fewest, most](const Node& list) {
+        std::vector<Vec4f> elements;
+        list.for_each([&](const Node& element) {
+            elements.push_back(element.numbers(fewest, most));
+            stream.components = std::max(stream.components, static_cast<int>(element.size()));
+        });
+        for (const Vec4f& element : elements) {
+            for (int c = 0; c < stream.components; ++c) stream.values.push_back(element[c]);
+        }
+    };
+    return {key, "vector[]", help, read};
+}
+
+/// Lists within the list are flattened, so that a struct can stand on a line of its own.
+template <class Read>
+void for_each_number(const Node& node, const Read& read) {
+    if (!node.is_array()) return read(node);
+    node.for_each([&](const Node& element) { for_each_number(element, read); });
+}
+
+}  // namespace
+
+TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
+    node.allow_one_of({"file", "faces", "layers", "slices", "generate"});
+    TextureBinding texture;
+    TextureUse use{.srgb = holds_color};
+    bool on_cube = false;
+    const auto chosen_use = [&](ImageKind kind) {
+        return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
+    };
+    const auto files_field = [&](const char* key, std::string_view help, ImageKind kind) {
+        return Field{
+            key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {
+                std::vector<Image> files;
+                const auto load = [&](const Node& file) {
+                    files.push_back(at_place(file.place(), [&] { return load_image(path_of(file), budget_); }));
+                };
+                kind == ImageKind::flat ? load(value) : value.for_each(load);
+                texture.image = texture_from_files(files, chosen_use(kind));
+            }};
+    };
+    const auto generate = [&](const Node& value) {
+        texture.image =
+            texture_from_values(generated_texture(value), chosen_use(on_cube ? ImageKind::cube : ImageKind::flat));
+        budget_.charge(texture.image->desc().bytes());
+    };
+    node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
+              Fields{boolean_field("srgb",
+                                   "Whether 8- and 16-bit values are sRGB; by default where the property holds colours",
+                                   use.srgb),
+                     boolean_field("mipmaps", "Whether mip levels are built; true by default", use.mipmaps),
+                     boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
+                     files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file", ImageKind::flat),
+                     files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
+                     files_field("layers", "The files of an array texture", ImageKind::array),
+                     files_field("slices", "The files of a volume", ImageKind::volume),
+                     {"generate", "texture_generator", "Makes it from settings", generate}});
+    if (on_cube && !node.find("generate"))
+        node.at("cube").fail(R"(this is for a generated texture; files go in "faces")");
+    if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");
+    return texture;
+}
+
+Value Assets::texture_value(const Node& node, const PropertyInfo& property) {
+    if (node.is_object() && !node.find("texture")) return read_texture(node, !property.is_data);
+    const Node name = node.is_object() ? node.at("texture") : node;
+    const std::optional<Node> definition = entry("textures", name.text());
+    if (definition) {
+        TextureBinding texture = named_texture(name.text(), *definition, !property.is_data);
+        if (node.is_object())
+            node.read(Fields{known_key("texture", "text", "A name among the textures")} + placement_fields(texture));
+        return texture;
+    }
+    if (node.is_object()) name.choice("texture", names_in("textures"));  // Words the error.
+    if (const auto known = std::ranges::find(default_texture_names, name.text());
+        known != std::end(default_texture_names)) {
+        return default_texture(property.type, static_cast<DefaultTexture>(known - std::begin(default_texture_names)));
+    }
+    require_name(name);
+    return name.text();
+}
+
+Value Assets::property_value(const Node& node, const PropertyInfo& property) {
+    if (!is_resource(property.type)) return read_plain_value(node, property, color_space());
+    if (is_image(property.type)) {
+        Value value = texture_value(node, property);
+        if (std::holds_alternative<TextureBinding>(value)) at_place(node.place(), [&] { property.check(value); });
+        return value;
+    }
+    if (!node.is_text() || entry("buffers", node.text())) return buffer(node);
+    require_name(node);
+    return node.text();
+}
+
+PropertyValues Assets::properties(const Node& node, const Shader& shader) {
+    const std::vector<PropertyInfo> declared = shader.properties();
+    PropertyValues values;
+    node.for_each_member([&](const std::string& name, const Node& value) {
+        at_place(value.place(), [&] { values[name] = property_value(value, find_property(declared, name)); });
+    });
+    return values;
+}
+
+Value Assets::untyped_value(const Node& node) {
+    if (node.is_boolean()) return node.boolean();
+    if (node.is_number()) return node.real();
+    if (node.is_array()) return node.size() == 16 ? Value(read_matrix(node)) : Value(node.numbers(2, 4));
+    if (node.is_text() && node.text().starts_with('#')) return read_color(node, color_space());
+    if (node.is_text() && entry("buffers", node.text())) return buffer(node);
+    return texture_value(node, {"value", "", PropertyType::texture});
+}
+
+MeshData Assets::read_mesh(const Node& node) {
+    node.allow_one_of({"positions", "file", "generate"});
+    MeshData mesh;
+    if (node.find("file") || node.find("generate")) {
+        node.read({{"file", "text", "A model, all of whose triangles become one mesh",
+                    [&](const Node& file) { mesh = merged_mesh(model(file)); }},
+                   {"generate", "mesh_generator", "Makes it from settings",
+                    [&](const Node& generator) { mesh = generated_mesh(generator); }}});
+        return mesh;
+    }
+    const auto read_indices = [&](const Node& list) {
+        if (list.size() == 0) list.fail("the list is empty; without the key the vertices are taken in order");
+        const int last = static_cast<int>(node.at("positions").size()) - 1;
+        for_each_number(
+            list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(0, last))); });
+    };
+    node.read({stream_field("positions", "Three or four numbers for each vertex", mesh.positions, 3, 4),
+               stream_field("normals", "Three numbers for each vertex", mesh.normals, 3, 3),
+               stream_field("tangents", "Three numbers and the bitangent's sign for each vertex", mesh.tangents, 3, 4),
+               stream_field("colors", "Three or four numbers for each vertex", mesh.colors, 3, 4),
+               stream_field("uvs", "Two or three numbers for each vertex", mesh.uvs, 2, 3),
+               stream_field("second_uvs", "Two numbers for each vertex", mesh.second_uvs, 2, 2),
+               {"indices", "numbers", "Vertices by their number; without it they are taken in order", read_indices},
+               topology_field(mesh.topology),
+               known_key("file", "text", "A model, all of whose triangles become one mesh"),
+               known_key("generate", "mesh_generator", "Makes it from settings")});
+    node.at("positions");
+    return mesh;
+}
+
+std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
+    node.allow_one_of({"floats", "ints", "transforms", "bytes"});
+    std::vector<uint32_t> words;
+    const auto add_float = [&](const Node& value) { words.push_back(std::bit_cast<uint32_t>(value.real())); };
+    const auto add_int = [&](const Node& value) {
+        words.push_back(static_cast<uint32_t>(value.wide_integer(INT32_MIN, UINT32_MAX)));
+    };
+    const auto add_transform = [&](const Node& value) {
+        std::ranges::copy(std::bit_cast<std::array<uint32_t, 16>>(read_transform(value)), std::back_inserter(words));
+    };
+    node.read({{"floats", "numbers", "32-bit floats; inner lists are flattened",
+                [&](const Node& list) { for_each_number(list, add_float); }},
+               {"ints", "numbers", "32-bit integers; inner lists are flattened",
+                [&](const Node& list) { for_each_number(list, add_int); }},
+               {"transforms", "transform[]", "Matrices", [&](const Node& list) { list.for_each(add_transform); }},
+               {"bytes", "integer", "This many zeros", [&](const Node& size) {
+                    budget_.charge(size.integer(0, largest_buffer));
+                    words.resize((size.integer() + 3) / 4);
+                }}});
+    return std::make_shared<Buffer>(words);
+}
+
+std::vector<std::string> Assets::sky_types() const {
+    std::vector<std::string> types;
+    for (const auto& [name, shader] : registry_.shaders()) {
+        if (name.ends_with(sky_suffix)) types.push_back(name.substr(0, name.size() - sky_suffix.size()));
+    }
+    return types;
+}
+
+std::shared_ptr<const Material> Assets::sky(const Node& node) {
+    const Node type = node.is_text() ? node : node.at("type");
+    type.choice("sky", sky_types());
+    const std::shared_ptr<Material> material = make_material(registry_.shader(type.text() + std::string(sky_suffix)));
+    if (node.is_text()) return material;
+    Fields fields{known_key("type", "text", "Which sky it is")};
+    const std::vector<PropertyInfo> declared = material->shader->properties();
+    for (const PropertyInfo& property : declared) {
+        fields.push_back(
+            property_field(property, [&](const Node& value) { read_material_property(value, property, *material); }));
+    }
+    node.read(fields);
+    return material;
+}
+
+std::shared_ptr<const Material> Assets::light_shader(const Node& node) {
+    const bool names_shader = node.is_text() && !entry("materials", node.text());
+    auto chosen = names_shader ? at_place(node.place(), [&] { return make_material(registry_.shader(node.text())); })
+                               : material(node);
+    const std::vector<PropertyInfo>& properties = chosen->shader->passes.at(0).program->properties;
+    if (std::ranges::count(properties, "light_index", &PropertyInfo::name) == 0) {
+        node.fail(
+            fmt::format(R"("{}" is no light shader, as "deferred_light" and "toon_light" are)", chosen->shader->name));
+    }
+    return chosen;
+}
+
+TextureBinding Assets::cookie(const Node& node, LightType type) {
+    const Value value = property_value(
+        node, {"cookie", "", type == LightType::point ? PropertyType::texture_cube : PropertyType::texture});
+    if (!std::holds_alternative<TextureBinding>(value))
+        node.choice("texture", names_in("textures"));  // Words the error.
+    return std::get<TextureBinding>(value);
+}
+
+void Assets::read_material_property(const Node& node, const PropertyInfo& property, Material& material) {
+    if (is_keyframed(node, property)) {
+        material.animated_properties.emplace(property.name, read_keyframes(node, property, color_space()));
+    } else {
+        material.properties[property.name] = property_value(node, property);
+    }
+}
+
+Material Assets::read_material(const Node& node) {
+    Material material;
+    const auto read_properties = [&](const Node& values) {
+        const std::vector<PropertyInfo> declared = material.shader->properties();
+        values.for_each_member([&](const std::string& name, const Node& value) {
+            at_place(value.place(), [&] { read_material_property(value, find_property(declared, name), material); });
+        });
+    };
+    const auto read_own_state = [&](const Node& value) {
+        material.state = [value](RenderState& state) { read_state(value, state); };
+        RenderState trial;
+        material.state(trial);
+    };
+    const auto read_grab = [&](const Node& name) {
+        if (std::ranges::none_of(material.shader->passes,
+                                 [](const ShaderPass& pass) { return pass.grab.has_value(); })) {
+            name.fail(fmt::format(R"(the shader "{}" makes no grab)", material.shader->name));
+        }
+        declare_name(*(material.grab = name.text()));
+    };
+    node.read({{"shader", "shader_name", "What draws it",
+                [&](const Node& name) { material.shader = registry_.shader(name.text()); }, Field::required},
+               {"properties", "table", "Values for the shader's properties", read_properties},
+               parsed_field("queue", "queue", "When it is drawn", material.queue, read_queue),
+               {"state", "state", "Overrides the shader's own, key by key", read_own_state},
+               {"grab", "text", "Objects that name the same grab share one copy of the target", read_grab}});
+    return material;
+}
+
+}  // namespace tessera

@@ -1,0 +1,322 @@
+// How each command is written in a scene file.
+#include "scenes/json/read_commands.h"
+
+#include "core/support/spelling.h"
+#include "scenes/json/read_values.h"
+
+namespace tessera {
+namespace {
+
+/// Reads one command. Each function named after an `op` reads that.
+class CommandReader {
+public:
+    CommandReader(const Node& node, Assets& assets) : node_(node), assets_(assets) {}
+
+    using Reader = Operation (CommandReader::*)();
+    static const std::map<std::string, Reader>& readers() {
+        static const std::map<std::string, Reader> by_name = {
+            {"set_render_target", &CommandReader::set_render_target},
+            {"clear", &CommandReader::clear},
+            {"set_viewport", &CommandReader::set_rect<op::SetViewport>},
+            {"set_scissor", &CommandReader::set_rect<op::SetScissor>},
+            {"draw_mesh", &CommandReader::draw_mesh},
+            {"draw_mesh_instanced", &CommandReader::draw_mesh_instanced},
+            {"draw_mesh_instanced_indirect", &CommandReader::draw_mesh_instanced_indirect},
+            {"draw_procedural", &CommandReader::draw_procedural},
+            {"draw_object", &CommandReader::draw_object},
+            {"draw_objects", &CommandReader::draw_objects},
+            {"blit", &CommandReader::blit},
+            {"resolve", &CommandReader::resolve},
+            {"copy_texture", &CommandReader::copy_texture},
+            {"generate_mips", &CommandReader::generate_mips},
+            {"get_temporary", &CommandReader::get_temporary},
+            {"release_temporary", &CommandReader::named<op::ReleaseTemporary>},
+            {"set_global", &CommandReader::set_global},
+            {"set_buffer_data", &CommandReader::set_buffer_data},
+            {"dispatch_compute", &CommandReader::dispatch_compute},
+            {"set_view_projection", &CommandReader::set_view_projection},
+            {"begin_sample", &CommandReader::named<op::BeginSample>},
+            {"end_sample", &CommandReader::end_sample},
+        };
+        return by_name;
+    }
+
+    Operation read() {
+        const Node name = node_.at("op");
+        const auto reader = readers().find(name.text());
+        if (reader == readers().end()) name.fail(unknown_name("command", name.text(), command_names()));
+        return (this->*reader->second)();
+    }
+
+private:
+    void read_fields(const Fields& fields) const {
+        node_.read(Fields{known_key("op", "text", "Which command it is")} + fields);
+    }
+
+    template <class Op>
+    Fields material_fields(Op& draw, Field::Need need) {
+        const auto read_pass = [](const Node& value) {
+            return value.is_text() ? PassChoice(value.text()) : PassChoice(value.integer(0));
+        };
+        const auto read_properties = [this, &draw](const Node& values) {
+            if (!draw.material) values.fail(R"(properties need a "material")");
+            draw.properties = assets_.properties(values, *draw.material->shader);
+        };
+        return {material_field(draw.material, need),
+                parsed_field("pass", "text|integer", "The shader's passes of this tag, or one by its number", draw.pass,
+                             read_pass),
+                {"properties", "table", "Override the material's", read_properties}};
+    }
+
+    Field material_field(std::shared_ptr<const Material>& into, Field::Need need) {
+        return parsed_field(
+            "material", "text|material", "What it is drawn with", into,
+            [this](const Node& value) { return assets_.material(value); }, need);
+    }
+
+    Field buffer_field(const char* key, std::string_view help, std::shared_ptr<Buffer>& into, Field::Need need) {
+        return parsed_field(
+            key, "text|buffer", help, into, [this](const Node& value) { return assets_.buffer(value); }, need);
+    }
+
+    /// Reads a draw that may be placed, with any further fields.
+    template <class Op>
+    void read_placed(Op& draw, const Fields& more) {
+        Transform transform;
+        std::optional<Mat4f> matrix;
+        read_fields(
+            material_fields(draw, Field::required) + transform_fields(transform) + more +
+            Fields{parsed_field("matrix", "matrix", "Replaces position, rotation and scale", matrix, read_matrix)});
+        for (const char* key : {"position", "rotation", "scale"}) node_.allow_one_of({"matrix", key});
+        draw.transform = matrix.value_or(transform.matrix());
+    }
+
+    void read_mesh_draw(op::DrawMesh& draw, const Fields& more) {
+        read_placed(draw, more + Fields{parsed_field(
+                                     "mesh", "text|mesh", "What is drawn", draw.mesh,
+                                     [this](const Node& value) { return assets_.mesh(value); }, Field::required)});
+    }
+
+    /// A list of transforms, or a buffer of them.
+    Field instances_field(op::DrawMesh& draw) {
+        return {"transforms", "transform[]|text|buffer", "One for each instance", [this, &draw](const Node& value) {
+                    if (value.is_array()) {
+                        std::vector<Mat4f> matrices;
+                        value.for_each([&](const Node& element) { matrices.push_back(read_transform(element)); });
+                        draw.instance_transforms = std::make_shared<Buffer>(matrices);
+                    } else {
+                        draw.instance_transforms = assets_.buffer(value);
+                    }
+                    draw.instance_count =
+                        static_cast<uint32_t>(draw.instance_transforms->bytes().size() / sizeof(Mat4f));
+                }};
+    }
+
+    Operation set_render_target() {
+        op::SetRenderTarget set;
+        read_fields({{"colors", "target_part[]", "Up to eight colour targets",
+                      [&](const Node& list) {
+                          list.for_each([&](const Node& color) { set.colors.push_back(read_target(color)); });
+                      }},
+                     parsed_field("depth", "target_part", "The depth target", set.depth, read_target)});
+        return set;
+    }
+
+    Operation clear() {
+        op::Clear clear;
+        read_fields({parsed_field("color", "color", "For every colour target", clear.color,
+                                  [&](const Node& value) { return read_color(value, assets_.color_space()); }),
+                     parsed_field("depth", "number", "0 is near, and 1 far", clear.depth, &Node::real),
+                     parsed_field("stencil", "integer", "0 to 255", clear.stencil,
+                                  [](const Node& value) { return static_cast<uint8_t>(value.integer(0, 255)); })});
+        return clear;
+    }
+
+    template <class Op>
+    Operation set_rect() {
+        Op set;
+        read_fields({parsed_field("rect", "rect", "In pixels", set.rect, read_rect, Field::required)});
+        return set;
+    }
+
+    template <class Op>
+    Operation named() {
+        Op operation;
+        read_fields({text_field("name", "Its name", operation.name, Field::required)});
+        return operation;
+    }
+
+    Operation draw_mesh() {
+        op::DrawMesh draw;
+        read_mesh_draw(draw, {});
+        return draw;
+    }
+
+    Operation draw_mesh_instanced() {
+        op::DrawMesh draw;
+        read_mesh_draw(draw, {instances_field(draw),
+                              integer_field("count", "How many instances there are", draw.instance_count, 0)});
+        if (!draw.instance_transforms && !node_.find("count"))
+            node_.fail(R"(an instanced draw needs "transforms" or a "count")");
+        return draw;
+    }
+
+    Operation draw_mesh_instanced_indirect() {
+        op::DrawMesh draw;
+        read_mesh_draw(draw,
+                       {instances_field(draw),
+                        buffer_field("arguments", "Five integers: count, instances, first, base vertex, first instance",
+                                     draw.indirect, Field::required),
+                        integer_field("offset", "In bytes", draw.indirect_offset, 0)});
+        return draw;
+    }
+
+    Operation draw_procedural() {
+        op::DrawProcedural draw;
+        read_placed(draw, {integer_field("vertex_count", "How many vertices each instance has", draw.vertex_count, 0,
+                                         INT_MAX, Field::required),
+                           integer_field("instance_count", "How many instances there are", draw.instance_count, 0),
+                           topology_field(draw.topology)});
+        return draw;
+    }
+
+    Operation draw_object() {
+        op::DrawObject draw;
+        read_fields(material_fields(draw, Field::optional) +
+                    Fields{text_field("object", "Its name", draw.object, Field::required)});
+        return draw;
+    }
+
+    Operation draw_objects() {
+        op::DrawObjects draw;
+        const auto read_range = [&](const Node& range) {
+            if (range.size() != 2) range.fail("expected the first and the last queue");
+            draw.first_queue = read_queue(range[0]);
+            draw.last_queue = read_queue(range[1]);
+        };
+        read_fields({text_field("tag", "Which of their shaders' passes are drawn", draw.tag),
+                     {"queues", "queue[]", "The first and the last", read_range},
+                     parsed_field("layers", "integer[]", "Only objects in these are drawn", draw.layers, read_layers),
+                     material_field(draw.material, Field::optional)});
+        return draw;
+    }
+
+    Operation blit() {
+        op::Blit blit;
+        read_fields(
+            material_fields(blit, Field::optional) +
+            Fields{parsed_field("source", "target_part", "What is read", blit.source, read_target),
+                   parsed_field("dest", "target_part", "What is written", blit.dest, read_target, Field::required)});
+        return blit;
+    }
+
+    template <class Op>
+    static Fields transfer_fields(Op& transfer) {
+        return {parsed_field("source", "target_part", "What is read", transfer.source, read_target, Field::required),
+                parsed_field("dest", "target_part", "What is written", transfer.dest, read_target, Field::required)};
+    }
+
+    Operation resolve() {
+        op::Resolve resolve;
+        read_fields(transfer_fields(resolve));
+        return resolve;
+    }
+
+    Operation copy_texture() {
+        op::CopyTexture copy;
+        const auto read_corner = [](const Node& value) {
+            value.vec2();
+            return Vec2i{value[0].integer(0, max_image_size), value[1].integer(0, max_image_size)};
+        };
+        read_fields(
+            transfer_fields(copy) +
+            Fields{parsed_field("rect", "rect", "The part of the source; by default all of it", copy.rect, read_rect),
+                   parsed_field("at", "vec2", "Where it goes in the destination", copy.at, read_corner)});
+        return copy;
+    }
+
+    Operation generate_mips() {
+        op::GenerateMips generate;
+        read_fields({text_field("target", "Its name", generate.target, Field::required)});
+        return generate;
+    }
+
+    Operation get_temporary() {
+        op::GetTemporary get;
+        read_fields(target_fields(get.desc) +
+                    Fields{text_field("name", "Of the target, and of the global texture that shows it", get.name,
+                                      Field::required)});
+        assets_.declare_name(get.name);
+        return get;
+    }
+
+    Operation set_global() {
+        op::SetGlobal set;
+        read_fields({text_field("name", "Properties of this name take the value", set.name, Field::required),
+                     parsed_field(
+                         "value", "any", "A number, vector, matrix, colour, texture, target or buffer", set.value,
+                         [&](const Node& value) { return assets_.untyped_value(value); }, Field::required),
+                     choice_field("unit", "With pixels, x and y are divided by the image's size", set.in_pixels,
+                                  {"none", "pixels"})});
+        assets_.declare_name(set.name);
+        return set;
+    }
+
+    Operation set_buffer_data() {
+        op::SetBufferData set;
+        read_fields({buffer_field("buffer", "What is written", set.buffer, Field::required),
+                     buffer_field("data", "What goes into it", set.data, Field::required),
+                     integer_field("offset", "In bytes", set.offset, 0)});
+        return set;
+    }
+
+    Operation dispatch_compute() {
+        op::DispatchCompute dispatch;
+        const auto read_groups = [&](const Node& counts) {
+            counts.numbers(1, 3);
+            for (size_t axis = 0; axis < counts.size(); ++axis)
+                dispatch.groups[static_cast<int>(axis)] = counts[axis].integer(0);
+        };
+        read_fields(
+            material_fields(dispatch, Field::required) +
+            Fields{{"groups", "integer[]", "How many there are along x, y and z", read_groups, Field::required}});
+        return dispatch;
+    }
+
+    Operation set_view_projection() {
+        op::SetViewProjection set;
+        read_fields(
+            {parsed_field("view", "transform", "From the world to view space", set.view, read_transform),
+             parsed_field("projection", "transform", "From view to clip space", set.projection, read_transform)});
+        return set;
+    }
+
+    Operation end_sample() {
+        read_fields({known_key("name", "text", "For people")});
+        return op::EndSample{};
+    }
+
+    const Node& node_;
+    Assets& assets_;
+};
+
+}  // namespace
+
+TargetRef read_target(const Node& node) {
+    if (!node.is_object()) return node.text();
+    TargetRef ref;
+    node.read({text_field("target", "Its name", ref.name, Field::required),
+               integer_field("level", "The mip level", ref.part.level, 0),
+               integer_field("layer", "The layer, or a cube's face", ref.part.layer, 0)});
+    return ref;
+}
+
+Operation read_command(const Node& node, Assets& assets) { return CommandReader(node, assets).read(); }
+
+std::vector<std::string> command_names() { return keys_of(CommandReader::readers()); }
+
+void read_commands(const Node& list, Assets& assets, CommandBuffer& buffer) {
+    list.for_each([&](const Node& command) { buffer.add(read_command(command, assets), command.place()); });
+}
+
+}  // namespace tessera

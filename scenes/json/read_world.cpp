@@ -1,0 +1,248 @@
+#include "scenes/json/read_world.h"
+
+#include <fmt/core.h>
+
+#include "core/support/spelling.h"
+#include "pipeline/frame/camera_view.h"
+#include "scenes/json/framing.h"
+#include "scenes/json/read_commands.h"
+#include "scenes/json/read_values.h"
+
+namespace tessera {
+namespace {
+
+/// A name, a number, or false for none. The default is the first.
+std::optional<size_t> chosen_animation(const Model& model, const std::optional<Node>& choice) {
+    if (!choice || choice->is_boolean()) {
+        return model.animations.empty() || (choice && !choice->boolean()) ? std::nullopt : std::optional<size_t>(0);
+    }
+    if (model.animations.empty()) choice->fail("the model has no animations");
+    if (!choice->is_text()) return choice->integer(0, static_cast<int>(model.animations.size()) - 1);
+    std::vector<std::string> names(model.animations.size());
+    std::ranges::transform(model.animations, names.begin(), &ModelAnimation::name);
+    return choice->choice("animation", names);
+}
+
+}  // namespace
+
+void WorldReader::read_objects(const Node& list) {
+    list.for_each([&](const Node& object) { read_object(object, {}); });
+    for (size_t index = 0; index < scene_.objects.size(); ++index) {
+        if (!scene_.objects[index].name.empty()) objects_by_name_.emplace(scene_.objects[index].name, index);
+    }
+    for (const auto& [child, name] : named_parents_) scene_.objects[child].parent = object_named(name);
+}
+
+size_t WorldReader::object_named(const Node& name) {
+    const size_t count = objects_by_name_.count(name.text());
+    if (count == 0) name.fail(unknown_name("object", name.text(), keys_of(objects_by_name_)));
+    if (count > 1) name.fail(fmt::format(R"({} objects are called "{}")", count, name.text()));
+    return objects_by_name_.find(name.text())->second;
+}
+
+Field WorldReader::parent_field(std::optional<size_t>& parent) {
+    return parsed_field("parent", "text", "The name of the object that it moves with", parent,
+                        [this](const Node& name) { return object_named(name); });
+}
+
+void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
+    const size_t index = scene_.objects.size();
+    Object object{.parent = parent, .place = node.place()};
+    const auto read_parent = [&](const Node& name) {
+        if (parent) name.fail(R"(one of "children" cannot name another parent)");
+        named_parents_.emplace_back(index, name);
+    };
+    const auto read_particles = [&](const Node& settings) {
+        ParticleSystem system;
+        settings.read(property_fields(declared_properties(system), &system, {assets_.color_space()}));
+        assets_.budget().charge(system.mesh_bytes());
+        return std::make_shared<const ParticleSystem>(system);
+    };
+    const auto read_properties = [&](const Node& values) {
+        if (!object.material) values.fail(R"(properties need a "material")");
+        object.properties = assets_.properties(values, *object.material->shader);
+    };
+    node.read(
+        {text_field("name", "For parents and commands", object.name),
+         parsed_field("mesh", "text|mesh", "A generator's name, a name among the meshes, or a mesh", object.mesh,
+                      [&](const Node& value) { return assets_.mesh(value); }),
+         parsed_field("material", "text|material", "By default plain blinn_phong, or a model's own", object.material,
+                      [&](const Node& value) { return assets_.material(value); }),
+         {"properties", "table", "Override the material's", read_properties},
+         parsed_field("particles", "object", "Quads that face the camera", object.particles, read_particles),
+         parsed_field("position", "vec3|keyframes", "Where it is, within its parent", object.position,
+                      read_animated_vector),
+         parsed_field("rotation", "vector|keyframes",
+                      "Degrees about x, y and z, turned z first, then x, then y; or a quaternion", object.rotation,
+                      read_animated_rotation),
+         parsed_field("scale", "number|vec3|keyframes", "Along each axis", object.scale,
+                      [](const Node& value) { return read_animated(value, read_scale); }),
+         parsed_field("matrix", "matrix", "Replaces position, rotation and scale", object.matrix, read_matrix),
+         {"parent", "text", "The name of the object that it moves with", read_parent},
+         integer_field("layer", "For cameras and commands that pick objects", object.layer, 0, layer_count - 1),
+         boolean_field("frustum_culling", "Turn it off if the vertex shader moves vertices out of the mesh's bounds",
+                       object.frustum_culling),
+         boolean_field("cast_shadows", "True by default", object.cast_shadows),
+         known_key("model", "text", "A .gltf, .glb or .obj file"),
+         known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
+         known_key("loop", "boolean", "Whether that repeats"),
+         known_key("children", "scene_object[]", "Objects that move with it")});
+    node.allow_one_of({"mesh", "model", "particles"});
+    for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
+    if ((object.mesh || object.particles) && !object.material) {
+        if (!default_material_) default_material_ = make_material(assets_.registry().shader("blinn_phong"));
+        object.material = default_material_;
+    }
+    if (object.material && !object.mesh && !object.particles && !node.find("model"))
+        assets_.warn(node.at("material"), R"(this is not used without a "mesh", a "model" or "particles")");
+    scene_.objects.push_back(std::move(object));
+
+    if (node.find("model")) add_model_below(index, node);
+    for (const char* key : {"animation", "loop"}) {
+        if (node.find(key) && !node.find("model")) node.at(key).fail(R"(this needs a "model")");
+    }
+    if (const std::optional<Node> children = node.find("children")) {
+        children->for_each([&](const Node& child) { read_object(child, index); });
+    }
+}
+
+/// What the root says of material, layer, culling and shadows holds for all the model's parts.
+void WorldReader::add_model_below(size_t root, const Node& node) {
+    Model model = assets_.model(node.at("model"));
+    assets_.budget().charge(model.objects.size() * sizeof(Object));
+    if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
+        play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
+    }
+    std::ranges::move(add_model(scene_, model, root), std::back_inserter(model_cameras_));
+    const Object& whole = scene_.objects[root];
+    for (Object& part : std::span(scene_.objects).subspan(root + 1)) {
+        if (whole.material) part.material = whole.material;
+        part.properties = whole.properties;
+        part.layer = whole.layer;
+        part.cast_shadows = whole.cast_shadows;
+        part.frustum_culling = whole.frustum_culling;
+    }
+}
+
+void WorldReader::read_light(const Node& node) {
+    Light light;
+    light.place = node.place();
+    const auto read_light_color = [&](const Node& value) {
+        return read_animated(value, [&](const Node& color) { return read_color(color, assets_.color_space()).rgb(); });
+    };
+    node.read(
+        {text_field("name", "For people", light.name),
+         choice_field("type", "Which kind of light it is", light.type, {"directional", "point", "spot"},
+                      Field::required),
+         parsed_field("position", "vec3|keyframes", "Where it is, within its parent", light.position,
+                      read_animated_vector),
+         parsed_field("direction", "vec3|keyframes", "The way its light travels", light.direction,
+                      read_animated_vector),
+         parsed_field("color", "color|keyframes", "White by default", light.color, read_light_color),
+         parsed_field("intensity", "number|keyframes", "Multiplies the colour", light.intensity, read_animated_number),
+         real_field("range", "Where a point or spot light ends", light.range),
+         choice_field("falloff", "As in Unity, or as in glTF", light.falloff, {"relative", "inverse_square"}),
+         real_field("angle", "A spot's full opening, in degrees", light.angle),
+         real_field("inner_angle", "From here outwards a spot fades, as in glTF", light.inner_angle),
+         parsed_field("cookie", "text|texture|placed_texture", "Its alpha multiplies the light", light.cookie,
+                      [&](const Node& value) { return assets_.cookie(value, light.type); }),
+         real_field("cookie_size", "A directional light's cookie repeats after this distance", light.cookie_size),
+         choice_field("shadows", "None by default", light.shadows, {"none", "hard", "soft"}),
+         real_field("shadow_strength", "0 to 1", light.shadow_strength),
+         real_field("shadow_bias", "Towards the light, in shadow texels", light.shadow_bias),
+         real_field("shadow_normal_bias", "Along the normal, in shadow texels", light.shadow_normal_bias),
+         parent_field(light.parent)});
+    scene_.lights.push_back(std::move(light));
+}
+
+Camera WorldReader::model_camera(const Node& choice) const {
+    if (model_cameras_.empty()) choice.fail("no model in the scene has a camera");
+    if (!choice.is_text()) return model_cameras_[choice.integer(0, static_cast<int>(model_cameras_.size()) - 1)];
+    std::vector<std::string> names(model_cameras_.size());
+    std::ranges::transform(model_cameras_, names.begin(), &Camera::name);
+    return model_cameras_[choice.choice("camera", names)];
+}
+
+void WorldReader::read_camera(const Node& node) {
+    Camera& camera = scene_.cameras.emplace_back();
+    std::optional<Vec2f> frame_from;
+    node.read(Fields{parsed_field("from_model", "text|integer", "Starts from one of a model's cameras", camera,
+                                  [&](const Node& choice) { return model_camera(choice); }),
+                     text_field("name", "For people", camera.name),
+                     parsed_field("position", "vec3|keyframes", "Where it is, within its parent", camera.position,
+                                  read_animated_vector),
+                     parsed_field("rotation", "vector|keyframes",
+                                  "Degrees about x, y and z, turned z first, then x, then y; or a quaternion",
+                                  camera.rotation, read_animated_rotation),
+                     parsed_field("look_at", "vec3|keyframes", "The point in the middle of the image", camera.look_at,
+                                  read_animated_vector),
+                     parsed_field("up", "vec3", "For look_at", camera.up, &Node::vec3), parent_field(camera.parent),
+                     parsed_field("frame_from", "vec2", "Yaw and pitch: places it so that the objects fill the image",
+                                  frame_from, &Node::vec2),
+                     parsed_field("fov", "number|keyframes", "The vertical angle, in degrees", camera.fov,
+                                  read_animated_number),
+                     parsed_field("orthographic_size", "number", "Half the height that it sees; replaces fov",
+                                  camera.orthographic_size, &Node::real),
+                     known_key("near", "number", "The nearest distance that it sees"),
+                     known_key("far", "number", "The farthest"),
+                     parsed_field("background", "color", "Where nothing is drawn", camera.background,
+                                  [&](const Node& value) { return read_color(value, assets_.color_space()); }),
+                     choice_field("clear", "What it does not keep from earlier cameras", camera.clear,
+                                  {"all", "depth", "nothing"}),
+                     parsed_field("layers", "integer[]", "Those that it sees", camera.layers, read_layers),
+                     parsed_field("viewport", "rect", "In fractions of the image", camera.viewport,
+                                  [](const Node& value) { return value.numbers(4, 4); }),
+                     text_field("target", "One of the targets, in place of the image", camera.target)} +
+              extension_fields(scene_.cameras.size() - 1));
+    node.allow_one_of({"rotation", "look_at", "frame_from"});
+    node.allow_one_of({"position", "frame_from"});
+    if (camera.up == Vec3f()) node.at("up").fail("this must not be zero");
+    const auto is_given = [&](const char* key) { return node.find(key).has_value(); };
+    const bool lens_is_the_models =
+        is_given("from_model") &&
+        std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from"}, is_given);
+    // It is checked now, while the camera's place is still in the model's file.
+    if (lens_is_the_models) at_place(camera.place, [&] { projection_of(camera, 1, 0); });
+    camera.place = node.place();
+
+    if (frame_from) {
+        const auto target = scene_.targets.find(camera.target);
+        const Vec2f size =
+            Vec2f(target != scene_.targets.end() ? target->second.size.value_or(scene_.size) : scene_.size) *
+            camera.viewport.zw();
+        frame_objects(camera, scene_.objects, *frame_from, size.x / size.y);
+    }
+    if (const std::optional<Node> near = node.find("near")) camera.near = near->real();
+    if (const std::optional<Node> far = node.find("far")) camera.far = far->real();
+}
+
+Fields WorldReader::extension_fields(size_t first_camera) {
+    const auto attach = [this, first_camera](const Node& node, Camera::Extension extension) {
+        const std::span cameras = std::span(scene_.cameras).subspan(first_camera);
+        if (cameras.empty()) node.fail("this needs a camera");
+        extension.place = node.place();
+        for (Camera& camera : cameras) camera.extensions.push_back(extension);
+    };
+    const auto read_feature = [this, attach](const Node& node) { attach(node, {.feature = assets_.feature(node)}); };
+    const auto read_buffer = [this, attach](const Node& node) {
+        const auto buffer = std::make_shared<CommandBuffer>();
+        Event event{};
+        const auto read_event = [&](const Node& name) {
+            const auto found = std::ranges::find(event_names(), name.text());
+            if (found != event_names().end()) return static_cast<Event>(found - event_names().begin());
+            name.fail(fmt::format(R"(in the command buffer "{}": {})", buffer->name,
+                                  unknown_name("event", name.text(), event_names())));
+        };
+        node.read({text_field("name", "Shows in errors, statistics and the frame debugger", buffer->name),
+                   parsed_field("event", "event", "When it runs", event, read_event, Field::required),
+                   {"commands", "command[]", "They run in order",
+                    [&](const Node& list) { read_commands(list, assets_, *buffer); }, Field::required}});
+        attach(node, {.commands = buffer, .event = event});
+    };
+    return {{"features", "feature[]", "Effects that add passes to the frame",
+             [=](const Node& list) { list.for_each(read_feature); }},
+            {"command_buffers", "object[]", "Commands that run at an event",
+             [=](const Node& list) { list.for_each(read_buffer); }}};
+}
+
+}  // namespace tessera

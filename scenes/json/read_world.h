@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scenes/json/assets.h"
+
+namespace tessera {
+
+/// Reads what stands in the world: first the objects, then the lights and cameras, which may hang on those.
+class WorldReader {
+public:
+    WorldReader(Scene& scene, Assets& assets) : scene_(scene), assets_(assets) {}
+
+    void read_objects(const Node& list);
+    void read_light(const Node& node);
+    void read_camera(const Node& node);
+    /// The keys `features` and `command_buffers`, for the cameras from this one on.
+    Fields extension_fields(size_t first_camera);
+
+private:
+    void read_object(const Node& node, std::optional<size_t> parent);
+    void add_model_below(size_t root, const Node& node);
+    Field parent_field(std::optional<size_t>& parent);
+    size_t object_named(const Node& name);
+    Camera model_camera(const Node& choice) const;
+
+    Scene& scene_;
+    Assets& assets_;
+    std::shared_ptr<const Material> default_material_;
+    std::vector<std::pair<size_t, Node>> named_parents_;
+    std::multimap<std::string, size_t> objects_by_name_;
+    std::vector<Camera> model_cameras_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,78 @@
+#include "scenes/models/gltf/glb.h"
+
+#include <cstdint>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include <tessera/core/error.h>
+
+namespace tessera {
+namespace {
+
+constexpr uint32_t glb_magic = 0x46546c67, json_type = 0x4e4f534a, binary_type = 0x004e4942;
+
+struct FileHeader {
+    uint32_t magic, version, file_bytes;
+};
+
+struct ChunkHeader {
+    uint32_t bytes, type;
+};
+
+std::string_view take(std::string_view& rest, size_t bytes, const char* what) {
+    if (rest.size() < bytes) throw Error(fmt::format("{} is cut off: it has {} of {} bytes", what, rest.size(), bytes));
+    const std::string_view taken = rest.substr(0, bytes);
+    rest.remove_prefix(bytes);
+    return taken;
+}
+
+template <class Header>
+Header take_header(std::string_view& rest, const char* what) {
+    Header header{};
+    std::memcpy(&header, take(rest, sizeof header, what).data(), sizeof header);
+    return header;
+}
+
+template <class Header>
+void append_header(std::string& file, const Header& header) {
+    file.append(reinterpret_cast<const char*>(&header), sizeof header);
+}
+
+uint32_t padded_size(std::string_view data) { return static_cast<uint32_t>((data.size() + 3) / 4 * 4); }
+
+void append_chunk(std::string& file, uint32_t type, std::string_view data, char padding) {
+    append_header(file, ChunkHeader{padded_size(data), type});
+    file.append(data).append(padded_size(data) - data.size(), padding);
+}
+
+}  // namespace
+
+GlbChunks split_glb(std::string_view file) {
+    std::string_view rest = file;
+    const auto header = take_header<FileHeader>(rest, "the file's header");
+    if (header.version != 2) throw Error(fmt::format("only version 2 of .glb can be read, not {}", header.version));
+    rest = take(file, header.file_bytes, "the file");
+    take(rest, sizeof header, "the file's header");
+
+    const auto first = take_header<ChunkHeader>(rest, "the first chunk's header");
+    if (first.type != json_type) throw Error("the first chunk must be the JSON");
+    GlbChunks chunks{.json = take(rest, first.bytes, "the JSON chunk")};
+    if (rest.empty()) return chunks;
+    const auto second = take_header<ChunkHeader>(rest, "the second chunk's header");
+    if (second.type == binary_type) chunks.binary = take(rest, second.bytes, "the binary chunk");
+    return chunks;
+}
+
+std::string join_glb(const GlbChunks& chunks) {
+    size_t bytes = sizeof(FileHeader) + sizeof(ChunkHeader) + padded_size(chunks.json);
+    if (!chunks.binary.empty()) bytes += sizeof(ChunkHeader) + padded_size(chunks.binary);
+    std::string file;
+    file.reserve(bytes);
+    append_header(file, FileHeader{glb_magic, 2, static_cast<uint32_t>(bytes)});
+    append_chunk(file, json_type, chunks.json, ' ');
+    if (!chunks.binary.empty()) append_chunk(file, binary_type, chunks.binary, '\0');
+    return file;
+}
+
+}  // namespace tessera

@@ -1,0 +1,32 @@
+// What the glTF and the OBJ importer share.
+#include "scenes/models/importers.h"
+
+#include <set>
+#include <sstream>
+
+namespace tessera {
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget) {
+    budget.charge(data.bytes());
+    return std::make_shared<const Mesh>(std::move(data));
+}
+
+void set_surface_state(Material& material, bool blended, bool double_sided) {
+    if (blended) material.queue = queue::transparent;
+    material.state = [=](RenderState& state) {
+        if (double_sided) state.cull = Cull::none;
+        if (blended) state.set_blend(Blend::over());
+        state.depth_write = !blended;
+    };
+}
+
+void pass_on_warnings(const std::string& lines, const std::filesystem::path& path, const WarningHandler& warn) {
+    constexpr size_t most = 10;
+    std::set<std::string> told;
+    std::istringstream stream(lines);
+    for (std::string line; std::getline(stream, line) && told.size() < most;) {
+        if (!line.empty() && told.insert(line).second) warn(path.string() + ": " + line);
+    }
+}
+
+}  // namespace tessera
