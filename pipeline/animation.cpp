@@ -26,15 +26,16 @@ Vec4f slerp(Vec4d from, Vec4d to, double t) {
 }  // namespace
 
 Keyframes::Keyframes(std::vector<Keyframe> keys, Interpolation interpolation, bool loop)
-    : keys_(std::move(keys)), interpolation_(interpolation) {
-    if (keys_.empty()) throw Error("there must be at least one keyframe");
-    for (size_t i = 0; i < keys_.size(); ++i) {
-        if (!std::isfinite(keys_[i].time) || (i > 0 && keys_[i].time <= keys_[i - 1].time)) {
-            throw Error(fmt::format("the keyframes' times must increase, but number {} is at {}", i, keys_[i].time));
+    : interpolation_(interpolation) {
+    if (keys.empty()) throw Error("there must be at least one keyframe");
+    for (size_t i = 0; i < keys.size(); ++i) {
+        if (!std::isfinite(keys[i].time) || (i > 0 && keys[i].time <= keys[i - 1].time)) {
+            throw Error(fmt::format("the keyframes' times must increase, but number {} is at {}", i, keys[i].time));
         }
     }
-    loop_start_ = keys_.front().time;
-    if (loop) loop_period_ = keys_.back().time - loop_start_;
+    loop_start_ = keys.front().time;
+    if (loop) loop_period_ = keys.back().time - loop_start_;
+    keys_ = std::make_shared<const std::vector<Keyframe>>(std::move(keys));
 }
 
 Keyframes Keyframes::repeated(double period) const {
@@ -46,10 +47,10 @@ Keyframes Keyframes::repeated(double period) const {
 
 Keyframes::Span Keyframes::span_at(double time) const {
     if (loop_period_ > 0) time -= std::floor((time - loop_start_) / loop_period_) * loop_period_;
-    const auto next = std::ranges::upper_bound(keys_, time, {}, &Keyframe::time);
-    if (next == keys_.begin()) return {*next, *next, 0};
+    const auto next = std::ranges::upper_bound(*keys_, time, {}, &Keyframe::time);
+    if (next == keys_->begin()) return {*next, *next, 0};
     const Keyframe& from = *std::prev(next);
-    if (next == keys_.end() || interpolation_ == Interpolation::step) return {from, from, 0};
+    if (next == keys_->end() || interpolation_ == Interpolation::step) return {from, from, 0};
     const auto t = static_cast<float>((time - from.time) / (next->time - from.time));
     return {from, *next, interpolation_ == Interpolation::smooth ? t * t * (3 - 2 * t) : t};
 }

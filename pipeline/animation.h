@@ -42,7 +42,7 @@ private:
     };
     Span span_at(double time) const;
 
-    std::vector<Keyframe> keys_;
+    std::shared_ptr<const std::vector<Keyframe>> keys_;  ///< Copies share them.
     Interpolation interpolation_;
     double loop_start_ = 0, loop_period_ = 0;
 };

@@ -4,7 +4,7 @@ tessera_sources(
     json/read_assets.cpp json/read_commands.cpp json/read_state.cpp json/read_values.cpp json/read_world.cpp
     scene_file.cpp json/schema.cpp json/studio.cpp json/test_settings.cpp)
 tessera_sources(
-    model.cpp json/framing.cpp models/importers.cpp models/merged_mesh.cpp
+    model.cpp json/framing.cpp models/importers.cpp models/merged_mesh.cpp models/texture_files.cpp
     load_shaders.cpp shaders/cpp/diagnostics.cpp shaders/cpp/shader_cache.cpp shaders/cpp/toolchain.cpp
     models/gltf/animation.cpp models/gltf/document.cpp models/gltf/extensions.cpp models/gltf/importer.cpp models/gltf/materials.cpp
     models/obj/importer.cpp models/obj/materials.cpp models/obj/mtl_file.cpp models/obj/obj_file.cpp models/obj/polygon.cpp models/obj/statements.cpp)

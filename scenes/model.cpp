@@ -11,7 +11,8 @@ bool is_model_file(const std::filesystem::path& path) {
 
 Model load_model(const std::filesystem::path& path, const Registry& registry, const ModelOptions& options) {
     MemoryBudget budget(options.max_memory);
-    return import_model(path, {registry, options, budget});
+    TextureFiles textures(budget);
+    return import_model(path, {registry, options, budget, textures});
 }
 
 Model import_model(const std::filesystem::path& path, const Import& context) {

@@ -156,7 +156,8 @@ SceneFile load_scene_file(const std::filesystem::path& path, const Registry& reg
         return parse_scene_file(read_file(path), path, registry, options);
     }
     std::error_code error;
-    if (!std::filesystem::exists(path, error)) read_file(path);  // Words the error.
+    if (!std::filesystem::exists(std::filesystem::status(path, error)))
+        throw Error({path.string()}, "cannot be read: " + error.message());
     SceneFile file = parse_scene_file(studio_around(path, !options.model_camera.empty()), path, registry, options);
     yield_to_own_lights(file.scene);
     return file;

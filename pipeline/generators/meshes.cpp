@@ -81,11 +81,14 @@ struct Sheet : Flat {
 };
 
 struct Cube {
+    static constexpr int per_edge = 4, lines = 2 * per_edge + 1;  ///< Of a rounded face's grid.
     float rounding = 0;
 
     static void declare(Properties<Cube>& properties) {
         properties.add("rounding", &Cube::rounding, "The radius of its edges").range(0, 0.5);
     }
+
+    uint64_t least_bytes() const { return 6 * (rounding == 0 ? grid_bytes(1, 1) : grid_bytes(lines, lines)); }
 
     MeshData generate() const {
         constexpr Vec3f faces[6][2] = {{{1, 0, 0}, {0, 0, -1}}, {{-1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {1, 0, 0}},
@@ -103,7 +106,6 @@ struct Cube {
 
     /// Crowds a grid's lines towards the edges, and pulls each point to the same distance from an inner box.
     void add_rounded_face(MeshData& mesh, Vec3f normal, Vec3f right) const {
-        constexpr int per_edge = 4, lines = 2 * per_edge + 1;
         const auto crowded = [&](float t) {
             const float from_edge = std::min(t, 1 - t) * lines / per_edge * rounding;
             return t < 0.5f ? from_edge : 1 - from_edge;
@@ -134,6 +136,8 @@ struct Sphere : Round {
 };
 
 struct Cylinder : Round {
+    uint64_t least_bytes() const { return grid_bytes(segments, 3); }
+
     MeshData generate() const {
         MeshData mesh;
         add_straight_band(mesh, segments, {0, 0.5f}, {0.5f, 0.5f});
@@ -144,9 +148,12 @@ struct Cylinder : Round {
 };
 
 struct Cone : Round {
+    /// Rings towards the tip keep its normals, which all differ there, from showing as facets.
+    static constexpr int rings = 8;
+
+    uint64_t least_bytes() const { return grid_bytes(segments, rings + 1); }
+
     MeshData generate() const {
-        // Rings towards the tip keep its normals, which all differ there, from showing as facets.
-        constexpr int rings = 8;
         const Vec2f normal = normalize(Vec2f{1, 0.5f});
         MeshData mesh;
         add_spun(mesh, {segments, rings}, [&](float v) { return ProfilePoint{{0.5f * v, 0.5f - v}, normal}; });

@@ -31,13 +31,19 @@ Product make(const Factory<Product>& factory, const Node& node, SettingsContext 
 }
 
 /// Is 0 for a faulty generator. Its use tells the fault better, since that knows whether a mesh or a texture is meant.
-uint64_t least_bytes_of(const Node& generator, const Registry& registry) {
+uint64_t least_bytes_of(const Node& asset, const Registry& registry) {
+    const Node generator = asset.at("generate");
+    const auto is_set = [&](const char* key, bool otherwise) {
+        return asset.find(key) ? asset.at(key).boolean() : otherwise;
+    };
     const auto ask = [&](const auto& factory) {
         return factory.least_bytes(settings_reader(factory.properties, generator, {}));
     };
     try {
-        const std::string type = generator.at("type").text();
-        return registry.meshes().contains(type) ? ask(registry.mesh(type)) : ask(registry.texture(type));
+        const std::string type = (generator.is_text() ? generator : generator.at("type")).text();
+        if (registry.meshes().contains(type)) return ask(registry.mesh(type));
+        const uint64_t first_level = ask(registry.texture(type)) * (is_set("cube", false) ? 6 : 1);
+        return is_set("mipmaps", true) ? first_level + first_level / 3 : first_level;
     } catch (const Error&) {
         return 0;
     }
@@ -49,8 +55,7 @@ void charge_generated(const Node& node, const Registry& registry, MemoryBudget& 
     if (node.is_array())
         return node.for_each([&](const Node& element) { charge_generated(element, registry, budget); });
     node.for_each_member([&](const std::string& key, const Node& value) {
-        if (key == "generate" && value.is_object())
-            at_place(value.place(), [&] { budget.charge(least_bytes_of(value, registry)); });
+        if (key == "generate") at_place(value.place(), [&] { budget.charge(least_bytes_of(node, registry)); });
         if (key != "description") charge_generated(value, registry, budget);
     });
 }
@@ -131,13 +136,14 @@ Image Assets::generated_texture(const Node& node) const {
 
 std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
     const auto build = [&](const Node& definition) {
-        return at_place(definition.place(), [&] { return make_mesh(read_mesh(definition), budget_); });
+        return at_place(definition.place(), [&] { return read_mesh(definition); });
     };
     if (!node.is_text()) return build(node);
     const std::string& name = node.text();
     if (const auto found = meshes_.find(name); found != meshes_.end()) return found->second;
     if (const std::optional<Node> definition = entry("meshes", name)) return meshes_[name] = build(*definition);
-    if (registry_.meshes().contains(name)) return meshes_[name] = std::make_shared<const Mesh>(registry_.mesh(name)());
+    if (registry_.meshes().contains(name))
+        return meshes_[name] = at_place(node.place(), [&] { return make_mesh(generated_mesh(node), budget_); });
 
     if (is_model_file(name)) node.fail(R"(a file goes in the object's "model", or in {"file": ...} here)");
     std::vector<std::string> known = names_in("meshes");
@@ -163,10 +169,26 @@ std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
     return buffers_[name] = read_buffer(*definition);
 }
 
-const Model& Assets::model(const Node& file) {
+const Model& Assets::loaded_model(const Node& file) {
     const std::filesystem::path path = path_of(file);
-    const auto found = models_.find(path);
-    return found != models_.end() ? found->second : models_[path] = import_model(path, {registry_, options_, budget_});
+    const std::pair key{identity_of(path), identity_of(path.parent_path() / ".")};
+    if (const auto found = models_.find(key); found != models_.end()) return found->second;
+    return models_[key] = import_model(path, {registry_, options_, budget_, texture_files_});
+}
+
+Model Assets::model(const Node& file) {
+    const Model& model = loaded_model(file);
+    uint64_t bytes = model.lights.size() * sizeof(Light) + model.cameras.size() * sizeof(Camera);
+    for (const Object& object : model.objects) bytes += own_bytes(object);
+    budget_.charge(bytes);
+    return model;
+}
+
+std::shared_ptr<const Mesh> Assets::mesh_of_model(const Node& file) {
+    const Model& model = loaded_model(file);
+    std::shared_ptr<const Mesh>& mesh = merged_meshes_[&model];
+    if (!mesh) mesh = merged_mesh(model, budget_);
+    return mesh;
 }
 
 TextureBinding Assets::named_texture(const std::string& name, const Node& definition, bool holds_color) {

@@ -6,6 +6,7 @@
 
 #include "core/support/memory_budget.h"
 #include "scenes/json/json_node.h"
+#include "scenes/models/texture_files.h"
 
 namespace tessera {
 
@@ -34,7 +35,8 @@ public:
     /// A cube map for a point light, and else a flat texture.
     TextureBinding cookie(const Node& node, LightType type);
     std::shared_ptr<Buffer> buffer(const Node& node);
-    const Model& model(const Node& file);
+    /// A copy for one more place in the scene. It shares its meshes, textures and keyframes with the others.
+    Model model(const Node& file);
     /// Properties of a shader, as a draw or an object gives them.
     PropertyValues properties(const Node& node, const Shader& shader);
     /// A global's value, whose type only its form shows.
@@ -57,11 +59,13 @@ private:
     std::optional<Node> entry(const char* table, const std::string& name) const;
     std::vector<std::string> names_in(const char* table) const;
 
+    const Model& loaded_model(const Node& file);
+    std::shared_ptr<const Mesh> mesh_of_model(const Node& file);
     TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
     TextureBinding read_texture(const Node& node, bool holds_color);
     Value texture_value(const Node& node, const PropertyInfo& property);
     Value property_value(const Node& node, const PropertyInfo& property);
-    MeshData read_mesh(const Node& node);
+    std::shared_ptr<const Mesh> read_mesh(const Node& node);
     void read_material_property(const Node& node, const PropertyInfo& property, Material& material);
     Material read_material(const Node& node);
     std::shared_ptr<Buffer> read_buffer(const Node& node);
@@ -71,12 +75,15 @@ private:
     const Registry& registry_;
     ModelOptions options_;
     MemoryBudget budget_;
+    TextureFiles texture_files_{budget_};
 
     std::map<std::pair<std::string, bool>, TextureBinding> textures_;  ///< By name, and whether it holds colours.
     std::map<std::string, std::shared_ptr<const Mesh>> meshes_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<Buffer>> buffers_;
-    std::map<std::filesystem::path, Model> models_;
+    /// By its file, and by the folder that it was named in, since its own files are sought there.
+    std::map<std::pair<std::filesystem::path, std::filesystem::path>, Model> models_;
+    std::map<const Model*, std::shared_ptr<const Mesh>> merged_meshes_;
     std::set<std::string> declared_names_{target::active};
     std::vector<Node> names_to_check_;
 };

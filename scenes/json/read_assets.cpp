@@ -1,9 +1,7 @@
 // How a texture, a mesh, a buffer and a material are written in a scene file.
 #include <fmt/core.h>
 
-#include <tessera/pipeline/textures.h>
-
-#include "core/codecs/image_codecs.h"
+#include "core/support/spelling.h"
 #include "scenes/json/assets.h"
 #include "scenes/json/read_values.h"
 #include "scenes/models/importers.h"
@@ -53,20 +51,18 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
         return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
     };
     const auto files_field = [&](const char* key, std::string_view help, ImageKind kind) {
-        return Field{
-            key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {
-                std::vector<Image> files;
-                const auto load = [&](const Node& file) {
-                    files.push_back(at_place(file.place(), [&] { return load_image(path_of(file), budget_); }));
-                };
-                kind == ImageKind::flat ? load(value) : value.for_each(load);
-                texture.image = texture_from_files(files, chosen_use(kind));
-            }};
+        return Field{key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {
+                         std::vector<std::filesystem::path> files;
+                         const auto add = [&](const Node& file) { files.push_back(path_of(file)); };
+                         kind == ImageKind::flat ? add(value) : value.for_each(add);
+                         texture.image = texture_files_.load(files, chosen_use(kind));
+                     }};
     };
     const auto generate = [&](const Node& value) {
-        texture.image =
-            texture_from_values(generated_texture(value), chosen_use(on_cube ? ImageKind::cube : ImageKind::flat));
-        budget_.charge(texture.image->desc().bytes());
+        const Image values = generated_texture(value);
+        const TextureUse chosen = chosen_use(on_cube ? ImageKind::cube : ImageKind::flat);
+        budget_.charge(texture_bytes({Format::rgba8, values.width(), values.height()}, on_cube ? 6 : 1, chosen));
+        texture.image = texture_from_values(values, chosen);
     };
     node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
               Fields{boolean_field("srgb",
@@ -95,7 +91,7 @@ Value Assets::texture_value(const Node& node, const PropertyInfo& property) {
             node.read(Fields{known_key("texture", "text", "A name among the textures")} + placement_fields(texture));
         return texture;
     }
-    if (node.is_object()) name.choice("texture", names_in("textures"));  // Words the error.
+    if (node.is_object()) name.fail(unknown_name("texture", name.text(), names_in("textures")));
     if (const auto known = std::ranges::find(default_texture_names, name.text());
         known != std::end(default_texture_names)) {
         return default_texture(property.type, static_cast<DefaultTexture>(known - std::begin(default_texture_names)));
@@ -134,16 +130,17 @@ Value Assets::untyped_value(const Node& node) {
     return texture_value(node, {"value", "", PropertyType::texture});
 }
 
-MeshData Assets::read_mesh(const Node& node) {
+std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
     node.allow_one_of({"positions", "file", "generate"});
-    MeshData mesh;
     if (node.find("file") || node.find("generate")) {
+        std::shared_ptr<const Mesh> made;
         node.read({{"file", "text", "A model, all of whose triangles become one mesh",
-                    [&](const Node& file) { mesh = merged_mesh(model(file)); }},
+                    [&](const Node& file) { made = mesh_of_model(file); }},
                    {"generate", "mesh_generator", "Makes it from settings",
-                    [&](const Node& generator) { mesh = generated_mesh(generator); }}});
-        return mesh;
+                    [&](const Node& generator) { made = make_mesh(generated_mesh(generator), budget_); }}});
+        return made;
     }
+    MeshData mesh;
     const auto read_indices = [&](const Node& list) {
         if (list.size() == 0) list.fail("the list is empty; without the key the vertices are taken in order");
         const int last = static_cast<int>(node.at("positions").size()) - 1;
@@ -160,13 +157,14 @@ MeshData Assets::read_mesh(const Node& node) {
                topology_field(mesh.topology),
                known_key("file", "text", "A model, all of whose triangles become one mesh"),
                known_key("generate", "mesh_generator", "Makes it from settings")});
-    node.at("positions");
-    return mesh;
+    if (!node.find("positions")) node.fail(R"(the key "positions" is missing)");
+    return make_mesh(std::move(mesh), budget_);
 }
 
 std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
     node.allow_one_of({"floats", "ints", "transforms", "bytes"});
     std::vector<uint32_t> words;
+    size_t zero_bytes = 0;
     const auto add_float = [&](const Node& value) { words.push_back(std::bit_cast<uint32_t>(value.real())); };
     const auto add_int = [&](const Node& value) {
         words.push_back(static_cast<uint32_t>(value.wide_integer(INT32_MIN, UINT32_MAX)));
@@ -179,11 +177,10 @@ std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
                {"ints", "numbers", "32-bit integers; inner lists are flattened",
                 [&](const Node& list) { for_each_number(list, add_int); }},
                {"transforms", "transform[]", "Matrices", [&](const Node& list) { list.for_each(add_transform); }},
-               {"bytes", "integer", "This many zeros", [&](const Node& size) {
-                    budget_.charge(size.integer(0, largest_buffer));
-                    words.resize((size.integer() + 3) / 4);
-                }}});
-    return std::make_shared<Buffer>(words);
+               integer_field("bytes", "This many zeros", zero_bytes, 0, largest_buffer)});
+    const size_t bytes = (words.size() + (zero_bytes + 3) / 4) * sizeof(uint32_t);
+    at_place(node.find("bytes").value_or(node).place(), [&] { budget_.charge(bytes); });
+    return words.empty() ? std::make_shared<Buffer>(bytes) : std::make_shared<Buffer>(words);
 }
 
 std::vector<std::string> Assets::sky_types() const {
@@ -196,8 +193,9 @@ std::vector<std::string> Assets::sky_types() const {
 
 std::shared_ptr<const Material> Assets::sky(const Node& node) {
     const Node type = node.is_text() ? node : node.at("type");
-    type.choice("sky", sky_types());
-    const std::shared_ptr<Material> material = make_material(registry_.shader(type.text() + std::string(sky_suffix)));
+    const std::vector<std::string> types = sky_types();
+    const std::string shader = types[type.choice("sky", types)] + std::string(sky_suffix);
+    const std::shared_ptr<Material> material = make_material(registry_.shader(shader));
     if (node.is_text()) return material;
     Fields fields{known_key("type", "text", "Which sky it is")};
     const std::vector<PropertyInfo> declared = material->shader->properties();
@@ -225,7 +223,7 @@ TextureBinding Assets::cookie(const Node& node, LightType type) {
     const Value value = property_value(
         node, {"cookie", "", type == LightType::point ? PropertyType::texture_cube : PropertyType::texture});
     if (!std::holds_alternative<TextureBinding>(value))
-        node.choice("texture", names_in("textures"));  // Words the error.
+        node.fail(unknown_name("texture", node.text(), names_in("textures")));
     return std::get<TextureBinding>(value);
 }
 

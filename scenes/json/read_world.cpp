@@ -109,7 +109,6 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
 /// What the root says of material, layer, culling and shadows holds for all the model's parts.
 void WorldReader::add_model_below(size_t root, const Node& node) {
     Model model = assets_.model(node.at("model"));
-    assets_.budget().charge(model.objects.size() * sizeof(Object));
     if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
         play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
     }

@@ -11,6 +11,11 @@ std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget) {
     return std::make_shared<const Mesh>(std::move(data));
 }
 
+uint64_t own_bytes(const Object& object) {
+    return sizeof object + object.name.size() + object.skin.size() * sizeof(Joint) +
+           object.morph_weights.size() * sizeof(Animated<float>);
+}
+
 void set_surface_state(Material& material, bool blended, bool double_sided) {
     if (blended) material.queue = queue::transparent;
     material.state = [=](RenderState& state) {

@@ -30,18 +30,31 @@ void append_part(MeshData& merged, const Mesh& mesh, const Placement& placement)
     }
 }
 
+bool has_triangles(const Object& object) { return object.mesh && corner_count(object.mesh->data().topology) == 3; }
+
+/// What `append_part` adds.
+uint64_t part_bytes(const Mesh& mesh) {
+    constexpr uint64_t numbers_per_vertex = 3 + 3 + 4 + 4 + 2 + 2;
+    const uint64_t triangles = primitive_count(mesh.data().topology, mesh.element_count());
+    return mesh.vertex_count() * numbers_per_vertex * sizeof(float) + triangles * 3 * sizeof(uint32_t);
+}
+
 }  // namespace
 
-MeshData merged_mesh(const Model& model) {
+std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget) {
+    // Objects that share a mesh each get a copy of it here, so this can be far larger than the model.
+    uint64_t bytes = 0;
+    for (const Object& object : model.objects) bytes += has_triangles(object) ? part_bytes(*object.mesh) : 0;
+    budget.charge(bytes);
+
     const std::vector<Mat4f> world = world_matrices(model.objects, 0);
     MeshData merged;
     for (size_t i = 0; i < model.objects.size(); ++i) {
-        const Object& object = model.objects[i];
-        if (!object.mesh || corner_count(object.mesh->data().topology) != 3) continue;
-        const PlacedObject placed = place_mesh(object, i, world[i], world, 0);
+        if (!has_triangles(model.objects[i])) continue;
+        const PlacedObject placed = place_mesh(model.objects[i], i, world[i], world, 0);
         append_part(merged, *placed.mesh, placed);
     }
-    return merged;
+    return std::make_shared<const Mesh>(std::move(merged));
 }
 
 }  // namespace tessera

@@ -138,7 +138,7 @@ TEST_CASE("generated meshes, textures and particles are counted before the first
               "/objects/28/mesh/generate");
     CHECK_HAS(refusal_of(R"({"mesh": "quad", "material": {"shader": "unlit", "properties": {"main_tex":
                              {"generate": {"type": "noise", "size": 4096}}}}})"),
-              "/objects/128/material");
+              "/objects/96/material");
     CHECK_HAS(refusal_of(R"({"particles": {"rate": 1e6, "lifetime": 1}})"), "/objects/30/particles");
 }
 

@@ -4,10 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <tessera/pipeline/textures.h>
-
-#include "core/codecs/image_codecs.h"
-#include "core/parallel/parallel.h"
 #include "scenes/models/obj/mtl_file.h"
 #include "scenes/models/obj/statements.h"
 
@@ -38,7 +34,7 @@ MtlByName read_libraries(std::span<const std::string> libraries, const fs::path&
     std::set<fs::path> seen;
     for (const std::string& names : libraries) {
         for (const fs::path& file : files_named(names, folder)) {
-            if (!seen.insert(file.lexically_normal()).second) continue;
+            if (!seen.insert(identity_of(file)).second) continue;
             if (!is_file(file)) {
                 warn(file.string() + ": there is no such library of materials");
                 continue;
@@ -59,34 +55,6 @@ fs::path file_of(const MtlMap& map) {
     throw Error(map.place, "there is no texture " + map.file);
 }
 
-/// Gathers the textures that materials want, so as to load each once, and all in parallel.
-class WantedTextures {
-public:
-    void add(Material& material, const char* property, const MtlMap& map, bool srgb) {
-        if (map.file.empty()) return;
-        Value& value = material.properties[property] =
-            TextureBinding{.sampler = Sampler::trilinear(map.clamps ? Wrap::clamp : Wrap::repeat),
-                           .tiling = map.scale,
-                           .offset = {map.offset.x, 1 - map.scale.y - map.offset.y}};
-        bindings_[{file_of(map), srgb}].push_back(&std::get<TextureBinding>(value));
-    }
-
-    void load(MemoryBudget& budget) const {
-        const std::vector<Bindings::value_type> wanted(bindings_.begin(), bindings_.end());
-        parallel_for(wanted.size(), [&](size_t index, int) {
-            const auto& [path, srgb] = wanted[index].first;
-            const Image file = load_image(path, budget);
-            const std::shared_ptr<Image> texture = texture_from_files({&file, 1}, {.srgb = srgb});
-            for (TextureBinding* binding : wanted[index].second) binding->image = texture;
-        });
-    }
-
-private:
-    /// By file, and by whether that is read as sRGB.
-    using Bindings = std::map<std::pair<fs::path, bool>, std::vector<TextureBinding*>>;
-    Bindings bindings_;
-};
-
 std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import& context, WantedTextures& textures) {
     const float opacity = source.opacity.value_or(1 - source.transparency);
     const Vec3f diffuse = source.diffuse.value_or(Vec3f(source.diffuse_map.file.empty() ? 0.8f : 1.0f));
@@ -102,9 +70,17 @@ std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import&
         material->queue = queue::alpha_test;
     }
     const bool decodes_colors = context.options.color_space == ColorSpace::linear;
-    textures.add(*material, "main_tex", source.diffuse_map, decodes_colors);
-    textures.add(*material, "emission_map", source.emission_map, decodes_colors);
-    textures.add(*material, "bump_map", source.normal_map, false);
+    const auto add_map = [&](const char* property, const MtlMap& map, bool srgb) {
+        if (map.file.empty()) return;
+        Value& value = material->properties[property] =
+            TextureBinding{.sampler = Sampler::trilinear(map.clamps ? Wrap::clamp : Wrap::repeat),
+                           .tiling = map.scale,
+                           .offset = {map.offset.x, 1 - map.scale.y - map.offset.y}};
+        textures.add(std::get<TextureBinding>(value), {file_of(map)}, srgb);
+    };
+    add_map("main_tex", source.diffuse_map, decodes_colors);
+    add_map("emission_map", source.emission_map, decodes_colors);
+    add_map("bump_map", source.normal_map, false);
     return material;
 }
 
@@ -125,7 +101,7 @@ std::map<std::string, std::shared_ptr<const Material>> obj_materials(const ObjFi
         materials[part.material] = source != known.end() ? convert(source->second, context, textures) : plain;
     }
     pass_on_warnings(warnings, path, context.options.warn);
-    textures.load(context.budget);
+    textures.load(context.textures);
     return materials;
 }
 
