@@ -10,15 +10,13 @@ find_package(tinyexr REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-find_path(TESSERA_TINYGLTF_DIR tiny_gltf.h REQUIRED)
 
 add_library(tessera_dependencies INTERFACE)
 target_link_libraries(tessera_dependencies INTERFACE
     Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::isal PkgConfig::xxhash
     ${CMAKE_DL_LIBS})
-target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR} ${TESSERA_TINYGLTF_DIR})
-target_compile_definitions(tessera_dependencies INTERFACE
-    EIGEN_DONT_VECTORIZE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)
+target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR})
+target_compile_definitions(tessera_dependencies INTERFACE EIGEN_DONT_VECTORIZE)
 
 # These libraries compute values that reach pixels. Their prebuilt forms were compiled with other floating-point
 # flags, so they are compiled here from their headers.
@@ -44,4 +42,3 @@ endfunction()
 # Without SIMD, JPEG decodes through the same code on every processor.
 tessera_compile_header(stb_image.h -O2 STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
     STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA STBI_ONLY_HDR)
-tessera_compile_header(tiny_gltf.h -O1 TINYGLTF_IMPLEMENTATION)

@@ -1,12 +1,13 @@
 tessera_public_headers(load_shaders.h model.h scene_file.h)
 tessera_sources(
-    json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/container.cpp models/gltf/glb.cpp models/gltf/structure.cpp
+    json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/document.cpp models/gltf/glb.cpp
     json/read_assets.cpp json/read_commands.cpp json/read_state.cpp json/read_values.cpp json/read_world.cpp
     scene_file.cpp json/schema.cpp json/studio.cpp json/test_settings.cpp)
 tessera_sources(
     model.cpp json/framing.cpp models/importers.cpp models/merged_mesh.cpp models/texture_files.cpp
     load_shaders.cpp shaders/cpp/diagnostics.cpp shaders/cpp/shader_cache.cpp shaders/cpp/toolchain.cpp
-    models/gltf/animation.cpp models/gltf/document.cpp models/gltf/extensions.cpp models/gltf/importer.cpp models/gltf/materials.cpp
+    models/gltf/accessors.cpp models/gltf/animation.cpp models/gltf/buffers.cpp models/gltf/importer.cpp
+    models/gltf/materials.cpp models/gltf/members.cpp models/gltf/meshes.cpp models/gltf/nodes.cpp
     models/obj/importer.cpp models/obj/materials.cpp models/obj/mtl_file.cpp models/obj/obj_file.cpp models/obj/polygon.cpp models/obj/statements.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.

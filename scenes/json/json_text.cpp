@@ -1,6 +1,5 @@
 #include "scenes/json/json_text.h"
 
-#include <set>
 #include <span>
 
 #include <fmt/format.h>
@@ -13,26 +12,28 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// A first pass over the text, for the faults that the parser accepts or words poorly.
-class SyntaxCheck final : public Json::json_sax_t {
+/// Builds the document from the parser's events. Unlike the library's own, it refuses repeated keys and deep nesting,
+/// and gives each fault its place.
+class DocumentBuilder final : public Json::json_sax_t {
 public:
-    SyntaxCheck(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+    DocumentBuilder(Json& document, std::string_view text, const std::string& file)
+        : document_(document), text_(text), file_(file) {}
 
-    bool null() override { return value(); }
-    bool boolean(bool /*value*/) override { return value(); }
-    bool number_integer(number_integer_t /*value*/) override { return value(); }
-    bool number_unsigned(number_unsigned_t /*value*/) override { return value(); }
-    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return value(); }
-    bool string(string_t& /*value*/) override { return value(); }
-    bool binary(binary_t& /*value*/) override { return value(); }
-    bool start_object(size_t /*size*/) override { return open(); }
-    bool start_array(size_t /*size*/) override { return open(); }
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(number_integer_t value) override { return add(value); }
+    bool number_unsigned(number_unsigned_t value) override { return add(value); }
+    bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+    bool string(string_t& value) override { return add(std::move(value)); }
+    bool binary(binary_t& value) override { return add(std::move(value)); }
+    bool start_object(size_t /*size*/) override { return open(Json::object()); }
+    bool start_array(size_t /*size*/) override { return open(Json::array()); }
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
 
     bool key(string_t& name) override {
         open_.back().key = name;
-        if (open_.back().keys.insert(name).second) return true;
+        if (!open_.back().value.contains(name)) return true;
         throw Error({file_, pointer(open_.size())}, fmt::format(R"(the key "{}" is repeated)", name));
     }
 
@@ -53,34 +54,42 @@ public:
     }
 
 private:
+    /// A list or an object whose end is still to come.
     struct Container {
-        std::set<std::string> keys;
-        std::string key;
-        size_t count = 0;
+        Json value;
+        std::string key{};  ///< Of the member that is being read.
     };
 
     std::string pointer(size_t steps) const {
         std::string text;
-        for (const Container& container : std::span(open_).first(steps))
-            text += container.keys.empty() ? fmt::format("/{}", container.count) : escaped_step(container.key);
+        for (const auto& [value, key] : std::span(open_).first(steps))
+            text += value.is_array() ? fmt::format("/{}", value.size()) : escaped_step(key);
         return text;
     }
 
-    bool value() {
-        if (!open_.empty()) ++open_.back().count;
+    bool add(Json value) {
+        if (open_.empty()) {
+            document_ = std::move(value);
+        } else if (Container& parent = open_.back(); parent.value.is_array()) {
+            parent.value.push_back(std::move(value));
+        } else {
+            parent.value[parent.key] = std::move(value);
+        }
         return true;
     }
-    bool open() {
+    bool open(Json empty) {
         if (open_.size() == deepest_nesting)
             throw Error({file_, pointer(4) + "/..."}, fmt::format("values may nest at most {} deep", deepest_nesting));
-        open_.emplace_back();
+        open_.push_back({std::move(empty)});
         return true;
     }
     bool close() {
+        Json whole = std::move(open_.back().value);
         open_.pop_back();
-        return value();
+        return add(std::move(whole));
     }
 
+    Json& document_;
     std::string_view text_;
     const std::string& file_;
     std::vector<Container> open_;
@@ -96,9 +105,10 @@ std::string escaped_step(std::string_view key) {
 
 Json parse_json(std::string_view text, const std::string& file) {
     refuse_utf16(text, file);
-    SyntaxCheck check(text, file);
-    Json::sax_parse(text, &check, Json::input_format_t::json, true, true);
-    return Json::parse(text, nullptr, true, true);
+    Json document;
+    DocumentBuilder builder(document, text, file);
+    Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
+    return document;
 }
 
 }  // namespace tessera

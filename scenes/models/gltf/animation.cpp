@@ -2,113 +2,169 @@
 
 #include <fmt/core.h>
 
-namespace tessera {
+namespace tessera::gltf {
 namespace {
 
-using Path = ModelAnimation::Path;
+struct SamplerEntry {
+    int input, output;
+    std::string interpolation;
+};
 
-/// A sampler's keys. Its output holds a row of numbers for each key or, for a spline, three rows.
-class Track {
-public:
-    Track(const GltfDocument& document, const tinygltf::AnimationSampler& sampler)
-        : times_(document.floats(sampler.input).values), values_(document.floats(sampler.output).values) {
-        if (sampler.interpolation == "STEP") interpolation_ = Interpolation::step;
-        if (sampler.interpolation == "CUBICSPLINE") interpolation_ = Interpolation::cubic;
-        if (interpolation_ == Interpolation::linear && sampler.interpolation != "LINEAR")
-            throw Error(fmt::format(R"(there is no interpolation "{}")", sampler.interpolation));
-        if (times_.empty()) throw Error("a sampler has no keys");
+SamplerEntry read_animation_sampler(const Members& sampler) {
+    const std::optional<Node> interpolation = sampler.find("interpolation");
+    return {read_natural(sampler.at("input")), read_natural(sampler.at("output")),
+            interpolation ? interpolation->text() : "LINEAR"};
+}
+
+Interpolation interpolation_named(const std::string& name) {
+    if (name == "STEP") return Interpolation::step;
+    if (name == "CUBICSPLINE") return Interpolation::cubic;
+    if (name != "LINEAR") throw Error(fmt::format(R"(there is no interpolation "{}")", name));
+    return Interpolation::linear;
+}
+
+/// A sampler's keys. Its values are a row of numbers for each key or, for a spline, three rows.
+struct Track {
+    const Accessor *times, *values;
+    Interpolation interpolation;
+
+    auto operator<=>(const Track&) const = default;
+};
+
+/// The `count` numbers from `first` on, of rows that are `width` long.
+struct Columns {
+    size_t width, first, count;
+
+    auto operator<=>(const Columns&) const = default;
+};
+
+Keyframes keyframes_of(const Track& track, Columns columns, MemoryBudget& budget) {
+    const size_t count = track.times->number_count(), rows = track.interpolation == Interpolation::cubic ? 3 : 1;
+    if (track.values->number_count() != count * rows * columns.width) {
+        throw Error(fmt::format("a sampler with {} keys needs {} numbers, but has {}", count,
+                                count * rows * columns.width, track.values->number_count()));
     }
+    const auto row = [&](size_t index) {
+        Vec4f value;
+        for (size_t c = 0; c < columns.count; ++c)
+            value[static_cast<int>(c)] = track.values->number(index * columns.width + columns.first + c);
+        return value;
+    };
+    budget.charge(count * sizeof(Keyframe));
+    std::vector<Keyframe> keys(count);
+    for (size_t i = 0; i < count; ++i) {
+        // Exporters repeat a time to make a jump. The later value then starts just after it.
+        const float given = track.times->number(i);
+        const bool jumps = i > 0 && given == track.times->number(i - 1);
+        const double time = jumps ? keys[i - 1].time + 1e-9 * (1 + std::abs(given)) : given;
+        keys[i] = rows == 3 ? Keyframe{time, row(3 * i + 1), row(3 * i), row(3 * i + 2)} : Keyframe{time, row(i)};
+    }
+    return Keyframes(std::move(keys), track.interpolation);
+}
 
-    double end() const { return times_.back(); }
+class AnimationReader {
+public:
+    AnimationReader(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
+                    std::span<const Object> objects, MemoryBudget& budget)
+        : document_(document), accessors_(accessors), objects_of_(objects_of), objects_(objects), budget_(budget) {}
 
-    /// Takes `count` numbers from `first` on, of rows that are `width` long.
-    Keyframes keys(size_t width, size_t first, size_t count) const {
-        const size_t rows = interpolation_ == Interpolation::cubic ? 3 : 1;
-        if (values_.size() != times_.size() * rows * width) {
-            throw Error(fmt::format("a sampler with {} keys needs {} numbers, but has {}", times_.size(),
-                                    times_.size() * rows * width, values_.size()));
-        }
-        const auto row = [&](size_t index) {
-            Vec4f value;
-            for (size_t c = 0; c < count; ++c) value[static_cast<int>(c)] = values_[index * width + first + c];
-            return value;
-        };
-        std::vector<Keyframe> keys;
-        for (size_t i = 0; i < times_.size(); ++i) {
-            // Exporters repeat a time to make a jump. The later value then starts just after it.
-            const double time =
-                i > 0 && times_[i] == times_[i - 1] ? keys.back().time + 1e-9 * (1 + std::abs(times_[i])) : times_[i];
-            keys.push_back(rows == 3 ? Keyframe{time, row(3 * i + 1), row(3 * i), row(3 * i + 2)}
-                                     : Keyframe{time, row(i)});
-        }
-        return Keyframes(std::move(keys), interpolation_);
+    ModelAnimation read(const Members& source) {
+        ModelAnimation animation{source.name()};
+        const List<SamplerEntry> samplers(source, "samplers", read_animation_sampler);
+        if (const std::optional<Node> channels = source.find("channels"))
+            channels->for_each([&](const Node& channel) { read_channel(channel, samplers, animation); });
+        return animation;
     }
 
 private:
-    std::vector<float> times_, values_;
-    Interpolation interpolation_ = Interpolation::linear;
+    using Path = ModelAnimation::Path;
+
+    Track track_of(const SamplerEntry& sampler) {
+        const Track track{&accessors_[sampler.input], &accessors_[sampler.output],
+                          interpolation_named(sampler.interpolation)};
+        if (track.times->size() == 0) throw Error("a sampler has no keys");
+        return track;
+    }
+
+    /// The primitives and instances of a mesh follow one track, so they share its keys.
+    const Keyframes& keys_of(const Track& track, Columns columns) {
+        const std::pair key{track, columns};
+        if (!keys_.contains(key)) keys_.emplace(key, keyframes_of(track, columns, budget_));
+        return keys_.at(key);
+    }
+
+    void read_channel(const Node& channel, const List<SamplerEntry>& samplers, ModelAnimation& animation) {
+        const int sampler = read_natural(channel.at("sampler"));
+        const Members target = channel.at("target");
+        const std::string path = target.at("path").text();
+        const std::optional<int> target_node = target.reference("node");
+        if (!target_node) {
+            // If an extension names the target, there is a warning about that.
+            if (!target.find("extensions")) document_.warn(channel.place(), "a channel without a node is ignored");
+            return;
+        }
+        const NodeObjects& node = objects_of_(*target_node);
+        const Track track = track_of(samplers[sampler]);
+        animation.duration = std::max<double>(animation.duration, track.times->number(track.times->number_count() - 1));
+        if (!node.own) return;
+
+        const auto add = [&](size_t object, Path moved, Columns columns) {
+            budget_.charge(sizeof(ModelAnimation::Channel));
+            animation.channels.push_back({object, moved, keys_of(track, columns), columns.first});
+        };
+        if (path == "weights") {
+            for (size_t part = *node.own + 1; part <= *node.own + node.part_count; ++part) {
+                const size_t count = objects_[part].morph_weights.size();
+                for (size_t i = 0; i < count; ++i) add(part, Path::morph_weight, {count, i, 1});
+            }
+        } else if (path == "translation" || path == "scale") {
+            add(*node.own, path == "scale" ? Path::scale : Path::position, {3, 0, 3});
+        } else if (path == "rotation") {
+            add(*node.own, Path::rotation, {4, 0, 4});
+        } else {
+            return document_.warn(channel.place(), fmt::format(R"(a channel with the path "{}" is ignored)", path));
+        }
+        if (path != "weights" && objects_[*node.own].matrix)
+            document_.warn(channel.place(), "a channel that moves a node with a matrix is ignored");
+    }
+
+    Document& document_;
+    Accessors& accessors_;
+    const ObjectsOfNode& objects_of_;
+    std::span<const Object> objects_;
+    MemoryBudget& budget_;
+    std::map<std::pair<Track, Columns>, Keyframes> keys_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Deformation> deformation_of(const GltfDocument& document, const tinygltf::Primitive& primitive) {
-    Deformation deformation;
-    for (const std::map<std::string, int>& target : primitive.targets) {
-        deformation.morph_targets.push_back(
-            {document.attribute(target, "POSITION"), document.attribute(target, "NORMAL"),
-             document.attribute(target, "TANGENT"), document.attribute(target, "COLOR_0"),
-             document.attribute(target, "TEXCOORD_0"), document.attribute(target, "TEXCOORD_1")});
-    }
-    for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
-        deformation.influences.push_back({document.attribute(primitive.attributes, fmt::format("JOINTS_{}", set)),
-                                          document.attribute(primitive.attributes, fmt::format("WEIGHTS_{}", set))});
-    }
-    if (deformation.morph_targets.empty() && deformation.influences.empty()) return nullptr;
-    return std::make_shared<const Deformation>(std::move(deformation));
+SkinEntry read_skin(const Node& skin) {
+    if (!skin.find("joints")) skin.fail(R"(the key "joints" is missing)");
+    return {Members(skin).each("joints", read_natural), Members(skin).reference("inverseBindMatrices")};
 }
 
-std::vector<Joint> joints_of(const GltfDocument& document, int skin, std::span<const NodeObjects> nodes) {
-    const tinygltf::Skin& source = document.entry(document.model().skins, skin, "skins");
-    return at_place(document.place("skins", skin), [&] {
-        const bool has_matrices = source.inverseBindMatrices >= 0;
-        const std::vector<float> numbers =
-            has_matrices ? document.floats(source.inverseBindMatrices).values : std::vector<float>();
-        if (has_matrices && numbers.size() < source.joints.size() * 16)
-            throw Error("it has fewer inverse bind matrices than joints");
-        std::vector<Joint> joints;
-        for (const int node : source.joints) {
-            document.entry(document.model().nodes, node, "nodes");
-            if (!nodes[node].own) throw Error(fmt::format("its joint, node {}, is not in the scene", node));
-            Mat4f matrix;
-            for (int i = 0; has_matrices && i < 16; ++i) matrix.column[i / 4][i % 4] = numbers[joints.size() * 16 + i];
-            joints.push_back({*nodes[node].own, matrix});
-        }
-        return joints;
+std::vector<Joint> joints_of(const SkinEntry& skin, Accessors& accessors, const ObjectsOfNode& objects_of) {
+    const Accessor* matrices = skin.inverse_bind_matrices ? &accessors[*skin.inverse_bind_matrices] : nullptr;
+    if (matrices != nullptr && matrices->number_count() < skin.joints.size() * 16)
+        throw Error("it has fewer inverse bind matrices than joints");
+    std::vector<Joint> joints;
+    for (const int node : skin.joints) {
+        const std::optional<size_t> object = objects_of(node).own;
+        if (!object) throw Error(fmt::format("its joint, node {}, is not in the scene", node));
+        Mat4f matrix;
+        for (int i = 0; matrices != nullptr && i < 16; ++i)
+            matrix.column[i / 4][i % 4] = matrices->number(joints.size() * 16 + i);
+        joints.push_back({*object, matrix});
+    }
+    return joints;
+}
+
+std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
+                                            std::span<const Object> objects, MemoryBudget& budget) {
+    AnimationReader reader(document, accessors, objects_of, objects, budget);
+    return document.root().each("animations", [&](const Node& animation) {
+        return at_place(animation.place(), [&] { return reader.read(animation); });
     });
 }
 
-ModelAnimation animation_of(const GltfDocument& document, const tinygltf::Animation& source,
-                            std::span<const NodeObjects> nodes, std::span<const Object> objects) {
-    ModelAnimation animation{source.name};
-    for (const tinygltf::AnimationChannel& channel : source.channels) {
-        if (channel.target_node < 0) continue;  // An extension's.
-        document.entry(document.model().nodes, channel.target_node, "nodes");
-        const NodeObjects& node = nodes[channel.target_node];
-        const Track track(document, document.entry(source.samplers, channel.sampler, "samplers"));
-        animation.duration = std::max(animation.duration, track.end());
-        if (!node.own) continue;
-
-        const std::string& path = channel.target_path;
-        if (path == "translation") animation.channels.push_back({*node.own, Path::position, track.keys(3, 0, 3)});
-        if (path == "rotation") animation.channels.push_back({*node.own, Path::rotation, track.keys(4, 0, 4)});
-        if (path == "scale") animation.channels.push_back({*node.own, Path::scale, track.keys(3, 0, 3)});
-        for (size_t part = *node.own + 1; path == "weights" && part <= *node.own + node.part_count; ++part) {
-            const size_t count = objects[part].morph_weights.size();
-            for (size_t i = 0; i < count; ++i)
-                animation.channels.push_back({part, Path::morph_weight, track.keys(count, i, 1), i});
-        }
-    }
-    return animation;
-}
-
-}  // namespace tessera
+}  // namespace tessera::gltf

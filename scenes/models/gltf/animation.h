@@ -1,24 +1,25 @@
-// What moves in a glTF file: animations, skins and morph targets.
+// What moves in a glTF file: animations and skins.
 #pragma once
 
 #include <tessera/scenes/model.h>
 
-#include "scenes/models/gltf/document.h"
+#include "scenes/models/gltf/nodes.h"
 
-namespace tessera {
+namespace tessera::gltf {
 
-/// The objects that one node has become. It has none if it is not in the scene that is shown.
-struct NodeObjects {
-    std::optional<size_t> own{};
-    size_t part_count = 0;  ///< Those of its mesh, which come right after it.
+/// A node's objects, by its index. Throws if there is no such node.
+using ObjectsOfNode = std::function<const NodeObjects&(int node)>;
+
+struct SkinEntry {
+    std::vector<int> joints;
+    std::optional<int> inverse_bind_matrices;
 };
 
-/// Null if the primitive has neither morph targets nor joints.
-std::shared_ptr<const Deformation> deformation_of(const GltfDocument& document, const tinygltf::Primitive& primitive);
+SkinEntry read_skin(const Node& skin);
+std::vector<Joint> joints_of(const SkinEntry& skin, Accessors& accessors, const ObjectsOfNode& objects_of);
 
-std::vector<Joint> joints_of(const GltfDocument& document, int skin, std::span<const NodeObjects> nodes);
+/// All the file's animations, for the objects that its nodes have become.
+std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
+                                            std::span<const Object> objects, MemoryBudget& budget);
 
-ModelAnimation animation_of(const GltfDocument& document, const tinygltf::Animation& source,
-                            std::span<const NodeObjects> nodes, std::span<const Object> objects);
-
-}  // namespace tessera
+}  // namespace tessera::gltf

@@ -1,56 +1,35 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
-#include <tiny_gltf.h>
+#include "scenes/models/gltf/glb.h"
+#include "scenes/models/gltf/members.h"
 
-#include <tessera/core/error.h>
-#include <tessera/raster/resources.h>
+namespace tessera::gltf {
 
-#include "core/support/memory_budget.h"
-#include "scenes/models/gltf/structure.h"
-
-namespace tessera {
-
-/// A parsed glTF file. tinygltf checks few of the references within one, so everything is reached through here.
-class GltfDocument {
+/// A .gltf or .glb file with its JSON parsed, whose version and required extensions Tessera can read.
+class Document {
 public:
-    GltfDocument(const std::filesystem::path& path, const WarningHandler& warn, MemoryBudget& budget);
+    Document(const std::filesystem::path& path, WarningHandler warn);
+    Document(const Document&) = delete;
+    Document& operator=(const Document&) = delete;
 
-    const tinygltf::Model& model() const { return model_; }
-    /// The place of an entry in one of the file's top-level lists.
-    Place place(std::string_view list, size_t index) const;
+    const std::filesystem::path& path() const { return path_; }
+    const Members& root() const { return root_; }
+    /// Empty unless it is a .glb file that has one.
+    std::string_view binary_chunk() const { return chunks_.binary; }
 
-    template <class T>
-    const T& entry(const std::vector<T>& entries, int index, std::string_view list) const {
-        if (index < 0 || static_cast<size_t>(index) >= entries.size())
-            throw Error(wrong_reference(list, index, entries.size()));
-        return entries[static_cast<size_t>(index)];
-    }
-
-    /// An accessor's elements as floats, with normalised integers scaled and sparse values put in.
-    VertexStream floats(int accessor) const;
-    /// The same for one of a primitive's or a morph target's attributes. It is empty if there is none of that name.
-    VertexStream attribute(const std::map<std::string, int>& attributes, const std::string& name) const;
-    /// Empty if it has none.
-    std::vector<uint32_t> indices(const tinygltf::Primitive& primitive) const;
-    Image image(int index) const;
+    /// Tells of something that is left out. Each cause is told once, at the first place that has it.
+    void warn(const Place& place, const std::string& cause);
 
 private:
-    std::span<const unsigned char> view_bytes(int index) const;
-    template <class T>
-    std::vector<T> read_elements(int view, size_t offset, size_t count, int components, int component_type,
-                                 bool normalized) const;
-    template <class T>
-    std::vector<T> read_accessor(int index) const;
-
     std::filesystem::path path_;
-    MemoryBudget& budget_;
-    tinygltf::Model model_;
+    WarningHandler warn_;
+    std::set<std::string> told_;
+    std::string bytes_;
+    GlbChunks chunks_;
+    Members root_;
 };
 
-/// A member of an extension's object, or null.
-const tinygltf::Value& extension_value(const tinygltf::ExtensionMap& extensions, const char* extension,
-                                       const char* key);
-
-}  // namespace tessera
+}  // namespace tessera::gltf

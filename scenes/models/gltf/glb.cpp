@@ -7,10 +7,10 @@
 
 #include <tessera/core/error.h>
 
-namespace tessera {
+namespace tessera::gltf {
 namespace {
 
-constexpr uint32_t glb_magic = 0x46546c67, json_type = 0x4e4f534a, binary_type = 0x004e4942;
+constexpr uint32_t json_type = 0x4e4f534a, binary_type = 0x004e4942;
 
 struct FileHeader {
     uint32_t magic, version, file_bytes;
@@ -34,18 +34,6 @@ Header take_header(std::string_view& rest, const char* what) {
     return header;
 }
 
-template <class Header>
-void append_header(std::string& file, const Header& header) {
-    file.append(reinterpret_cast<const char*>(&header), sizeof header);
-}
-
-uint32_t padded_size(std::string_view data) { return static_cast<uint32_t>((data.size() + 3) / 4 * 4); }
-
-void append_chunk(std::string& file, uint32_t type, std::string_view data, char padding) {
-    append_header(file, ChunkHeader{padded_size(data), type});
-    file.append(data).append(padded_size(data) - data.size(), padding);
-}
-
 }  // namespace
 
 GlbChunks split_glb(std::string_view file) {
@@ -64,15 +52,4 @@ GlbChunks split_glb(std::string_view file) {
     return chunks;
 }
 
-std::string join_glb(const GlbChunks& chunks) {
-    size_t bytes = sizeof(FileHeader) + sizeof(ChunkHeader) + padded_size(chunks.json);
-    if (!chunks.binary.empty()) bytes += sizeof(ChunkHeader) + padded_size(chunks.binary);
-    std::string file;
-    file.reserve(bytes);
-    append_header(file, FileHeader{glb_magic, 2, static_cast<uint32_t>(bytes)});
-    append_chunk(file, json_type, chunks.json, ' ');
-    if (!chunks.binary.empty()) append_chunk(file, binary_type, chunks.binary, '\0');
-    return file;
-}
-
-}  // namespace tessera
+}  // namespace tessera::gltf

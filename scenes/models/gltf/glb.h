@@ -1,10 +1,9 @@
 // The binary form of a glTF file: a header, then chunks.
 #pragma once
 
-#include <string>
 #include <string_view>
 
-namespace tessera {
+namespace tessera::gltf {
 
 /// The first two chunks. Any others belong to extensions, and are left out.
 struct GlbChunks {
@@ -13,8 +12,7 @@ struct GlbChunks {
 
 inline bool is_glb(std::string_view file) { return file.starts_with("glTF"); }
 
-/// tinygltf forgets a chunk's own header when it checks its length, so it is only given files that were joined here.
+/// Throws if the file or a chunk is cut off.
 GlbChunks split_glb(std::string_view file);
-std::string join_glb(const GlbChunks& chunks);
 
-}  // namespace tessera
+}  // namespace tessera::gltf

@@ -1,63 +1,17 @@
 // A glTF file's default scene as objects: one for each node, and below it one for each primitive of its mesh.
-#include <numbers>
-
-#include <fmt/core.h>
-
-#include "raster/work/topology.h"
 #include "scenes/models/gltf/animation.h"
-#include "scenes/models/gltf/extensions.h"
-#include "scenes/models/gltf/materials.h"
+#include "scenes/models/gltf/meshes.h"
 #include "scenes/models/importers.h"
 
-namespace tessera {
+namespace tessera::gltf {
 namespace {
 
-Topology topology_of(int mode) {
-    constexpr Topology by_mode[] = {Topology::points,      Topology::lines,     Topology::line_loop,
-                                    Topology::line_strip,  Topology::triangles, Topology::triangle_strip,
-                                    Topology::triangle_fan};
-    if (mode < 0 || mode >= static_cast<int>(std::size(by_mode)))
-        throw Error(fmt::format("there is no primitive mode {}", mode));
-    return by_mode[mode];
-}
-
-template <size_t Count>
-std::array<float, Count> numbers_of(const std::vector<double>& values) {
-    std::array<float, Count> numbers{};
-    for (size_t i = 0; i < Count; ++i) numbers[i] = static_cast<float>(values.at(i));
-    return numbers;
-}
-
-void place_node(const tinygltf::Node& node, Object& object) {
-    if (!node.matrix.empty()) object.matrix = std::bit_cast<Mat4f>(numbers_of<16>(node.matrix));
-    if (!node.translation.empty()) object.position = std::bit_cast<Vec3f>(numbers_of<3>(node.translation));
-    if (!node.rotation.empty()) object.rotation = std::bit_cast<Quaternion>(numbers_of<4>(node.rotation));
-    if (!node.scale.empty()) object.scale = std::bit_cast<Vec3f>(numbers_of<3>(node.scale));
-}
-
-Camera camera_of(const tinygltf::Camera& source) {
-    Camera camera;
-    if (source.type == "orthographic") {
-        camera.orthographic_size = static_cast<float>(std::abs(source.orthographic.ymag));
-        camera.near = static_cast<float>(source.orthographic.znear);
-        camera.far = static_cast<float>(source.orthographic.zfar);
-    } else {
-        camera.fov = source.perspective.yfov * (180 / std::numbers::pi);
-        camera.near = static_cast<float>(source.perspective.znear);
-        camera.far = source.perspective.zfar > 0 ? static_cast<float>(source.perspective.zfar)
-                                                 : std::numeric_limits<float>::infinity();
-    }
-    return camera;
-}
+std::vector<int> read_scene_roots(const Members& scene) { return scene.each("nodes", read_natural); }
 
 class Importer {
 public:
-    Importer(const GltfDocument& document, const Import& context)
-        : document_(document),
-          source_(document.model()),
-          budget_(context.budget),
-          materials_(document, context.registry, context.options.color_space),
-          nodes_(source_.nodes.size()) {}
+    Importer(const std::filesystem::path& path, const Import& context)
+        : budget_(context.budget), document_(path, context.options.warn), materials_(document_, buffers_, context) {}
 
     Model run() {
         std::vector<Pending> pending;
@@ -65,18 +19,20 @@ public:
         while (!pending.empty()) {
             const Pending next = pending.back();
             pending.pop_back();
-            at_place(document_.place("nodes", next.node), [&] {
-                const size_t object = add_node(next);
-                push(pending, source_.nodes[next.node].children, object);
+            at_place(nodes_.place(next.node), [&] { push(pending, nodes_[next.node].children, add_node(next)); });
+        }
+        const ObjectsOfNode objects_of = [this](int node) -> const NodeObjects& {
+            return objects_[nodes_.checked(node)];
+        };
+        // A skin needs the objects of its joints, and cameras come in the order of their nodes in the file.
+        for (int node = 0; node < nodes_.size(); ++node) {
+            at_place(nodes_.place(node), [&] {
+                add_skin(node, objects_of);
+                add_camera(node);
             });
         }
-        add_skins();
-        add_cameras();
-        for (size_t index = 0; index < source_.animations.size(); ++index) {
-            model_.animations.push_back(at_place(document_.place("animations", index), [&] {
-                return animation_of(document_, source_.animations[index], nodes_, model_.objects);
-            }));
-        }
+        model_.animations = read_animations(document_, accessors_, objects_of, model_.objects, budget_);
+        materials_.load_images();
         return std::move(model_);
     }
 
@@ -87,129 +43,96 @@ private:
     };
 
     std::vector<int> root_nodes() const {
-        if (!source_.scenes.empty()) {
-            return at_place({document_.place("scenes", 0).file, "/scene"}, [&] {
-                return document_.entry(source_.scenes, std::max(source_.defaultScene, 0), "scenes").nodes;
-            });
-        }
+        const int shown = document_.root().reference("scene").value_or(0);
+        if (scenes_.size() > 0) return at_place({document_.path().string(), "/scene"}, [&] { return scenes_[shown]; });
         // A file without scenes is a library of parts. Showing them all is more use than showing nothing.
-        std::vector<bool> is_child(source_.nodes.size());
-        for (const tinygltf::Node& node : source_.nodes) {
-            for (const int child : node.children)
-                is_child[&document_.entry(source_.nodes, child, "nodes") - source_.nodes.data()] = true;
+        std::vector<bool> is_child(nodes_.size());
+        for (int node = 0; node < nodes_.size(); ++node) {
+            for (const int child : nodes_[node].children) is_child[nodes_.checked(child)] = true;
         }
         std::vector<int> roots;
-        for (size_t node = 0; node < is_child.size(); ++node) {
-            if (!is_child[node]) roots.push_back(static_cast<int>(node));
+        for (int node = 0; node < nodes_.size(); ++node) {
+            if (!is_child[node]) roots.push_back(node);
         }
         return roots;
     }
 
     void push(std::vector<Pending>& pending, const std::vector<int>& nodes, std::optional<size_t> parent) const {
-        for (const int node : nodes) {
-            document_.entry(source_.nodes, node, "nodes");
-            pending.push_back({node, parent});
-        }
+        for (const int node : nodes) pending.push_back({nodes_.checked(node), parent});
         // The last is taken first.
         std::reverse(pending.end() - std::ssize(nodes), pending.end());
     }
 
     size_t add_node(const Pending& pending) {
-        if (nodes_[pending.node].own) throw Error("the node has two parents, or is its own ancestor");
-        const tinygltf::Node& node = source_.nodes[pending.node];
+        NodeObjects& objects = objects_[pending.node];
+        if (objects.own) throw Error("the node has two parents, or is its own ancestor");
+        const NodeEntry& node = nodes_[pending.node];
         const size_t index = model_.objects.size();
-        nodes_[pending.node].own = index;
-        place_node(node, model_.objects.emplace_back(Object{.name = node.name, .parent = pending.parent}));
-        if (std::optional<Light> light = light_of(document_, node)) {
-            light->parent = index;
-            model_.lights.push_back(std::move(*light));
+        objects.own = index;
+        model_.objects.emplace_back(node.object).parent = pending.parent;
+        if (node.light) {
+            Light& light = model_.lights.emplace_back(lights_[*node.light]);
+            light.parent = index;
+            light.place = lights_.place(*node.light);
         }
-        if (node.mesh < 0) return index;
+        if (!node.mesh) return index;
 
-        const std::vector<Transform> instances = instances_of(document_, node);
-        const size_t part_count = nodes_[pending.node].part_count = instances.size() * parts_of(node.mesh).size();
-        budget_.charge(part_count * sizeof(Object));
-        const std::vector<double>& weights = node.weights.empty() ? source_.meshes[node.mesh].weights : node.weights;
-        for (Object part : parts_of(node.mesh)) {
-            for (size_t i = 0; part.deformation && i < part.deformation->morph_targets.size(); ++i) {
-                part.morph_weights.emplace_back(i < weights.size() ? weights[i] : 0);
-            }
+        const std::vector<Transform> instances = instances_of(node, accessors_);
+        std::vector<Object> parts = meshes_.parts_of(*node.mesh, node.weights);
+        objects.part_count = parts.size() * instances.size();
+        uint64_t bytes = 0;
+        for (const Object& part : parts) bytes += own_bytes(part) * instances.size();
+        budget_.charge(bytes);
+        for (Object& part : parts) {
             part.parent = index;
             for (const Transform& instance : instances) model_.objects.emplace_back(part).matrix = instance.matrix();
         }
         return index;
     }
 
-    const std::vector<Object>& parts_of(int mesh) {
-        const std::vector<tinygltf::Primitive>& primitives = document_.entry(source_.meshes, mesh, "meshes").primitives;
-        const auto [parts, is_new] = parts_.try_emplace(mesh);
-        for (size_t index = 0; is_new && index < primitives.size(); ++index) {
-            if (!primitives[index].attributes.contains("POSITION")) continue;  // The specification says to skip it.
-            Place place = document_.place("meshes", mesh);
-            place.location += fmt::format("/primitives/{}", index);
-            parts->second.push_back(at_place(place, [&] { return part_of(primitives[index]); }));
-            parts->second.back().place = place;
-        }
-        return parts->second;
+    void add_skin(int node, const ObjectsOfNode& objects_of) {
+        const std::optional<int> index = nodes_[node].skin;
+        const NodeObjects& objects = objects_[node];
+        if (!index || !objects.own) return;
+        const SkinEntry& skin = skins_[*index];
+        const std::vector<Joint> joints =
+            at_place(skins_.place(*index), [&] { return joints_of(skin, accessors_, objects_of); });
+        budget_.charge(objects.part_count * joints.size() * sizeof(Joint));
+        for (Object& part : std::span(model_.objects).subspan(*objects.own + 1, objects.part_count)) part.skin = joints;
     }
 
-    Object part_of(const tinygltf::Primitive& primitive) {
-        const auto attribute = [&](const char* name) { return document_.attribute(primitive.attributes, name); };
-        MeshData data{.positions = attribute("POSITION"),
-                      .normals = attribute("NORMAL"),
-                      .colors = attribute("COLOR_0"),
-                      .uvs = attribute("TEXCOORD_0"),
-                      .second_uvs = attribute("TEXCOORD_1"),
-                      .topology = topology_of(primitive.mode)};
-        if (!data.normals.empty()) data.tangents = attribute("TANGENT");
-        data.indices = document_.indices(primitive);
-        // Lines and points without normals have no side to be lit from.
-        const bool lit = !data.normals.empty() || corner_count(data.topology) == 3;
-        return {.mesh = std::make_shared<const Mesh>(std::move(data)),
-                .material = materials_.get(primitive.material, lit),
-                .deformation = deformation_of(document_, primitive)};
+    void add_camera(int index) {
+        const NodeEntry& node = nodes_[index];
+        if (!node.camera || !objects_[index].own) return;
+        Camera& camera = model_.cameras.emplace_back(cameras_[*node.camera]);
+        if (!node.object.name.empty()) camera.name = node.object.name;
+        camera.parent = objects_[index].own;
+        camera.place = cameras_.place(*node.camera);
     }
 
-    void add_skins() {
-        for (size_t index = 0; index < source_.nodes.size(); ++index) {
-            const NodeObjects& node = nodes_[index];
-            if (source_.nodes[index].skin < 0 || !node.own) continue;
-            const std::vector<Joint> joints = at_place(document_.place("nodes", index), [&] {
-                return joints_of(document_, source_.nodes[index].skin, nodes_);
-            });
-            for (Object& part : std::span(model_.objects).subspan(*node.own + 1, node.part_count)) part.skin = joints;
-        }
-    }
-
-    /// In the order of their nodes in the file.
-    void add_cameras() {
-        for (size_t index = 0; index < source_.nodes.size(); ++index) {
-            const tinygltf::Node& node = source_.nodes[index];
-            if (node.camera < 0 || !nodes_[index].own) continue;
-            at_place(document_.place("nodes", index), [&] {
-                const tinygltf::Camera& source = document_.entry(source_.cameras, node.camera, "cameras");
-                Camera& camera = model_.cameras.emplace_back(camera_of(source));
-                camera.name = node.name.empty() ? source.name : node.name;
-                camera.parent = nodes_[index].own;
-                camera.place = document_.place("cameras", node.camera);
-            });
-        }
-    }
-
-    const GltfDocument& document_;
-    const tinygltf::Model& source_;
     MemoryBudget& budget_;
-    GltfMaterials materials_;
-    std::vector<NodeObjects> nodes_;
-    std::map<int, std::vector<Object>> parts_;
+    Document document_;
+    Buffers buffers_{document_};
+    Accessors accessors_{document_, buffers_, budget_};
+    Materials materials_;
+    Meshes meshes_{document_, accessors_, materials_};
+    List<Camera> cameras_{document_.root(), "cameras", read_camera};
+    List<Light> lights_{document_.root().extension("KHR_lights_punctual"), "lights", read_light};
+    List<SkinEntry> skins_{document_.root(), "skins", read_skin};
+    List<NodeEntry> nodes_{document_.root(), "nodes", read_node};
+    List<std::vector<int>> scenes_{document_.root(), "scenes", read_scene_roots};
+
+    std::vector<NodeObjects> objects_ = std::vector<NodeObjects>(nodes_.size());
     Model model_;
 };
 
 }  // namespace
+}  // namespace tessera::gltf
+
+namespace tessera {
 
 Model import_gltf(const std::filesystem::path& path, const Import& context) {
-    const GltfDocument document(path, context.options.warn, context.budget);
-    return Importer(document, context).run();
+    return gltf::Importer(path, context).run();
 }
 
 }  // namespace tessera

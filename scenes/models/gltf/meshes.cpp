@@ -1,0 +1,137 @@
+#include "scenes/models/gltf/meshes.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "raster/work/topology.h"
+
+namespace tessera::gltf {
+namespace {
+
+PrimitiveEntry read_primitive(const Node& node) {
+    constexpr int triangles = 4;
+    const Members primitive = node;
+    return {read_attributes(primitive.at("attributes")),
+            primitive.each("targets", read_attributes),
+            primitive.reference("indices"),
+            primitive.reference("material"),
+            primitive.natural("mode", triangles),
+            node.place()};
+}
+
+MeshEntry read_mesh(const Members& mesh) {
+    return {mesh.each("primitives", read_primitive), mesh.each("weights", read_float)};
+}
+
+Topology topology_of(int mode) {
+    constexpr Topology by_mode[] = {Topology::points,      Topology::lines,     Topology::line_loop,
+                                    Topology::line_strip,  Topology::triangles, Topology::triangle_strip,
+                                    Topology::triangle_fan};
+    if (mode >= std::ssize(by_mode)) throw Error(fmt::format("there is no primitive mode {}", mode));
+    return by_mode[mode];
+}
+
+/// A primitive's streams, and for each the accessor that is to fill it, or null.
+class Streams {
+public:
+    /// Gives the deformation its morph targets and sets of joints, still empty.
+    Streams(const PrimitiveEntry& primitive, Accessors& accessors, MeshData& mesh, Deformation& deformation)
+        : accessors_(accessors) {
+        const Attributes& attributes = primitive.attributes;
+        // The specification says to ignore tangents where there are no normals.
+        add_vertex(mesh, attributes, attributes.contains("NORMAL"));
+        deformation.morph_targets.resize(primitive.morph_targets.size());
+        for (size_t i = 0; i < primitive.morph_targets.size(); ++i)
+            add_vertex(deformation.morph_targets[i], primitive.morph_targets[i], true);
+        while (attributes.contains(fmt::format("JOINTS_{}", deformation.influences.size())))
+            deformation.influences.emplace_back();
+        for (size_t set = 0; set < deformation.influences.size(); ++set) {
+            add(deformation.influences[set].joints, attributes, fmt::format("JOINTS_{}", set));
+            add(deformation.influences[set].weights, attributes, fmt::format("WEIGHTS_{}", set));
+        }
+    }
+
+    const std::vector<const Accessor*>& sources() const { return sources_; }
+
+    /// With all vertices, or only those of a list.
+    void fill(const std::vector<uint32_t>* chosen) const {
+        for (size_t i = 0; i < streams_.size(); ++i) {
+            if (sources_[i] != nullptr) *streams_[i] = sources_[i]->stream(chosen);
+        }
+    }
+
+private:
+    void add(VertexStream& stream, const Attributes& attributes, const std::string& name) {
+        const Accessor* source = accessors_.find(attributes, name);
+        if (source != nullptr && source->components() > 4)
+            throw Error(fmt::format("the attribute {} must be a number or a vector", name));
+        streams_.push_back(&stream);
+        sources_.push_back(source);
+    }
+
+    /// For a mesh, or for one of its morph targets.
+    template <class Vertices>
+    void add_vertex(Vertices& vertices, const Attributes& attributes, bool with_tangents) {
+        add(vertices.positions, attributes, "POSITION");
+        add(vertices.normals, attributes, "NORMAL");
+        add(vertices.tangents, with_tangents ? attributes : Attributes(), "TANGENT");
+        add(vertices.colors, attributes, "COLOR_0");
+        add(vertices.uvs, attributes, "TEXCOORD_0");
+        add(vertices.second_uvs, attributes, "TEXCOORD_1");
+    }
+
+    Accessors& accessors_;
+    std::vector<VertexStream*> streams_;
+    std::vector<const Accessor*> sources_;
+};
+
+}  // namespace
+
+Meshes::Meshes(Document& document, Accessors& accessors, Materials& materials)
+    : document_(document),
+      accessors_(accessors),
+      materials_(materials),
+      entries_(document.root(), "meshes", read_mesh) {}
+
+const Meshes::Shape& Meshes::shape_of(const PrimitiveEntry& primitive) {
+    MeshData mesh{.topology = topology_of(primitive.mode)};
+    Deformation deformation;
+    const Streams streams(primitive, accessors_, mesh, deformation);
+    const Accessor* indices = primitive.indices ? &accessors_[*primitive.indices] : nullptr;
+    Shape& shape = shapes_[{mesh.topology, primitive.morph_targets.size(), indices, streams.sources()}];
+    if (shape.mesh) return shape;
+
+    if (indices != nullptr) mesh.indices = indices->indices();
+    streams.fill(nullptr);
+    shape.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    if (!deformation.morph_targets.empty() || !deformation.influences.empty())
+        shape.deformation = std::make_shared<const Deformation>(std::move(deformation));
+    return shape;
+}
+
+std::vector<Object> Meshes::parts_of(int mesh, std::span<const float> weights) {
+    if (weights.empty()) weights = entries_[mesh].weights;
+    std::vector<Object> parts;
+    for (const PrimitiveEntry& primitive : entries_[mesh].primitives) {
+        if (!primitive.attributes.contains("POSITION")) {
+            document_.warn(primitive.place, "a primitive without positions is ignored");
+            continue;
+        }
+        Object& part = parts.emplace_back(Object{.place = primitive.place});
+        at_place(primitive.place, [&] {
+            const Shape& shape = shape_of(primitive);
+            part.mesh = shape.mesh;
+            part.deformation = shape.deformation;
+            // Lines and points without normals have no side to be lit from.
+            const MeshData& data = shape.mesh->data();
+            part.material =
+                materials_.get(primitive.material, !data.normals.empty() || corner_count(data.topology) == 3);
+        });
+        for (size_t i = 0; i < primitive.morph_targets.size(); ++i)
+            part.morph_weights.emplace_back(i < weights.size() ? weights[i] : 0);
+    }
+    return parts;
+}
+
+}  // namespace tessera::gltf
