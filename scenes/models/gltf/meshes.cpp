@@ -54,6 +54,13 @@ public:
 
     const std::vector<const Accessor*>& sources() const { return sources_; }
 
+    /// Where the streams differ in length, it is none.
+    std::optional<size_t> vertex_count() const {
+        const size_t count = sources_.front()->size();
+        const auto agrees = [&](const Accessor* source) { return source == nullptr || source->size() == count; };
+        return std::ranges::all_of(sources_, agrees) ? std::optional(count) : std::nullopt;
+    }
+
     /// With all vertices, or only those of a list.
     void fill(const std::vector<uint32_t>* chosen) const {
         for (size_t i = 0; i < streams_.size(); ++i) {
@@ -86,6 +93,26 @@ private:
     std::vector<const Accessor*> sources_;
 };
 
+bool uses_every_vertex(std::span<const uint32_t> indices, size_t vertex_count) {
+    if (indices.size() < vertex_count) return false;
+    std::vector<bool> is_used(vertex_count);
+    for (const uint32_t index : indices) is_used[index] = true;
+    return std::ranges::count(is_used, false) == 0;
+}
+
+/// Primitives may share one pool of vertices, of which each indexes a few. This gives the ones that are used, in the
+/// pool's order, and makes the indices count among those. It gives none where all are used, and leaves an index that is
+/// out of range for the mesh to refuse.
+std::optional<std::vector<uint32_t>> renumber_used_vertices(std::vector<uint32_t>& indices, size_t vertex_count) {
+    if (indices.empty() || std::ranges::max(indices) >= vertex_count || uses_every_vertex(indices, vertex_count))
+        return std::nullopt;
+    std::vector<uint32_t> used = indices;
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (uint32_t& index : indices) index = static_cast<uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    return used;
+}
+
 }  // namespace
 
 Meshes::Meshes(Document& document, Accessors& accessors, Materials& materials)
@@ -103,7 +130,9 @@ const Meshes::Shape& Meshes::shape_of(const PrimitiveEntry& primitive) {
     if (shape.mesh) return shape;
 
     if (indices != nullptr) mesh.indices = indices->indices();
-    streams.fill(nullptr);
+    const std::optional<size_t> count = streams.vertex_count();
+    const auto used = count ? renumber_used_vertices(mesh.indices, *count) : std::nullopt;
+    streams.fill(used ? &*used : nullptr);
     shape.mesh = std::make_shared<const Mesh>(std::move(mesh));
     if (!deformation.morph_targets.empty() || !deformation.influences.empty())
         shape.deformation = std::make_shared<const Deformation>(std::move(deformation));
