@@ -187,7 +187,7 @@ Model Assets::model(const Node& file) {
 std::shared_ptr<const Mesh> Assets::mesh_of_model(const Node& file) {
     const Model& model = loaded_model(file);
     std::shared_ptr<const Mesh>& mesh = merged_meshes_[&model];
-    if (!mesh) mesh = merged_mesh(model, budget_);
+    if (!mesh) mesh = merged_mesh(model, budget_, [&](const std::string& cause) { warn(file, cause); });
     return mesh;
 }
 

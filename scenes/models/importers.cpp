@@ -1,9 +1,6 @@
 // What the glTF and the OBJ importer share.
 #include "scenes/models/importers.h"
 
-#include <set>
-#include <sstream>
-
 namespace tessera {
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget) {
@@ -23,15 +20,6 @@ void set_surface_state(Material& material, bool blended, bool double_sided) {
         if (blended) state.set_blend(Blend::over());
         state.depth_write = !blended;
     };
-}
-
-void pass_on_warnings(const std::string& lines, const std::filesystem::path& path, const WarningHandler& warn) {
-    constexpr size_t most = 10;
-    std::set<std::string> told;
-    std::istringstream stream(lines);
-    for (std::string line; std::getline(stream, line) && told.size() < most;) {
-        if (!line.empty() && told.insert(line).second) warn(path.string() + ": " + line);
-    }
 }
 
 }  // namespace tessera

@@ -22,15 +22,12 @@ Model import_obj(const std::filesystem::path& path, const Import& context);
 std::shared_ptr<const Mesh> make_mesh(MeshData data, MemoryBudget& budget);
 
 /// All of a model's triangles as one mesh, where its hierarchy puts them.
-std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget);
+std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget, const WarningHandler& warn);
 
 /// What an object takes besides what its copies share: its mesh, its material and its keyframes.
 uint64_t own_bytes(const Object& object);
 
 /// A blended material is drawn after the opaque objects, and writes no depth.
 void set_surface_state(Material& material, bool blended, bool double_sided);
-
-/// Tells of each line of a library's warnings, once.
-void pass_on_warnings(const std::string& lines, const std::filesystem::path& path, const WarningHandler& warn);
 
 }  // namespace tessera

@@ -41,7 +41,9 @@ uint64_t part_bytes(const Mesh& mesh) {
 
 }  // namespace
 
-std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget) {
+std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget, const WarningHandler& warn) {
+    if (std::ranges::any_of(model.objects, [](const Object& object) { return object.mesh && !has_triangles(object); }))
+        warn("the model's lines and points are ignored, since a mesh takes only its triangles");
     // Objects that share a mesh each get a copy of it here, so this can be far larger than the model.
     uint64_t bytes = 0;
     for (const Object& object : model.objects) bytes += has_triangles(object) ? part_bytes(*object.mesh) : 0;

@@ -332,6 +332,54 @@ TEST_CASE("glTF: no value of a file that uses every feature can have another typ
     }
 }
 
+TEST_CASE("glTF: whatever is left out gives one warning, and a whole file none") {
+    const GltfSquare square;
+    const auto warnings_of = [&](const Changes& changes) {
+        std::vector<std::string> warnings;
+        load_scene(square.write(changes), registry(), {.warn = [&](const auto& text) { warnings.push_back(text); }});
+        return warnings;
+    };
+    const auto warns = [&](const Changes& changes, const std::string& cause) {
+        const std::vector<std::string> warnings = warnings_of(changes);
+        REQUIRE_MESSAGE(warnings.size() == 1, cause);
+        CHECK_MESSAGE(warnings[0].find("square.gltf: " + cause) != std::string::npos, warnings[0]);
+    };
+    const Json empty = Json::object();
+    CHECK(warnings_of({{"/extras/extensions/mine", empty}}).empty());
+    warns({{"/materials/0/extensions/EXT_fur", empty}}, "the extension EXT_fur");
+    warns({{"/materials/0/extensions/EXT_fur", empty}, {"/extensionsUsed/0", "EXT_fur"}}, "the extension EXT_fur");
+    warns({{"/textures/0", empty}}, "a texture without a source");
+    warns({{"/meshes/0/primitives/1/attributes/COLOR_0", 2}}, "/meshes/0/primitives/1: a primitive without positions");
+    warns({{"/meshes/0/primitives/0/mode", 1}, {"/materials/0/emissiveFactor", {1, 0, 0}}}, "/materials/0: emission");
+
+    const auto animated = [](const Json& target) {
+        return Changes{{"/accessors/4", {{"componentType", 5126}, {"count", 1}, {"type", "SCALAR"}}},
+                       {"/accessors/5", {{"componentType", 5126}, {"count", 1}, {"type", "VEC3"}}},
+                       {"/nodes/0/matrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}},
+                       {"/animations/0/samplers/0", {{"input", 4}, {"output", 5}}},
+                       {"/animations/0/channels/0", {{"sampler", 0}, {"target", target}}}};
+    };
+    CHECK(warnings_of(animated({{"node", 1}, {"path", "translation"}})).empty());
+    warns(animated({{"path", "translation"}}), "/animations/0/channels/0: a channel without a node");
+    warns(animated({{"node", 1}, {"path", "position"}}), "/animations/0/channels/0: a channel with the path");
+    warns(animated({{"node", 0}, {"path", "translation"}}), "/animations/0/channels/0: a channel that moves a node");
+
+    Changes many;
+    for (int i = 0; i < 30; ++i) many.emplace_back("/extensionsUsed/-", "EXT_" + std::to_string(i));
+    CHECK(warnings_of(many).size() == 30);
+}
+
+TEST_CASE("a mesh from a model's file tells of the lines that it leaves out") {
+    const GltfSquare square;
+    const auto file = square.write({{"/meshes/0/primitives/1", {{"attributes", {{"POSITION", 0}}}, {"mode", 1}}}});
+    std::string warnings;
+    const Scene scene =
+        parse_scene(R"({"camera": {}, "objects": [{"mesh": {"file": "square.gltf"}}]})", file.parent_path() / "a.json",
+                    registry(), {.warn = [&](const auto& text) { warnings += text; }});
+    CHECK(scene.objects[0].mesh->element_count() == 6);
+    CHECK(warnings.find("/objects/0/mesh/file: the model's lines") != std::string::npos);
+}
+
 TEST_CASE("a bare model is centred and fills the image, unless its own camera is asked for") {
     const GltfSquare square;
     const auto file = square.write(

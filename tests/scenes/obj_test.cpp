@@ -208,5 +208,33 @@ TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
     CHECK_ERROR(load_model(folder.write("c.obj", "hello"), registry()), "no faces");
 }
 
+TEST_CASE("OBJ: whatever is left out gives one warning, with its line") {
+    const ScratchFolder folder;
+    save_image(Image({.width = 1}), folder / "a.png");
+    const auto warnings_of = [&](const std::string& statements, const std::string& material) {
+        folder.write("a.mtl", "newmtl a\nmap_Kd a.png\n" + material + "\nnewmtl unused\nmap_Ks a.png\n");
+        std::vector<std::string> warnings;
+        load_model(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nf 1 1 1\n" + statements), registry(),
+                   {.warn = [&](const std::string& text) { warnings.push_back(text); }});
+        return warnings;
+    };
+    for (const char* whole : {"", "Ka 1 1 1\nNi 1.5", "map_Ka a.png", "map_d a.png", "map_Ke a.png\nKe 1", "Pm 0.0"})
+        CHECK_MESSAGE(warnings_of("", whole).empty(), whole);
+    for (const char* part : {"map_Ks a.png", "map_Bump -bm 2 a.png", "bump a.png", "disp a.png", "refl a.png",
+                             "map_Ka b.png", "map_d b.png", "map_Ke a.png", "Pr 0", "Pm 1"}) {
+        const std::vector<std::string> warnings = warnings_of("", part);
+        REQUIRE_MESSAGE(warnings.size() == 1, part);
+        CHECK(warnings[0].find("a.mtl: line 3: ") != std::string::npos);
+    }
+    for (const char* part : {"l 1 1\nl 1 1", "p 1", "curv 0 1 1 1", "surf 0 1 0 1 1"}) {
+        const std::vector<std::string> warnings = warnings_of(part, "");
+        REQUIRE_MESSAGE(warnings.size() == 1, part);
+        CHECK(warnings[0].find("a.obj: line 5: ") != std::string::npos);
+    }
+    std::string unknown_materials;
+    for (int i = 0; i < 30; ++i) unknown_materials += "usemtl " + std::to_string(i) + "\nf 1 1 1\n";
+    CHECK(warnings_of(unknown_materials, "").size() == 30);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -111,6 +111,8 @@ MeshData mesh_of(const ObjFile& file, const ObjPart& part) {
 Model import_obj(const std::filesystem::path& path, const Import& context) {
     ObjFile file = read_obj_file(path);
     if (file.parts.empty()) throw Error("the file has no faces");
+    for (const auto& [kind, line] : file.left_out)
+        context.options.warn(Error({path.string(), "line " + std::to_string(line)}, kind + " are ignored").what());
     const auto materials = obj_materials(file, path, context);
     for (Vec3f& normal : file.normals) normal = unit_or_zero(normal);
     add_smooth_normals(file);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/support/spelling.h"
 #include "scenes/models/obj/mtl_file.h"
 #include "scenes/models/obj/statements.h"
 
@@ -55,7 +56,21 @@ fs::path file_of(const MtlMap& map) {
     throw Error(map.place, "there is no texture " + map.file);
 }
 
+void warn_of_left_out(const MtlMaterial& source, const WarningHandler& warn) {
+    const std::string& diffuse_file = source.diffuse_map.file;
+    for (const auto& [keyword, file, place] : source.left_out) {
+        // Ambient light takes the diffuse colour, so a map that is the same for both is followed.
+        if (lower_case(keyword) == "map_ka" && !diffuse_file.empty() && file.ends_with(diffuse_file)) continue;
+        warn(Error(place, keyword + " is not supported, and is ignored").what());
+    }
+    if (!source.alpha_map.file.empty() && source.alpha_map.file != diffuse_file)
+        warn(Error(source.alpha_map.place, "map_d is ignored, since it is not the file of map_Kd").what());
+    if (!source.emission_map.file.empty() && source.emission == Vec3f())
+        warn(Error(source.emission_map.place, "map_Ke is ignored, since Ke is black or left out").what());
+}
+
 std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import& context, WantedTextures& textures) {
+    warn_of_left_out(source, context.options.warn);
     const float opacity = source.opacity.value_or(1 - source.transparency);
     const Vec3f diffuse = source.diffuse.value_or(Vec3f(source.diffuse_map.file.empty() ? 0.8f : 1.0f));
     const std::shared_ptr<Material> material = make_material(
@@ -91,16 +106,15 @@ std::map<std::string, std::shared_ptr<const Material>> obj_materials(const ObjFi
     const MtlByName known = read_libraries(file.libraries, path.parent_path(), context.options.warn);
     std::map<std::string, std::shared_ptr<const Material>> materials;
     WantedTextures textures;
-    std::string warnings;
     const std::shared_ptr<const Material> plain = convert({}, context, textures);
     for (const ObjPart& part : file.parts) {
         if (materials.contains(part.material)) continue;
         const auto source = known.find(part.material);
         if (source == known.end() && !part.material.empty())
-            warnings += fmt::format("no library holds the material \"{}\"\n", part.material);
+            context.options.warn(
+                fmt::format(R"({}: no library holds the material "{}")", path.string(), part.material));
         materials[part.material] = source != known.end() ? convert(source->second, context, textures) : plain;
     }
-    pass_on_warnings(warnings, path, context.options.warn);
     textures.load(context.textures);
     return materials;
 }

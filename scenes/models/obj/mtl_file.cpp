@@ -10,6 +10,10 @@
 namespace tessera {
 namespace {
 
+Place place_of(const Statement& statement, const std::filesystem::path& library) {
+    return {library.string(), fmt::format("line {}", statement.line)};
+}
+
 /// Options, then a file.
 MtlMap map_in(const Statement& statement, const std::filesystem::path& library) {
     std::string_view text = statement.text();
@@ -20,7 +24,7 @@ MtlMap map_in(const Statement& statement, const std::filesystem::path& library) 
         std::string_view rest = text;
         return take_word(rest);
     };
-    MtlMap map{.place = {library.string(), fmt::format("line {}", statement.line)}};
+    MtlMap map{.place = place_of(statement, library)};
     while (most_words.contains(next_word())) {
         const std::string_view option = take_word(text);
         std::vector<std::string_view> values{take_word(text)};
@@ -37,6 +41,14 @@ MtlMap map_in(const Statement& statement, const std::filesystem::path& library) 
 /// One number is a grey.
 Vec3f color_in(std::span<const std::string_view> words) {
     return words.size() == 1 ? Vec3f(numbers_in(words, 1).x) : numbers_in(words, 3);
+}
+
+/// Whether it gives a texture or, from the format's PBR extension, roughness, metal, sheen or a clear coat.
+bool changes_look(const std::string& keyword, const Statement& statement) {
+    if (keyword == "pm" || keyword == "ps" || keyword == "pc")
+        return std::ranges::any_of(statement.words, [](std::string_view word) { return number_in(word) != 0.0; });
+    return keyword.starts_with("map_") || keyword == "bump" || keyword == "disp" || keyword == "decal" ||
+           keyword == "refl" || keyword == "pr";
 }
 
 }  // namespace
@@ -58,10 +70,18 @@ std::vector<MtlMaterial> read_mtl_file(const std::filesystem::path& path) {
         if (keyword == "d") material.opacity = number();
         if (keyword == "tr") material.transparency = number();
         if (statement.text().empty()) return;
-        if (keyword == "map_kd") material.diffuse_map = map_in(statement, path);
-        if (keyword == "map_ke") material.emission_map = map_in(statement, path);
-        if (keyword == "map_d") material.alpha_map = map_in(statement, path);
-        if (keyword == "norm") material.normal_map = map_in(statement, path);
+        if (keyword == "map_kd") {
+            material.diffuse_map = map_in(statement, path);
+        } else if (keyword == "map_ke") {
+            material.emission_map = map_in(statement, path);
+        } else if (keyword == "map_d") {
+            material.alpha_map = map_in(statement, path);
+        } else if (keyword == "norm") {
+            material.normal_map = map_in(statement, path);
+        } else if (changes_look(keyword, statement)) {
+            material.left_out.push_back(
+                {std::string(statement.keyword), file_name_in(statement.text()), place_of(statement, path)});
+        }
     });
     return materials;
 }

@@ -18,6 +18,12 @@ struct MtlMap {
     bool clamps = false;
 };
 
+/// A statement that would change a material's look, but that Tessera cannot follow.
+struct MtlLeftOut {
+    std::string keyword, file;
+    Place place;
+};
+
 struct MtlMaterial {
     std::string name{};
     std::optional<Vec3f> diffuse{};
@@ -27,6 +33,7 @@ struct MtlMaterial {
     float transparency = 0;  ///< Exporters disagree on what this means, so an opacity comes first.
     bool has_highlights = true;
     MtlMap diffuse_map{}, emission_map{}, alpha_map{}, normal_map{};
+    std::vector<MtlLeftOut> left_out{};
 };
 
 /// An Error names the line.

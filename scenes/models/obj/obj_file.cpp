@@ -75,6 +75,10 @@ public:
             material_ = name_in(statement.text());
         } else if (keyword == "mtllib" && !statement.text().empty()) {
             file_.libraries.emplace_back(statement.text());
+        } else if (keyword == "l" || keyword == "p") {
+            file_.left_out.try_emplace(keyword == "l" ? "lines" : "points", statement.line);
+        } else if (keyword == "curv" || keyword == "surf") {
+            file_.left_out.try_emplace("free-form curves and surfaces", statement.line);
         }
     }
 

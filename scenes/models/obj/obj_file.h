@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,7 +35,8 @@ struct ObjFile {
     std::vector<Vec2f> uvs;     ///< Their v runs up.
     std::vector<ObjCorner> corners;
     std::vector<ObjPart> parts;
-    std::vector<std::string> libraries;  ///< What each `mtllib` says.
+    std::vector<std::string> libraries;      ///< What each `mtllib` says.
+    std::map<std::string, size_t> left_out;  ///< Each kind of element that is no polygon, and its first line.
 
     std::span<ObjCorner> corners_of(const ObjFace& face) {
         return std::span(corners).subspan(face.first_corner, face.corner_count);
