@@ -68,6 +68,15 @@ constexpr T determinant(const Matrix<T, 3>& m) {
 }
 
 template <class T>
+constexpr T determinant(const Matrix<T, 4>& m) {
+    const auto minor = [&](int a, int b, int c) {
+        return determinant(Matrix<T, 3>{{m.column[a].xyz(), m.column[b].xyz(), m.column[c].xyz()}});
+    };
+    return m.column[3].w * minor(0, 1, 2) - m.column[2].w * minor(0, 1, 3) + m.column[1].w * minor(0, 2, 3) -
+           m.column[0].w * minor(1, 2, 3);
+}
+
+template <class T>
 constexpr Matrix<T, 2> inverse(const Matrix<T, 2>& m) {
     const Vector<T, 2> a = m.column[0] / determinant(m), b = m.column[1] / determinant(m);
     return {{{b.y, -a.y}, {-b.x, a.x}}};
@@ -125,8 +134,13 @@ TESSERA_INLINE Mask all(const Vector<Mask, N>& v) {
 TESSERA_INLINE Mask is_inf(const Float& x) { return abs(x) == infinity; }
 TESSERA_INLINE Mask is_finite(const Float& x) { return abs(x) < infinity; }
 TESSERA_INLINE Float trunc(const Float& x) { return select(x < 0, ceil(x), floor(x)); }
-/// Takes the sign of `x`, as in HLSL.
-TESSERA_INLINE Float fmod(const Float& x, const Float& y) { return x - y * trunc(x / y); }
+/// Takes the sign of `x` and is less than `y` in size, as in HLSL, also where the quotient rounds up to a whole number.
+TESSERA_INLINE Float fmod(const Float& x, const Float& y) {
+    const Float size = abs(y), rest = abs(x) - size * floor(abs(x) / size);
+    const Float mended =
+        select(abs(x) < size, abs(x), select(rest < 0, rest + size, select(rest >= size, rest - size, rest)));
+    return select(x < 0, 0 - mended, mended);
+}
 /// Error under 3e-7, absolute or relative, whichever is larger.
 TESSERA_INLINE Float log10(const Float& x) {
     return log2(x) * static_cast<float>(std::numbers::ln2 / std::numbers::ln10);
@@ -183,6 +197,12 @@ TESSERA_INLINE Int first_bit_high(const Uint& bits) {
     return select(bits == 0, Int(-1), 31 - first_bit_low(reverse_bits(bits)));
 }
 
+/// Of a negative number, the highest bit that is clear.
+template <std::same_as<int32_t> T>
+TESSERA_INLINE Int first_bit_high(const Wide<T>& x) {
+    return first_bit_high(as_uint(x ^ x >> 31));
+}
+
 /// Four numbers in 0..1 as bytes, x in the lowest.
 TESSERA_INLINE Uint pack_unorm(const Vec4& v) {
     const auto byte = [](const Float& x) { return as_uint(native::round_to_int(saturate(x) * 255)); };
@@ -214,6 +234,8 @@ TESSERA_COMPONENTWISE(as_int)
 TESSERA_COMPONENTWISE(as_uint)
 TESSERA_COMPONENTWISE(count_bits)
 TESSERA_COMPONENTWISE(reverse_bits)
+TESSERA_COMPONENTWISE(first_bit_low)
+TESSERA_COMPONENTWISE(first_bit_high)
 
 }  // namespace TESSERA_ISA
 }  // namespace tessera

@@ -232,11 +232,11 @@ struct alignas(64) Wide {
     TESSERA_WIDE_COMPARISON(!=)
 #undef TESSERA_WIDE_COMPARISON
 
-    /// Integer division truncates, and gives 0 for a divisor of 0.
+    /// Integer division truncates. As in Direct3D, dividing by 0 sets every bit, of the remainder too.
     TESSERA_INLINE friend Wide operator/(const Wide& a, const Wide& b) {
         return native::from_parts<Wide>([&](int p) {
             if constexpr (integral) {
-                Part quotient{};
+                Part quotient = ~Part{};
                 for (int i = 0; i < native::width; ++i) {
                     if (b.part[p][i] != 0) quotient[i] = static_cast<T>(int64_t{a.part[p][i]} / b.part[p][i]);
                 }
@@ -248,8 +248,10 @@ struct alignas(64) Wide {
     }
     TESSERA_INLINE friend Wide& operator/=(Wide& a, const Wide& b) { return a = a / b; }
     TESSERA_INLINE friend Wide operator%(const Wide& a, const Wide& b) {
-        static_assert(integral, "% is for integers; for Float use mod(a, b)");
-        return a - a / b * b;
+        static_assert(integral, "% is for integers; for Float use fmod(a, b), or GLSL's mod(a, b)");
+        const Mask by_zero = b == 0;
+        const Wide rest = a - a / b * b;
+        return native::from_parts<Wide>([&](int p) { return rest.part[p] | Part(by_zero.part[p]); });
     }
 
     TESSERA_INLINE friend Wide operator-(const Wide& a) {
@@ -345,13 +347,26 @@ TESSERA_INLINE Wide<T> select(const Mask& mask, const Wide<T>& a, const std::typ
     return native::blend(mask, a, b);
 }
 
-/// `a < b ? a : b`, so the result is `b` if either is NaN.
-TESSERA_INLINE Float min(const Float& a, const Float& b) {
-    return native::from_parts<Float>([&](int p) { return native::min(a.part[p], b.part[p]); });
+TESSERA_INLINE Mask is_nan(const Float& a) { return !(a <= __builtin_inff()); }
+
+namespace native {
+
+/// `a < b ? a : b` and `a > b ? a : b`, so both give `b` if either is NaN. Each is one instruction.
+TESSERA_INLINE Float lesser(const Float& a, const Float& b) {
+    return from_parts<Float>([&](int p) { return min(a.part[p], b.part[p]); });
 }
-/// `a > b ? a : b`, so the result is `b` if either is NaN.
+TESSERA_INLINE Float greater(const Float& a, const Float& b) {
+    return from_parts<Float>([&](int p) { return max(a.part[p], b.part[p]); });
+}
+
+}  // namespace native
+
+/// As on a GPU, if one of the two is NaN the result is the other. For a constant `b` the test costs nothing.
+TESSERA_INLINE Float min(const Float& a, const Float& b) {
+    return select(b <= __builtin_inff(), native::lesser(a, b), a);
+}
 TESSERA_INLINE Float max(const Float& a, const Float& b) {
-    return native::from_parts<Float>([&](int p) { return native::max(a.part[p], b.part[p]); });
+    return select(b <= __builtin_inff(), native::greater(a, b), a);
 }
 template <std::integral T>
 TESSERA_INLINE Wide<T> min(const Wide<T>& a, const std::type_identity_t<Wide<T>>& b) {
@@ -373,7 +388,6 @@ TESSERA_INLINE Float floor(const Float& a) {
     return native::from_parts<Float>([&](int p) { return native::floor(a.part[p]); });
 }
 TESSERA_INLINE Float abs(const Float& a) { return native::reinterpret<Float>(native::reinterpret<Int>(a) & INT32_MAX); }
-TESSERA_INLINE Mask is_nan(const Float& a) { return !(a <= __builtin_inff()); }
 
 /// A float's bits. Every NaN gives 0x7fc00000, since processors disagree on a NaN's sign and payload.
 TESSERA_INLINE Uint as_uint(const Float& a) {
@@ -382,6 +396,15 @@ TESSERA_INLINE Uint as_uint(const Float& a) {
 TESSERA_INLINE Uint as_uint(const Int& a) { return native::reinterpret<Uint>(a); }
 TESSERA_INLINE Int as_int(const Uint& a) { return native::reinterpret<Int>(a); }
 TESSERA_INLINE Float as_float(const Uint& bits) { return native::reinterpret<Float>(bits); }
+// These two are templates so that a plain number still goes to the forms above.
+template <std::same_as<float> T>
+TESSERA_INLINE Int as_int(const Wide<T>& a) {
+    return as_int(as_uint(a));
+}
+template <std::same_as<int32_t> T>
+TESSERA_INLINE Float as_float(const Wide<T>& bits) {
+    return native::reinterpret<Float>(bits);
+}
 
 template <std::integral T>
 TESSERA_INLINE Float to_float(const Wide<T>& a) {

@@ -35,7 +35,7 @@ TESSERA_INLINE Float times_power_of_two(const Float& x, const Float& n) {
 #else
 /// x = whole + rest, with the rest in -1/2..1/2. Where 2^x is 0 or infinite, any x with the same result may stand in.
 TESSERA_INLINE WholeAndRest split_sum(const Float& x) {
-    const Float limited = tessera::min(129.0f, tessera::max(-152.0f, x));  // In this order NaN passes through.
+    const Float limited = lesser(129.0f, greater(-152.0f, x));  // In this order NaN passes through.
     const Float nearest = tessera::round(limited);
     return {nearest, limited - nearest};
 }

@@ -1,6 +1,6 @@
 // The functions that shaders compute with. All are built from + - * / and sqrt, so they give the same bits on every
 // machine, which the C library's do not. The series and range reductions are those of Cody and Waite, "Software
-// Manual for the Elementary Functions" (1980). Each function states its error, and tests/core holds it to that.
+// Manual for the Elementary Functions" (1980). Each function states its error, and tests/wide_math holds it to that.
 #pragma once
 
 #include <array>
@@ -37,7 +37,8 @@ TESSERA_INLINE Int clamp(const Int& x, const Int& low, const Int& high) { return
 /// Clamps to 0..1. NaN gives 0.
 TESSERA_INLINE Float saturate(const Float& x) { return clamp(x, 0.0f, 1.0f); }
 TESSERA_INLINE Float ceil(const Float& x) { return -floor(-x); }
-TESSERA_INLINE Float fract(const Float& x) { return x - floor(x); }
+/// Always below 1, also where the difference rounds up to it.
+TESSERA_INLINE Float fract(const Float& x) { return native::lesser(0x1.fffffep-1f, x - floor(x)); }
 /// Takes the sign of `y`, as in GLSL.
 TESSERA_INLINE Float mod(const Float& x, const Float& y) { return x - y * floor(x / y); }
 TESSERA_INLINE Float sign(const Float& x) { return select(x > 0, 1, select(x < 0, -1, 0)); }
@@ -81,7 +82,7 @@ TESSERA_INLINE SineAndCosine sin_cos(const Float& x) {
     // pi / 2 in three pieces, the first two so short that their products are exact.
     const Float reduced =
         x - quarter_turns * 0x1.92p0f - quarter_turns * 0x1.fb4p-12f - quarter_turns * 0x1.4442d2p-24f;
-    const Float r = min(1.0f, max(-1.0f, reduced));  // In this order NaN passes through.
+    const Float r = native::lesser(1.0f, native::greater(-1.0f, reduced));  // In this order NaN passes through.
     const Float r2 = r * r;
     const Float sine = r + r * r2 * polynomial(r2, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880);
     const Float cosine = polynomial(r2, 1, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320, -1.0f / 3628800);

@@ -137,7 +137,7 @@ struct RenderState {
     Stencil stencil_front{}, stencil_back{};
     std::array<ColorTargetState, max_color_targets> targets{};
     Vec4f blend_constant{};
-    /// In a multisampled target, the first output's alpha decides how many samples a fragment covers.
+    /// The first output's alpha decides how many samples a fragment covers. With one sample it cuts at 0.5.
     bool alpha_to_coverage = false;
     /// After that, the first output's alpha is replaced by 1.
     bool alpha_to_one = false;

@@ -47,8 +47,14 @@ TESSERA_INLINE Float from_half(const Uint& half) {
 #endif
 }
 
-/// What is too large becomes infinite.
-TESSERA_INLINE Uint to_half(const Float& value) {
+/// As on GPUs, what is finite stays so when it is stored as a half: too bright a glint must not become infinite.
+TESSERA_INLINE Float within_halves(const Float& value) {
+    constexpr float largest_half = 65504;
+    return select(abs(value) < infinity, clamp(value, -largest_half, largest_half), value);
+}
+
+TESSERA_INLINE Uint to_half(const Float& unlimited) {
+    const Float value = within_halves(unlimited);
 #if defined(TESSERA_AVX512)
     const Uint half = native::from_parts<Uint>([&](int) {
         return Uint::Part(_mm512_maskz_cvtepu16_epi32(
@@ -81,17 +87,17 @@ TESSERA_INLINE Uint to_small_float(const Float& value) {
 
 TESSERA_INLINE Uint two_halves(const Float& low, const Float& high) {
 #if defined(__F16C__) && defined(__AVX2__) && !defined(TESSERA_AVX512)
-    // Without widening them first, and with one look for NaN in both.
-    return native::from_parts<Uint>([&](int p) {
+    // Without widening them first.
+    const Uint both = native::from_parts<Uint>([&](int p) {
         const __m128i lows = _mm256_cvtps_ph(low.part[p], _MM_FROUND_TO_NEAREST_INT),
                       highs = _mm256_cvtps_ph(high.part[p], _MM_FROUND_TO_NEAREST_INT);
-        const auto both = native::Of<int16_t, 16>(
-            _mm256_setr_m128i(_mm_unpacklo_epi16(lows, highs), _mm_unpackhi_epi16(lows, highs)));
-        return Uint::Part((both & 0x7fff) > 0x7c00 ? int16_t{0x7e00} : both);
+        return Uint::Part(_mm256_setr_m128i(_mm_unpacklo_epi16(lows, highs), _mm_unpackhi_epi16(lows, highs)));
     });
-#else
-    return to_half(low) | to_half(high) << 16;
+    // Only the exponent of an infinity or NaN, which is all ones, carries into the sign's place when 1 is added to it.
+    if (all_zero(((both & 0x7c00'7c00) + 0x0400'0400) & 0x8000'8000)) [[likely]]
+        return both;
 #endif
+    return to_half(low) | to_half(high) << 16;
 }
 
 TESSERA_INLINE Uint to_rgba8(const Vec4& c) {

@@ -12,6 +12,8 @@ namespace tessera {
 inline namespace TESSERA_ISA {
 
 using native::any;
+using native::greater;
+using native::lesser;
 using native::reinterpret;
 using native::round_to_int;
 using native::sign_bits;

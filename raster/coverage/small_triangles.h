@@ -136,8 +136,8 @@ private:
         TESSERA_INLINE Uint next_row() {
             Float first = first_, end = end_;
             unroll<3>([&](int e) {
-                first = max(deficit_[e] * if_left_[e], first);
-                end = min(deficit_[e] * if_right_[e], end);
+                first = greater(deficit_[e] * if_left_[e], first);
+                end = lesser(deficit_[e] * if_right_[e], end);
                 deficit_[e] -= down_[e];
             });
             const Mask exists = !(row_ < first_row_) && row_ < end_row_ && first < end;

@@ -139,7 +139,7 @@ private:
         if (real_.corners == 3 && state.cull == (traced.front_facing ? Cull::front : Cull::back)) return Fate::culled;
         if (real_.bounds.empty()) return Fate::scissor;
         if (discarded) return Fate::discarded;
-        if (state.alpha_to_coverage && framebuffer_.samples > 1 && !traced.outputs.empty() &&
+        if (state.alpha_to_coverage && !traced.outputs.empty() &&
             any(round_to_int(saturate(traced.outputs[0].w) * framebuffer_.samples) <=
                 std::countr_zero(traced.samples))) {
             return Fate::alpha_to_coverage;

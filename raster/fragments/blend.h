@@ -2,7 +2,7 @@
 // every fragment.
 #pragma once
 
-#include <tessera/core/wide_math.h>
+#include <tessera/core/intrinsics.h>
 #include <tessera/raster/state.h>
 
 namespace tessera {
@@ -12,31 +12,35 @@ struct BlendInputs {
     const Vec4& source;
     const Vec4& destination;
     const Vec4f& constant;
+    bool is_finite;  ///< The target's format is normalised, so both colours are in 0..1.
 };
 
 /// `value` times a factor. `part` picks the colour or the alpha from a Vec4, as `value` was picked.
-/// Zero and one multiply nothing, so that an infinite value does not become NaN.
 template <class Value, class Part>
 TESSERA_INLINE Value weighted(const Value& value, BlendFactor factor, const BlendInputs& in, Part part) {
+    // A weight of zero hides even what is infinite or NaN, so that nothing shows through an alpha of 1.
+    const auto times = [&](const auto& weight) __attribute__((always_inline))->Value {
+        if (in.is_finite) return value * weight;
+        return select(Value(weight) == 0.0f, Value(0), value * weight);
+    };
     switch (factor) {
         case BlendFactor::zero: return Value(0);
         case BlendFactor::one: return value;
-        case BlendFactor::src_color: return value * part(in.source);
-        case BlendFactor::one_minus_src_color: return value * (1.0f - part(in.source));
-        case BlendFactor::dst_color: return value * part(in.destination);
-        case BlendFactor::one_minus_dst_color: return value * (1.0f - part(in.destination));
-        case BlendFactor::src_alpha: return value * in.source.w;
-        case BlendFactor::one_minus_src_alpha: return value * (1 - in.source.w);
-        case BlendFactor::dst_alpha: return value * in.destination.w;
-        case BlendFactor::one_minus_dst_alpha: return value * (1 - in.destination.w);
-        case BlendFactor::src_alpha_saturate:
-            return value * part(Vec4{Vec3(min(in.source.w, 1 - in.destination.w)), 1});
-        case BlendFactor::constant_color: return value * part(in.constant);
-        case BlendFactor::one_minus_constant_color: return value * (1.0f - part(in.constant));
-        case BlendFactor::constant_alpha: return value * in.constant.w;
+        case BlendFactor::src_color: return times(part(in.source));
+        case BlendFactor::one_minus_src_color: return times(1.0f - part(in.source));
+        case BlendFactor::dst_color: return times(part(in.destination));
+        case BlendFactor::one_minus_dst_color: return times(1.0f - part(in.destination));
+        case BlendFactor::src_alpha: return times(in.source.w);
+        case BlendFactor::one_minus_src_alpha: return times(1 - in.source.w);
+        case BlendFactor::dst_alpha: return times(in.destination.w);
+        case BlendFactor::one_minus_dst_alpha: return times(1 - in.destination.w);
+        case BlendFactor::src_alpha_saturate: return times(part(Vec4{Vec3(min(in.source.w, 1 - in.destination.w)), 1}));
+        case BlendFactor::constant_color: return times(part(in.constant));
+        case BlendFactor::one_minus_constant_color: return times(1.0f - part(in.constant));
+        case BlendFactor::constant_alpha: return times(in.constant.w);
         case BlendFactor::one_minus_constant_alpha: break;
     }
-    return value * (1 - in.constant.w);
+    return times(1 - in.constant.w);
 }
 
 template <class Part>

@@ -22,7 +22,7 @@ public:
         const ProgramCode& code = *draw_.code;
         Coverage coverage = batch.coverage & ~(Multisampled ? Coverage::of_pixels(sign_bits(discarded))
                                                             : Coverage::of_sample(0, sign_bits(discarded)));
-        if (Multisampled && draw_.state->alpha_to_coverage && code.color_count > 0 && (code.integer_colors & 1) == 0)
+        if (draw_.state->alpha_to_coverage && code.color_count > 0 && (code.integer_colors & 1) == 0)
             coverage = coverage & coverage_of_alpha(outputs[code.color_offsets[0] + 3]);
         if (draw_.tests_depth || draw_.tests_stencil) {
             const Float* shader_depth = code.depth_offset >= 0 ? outputs + code.depth_offset : nullptr;

@@ -114,8 +114,11 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
     if constexpr (format != Format::r32ui) {
         if (output.clamps) color = saturate(color);
         static constexpr Blend over = Blend::over();
+        constexpr bool is_finite = format == Format::r8 || format == Format::rg8 || format == Format::rgba8 ||
+                                   format == Format::rgba8_srgb || format == Format::rgba16 ||
+                                   format == Format::rgb10a2;
         color = blend(Over ? over : output.blend,
-                      {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant)});
+                      {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant), is_finite});
     }
     PixelWords words = encode(format, color);
     if (Over) return words;

@@ -44,8 +44,8 @@ struct LevelLayout {
 /// Folds a coordinate into one period: 0..1, or 0..2 for a mirror. NaN and infinity land inside too.
 TESSERA_INLINE Float within_period(const Float& u, Wrap wrap) {
     if (wrap == Wrap::clamp) return saturate(u);
-    if (wrap == Wrap::repeat) return max(fract(u), 0.0f);
-    return max(2 * fract(u * 0.5f), 0.0f);
+    if (wrap == Wrap::repeat) return max(u - floor(u), 0.0f);
+    return max(2 * (u * 0.5f - floor(u * 0.5f)), 0.0f);
 }
 
 /// The texel that a coordinate falls in.
@@ -68,7 +68,7 @@ struct Taps {
 
     TESSERA_INLINE static Taps folded(const Float& u, const Int& size, Wrap wrap) {
         const Float within = within_period(u, wrap);
-        return unwrapped(wrap == Wrap::mirror ? min(within, 2 - within) : within, size);
+        return unwrapped(wrap == Wrap::mirror ? lesser(within, 2 - within) : within, size);
     }
 
     /// Negative where one of the two lies beyond an end.

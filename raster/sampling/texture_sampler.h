@@ -18,7 +18,7 @@ struct FootprintEllipse {
     Float of_x = norm(along_x), of_y = norm(along_y);
     Float of_sum = norm(along_x + along_y) * diagonal, of_difference = norm(along_x - along_y) * diagonal;
 
-    TESSERA_INLINE Float length() const { return max(max(of_x, of_y), max(of_sum, of_difference)); }
+    TESSERA_INLINE Float length() const { return greater(greater(of_x, of_y), greater(of_sum, of_difference)); }
 
     TESSERA_INLINE Float area() const {
         if constexpr (N == 2) {
@@ -31,7 +31,7 @@ struct FootprintEllipse {
     /// How many pixels right and down lead one texel along its length.
     TESSERA_INLINE Vec2 unit_step() const {
         const Vec2 way =
-            select(max(of_x, of_y) >= max(of_sum, of_difference), select(of_x >= of_y, Vec2{1, 0}, Vec2{0, 1}),
+            select(greater(of_x, of_y) >= greater(of_sum, of_difference), select(of_x >= of_y, Vec2{1, 0}, Vec2{0, 1}),
                    Vec2{1, select(of_sum >= of_difference, 1, -1)});
         return way * (1 / tessera::length(along_x * way.x + along_y * way.y));
     }
@@ -39,8 +39,8 @@ struct FootprintEllipse {
     TESSERA_INLINE static Float norm(const Axis& v) {
         Float longest = abs(v.x), others = 0;
         unroll<N - 1>([&](int c) {
-            others = c == 0 ? min(longest, abs(v[1])) : others + min(longest, abs(v[c + 1]));
-            longest = max(longest, abs(v[c + 1]));
+            others = c == 0 ? lesser(longest, abs(v[1])) : others + lesser(longest, abs(v[c + 1]));
+            longest = greater(longest, abs(v[c + 1]));
         });
         return longest + others * (11.0f / 32);
     }
@@ -134,7 +134,7 @@ private:
     [[gnu::noinline, gnu::flatten]] Vec4 across_levels(const Vec3& at, const Float& level) const {
         const Sampler& sampler = image_.sampler;
         const int last = sampler.mip == MipFilter::none ? 0 : image_.levels - 1;
-        const Int fixed = round_to_int(clamp(level, 0.0f, last) * full_weight);
+        const Int fixed = round_to_int(lesser(max(level, 0.0f), last) * full_weight);
         const Mask minified = level > 0;
         if (sampler.mip != MipFilter::linear)
             return in_level(at, (fixed + (full_weight / 2 - 1)) >> weight_bits, minified);

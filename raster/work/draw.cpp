@@ -25,8 +25,8 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
         framebuffer.stencil.pixels != nullptr && (state->stencil_front.enabled() || state->stencil_back.enabled());
 
     const bool shader_writes_depth = code->depth_offset >= 0;
-    const bool shader_sets_coverage = state->alpha_to_coverage && framebuffer.samples > 1;
-    tests_late = shader_writes_depth || shader_sets_coverage || code->discards(fragment_constants.assemble(scratch));
+    tests_late =
+        shader_writes_depth || state->alpha_to_coverage || code->discards(fragment_constants.assemble(scratch));
     // Under any other test, a stored depth moves only towards where fewer fragments pass.
     rejects_early = tests_depth && !shader_writes_depth && !tests_stencil && state->depth_test != Compare::not_equal;
 
