@@ -1,11 +1,11 @@
 tessera_public_headers(
     ambient.h animation.h command_buffer.h extension.h feature.h gbuffer.h image_effects.h light_data.h light_sources.h
-    lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h shader_inputs.h
+    lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h settings.h shader_inputs.h
     standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
     animation.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_view.cpp frame/deferred.cpp frame/deformation.cpp lowering/draw_recorder.cpp
     feature.cpp lowering/frame_resources.cpp frame/lights.cpp lowering/lowering.cpp lowering/lowering_objects.cpp material.cpp frame/motion_vectors.cpp
-    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp frame/shadows.cpp textures.cpp lowering/visibility.cpp
+    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp settings.cpp frame/shadows.cpp textures.cpp lowering/visibility.cpp
     frame/environment.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(

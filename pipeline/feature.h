@@ -3,6 +3,7 @@
 
 #include <tessera/pipeline/command_buffer.h>
 #include <tessera/pipeline/object.h>
+#include <tessera/pipeline/settings.h>
 
 namespace tessera {
 

@@ -7,7 +7,7 @@ namespace tessera {
 
 Value value_at(const Keyframes& keys, double time, const PropertyInfo& property) {
     const Vec4f value = keys.at(time);
-    if (property.type > PropertyType::number) return value;
+    if (info(property.type).components != 1) return value;
     // Rounding between two keys must not leave the range that both keep to.
     return std::clamp<double>(property.type == PropertyType::number ? value.x : std::floor(value.x), property.lowest,
                               property.highest);

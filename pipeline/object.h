@@ -10,10 +10,8 @@ inline constexpr int layer_count = 32;
 
 /// Says how a mesh's vertices follow morph weights and joints, as in glTF. Each stream is empty or has every vertex.
 struct Deformation {
-    /// What is added at a weight of 1.
-    struct MorphTarget {
-        VertexStream positions{}, normals{}, tangents{}, colors{}, uvs{}, second_uvs{};
-    };
+    /// What is added to each standard stream at a weight of 1.
+    using MorphTarget = MeshData;
     /// Up to four joints for each vertex, by their number in the skin, and their weights.
     struct Influences {
         VertexStream joints{}, weights{};

@@ -11,9 +11,7 @@ namespace tessera {
 namespace {
 
 std::string default_text(const PropertyInfo& property, const void* defaults) {
-    if (property.type == PropertyType::list) return "[]";
-    if (is_image(property.type) && property.type != PropertyType::output_image)
-        return std::string(default_texture_names[static_cast<int>(property.fallback)]);
+    if (is_sampled(property.type)) return std::string(default_texture_names[static_cast<int>(property.fallback)]);
     if (is_resource(property.type)) return "none";
 
     const Value value = property.load(defaults);
@@ -22,27 +20,31 @@ std::string default_text(const PropertyInfo& property, const void* defaults) {
         return property.type == PropertyType::boolean ? fmt::format("{}", *number != 0)
                                                       : fmt::format("{}", static_cast<float>(*number));
     }
+    if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+        const std::vector<float> shown(numbers->begin(),
+                                       numbers->begin() + std::min<ptrdiff_t>(std::ssize(*numbers), 4));
+        return fmt::format("[{}{}]", fmt::join(shown, ", "), shown.size() < numbers->size() ? ", ..." : "");
+    }
     const auto* vector = std::get_if<Vec4f>(&value);
     if (vector == nullptr) return "identity";
     const float components[] = {vector->x, vector->y, vector->z, vector->w};
-    const int count = 2 + static_cast<int>(property.type) - static_cast<int>(PropertyType::vector2);
-    return fmt::format("[{}]", fmt::join(components, components + count, ", "));
+    return fmt::format("[{}]", fmt::join(components, components + info(property.type).components, ", "));
 }
 
 std::string property_line(const PropertyInfo& property, const void* defaults) {
     std::string limits;
     if (property.type == PropertyType::choice) {
         limits = fmt::format(" ({})", fmt::join(property.choice_names, ", "));
-    } else if (property.type == PropertyType::list) {
-        for (const PropertyInfo& member : property.members)
-            limits += fmt::format("\n      {:<19} {:<33} {}", member.name, name_of(member.type), member.help);
+    } else if (const ListSetting* list = ListSetting::of(property)) {
+        for (const PropertyInfo& member : list->members)
+            limits += fmt::format("\n      {:<19} {:<33} {}", member.name, member.type_name(), member.help);
     } else if (std::isfinite(property.highest)) {
         limits = fmt::format(" ({} to {})", static_cast<float>(property.lowest), static_cast<float>(property.highest));
     } else if (std::isfinite(property.lowest)) {
         limits = fmt::format(" (at least {})", static_cast<float>(property.lowest));
     }
     return fmt::format("  {:<23} {:<13} {:<19} {}{}\n", property.name,
-                       property.is_color ? "color" : name_of(property.type), default_text(property, defaults),
+                       property.is_color ? "color" : property.type_name(), default_text(property, defaults),
                        property.help, limits);
 }
 

@@ -74,7 +74,14 @@ Handle<Image> CommandList::add(const std::shared_ptr<Image>& image, std::string_
 }
 
 Handle<Mesh> CommandList::add(const std::shared_ptr<const Mesh>& mesh) { return share(meshes_, mesh); }
-Handle<Buffer> CommandList::add(const std::shared_ptr<Buffer>& buffer) { return share(buffers_, buffer); }
+
+Handle<Buffer> CommandList::add(const std::shared_ptr<Buffer>& buffer, std::string_view name) {
+    const Handle<Buffer> handle = share(buffers_, buffer);
+    buffer_names_.resize(buffers_.size());
+    if (buffer_names_[handle.index].empty()) buffer_names_[handle.index] = name;
+    return handle;
+}
+
 Handle<std::string> CommandList::add_name(std::string name) { return append(names_, std::move(name)); }
 
 Handle<Mat4f> CommandList::add_matrices(std::vector<Mat4f> matrices) {
@@ -89,7 +96,7 @@ Handle<RenderState> CommandList::add(const RenderState& state) {
 
 Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program, const PropertyValues& values) {
     const Handle<Program> handle = share(programs_, program);
-    if (program->code.abi != shader_abi) {
+    if (program->abi != shader_abi) {
         throw Error(fmt::format(R"(the shader "{}" was built for another version of Tessera)", program->name));
     }
     data_.resize((data_.size() + alignof(void*) - 1) / alignof(void*) * alignof(void*));
@@ -97,8 +104,7 @@ Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program
     data_.insert(data_.end(), program->default_constants.begin(), program->default_constants.end());
     for (const PropertyInfo& property : program->properties) {
         if (!is_resource(property.type)) continue;
-        const bool sampled = is_image(property.type) && property.type != PropertyType::output_image;
-        set_slot(constants, property, sampled ? shared_default(property) : Handle<Buffer>{}.index);
+        set_slot(constants, property, is_sampled(property.type) ? shared_default(property) : Handle<Buffer>{}.index);
     }
     for (const auto& [name, value] : values) set(constants, find_property(program->properties, name), value);
     return constants;
@@ -109,6 +115,8 @@ void CommandList::set(Handle<Constants> constants, const PropertyInfo& property,
         return property.store(value, data_.data() + entry(constants_, constants, "shader").offset);
     }
     property.check(value);
+    if (const auto* sampler = std::get_if<Sampler>(&value))
+        return set_slot(constants, property, append(samplers_, *sampler).index);
     set_slot(constants, property,
              is_image(property.type) ? append(textures_, std::get<TextureBinding>(value)).index
                                      : add(std::get<std::shared_ptr<Buffer>>(value)).index);
@@ -137,6 +145,7 @@ const RenderState& CommandList::operator[](Handle<RenderState> handle) const { r
 const TextureBinding& CommandList::operator[](Handle<TextureBinding> handle) const {
     return entry(textures_, handle, "texture");
 }
+const Sampler& CommandList::operator[](Handle<Sampler> handle) const { return entry(samplers_, handle, "sampler"); }
 const Mat4f& CommandList::operator[](Handle<Mat4f> handle) const {
     const auto after = std::ranges::upper_bound(matrices_, handle.index, {}, &decltype(matrices_)::value_type::first);
     const auto& [first, run] =
@@ -146,6 +155,13 @@ const Mat4f& CommandList::operator[](Handle<Mat4f> handle) const {
 const std::string& CommandList::operator[](Handle<std::string> handle) const { return entry(names_, handle, "name"); }
 const std::string& CommandList::name_of(Handle<Image> handle, size_t command) const {
     return std::prev(entry(image_names_, handle, "image").upper_bound(command))->second;
+}
+
+const std::string& CommandList::name_of(Handle<Buffer> handle) const { return entry(buffer_names_, handle, "buffer"); }
+
+Handle<Buffer> CommandList::find(const Buffer& buffer) const {
+    const auto found = index_of_.find(&buffer);
+    return found != index_of_.end() ? Handle<Buffer>{found->second} : Handle<Buffer>{};
 }
 
 Handle<Image> CommandList::find(const Image& image) const {
@@ -169,6 +185,10 @@ std::vector<std::byte> CommandList::bytes_of(const command::Draw& draw) const {
 }
 
 Handle<TextureBinding> CommandList::texture_of(Handle<Constants> constants, const PropertyInfo& property) const {
+    return {slot(constants, property)};
+}
+
+Handle<Sampler> CommandList::sampler_of(Handle<Constants> constants, const PropertyInfo& property) const {
     return {slot(constants, property)};
 }
 

@@ -142,7 +142,8 @@ public:
     /// The name shows in statistics and errors, from the next command until the image is given another.
     Handle<Image> add(const std::shared_ptr<Image>& image, std::string_view name = {});
     Handle<Mesh> add(const std::shared_ptr<const Mesh>& mesh);
-    Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer);
+    /// A buffer keeps the first name that it is given.
+    Handle<Buffer> add(const std::shared_ptr<Buffer>& buffer, std::string_view name = {});
     Handle<RenderState> add(const RenderState& state);
     /// Returns the first one's handle. The others' indices follow it.
     Handle<Mat4f> add_matrices(std::vector<Mat4f> matrices);
@@ -163,19 +164,26 @@ public:
     Buffer& operator[](Handle<Buffer> handle) const;
     const RenderState& operator[](Handle<RenderState> handle) const;
     const TextureBinding& operator[](Handle<TextureBinding> handle) const;
+    const Sampler& operator[](Handle<Sampler> handle) const;
     const Mat4f& operator[](Handle<Mat4f> handle) const;
     const std::string& operator[](Handle<std::string> handle) const;
     /// What it is called when that command runs.
     const std::string& name_of(Handle<Image> handle, size_t command) const;
+    /// Empty if it was given none.
+    const std::string& name_of(Handle<Buffer> handle) const;
     /// None if the image was never added, as is the case for most textures.
     Handle<Image> find(const Image& image) const;
+    Handle<Buffer> find(const Buffer& buffer) const;
+    /// In the order of their handles.
+    std::span<const std::shared_ptr<Buffer>> buffers() const { return buffers_; }
     const Program& program_of(Handle<Constants> constants) const;
     /// The shader's struct, with handles in place of resources.
     std::span<const std::byte> bytes_of(Handle<Constants> constants) const;
     /// The same for a draw of a valid list, with its own matrices in place.
     std::vector<std::byte> bytes_of(const command::Draw& draw) const;
     Handle<TextureBinding> texture_of(Handle<Constants> constants, const PropertyInfo& property) const;
-    /// None if no buffer was given.
+    /// Both are none if nothing was given.
+    Handle<Sampler> sampler_of(Handle<Constants> constants, const PropertyInfo& property) const;
     Handle<Buffer> buffer_of(Handle<Constants> constants, const PropertyInfo& property) const;
 
 private:
@@ -192,10 +200,12 @@ private:
     std::vector<std::map<size_t, std::string>> image_names_;  ///< By the first command that each holds for.
     std::vector<std::shared_ptr<const Mesh>> meshes_;
     std::vector<std::shared_ptr<Buffer>> buffers_;
+    std::vector<std::string> buffer_names_;
     std::vector<std::shared_ptr<const Program>> programs_;
     std::unordered_map<const void*, uint32_t> index_of_;
     std::vector<RenderState> states_;
     std::vector<TextureBinding> textures_;
+    std::vector<Sampler> samplers_;
     std::map<std::pair<PropertyType, DefaultTexture>, uint32_t> default_textures_;
     std::vector<std::string> names_;
     std::vector<Constants> constants_;

@@ -12,6 +12,7 @@
 #include "core/parallel/parallel.h"
 #include "raster/device/bindings.h"
 #include "raster/device/compute.h"
+#include "raster/device/conflicts.h"
 #include "raster/device/pixel_trace.h"
 #include "raster/device/render_pass.h"
 #include "raster/device/validation.h"
@@ -100,6 +101,12 @@ public:
         ++counts_.draws;
         if (watch_ != nullptr) trace(waiting());
 
+        if (constants.writes_memory) {
+            // It is a pass by itself, so that other draws see all of what it writes or none.
+            flush();
+            waiting_.push_back(waiting());
+            return flush(true);
+        }
         // A sample can reach into other tiles, so reading the depth and writing it cannot share a pass.
         const bool writes_depth = targets_.depth.image && list_[command.state].depth_write;
         if ((constants.samples_depth && pass_writes_depth_) || (writes_depth && pass_samples_depth_)) flush();
@@ -111,8 +118,9 @@ public:
     void operator()(const command::Dispatch& dispatch) {
         end_pass();
         const Program& program = list_.program_of(dispatch.constants);
-        counts_.shaded =
-            dispatch_kernel(program.code, bindings_.for_kernel(dispatch.constants).data(), dispatch.groups);
+        const BoundStage bound = bindings_.for_kernel(dispatch.constants);
+        counts_.shaded = dispatch_kernel(program, {DrawConstants(bound.uniforms), bound.resources}, dispatch.groups,
+                                         may_conflict(list_, dispatch));
         report("dispatch " + program.name);
     }
 
@@ -170,9 +178,12 @@ private:
 
     PreparedDraw prepare(const WaitingDraw& waiting, std::vector<std::byte>& scratch) const {
         const auto& command = std::get<command::Draw>(list_.commands()[waiting.command]);
-        PreparedDraw draw{.code = &list_.program_of(command.constants).code,
-                          .vertex_constants = {list_, command, waiting.constants->vertex},
-                          .fragment_constants = {list_, command, waiting.constants->fragment},
+        const auto own = [&](const BoundStage& bound) {
+            return StageBindings{{list_, command, bound.uniforms}, bound.resources};
+        };
+        PreparedDraw draw{.program = &list_.program_of(command.constants),
+                          .vertex_bindings = own(waiting.constants->vertex),
+                          .fragment_bindings = own(waiting.constants->fragment),
                           .state = &list_[command.state],
                           .mesh = command.mesh ? &list_[command.mesh] : nullptr,
                           .topology = command.topology,
@@ -223,7 +234,8 @@ private:
     }
 
     /// Runs the clears and draws that wait.
-    void flush() {
+    void flush(bool in_order = false) {
+        pass_.in_order = in_order;
         if (!waiting_.empty() || !pass_.color_fills.empty() || !pass_.depth_fills.empty()) {
             prepare_waiting();
             counts_ += runner_.run(pass_, options_, [&](double done) { show_progress(done); });

@@ -11,17 +11,32 @@
 namespace tessera {
 namespace {
 
-void check_stream(const char* name, const VertexStream& stream, size_t vertex_count) {
-    if (stream.empty()) return;
-    if (stream.components < 2 || stream.components > 4 || stream.values.size() % stream.components != 0) {
-        throw Error(fmt::format("the {} must have 2, 3 or 4 numbers each", name));
-    }
+void check_stream(std::string_view name, const VertexStream& stream, size_t vertex_count) {
+    const bool is_standard = StreamName(std::string(name)).is_standard();
+    const int fewest = is_standard ? 2 : 1;
+    if (stream.components < fewest || stream.components > 4 || stream.values.size() % stream.components != 0)
+        throw Error(fmt::format(R"(the attribute "{}" must have {} to 4 numbers for each vertex)", name, fewest));
+    if (is_standard && stream.type != NumberType::real)
+        throw Error(fmt::format(R"(the attribute "{}" cannot hold integers)", name));
     if (stream.size() != vertex_count) {
-        throw Error(fmt::format("there are {} {} for {} positions", stream.size(), name, vertex_count));
+        throw Error(fmt::format(R"(the attribute "{}" has {} vertices, but there are {} positions)", name,
+                                stream.size(), vertex_count));
     }
 }
 
 }  // namespace
+
+StreamName::StreamName(std::string name) : text_(std::move(name)) {
+    const auto* found = std::ranges::find(standard_streams, text_, &StandardStream::name);
+    if (found != std::end(standard_streams)) standard_ = found;
+}
+
+const VertexStream* StreamName::find_in(const MeshData& mesh) const {
+    const auto unless_empty = [](const VertexStream& stream) { return stream.empty() ? nullptr : &stream; };
+    if (is_standard()) return unless_empty(mesh.*standard_->member);
+    const auto found = mesh.attributes.find(text_);
+    return found != mesh.attributes.end() ? unless_empty(found->second) : nullptr;
+}
 
 Mesh::Mesh(MeshData data) : data_(std::move(data)) {
     const DefaultFloatEnvironment environment;
@@ -29,12 +44,12 @@ Mesh::Mesh(MeshData data) : data_(std::move(data)) {
     // The place of any number in a stream must fit an Int.
     if (vertices >= size_t{1} << 29 || data_.indices.size() >= size_t{1} << 31)
         throw Error("a mesh must have fewer than 2^29 vertices and 2^31 indices");
-    check_stream("positions", data_.positions, vertices);
-    check_stream("normals", data_.normals, vertices);
-    check_stream("tangents", data_.tangents, vertices);
-    check_stream("colors", data_.colors, vertices);
-    check_stream("uvs", data_.uvs, vertices);
-    check_stream("second uvs", data_.second_uvs, vertices);
+    for (const auto& attribute : data_.attributes) {
+        if (StreamName(attribute.first).is_standard())
+            throw Error(fmt::format(R"("{}" is a standard attribute, and cannot be a further one)", attribute.first));
+    }
+    data_.for_each_stream(
+        [&](std::string_view name, const VertexStream& stream) { check_stream(name, stream, vertices); });
     for (size_t i = 0; i < data_.indices.size(); ++i) {
         if (data_.indices[i] >= vertices) {
             throw Error(fmt::format("index {} is {}, but there are only {} vertices", i, data_.indices[i], vertices));

@@ -1,75 +1,143 @@
-// The boundary between the device and compiled shaders. Only the plain structs here cross it, and wide values behind
-// `void*`, whose layout is the same for every instruction set. Shader authors need only shader.h.
+// The boundary between the device and shaders of every kind. A program says what it reads and writes as plain data,
+// and each of its stages is a function that is called with a module and a context. Wide values cross behind `void*`,
+// and are laid out alike for every instruction set. Shader authors need only shader.h.
 #pragma once
 
-#include <tessera/raster/properties.h>
+#include <bitset>
+
+#include <tessera/raster/resource_views.h>
 
 namespace tessera {
 
-/// Changes with any struct in this file, and with Vertex, Fragment and Invocation.
-inline constexpr int shader_abi = 1;
+/// Changes with any struct in this file and in resource_views.h, and with Fragment and Invocation.
+inline constexpr int shader_abi = 2;
 
-/// In numbers: a Vec3 counts three.
-inline constexpr int max_varyings = 32;
+/// Both are in numbers: a Vec3 counts three.
+inline constexpr int max_varyings = 128, max_vertex_inputs = 160;
+inline constexpr int max_invocations_per_group = 1024;
 
-struct SampleRequest {
-    const void* u;  ///< Each is a Float, or null where there is none.
-    const void* v;
-    const void* w = nullptr;  ///< The third coordinate, or the layer.
-    const void* level = nullptr;
-    const void* bias = nullptr;
-    const void* gradients = nullptr;  ///< Two Vec3: the coordinates' change along x, and along y.
-    const void* reference = nullptr;  ///< What texels are compared with.
+/// A stream of the mesh, as a vertex stage takes it. The device converts the stream's numbers to this type.
+struct Attribute {
+    StreamName stream;
+    NumberType type = NumberType::real;
+    int components = 4;
+    int offset = 0;  ///< Within the inputs, counted in wide numbers.
 };
 
-/// Where a batch of fragments lies, if it is 8x2 pixels that are all inside the target. Otherwise the size is zero.
-struct FragmentBlock {
-    Vec2i first_pixel, target_size;
+/// How a program reaches a resource. From this the device knows which invocations can run at the same time.
+enum class Access : uint8_t {
+    reads,
+    accumulates,  ///< Only by one kind of atomic whose order does not matter, and without a look at its results.
+    own_pixel,    ///< Invocations touch the same place only if their ids have the same x and y.
+    own_column,   ///< Only if their ids have the same x.
+    own_group,    ///< Only if their groups have the same x.
+    own_element,  ///< No two touch the same place.
+    anywhere,
 };
 
-/// An image that the device has bound to a property.
-struct ImageView {
-    void (*sample)(const ImageView& view, const SampleRequest& request, void* vec4);
-    void (*sample_under)(const ImageView& view, const void* fragment, void* vec4);
-    void (*sample_beside)(const ImageView& view, const void* fragment, Vec2f uv_offset, void* vec4);
-    void (*sample_compare)(const ImageView& view, const SampleRequest& request, void* vec4);
-    void (*fetch)(const ImageView& view, const void* int3, const void* level_or_sample, void* vec4);
-    void (*store)(const ImageView& view, const void* invocation, const void* vec4);
-    Vec3i size;
-    int levels;
-    Vec2f texel_size;
+/// An entry of a stage's table of resources: an ImageView or a BufferView.
+struct ResourceSlot {
+    uint32_t property = 0;  ///< An index into the program's properties.
+    /// A property that may hold a sampler to use instead of the texture's own.
+    std::optional<uint32_t> sampler{};
+    Access access = Access::reads;
 };
 
-struct BufferView {
-    std::byte* bytes;
-    size_t size;
+enum class Derivatives : uint8_t {
+    none,
+    taken,
+    /// The device may find out by shading a pixel twice, so this is only for a stage without side effects.
+    unknown,
 };
 
-/// A shader's entry points. `constants` is the shader's own struct. Each call works on 16 lanes.
-struct ProgramCode {
-    int abi = shader_abi;
+/// The API whose clip space, window and uvs a shader was written for. Tessera's own are Direct3D's.
+enum class Conventions : uint8_t {
+    direct3d,  ///< Clip y is up, z is in 0..w, and pixels and uvs start at the top.
+    vulkan,    ///< The same, but clip y is down.
+    opengl,    ///< Clip y is up, z is in -w..w, and pixels and uvs start at the bottom.
+};
 
-    void (*vertex)(const void* constants, const void* vertex, void* projected) = nullptr;
-    void (*fragment)(const void* constants, void* fragment, const void* varyings, void* outputs) = nullptr;
-    bool (*discards)(const void* constants) = nullptr;
+struct ProgramInterface {
+    /// The stages themselves turn what they are given into these, and back. Only matrices must be made to suit.
+    Conventions conventions = Conventions::direct3d;
+    std::vector<ResourceSlot> resources{};
+    /// Whether it wants each view's address among its uniforms too, in its property's place, as a functor does.
+    bool has_views_in_uniforms = false;
+
+    // The vertex stage's inputs. Its outputs are the position in clip space, and then the varyings.
+    std::vector<Attribute> attributes{};
+    int input_count = 2;
+    int ids_offset = 0;  ///< Of the vertex's id, which the instance's follows.
+    bool vertex_writes_memory = false;
+
     int varying_count = 0;
-    uint32_t flat_varyings = 0;  ///< One bit for each number.
-    uint32_t screen_linear_varyings = 0;
-    int color_count = 0;
-    uint32_t integer_colors = 0;
-    int color_offsets[max_color_targets] = {};  ///< Within the outputs, counted in wide numbers.
-    int depth_offset = -1;                      ///< Negative if the shader writes no depth.
+    std::bitset<max_varyings> flat_varyings{}, screen_linear_varyings{};
+    bool flat_from_last_vertex = false;  ///< As in OpenGL; otherwise from a primitive's first.
 
-    void (*kernel)(const void* constants, const void* invocation) = nullptr;
+    // The fragment stage.
+    int color_count = 0;
+    uint32_t integer_colors = 0;                ///< One bit for each.
+    uint32_t unwritten_colors = 0;              ///< Those below `color_count` that it leaves out.
+    int color_offsets[max_color_targets] = {};  ///< Within the outputs, counted in wide numbers.
+    int depth_offset = -1;                      ///< Negative if it writes no depth.
+    Derivatives derivatives = Derivatives::unknown;
+    bool may_discard = false;
+    bool fragment_writes_memory = false;
+    bool tests_early = false;  ///< Depth and stencil are settled before it runs, whatever it does.
+
+    // The compute stage.
     Vec3i group_size{1, 1, 1};
+    /// Whether it is called once for each workgroup. Otherwise it is called for runs of 16 invocations along x.
+    bool takes_whole_groups = false;
 };
 
-/// A compiled vertex and fragment shader, or a compute kernel. `make_program` builds one from a functor.
+/// What holds for a whole draw or dispatch.
+struct LaunchFacts {
+    int base_vertex = 0, first_instance = 0;
+    Vec2i target_size{0, 0};
+    Vec3i groups{0, 0, 0};
+    bool is_rehearsal = false;  ///< The frame debugger is only looking, so not even live lanes may write memory.
+};
+
+struct StageContext {
+    const std::byte* uniforms = nullptr;
+    const void* const* resources = nullptr;  ///< A view for each of the interface's slots.
+    std::byte* scratch = nullptr;            ///< The calling thread's own, aligned for wide numbers.
+    LaunchFacts launch{};
+
+    // The rest changes with each call, which works on a batch of 16 lanes.
+    /// A bit for each lane whose work counts. The others only help with derivatives or fill up, and write no memory.
+    uint32_t live_lanes = 0;
+    void* built_ins = nullptr;  ///< A Fragment, an Invocation or a Workgroup.
+    void* inputs = nullptr;     ///< Attributes or varyings.
+    void* outputs = nullptr;
+};
+
+struct Stage {
+    using Function = void (*)(const void* module, const StageContext& context);
+
+    Function run = nullptr;
+    /// If set, a thread calls it before its batches of a draw or dispatch, for what is the same in all of them.
+    Function begin = nullptr;
+    std::shared_ptr<const void> module{};
+    size_t scratch_bytes = 0;
+};
+
+/// A vertex and a fragment stage, or a compute stage. `make_program` builds one from a functor.
 struct Program {
     std::string name;
-    ProgramCode code;
-    std::vector<PropertyInfo> properties;
-    std::vector<std::byte> default_constants;
+    int abi = shader_abi;
+    ProgramInterface interface {};
+    Stage vertex{}, fragment{}, compute{};
+    std::vector<PropertyInfo> properties{};
+    std::vector<std::byte> default_constants{};
+    /// If set, it says whether a program that may discard really does so with these uniforms.
+    bool (*discards_with)(const void* uniforms) = nullptr;
+
+    bool is_kernel() const { return compute.run != nullptr; }
+    bool discards(const void* uniforms) const {
+        return interface.may_discard && (discards_with == nullptr || discards_with(uniforms));
+    }
 };
 
 }  // namespace tessera

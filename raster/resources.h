@@ -1,8 +1,11 @@
 // What draws read: meshes, buffers, and images with a way to sample them. None belongs to a device.
 #pragma once
 
+#include <bit>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <tessera/core/image.h>
@@ -13,10 +16,14 @@ namespace tessera {
 
 enum class Topology : uint8_t { triangles, triangle_strip, triangle_fan, lines, line_strip, line_loop, points };
 
-/// One attribute of a mesh: two to four floats for each vertex, or nothing.
+/// What a 32-bit word holds. A boolean is 0 or 1.
+enum class NumberType : uint8_t { real, signed_integer, unsigned_integer, boolean };
+
+/// One attribute of a mesh: one to four numbers for each vertex, or nothing.
 struct VertexStream {
     int components = 0;
-    std::vector<float> values{};
+    std::vector<float> values{};  ///< Integers keep their own bits here.
+    NumberType type = NumberType::real;
 
     VertexStream() = default;
     VertexStream(int components_, std::vector<float> values_) : components(components_), values(std::move(values_)) {}
@@ -25,10 +32,19 @@ struct VertexStream {
         values.reserve(vectors.size() * N);
         for (const auto& vector : vectors) push_back(vector);
     }
+    template <std::integral Integer>
+    static VertexStream of_integers(int components, const std::vector<Integer>& integers) {
+        VertexStream stream(components, {});
+        stream.type = std::is_signed_v<Integer> ? NumberType::signed_integer : NumberType::unsigned_integer;
+        stream.values.reserve(integers.size());
+        for (const Integer integer : integers)
+            stream.values.push_back(std::bit_cast<float>(static_cast<uint32_t>(integer)));
+        return stream;
+    }
 
     size_t size() const { return components > 0 ? values.size() / static_cast<size_t>(components) : 0; }
     bool empty() const { return values.empty(); }
-    /// Missing components read as z = 0 and w = 1.
+    /// For a stream of reals. Missing components read as z = 0 and w = 1.
     Vec4f operator[](size_t vertex) const {
         Vec4f value{0, 0, 0, 1};
         for (int c = 0; c < components; ++c) value[c] = values[vertex * components + c];
@@ -51,13 +67,59 @@ struct MeshData {
     VertexStream second_uvs{};
     std::vector<uint32_t> indices{};
     Topology topology = Topology::triangles;
+    /// Any further attributes, under the names by which shaders ask for them.
+    std::map<std::string, VertexStream, std::less<>> attributes{};
 
-    size_t bytes() const {
-        size_t sum = indices.size() * sizeof(uint32_t);
-        for (const VertexStream* stream : {&positions, &normals, &tangents, &colors, &uvs, &second_uvs})
-            sum += stream->values.size() * sizeof(float);
-        return sum;
+    /// Calls `visit(name, stream)` for each stream that is not empty, the standard ones first.
+    template <class Visit>
+    void for_each_stream(Visit visit) const;
+    size_t bytes() const;
+};
+
+/// A stream that has a member of its own in MeshData. These hold two to four reals for each vertex.
+struct StandardStream {
+    std::string_view name;
+    VertexStream MeshData::*member;
+    Vec4f otherwise;  ///< What a shader reads for a component that the mesh lacks.
+};
+
+inline constexpr StandardStream standard_streams[] = {{"position", &MeshData::positions, {0, 0, 0, 1}},
+                                                      {"normal", &MeshData::normals, {0, 0, 0, 1}},
+                                                      {"tangent", &MeshData::tangents, {0, 0, 0, 1}},
+                                                      {"color", &MeshData::colors, {1, 1, 1, 1}},
+                                                      {"uv", &MeshData::uvs, {0, 0, 0, 1}},
+                                                      {"second_uv", &MeshData::second_uvs, {0, 0, 0, 1}}};
+
+template <class Visit>
+void MeshData::for_each_stream(Visit visit) const {
+    for (const StandardStream& standard : standard_streams) {
+        if (!(this->*standard.member).empty()) visit(standard.name, this->*standard.member);
     }
+    for (const auto& [name, stream] : attributes) {
+        if (!stream.empty()) visit(std::string_view(name), stream);
+    }
+}
+
+inline size_t MeshData::bytes() const {
+    size_t sum = indices.size() * sizeof(uint32_t);
+    for_each_stream([&](std::string_view, const VertexStream& stream) { sum += stream.values.size() * sizeof(float); });
+    return sum;
+}
+
+/// A stream's name. A standard one is looked up once, here, and not for every draw.
+class TESSERA_API StreamName {
+public:
+    StreamName(std::string name);
+
+    const std::string& text() const { return text_; }
+    bool is_standard() const { return standard_ != nullptr; }
+    Vec4f otherwise() const { return is_standard() ? standard_->otherwise : Vec4f{0, 0, 0, 1}; }
+    /// Null if the mesh lacks it.
+    const VertexStream* find_in(const MeshData& mesh) const;
+
+private:
+    std::string text_;
+    const StandardStream* standard_ = nullptr;
 };
 
 /// Mesh data that has been checked, and no longer changes.

@@ -12,15 +12,30 @@
 //
 // `fragment` returns a Vec4, a Uint for an integer target, or a struct or array of those with perhaps a Depth. One
 // that discards takes a `Fragment&`, and may have `bool discards() const` to say when its properties make it do so.
-// A compute kernel has `static constexpr Vec3i group_size` and `void kernel(const Invocation&) const` instead.
+// For a mesh's further attributes, declare `struct Attributes { Vec3 wind; }` and `static constexpr std::array
+// attribute_names{"wind"}`, and give `vertex` a second parameter of that type.
+//
+// A compute kernel has `static constexpr Vec3i group_size` and `void kernel(const Invocation&) const` instead, or
+// takes a Workgroup: see workgroup.h.
 #pragma once
 
+#include <cstddef>
 #include <new>
 
+#include <tessera/core/error.h>
 #include <tessera/core/intrinsics.h>
-#include <tessera/raster/shader_resources.h>
+#include <tessera/raster/workgroup.h>
 
 namespace tessera {
+namespace detail {
+
+/// The parts of `make_program` that are the same for every functor.
+TESSERA_API std::shared_ptr<Program> functor_program(std::string name, std::vector<PropertyInfo> properties,
+                                                     std::span<const std::byte> prototype);
+TESSERA_API void describe_vertex(ProgramInterface& interface);
+
+}  // namespace detail
+
 inline namespace TESSERA_ISA {
 
 /// What the mesh lacks has the value given here, or else is zero.
@@ -99,34 +114,66 @@ inline constexpr bool is_a = false;
 template <class T, template <class> class Wrapper>
 inline constexpr bool is_a<Wrapper<T>, Wrapper> = true;
 
+template <class T>
+constexpr NumberType number_type() {
+    if constexpr (detail::component_count < T >> 0) {
+        return number_type<std::remove_cvref_t<decltype(T::x)>>();
+    } else {
+        static_assert(std::is_same_v<T, Float> || std::is_same_v<T, Int> || std::is_same_v<T, Uint>,
+                      "An attribute is a Float, Int or Uint, or a vector of those");
+        return std::is_same_v<T, Float> ? NumberType::real
+               : std::is_same_v<T, Int> ? NumberType::signed_integer
+                                        : NumberType::unsigned_integer;
+    }
+}
+
+/// The vertex stage's inputs are a Vertex, and then the shader's own Attributes.
+template <class Shader>
+void describe_attributes(ProgramInterface& interface) {
+    detail::describe_vertex(interface);
+    if constexpr (requires { typename Shader::Attributes; }) {
+        static_assert(wide_count<Vertex> + wide_count<typename Shader::Attributes> <= max_vertex_inputs,
+                      "A shader has too many attributes");
+        size_t member = 0;
+        auto visit = [&]<class T>(const T*) {
+            if (member == std::size(Shader::attribute_names))
+                throw Error("attribute_names must name every member of Attributes");
+            interface.attributes.push_back({std::string(Shader::attribute_names[member++]), number_type<T>(),
+                                            wide_count<T>, interface.input_count});
+            interface.input_count += wide_count<T>;
+        };
+        for_each_member_type<typename Shader::Attributes>(visit);
+    }
+}
+
 template <class Varyings>
-void describe_varyings(ProgramCode& code) {
-    static_assert(wide_count<Varyings> <= max_varyings, "A shader has at most 32 numbers of varyings");
+void describe_varyings(ProgramInterface& interface) {
+    static_assert(wide_count<Varyings> <= max_varyings, "A shader has at most 128 numbers of varyings");
     auto visit = [&]<class T>(const T*) {
         static_assert(alignof(T) == alignof(Float), "Varyings are wide: Float or Vec3, not float or Vec3f");
         static_assert(is_a<T, Flat> || std::is_base_of_v<Float, T> || std::is_base_of_v<Vec2, T> ||
                           std::is_base_of_v<Vec3, T> || std::is_base_of_v<Vec4, T>,
                       "A varying is a Float, Vec2, Vec3 or Vec4; anything else must be Flat<...>");
-        const auto bits = static_cast<uint32_t>(((uint64_t{1} << wide_count<T>)-1) << code.varying_count);
-        if (is_a<T, Flat>) code.flat_varyings |= bits;
-        if (is_a<T, ScreenLinear>) code.screen_linear_varyings |= bits;
-        code.varying_count += wide_count<T>;
+        for (int i = 0; i < wide_count<T>; ++i, ++interface.varying_count) {
+            interface.flat_varyings[interface.varying_count] = is_a<T, Flat>;
+            interface.screen_linear_varyings[interface.varying_count] = is_a<T, ScreenLinear>;
+        }
     };
     for_each_member_type<Varyings>(visit);
 }
 
 template <class Outputs>
-void describe_outputs(ProgramCode& code) {
+void describe_outputs(ProgramInterface& interface) {
     static_assert(wide_count<Outputs> <= 4 * max_color_targets + 1, "A shader writes at most 8 colours and a depth");
     int offset = 0;
     auto visit = [&]<class T>(const T*) {
         if constexpr (std::is_same_v<T, Depth>) {
-            code.depth_offset = offset;
+            interface.depth_offset = offset;
         } else {
             static_assert(std::is_same_v<T, Vec4> || std::is_same_v<T, Uint>, "An output is a Vec4, a Uint or a Depth");
-            if (code.color_count < max_color_targets) {
-                if (std::is_same_v<T, Uint>) code.integer_colors |= 1U << code.color_count;
-                code.color_offsets[code.color_count++] = offset;
+            if (interface.color_count < max_color_targets) {
+                if (std::is_same_v<T, Uint>) interface.integer_colors |= 1U << interface.color_count;
+                interface.color_offsets[interface.color_count++] = offset;
             }
         }
         offset += wide_count<T>;
@@ -139,9 +186,21 @@ void describe_outputs(ProgramCode& code) {
 }
 
 template <class Shader>
-[[gnu::flatten]] void run_vertex(const void* constants, const void* vertex, void* projected) {
-    new (projected) Projected<typename Shader::Varyings>(
-        static_cast<const Shader*>(constants)->vertex(*static_cast<const Vertex*>(vertex)));
+const Shader& functor_of(const StageContext& context) {
+    return *reinterpret_cast<const Shader*>(context.uniforms);
+}
+
+template <class Shader>
+[[gnu::flatten]] void run_vertex(const void* /*module*/, const StageContext& context) {
+    using Result = Projected<typename Shader::Varyings>;
+    Vertex* vertex = static_cast<Vertex*>(context.inputs);
+    vertex->uv = vertex->uvw.xy();
+    if constexpr (requires { typename Shader::Attributes; }) {
+        const auto* own = reinterpret_cast<const typename Shader::Attributes*>(vertex + 1);
+        new (context.outputs) Result(functor_of<Shader>(context).vertex(*vertex, *own));
+    } else {
+        new (context.outputs) Result(functor_of<Shader>(context).vertex(*vertex));
+    }
 }
 
 template <class Shader>
@@ -153,25 +212,30 @@ template <class Shader>
 using OutputsOf = std::invoke_result_t<decltype(shade<Shader>), Shader, Fragment&, typename Shader::Varyings>;
 
 template <class Shader>
-[[gnu::flatten]] void run_fragment(const void* constants, void* fragment, const void* varyings, void* outputs) {
-    new (outputs) OutputsOf<Shader>(shade(*static_cast<const Shader*>(constants), *static_cast<Fragment*>(fragment),
-                                          *static_cast<const typename Shader::Varyings*>(varyings)));
+[[gnu::flatten]] void run_fragment(const void* /*module*/, const StageContext& context) {
+    new (context.outputs)
+        OutputsOf<Shader>(shade(functor_of<Shader>(context), *static_cast<Fragment*>(context.built_ins),
+                                *static_cast<const typename Shader::Varyings*>(context.inputs)));
 }
 
 template <class Shader>
-bool discards([[maybe_unused]] const void* constants) {
+void describe_discards(Program& program) {
     if constexpr (requires(const Shader& shader) { shader.discards(); }) {
-        return static_cast<const Shader*>(constants)->discards();
+        program.interface.may_discard = true;
+        program.discards_with = [](const void* uniforms) -> bool {
+            return static_cast<const Shader*>(uniforms)->discards();
+        };
     } else {
-        return !requires(const Shader& shader, const Fragment& at, const typename Shader::Varyings& in) {
+        program.interface.may_discard =
+            !requires(const Shader& shader, const Fragment& at, const typename Shader::Varyings& in) {
             shader.fragment(at, in);
         };
     }
 }
 
-template <class Shader>
-[[gnu::flatten]] void run_kernel(const void* constants, const void* invocation) {
-    static_cast<const Shader*>(constants)->kernel(*static_cast<const Invocation*>(invocation));
+template <class Shader, class Unit>
+[[gnu::flatten]] void run_kernel(const void* /*module*/, const StageContext& context) {
+    functor_of<Shader>(context).kernel(*static_cast<const Unit*>(context.built_ins));
 }
 
 }  // namespace reflection
@@ -183,23 +247,26 @@ template <class Shader>
 std::shared_ptr<const Program> make_program(std::string name) {
     static_assert(std::is_trivially_copyable_v<Shader> && alignof(Shader) <= alignof(void*),
                   "A shader's members are plain values (float, Vec3f, Mat4f), textures and buffers; never wide types");
-    ProgramCode code;
+    const Shader prototype = Shader();
+    const std::shared_ptr<Program> program = detail::functor_program(std::move(name), declared_properties(prototype),
+                                                                     std::as_bytes(std::span(&prototype, 1)));
     if constexpr (requires { &Shader::kernel; }) {
-        code.kernel = reflection::run_kernel<Shader>;
-        code.group_size = Shader::group_size;
+        constexpr bool takes_groups = requires(const Workgroup& group) { prototype.kernel(group); };
+        program->compute.run = reflection::run_kernel<Shader, std::conditional_t<takes_groups, Workgroup, Invocation>>;
+        program->interface.group_size = Shader::group_size;
+        program->interface.takes_whole_groups = takes_groups;
     } else {
         static_assert(
             requires { typename Shader::Varyings; }, "A shader needs `struct Varyings { ... };`, even an empty one");
-        code.vertex = reflection::run_vertex<Shader>;
-        code.fragment = reflection::run_fragment<Shader>;
-        code.discards = reflection::discards<Shader>;
-        reflection::describe_varyings<typename Shader::Varyings>(code);
-        reflection::describe_outputs<reflection::OutputsOf<Shader>>(code);
+        program->vertex.run = reflection::run_vertex<Shader>;
+        program->fragment.run = reflection::run_fragment<Shader>;
+        reflection::describe_attributes<Shader>(program->interface);
+        reflection::describe_varyings<typename Shader::Varyings>(program->interface);
+        reflection::describe_outputs<reflection::OutputsOf<Shader>>(program->interface);
+        reflection::describe_discards<Shader>(*program);
     }
-    const Shader prototype = Shader();
-    const auto* bytes = reinterpret_cast<const std::byte*>(&prototype);
-    return std::make_shared<const Program>(
-        Program{std::move(name), code, declared_properties(prototype), {bytes, bytes + sizeof prototype}});
+    program->abi = shader_abi;
+    return program;
 }
 
 }  // namespace TESSERA_ISA

@@ -31,38 +31,39 @@ struct Invocation {
 
 /// `N` is the number of coordinates.
 template <PropertyType Type, int N>
-class BasicTexture {
+class BasicTexture : public detail::ViewMember<ImageView, Type> {
+    using detail::ViewMember<ImageView, Type>::view;
+
 public:
-    static constexpr PropertyType property_type = Type;
     using Coordinates = Vector<Float, N>;
 
     /// Takes the mip level from the change across the 2x2 quad. Outside a fragment shader that is level 0.
-    TESSERA_INLINE Vec4 sample(const Coordinates& at) const { return run(view_->sample, request(at)); }
+    TESSERA_INLINE Vec4 sample(const Coordinates& at) const { return run(view().sample, request(at)); }
 
     /// The same as `sample(at.screen_uv)`, and quicker where the texture has the target's size.
     TESSERA_INLINE Vec4 sample(const Fragment& at) const requires(N == 2) {
         Result result;
-        view_->sample_under(*view_, &at, &result.color);
+        view().sample_under(view(), &at, &result.color);
         return result.color;
     }
 
     /// The same as `sample(at.screen_uv + uv_offset)`, and quicker there too for an offset of whole texels.
     TESSERA_INLINE Vec4 sample(const Fragment& at, Vec2f uv_offset) const requires(N == 2) {
         Result result;
-        view_->sample_beside(*view_, &at, uv_offset, &result.color);
+        view().sample_beside(view(), &at, uv_offset, &result.color);
         return result.color;
     }
 
     TESSERA_INLINE Vec4 sample_bias(const Coordinates& at, const Float& bias) const {
         SampleRequest biased = request(at);
         biased.bias = &bias;
-        return run(view_->sample, biased);
+        return run(view().sample, biased);
     }
 
     TESSERA_INLINE Vec4 sample_level(const Coordinates& at, const Float& level) const {
         SampleRequest leveled = request(at);
         leveled.level = &level;
-        return run(view_->sample, leveled);
+        return run(view().sample, leveled);
     }
 
     TESSERA_INLINE Vec4 sample_grad(const Coordinates& at, const Coordinates& along_x,
@@ -70,7 +71,7 @@ public:
         const Vec3 gradients[2] = {padded(along_x), padded(along_y)};
         SampleRequest graded = request(at);
         graded.gradients = gradients;
-        return run(view_->sample, graded);
+        return run(view().sample, graded);
     }
 
     /// Compares `reference` with each texel's red or depth at level 0, and filters the results, which are 0 or 1.
@@ -79,14 +80,14 @@ public:
         SampleRequest compared = request(at);
         compared.level = &level;
         compared.reference = &reference;
-        return run(view_->sample_compare, compared).x;
+        return run(view().sample_compare, compared).x;
     }
 
     /// One texel, unfiltered. A cube's third coordinate is its face. In a multisampled image `level` is the sample.
     TESSERA_INLINE Vec4 fetch(const Vector<Int, N>& texel, const Int& level = 0) const {
         const Int3 place = padded(texel);
         Result result;
-        view_->fetch(*view_, &place, &level, &result.color);
+        view().fetch(view(), &place, &level, &result.color);
         return result.color;
     }
 
@@ -95,11 +96,11 @@ public:
         return native::reinterpret<Uint>(fetch(texel, level).x);
     }
 
-    Vec2i size() const { return view_->size.xy(); }
-    int layers() const { return view_->size.z; }
-    int levels() const { return view_->levels; }
+    Vec2i size() const { return view().size.xy(); }
+    int layers() const { return view().size.z; }
+    int levels() const { return view().levels; }
     /// 1 / size.
-    Vec2f texel_size() const { return view_->texel_size; }
+    Vec2f texel_size() const { return view().texel_size; }
 
 private:
     /// Room for a colour, without the cost of zeroing it first.
@@ -123,11 +124,9 @@ private:
 
     TESSERA_INLINE Vec4 run(decltype(ImageView::sample) function, const SampleRequest& what) const {
         Result result;
-        function(*view_, what, &result.color);
+        function(view(), what, &result.color);
         return result.color;
     }
-
-    const ImageView* view_ = nullptr;
 };
 
 using Texture = BasicTexture<PropertyType::texture, 2>;
@@ -139,19 +138,16 @@ using Texture3D = BasicTexture<PropertyType::texture_3d, 3>;
 
 /// An image that a compute kernel writes. Each invocation owns the pixel at its id's x and y, so none can race.
 /// It cannot be multisampled.
-class OutputImage {
+class OutputImage : public detail::ViewMember<ImageView, PropertyType::output_image> {
 public:
-    static constexpr PropertyType property_type = PropertyType::output_image;
-
     /// Invocations outside the image, or with an id.z above 0, store nothing.
-    void store(const Invocation& at, const Vec4& color) const { view_->store(*view_, &at, &color); }
+    void store(const Invocation& at, const Vec4& color) const {
+        view().store(view(), &at.id, native::sign_bits(at.exists), &color);
+    }
     void store(const Invocation& at, const Uint& number) const { store(at, Vec4(as_float(number))); }
 
-    Vec2i size() const { return view_->size.xy(); }
-    Vec2f texel_size() const { return view_->texel_size; }
-
-private:
-    const ImageView* view_ = nullptr;
+    Vec2i size() const { return view().size.xy(); }
+    Vec2f texel_size() const { return view().texel_size; }
 };
 
 /// The wide form of a buffer's member: float, int, uint32_t, or a vector or matrix of those.
@@ -159,25 +155,37 @@ template <class T>
 struct Widened {
     static_assert(std::is_arithmetic_v<T> && sizeof(T) == 4, "A buffer's members are made of 32-bit numbers");
     using Type = Wide<T>;
+    using Number = T;
 };
 template <class T, int N>
 struct Widened<Vector<T, N>> {
     using Type = Vector<Wide<T>, N>;
+    using Number = T;
 };
 template <>
 struct Widened<Mat4f> {
     using Type = Mat4;
+    using Number = float;
 };
+
+/// A wide member as it goes into memory, by word and then by lane. Every NaN takes one form.
+template <class Member>
+auto stored_words(const typename Widened<Member>::Type& value) {
+    constexpr size_t count = sizeof(Member) / 4;
+    auto words = std::bit_cast<std::array<Uint, count>>(value);
+    if constexpr (std::is_floating_point_v<typename Widened<Member>::Number>) {
+        for (Uint& word : words) word = as_uint(as_float(word));
+    }
+    return std::bit_cast<std::array<std::array<uint32_t, lane_count>, count>>(words);
+}
 
 /// An array of plain structs that a shader reads.
 template <class Element>
-class StructuredBuffer {
+class StructuredBuffer : public detail::ViewMember<BufferView, PropertyType::buffer> {
 public:
-    static constexpr PropertyType property_type = PropertyType::buffer;
-
-    int size() const { return static_cast<int>(view_->size / sizeof(Element)); }
+    int size() const { return static_cast<int>(view().size / sizeof(Element)); }
     /// For a loop in which all lanes read the same element, such as a light.
-    const Element* begin() const { return reinterpret_cast<const Element*>(view_->bytes); }
+    const Element* begin() const { return reinterpret_cast<const Element*>(view().bytes); }
     const Element* end() const { return begin() + size(); }
 
     /// Each lane reads a member of its own element.
@@ -215,17 +223,13 @@ private:
         }
         return std::bit_cast<typename Widened<Member>::Type>(lanes);
     }
-
-    const BufferView* view_ = nullptr;
 };
 
 /// An array of plain structs that a compute kernel writes. Each invocation owns the element at its `index`.
 template <class Element>
-class OutputBuffer {
+class OutputBuffer : public detail::ViewMember<BufferView, PropertyType::output_buffer> {
 public:
-    static constexpr PropertyType property_type = PropertyType::output_buffer;
-
-    int size() const { return static_cast<int>(view_->size / sizeof(Element)); }
+    int size() const { return static_cast<int>(view().size / sizeof(Element)); }
 
     /// Invocations past the buffer's end store nothing.
     template <class Member, std::same_as<Element> Owner>
@@ -242,30 +246,15 @@ private:
     template <class Member, class Pick>
     void scatter(const Invocation& at, const typename Widened<Member>::Type& value, Pick pick) const {
         constexpr size_t count = sizeof(Member) / 4;
-        auto wide_words = std::bit_cast<std::array<Uint, count>>(value);
-        if constexpr (!std::is_integral_v<std::decay_t<decltype(first_number(Member{}))>>) {
-            for (Uint& word : wide_words) word = as_uint(as_float(word));  // One form of NaN.
-        }
-        const auto lanes = std::bit_cast<std::array<std::array<uint32_t, lane_count>, count>>(wide_words);
+        const auto lanes = stored_words<Member>(value);
         const auto indices = std::bit_cast<std::array<int, lane_count>>(select(at.exists, at.index, -1));
         for (size_t lane = 0; lane < lane_count; ++lane) {
             if (indices[lane] < 0 || indices[lane] >= size()) continue;
             std::array<uint32_t, count> words;
             for (size_t word = 0; word < count; ++word) words[word] = lanes[word][lane];
-            pick(reinterpret_cast<Element*>(view_->bytes)[indices[lane]]) = std::bit_cast<Member>(words);
+            pick(reinterpret_cast<Element*>(view().bytes)[indices[lane]]) = std::bit_cast<Member>(words);
         }
     }
-
-    template <class T>
-    static auto first_number(const T& value) {
-        if constexpr (std::is_same_v<T, Mat4f>) {
-            return 0.0f;
-        } else {
-            return detail::component<0>(value);
-        }
-    }
-
-    const BufferView* view_ = nullptr;
 };
 
 }  // namespace TESSERA_ISA

@@ -80,8 +80,8 @@ OrderedJson json_of_constant(const PropertyInfo& property, const Value& value) {
         return property.type == PropertyType::integer ? json_of(static_cast<int>(*number))
                                                       : json_of(static_cast<float>(*number));
     }
-    if (const auto* vector = std::get_if<Vec4f>(&value))
-        return json_of(*vector, 2 + static_cast<int>(property.type) - static_cast<int>(PropertyType::vector2));
+    if (const auto* vector = std::get_if<Vec4f>(&value)) return json_of(*vector, info(property.type).components);
+    if (const auto* numbers = std::get_if<std::vector<double>>(&value)) return *numbers;
     const auto* matrix = std::get_if<Mat4f>(&value);
     if (matrix == nullptr) return std::get<std::string>(value);
     OrderedJson numbers;
@@ -111,7 +111,7 @@ OrderedJson CommandDescriber::describe(const FrameStep& step) {
         json.update({{"title", "dispatch " + program.name},
                      {"shader", program.name},
                      {"groups", json_of(it.groups)},
-                     {"group_size", json_of(program.code.group_size)},
+                     {"group_size", json_of(program.interface.group_size)},
                      {"properties", properties_of(it.constants, list_.bytes_of(it.constants), step.command)}});
     };
     const auto copy = [&](const command::Copy& it) {
@@ -171,6 +171,9 @@ OrderedJson CommandDescriber::properties_of(Handle<Constants> constants, std::sp
             const OrderedJson texture = texture_of(list_[list_.texture_of(constants, property)], command);
             // The pipeline's own slots for cookies and the like are mostly empty.
             if (!property.is_automatic || !texture.contains("texel")) json[property.name] = texture;
+        } else if (property.type == PropertyType::sampler) {
+            if (const Handle<Sampler> sampler = list_.sampler_of(constants, property))
+                json[property.name] = json_of_sampler(list_[sampler]);
         } else if (const Handle<Buffer> buffer = list_.buffer_of(constants, property)) {
             json[property.name] = inputs_.name_of(list_[buffer]);
         }

@@ -10,28 +10,37 @@
 namespace tessera {
 namespace {
 
+/// What programs that read PLY call a component of a stream.
+std::string ply_name(std::string_view stream, int component) {
+    static const std::map<std::string_view, std::array<const char*, 4>> usual = {
+        {"position", {"x", "y", "z", "w"}},    {"normal", {"nx", "ny", "nz", "nw"}},
+        {"tangent", {"tx", "ty", "tz", "tw"}}, {"color", {"red", "green", "blue", "alpha"}},
+        {"uv", {"s", "t", "p", "q"}},          {"second_uv", {"s1", "t1", "p1", "q1"}}};
+    const auto found = usual.find(stream);
+    return found != usual.end() ? found->second[component]
+                                : fmt::format("{}_{}", safe_file_name(std::string(stream)), component);
+}
+
 /// Binary PLY, with the mesh's own floats. Strips and fans are spelt out, and a line or a point is a short face.
 std::string ply_of(const Mesh& mesh) {
     const MeshData& data = mesh.data();
-    const std::pair<const VertexStream&, std::array<const char*, 4>> streams[] = {
-        {data.positions, {"x", "y", "z", "w"}},    {data.normals, {"nx", "ny", "nz", "nw"}},
-        {data.tangents, {"tx", "ty", "tz", "tw"}}, {data.colors, {"red", "green", "blue", "alpha"}},
-        {data.uvs, {"s", "t", "p", "q"}},          {data.second_uvs, {"s1", "t1", "p1", "q1"}}};
     const uint32_t faces = primitive_count(data.topology, mesh.element_count());
     std::string file = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", mesh.vertex_count());
-    for (const auto& [stream, names] : streams) {
-        for (int c = 0; !stream.empty() && c < stream.components; ++c)
-            file += fmt::format("property float {}\n", names[c]);
-    }
+    data.for_each_stream([&](std::string_view name, const VertexStream& stream) {
+        const char* type = stream.type == NumberType::real             ? "float"
+                           : stream.type == NumberType::signed_integer ? "int"
+                                                                       : "uint";
+        for (int c = 0; c < stream.components; ++c) file += fmt::format("property {} {}\n", type, ply_name(name, c));
+    });
     file += fmt::format("element face {}\nproperty list uchar uint vertex_indices\nend_header\n", faces);
 
     const auto append = [&](const auto* words, size_t count) {
         file.append(reinterpret_cast<const char*>(words), 4 * count);
     };
     for (size_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
-        for (const auto& [stream, names] : streams) {
-            if (!stream.empty()) append(&stream.values[vertex * stream.components], stream.components);
-        }
+        data.for_each_stream([&](std::string_view, const VertexStream& stream) {
+            append(&stream.values[vertex * stream.components], stream.components);
+        });
     }
     for (uint32_t face = 0; face < faces; ++face) {
         std::array<uint32_t, 3> corners = corner_elements(data.topology, face, mesh.element_count());

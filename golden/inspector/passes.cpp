@@ -24,7 +24,7 @@ Attachments bound_in(const command::SetTargets& targets) {
 Attachments outputs_of(const CommandList& list, Handle<Constants> constants) {
     Attachments outputs;
     for (const PropertyInfo& property : list.program_of(constants).properties) {
-        if (property.type != PropertyType::output_image) continue;
+        if (!is_image(property.type) || !is_written(property.type) || !list.texture_of(constants, property)) continue;
         const TextureBinding& output = list[list.texture_of(constants, property)];
         if (list.find(*output.image)) outputs.push_back({list.find(*output.image), output.first});
     }

@@ -28,6 +28,18 @@ void attach_stage(GLuint program, GLenum stage, const std::string& name, const s
 }
 
 /// The uniform's type and size, for a property that is a plain value.
+/// The name of the output at location 0, or nothing.
+std::string first_output(GLuint program) {
+    GLint count = 0;
+    glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
+    for (GLint index = 0; index < count; ++index) {
+        std::array<char, 256> name{};
+        glGetProgramResourceName(program, GL_PROGRAM_OUTPUT, index, name.size(), nullptr, name.data());
+        if (glGetProgramResourceLocation(program, GL_PROGRAM_OUTPUT, name.data()) == 0) return name.data();
+    }
+    return {};
+}
+
 std::pair<GLenum, size_t> uniform_of(PropertyType type) {
     switch (type) {
         case PropertyType::number: return {GL_FLOAT, 4};
@@ -81,8 +93,8 @@ GLuint Programs::linked(const Program& source, const std::string& variant) {
     const size_t dot = source.name.find('.');
     const std::string body =
         fmt::format("#define PASS_{}\n", dot == std::string::npos ? "main" : source.name.substr(dot + 1)) + variant +
-        source_of("prelude.glsl") + source_of(source.name.substr(0, dot) + ".glsl");
-    if (source.code.kernel != nullptr) {
+        source_of("prelude.glsl") + source_of(source.name.substr(0, dot) + ".glsl") + source_of("alpha_cut.glsl");
+    if (source.is_kernel()) {
         attach_stage(program, GL_COMPUTE_SHADER, source.name, "#version 450\n#define COMPUTE\n" + body);
     } else {
         attach_stage(program, GL_VERTEX_SHADER, source.name, "#version 450\n#define VERTEX\n" + body);
@@ -152,9 +164,12 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
 }
 
 void Programs::bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values,
-                    const Mesh* mesh, Vec2i target_size, Steps& steps) {
+                    const Mesh* mesh, AlphaCut cut, Vec2i target_size, Steps& steps) {
     const Program& source = list.program_of(constants);
-    const GLuint program = linked(source, variant_constants(list, constants, mesh));
+    const std::string variant = variant_constants(list, constants, mesh);
+    GLuint program = linked(source, variant);
+    if (const std::string output = cut != AlphaCut::none ? first_output(program) : ""; !output.empty())
+        program = linked(source, fmt::format("{}#define CUT_OUTPUT {}\nconst bool alpha_to_one = {};\n", variant, output, cut == AlphaCut::with_alpha_one));
     if (std::exchange(current_, program) != program) steps.emplace_back([=] { glUseProgram(program); });
     set_uniform("target_size", GL_INT_VEC2, &target_size, sizeof target_size, steps);
 

@@ -10,6 +10,9 @@ namespace tessera::port {
 using Steps = std::vector<std::function<void()>>;
 
 /// The GLSL of Tessera's programs: see glsl/prelude.glsl.
+/// OpenGL ignores alpha to coverage at one sample, so there the shader is made to cut at an alpha of 0.5.
+enum class AlphaCut { none, keeping_alpha, with_alpha_one };
+
 class Programs {
 public:
     Programs(Resources& resources, std::filesystem::path folder) : resources_(resources), folder_(std::move(folder)) {}
@@ -19,7 +22,7 @@ public:
 
     /// Appends what binds the program with these constants, leaving out what the steps so far have already set. Throws
     /// if it has no GLSL, or that does not compile.
-    void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh,
+    void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh, AlphaCut cut,
               Vec2i target_size, Steps& steps);
 
 private:

@@ -164,10 +164,8 @@ GLuint Resources::vertex_array(const Mesh* mesh) {
     if (mesh == nullptr) return name;
 
     const MeshData& data = mesh->data();
-    const VertexStream* streams[] = {&data.positions, &data.normals, &data.tangents,
-                                     &data.colors,    &data.uvs,     &data.second_uvs};
-    for (GLuint location = 0; location < std::size(streams); ++location) {
-        const VertexStream& stream = *streams[location];
+    for (GLuint location = 0; location < std::size(standard_streams); ++location) {
+        const VertexStream& stream = data.*standard_streams[location].member;
         if (stream.empty()) continue;
         glVertexArrayVertexBuffer(name, location, upload(std::as_bytes(std::span(stream.values))), 0,
                                   stream.components * 4);

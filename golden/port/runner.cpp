@@ -149,7 +149,7 @@ void Runner::prepare(const command::Clear& clear) {
 void Runner::prepare(const command::Draw& draw) {
     RenderState state = list_[draw.state];
     // OpenGL leaves a target undefined if the shader does not write it.
-    for (int i = list_.program_of(draw.constants).code.color_count; i < max_color_targets; ++i) {
+    for (int i = list_.program_of(draw.constants).interface.color_count; i < max_color_targets; ++i) {
         if (targets_.colors[i].image) state.targets[i].write_mask = 0;
     }
     if (state_ != state) steps_.emplace_back([state] { apply_state(state); });
@@ -161,7 +161,10 @@ void Runner::prepare(const command::Draw& draw) {
     const bool indexed = mesh != nullptr && !mesh->data().indices.empty();
     if (draw.indirect && !indexed) throw Error("the port draws indirectly only with indices");
     if (draw.range.first_instance != 0) throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
-    programs_.bind(list_, draw.constants, list_.bytes_of(draw), mesh, target_size_, steps_);
+    const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
+    const bool cuts = state.alpha_to_coverage && first.image && list_[first.image].desc().samples == 1;
+    const AlphaCut cut = !cuts ? AlphaCut::none : state.alpha_to_one ? AlphaCut::with_alpha_one : AlphaCut::keeping_alpha;
+    programs_.bind(list_, draw.constants, list_.bytes_of(draw), mesh, cut, target_size_, steps_);
     const GLuint arguments = draw.indirect ? resources_.buffer(list_[draw.indirect]) : 0;
     steps_.emplace_back([&draw, indexed, arguments, mode = modes[static_cast<int>(draw.topology)],
                          array = resources_.vertex_array(mesh)] {
@@ -183,7 +186,7 @@ void Runner::prepare(const command::Draw& draw) {
 }
 
 void Runner::prepare(const command::Dispatch& dispatch) {
-    programs_.bind(list_, dispatch.constants, list_.bytes_of(dispatch.constants), nullptr, {}, steps_);
+    programs_.bind(list_, dispatch.constants, list_.bytes_of(dispatch.constants), nullptr, AlphaCut::none, {}, steps_);
     steps_.emplace_back([groups = dispatch.groups] {
         glDispatchCompute(groups.x, groups.y, groups.z);
         glMemoryBarrier(GL_ALL_BARRIER_BITS);

@@ -50,8 +50,7 @@ std::string variant_constants(const CommandList& list, Handle<Constants> constan
     const Program& program = list.program_of(constants);
     const void* values = list.bytes_of(constants).data();
     std::string text = fmt::format("const bool discards = {}, has_normals = {}, has_tangents = {};\n",
-                                   program.code.discards != nullptr && program.code.discards(values),
-                                   mesh != nullptr && !mesh->data().normals.empty(),
+                                   program.discards(values), mesh != nullptr && !mesh->data().normals.empty(),
                                    mesh != nullptr && !mesh->data().tangents.empty());
     std::span<const std::byte> lights;
     int light_index = -1;

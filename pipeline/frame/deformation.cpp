@@ -28,12 +28,7 @@ void morph(MeshData& mesh, const Deformation::MorphTarget& target, float weight)
             for (int c = 0; c < components; ++c) stream.values[i * stream.components + c] += change[i][c] * weight;
         }
     };
-    add(mesh.positions, target.positions);
-    add(mesh.normals, target.normals);
-    add(mesh.tangents, target.tangents);
-    add(mesh.colors, target.colors);
-    add(mesh.uvs, target.uvs);
-    add(mesh.second_uvs, target.second_uvs);
+    for (const StandardStream& stream : standard_streams) add(mesh.*stream.member, target.*stream.member);
 }
 
 Mat4f blended_joints(const Deformation& deformation, std::span<const Mat4f> joints, size_t vertex) {

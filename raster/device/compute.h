@@ -1,11 +1,10 @@
 #pragma once
 
-#include <tessera/raster/program.h>
+#include "raster/work/stage_call.h"
 
 namespace tessera {
 
-/// Runs a kernel over a grid of groups, and returns the number of invocations. Groups share nothing, so they only
-/// set the grid's size, and a batch is simply 16 invocations along x.
-uint64_t dispatch_kernel(const ProgramCode& code, const void* constants, Vec3i groups);
+/// Runs a kernel over a grid of groups, and returns the number of invocations. `in_order` keeps it to one thread.
+uint64_t dispatch_kernel(const Program& program, const StageBindings& bindings, Vec3i groups, bool in_order);
 
 }  // namespace tessera

@@ -50,20 +50,21 @@ public:
           real_(draw),
           open_(draw) {
         framebuffer_.watch = nullptr;
+        open_.is_rehearsal = real_.is_rehearsal = true;
         real_.bounds = intersection(draw.bounds, spot_);
         open_state_.cull = Cull::none;
         open_.state = &open_state_;
         open_.bounds = intersection(draw.viewport, spot_);
         open_.tests_depth = open_.writes_depth = open_.tests_stencil = open_.rejects_early = false;
         open_.tests_late = true;
-        open_.varying_count = draw.code->varying_count;
+        open_.varying_count = draw.interface().varying_count;
         open_.vertex_size = ScreenVertex::floats + (open_.varying_count + 3) / 4 * 4;
     }
 
     std::vector<TracedFragment> run() {
         const TileGrid one_tile(framebuffer_, max_image_size, max_image_size);
         const uint32_t per_instance = open_.primitives_per_instance;
-        ChunkBuilder geometry;
+        ChunkBuilder builder;
         Chunk chunk;
         WaveMemory memory;
         for (uint32_t instance = 0; !open_.bounds.empty() && instance < open_.range.instance_count; ++instance) {
@@ -71,7 +72,7 @@ public:
                 chunk.segments = {
                     {0, instance * per_instance + first, std::min(primitives_per_chunk, per_instance - first)}};
                 memory.clear();
-                geometry.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples, memory);
+                builder.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples, memory);
                 for (const Primitive& primitive : chunk.primitives) {
                     trace({&primitive, chunk.vertices.data()}, open_.range.first_instance + instance);
                 }
@@ -104,33 +105,34 @@ private:
 
     /// Returns whether it discards.
     bool run_shader(const Block& block, TracedFragment& traced) const {
-        const ProgramCode& code = *open_.code;
+        const ProgramInterface& shader = open_.interface();
         const PrimitiveSetup& setup = queue_.primitives[block.primitive()];
         const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
         BatchRegisters registers{};
         registers.batch = {{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
         locate_fragments<Packing::block>({&registers, 1}, {{framebuffer_.width, framebuffer_.height}});
-        interpolate_varyings<Packing::block>({&registers, 1}, code);
+        interpolate_varyings<Packing::block>({&registers, 1}, shader);
         const auto& outputs = registers.outputs;
-        std::vector<std::byte> constants;
-        code.fragment(open_.fragment_constants.assemble(constants), &registers.fragment, registers.varyings.data(),
-                      registers.outputs.data());
+        StageMemory memory;
+        StageCall(*open_.program, open_.program->fragment, open_.fragment_bindings, open_.launch(), memory)
+            .run(1U << lane_, &registers.fragment, registers.varyings.data(), registers.outputs.data());
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;
         for (int sample = 0; sample < framebuffer_.samples; ++sample)
             traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
         const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
-        traced.depth = own(code.depth_offset >= 0 ? saturate(outputs[code.depth_offset])
-                                                  : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
-        for (int i = 0; i < code.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
-        for (int i = 0; i < code.color_count; ++i) {
-            const Float* color = &outputs[code.color_offsets[i]];
-            traced.outputs.push_back((code.integer_colors >> i & 1) != 0
+        traced.depth = own(shader.depth_offset >= 0 ? saturate(outputs[shader.depth_offset])
+                                                    : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
+        for (int i = 0; i < shader.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
+        for (int i = 0; i < shader.color_count; ++i) {
+            const Float* color = &outputs[shader.color_offsets[i]];
+            traced.outputs.push_back((shader.integer_colors >> i & 1) != 0
                                          ? Vec4f{own(to_float(reinterpret<Uint>(color[0]))), 0, 0, 1}
                                          : Vec4f{own(color[0]), own(color[1]), own(color[2]), own(color[3])});
         }
-        return real_.tests_late && (sign_bits(registers.fragment.discarded) >> lane_ & 1) != 0;
+        return (real_.tests_late || real_.discards_after_tests) &&
+               (sign_bits(registers.fragment.discarded) >> lane_ & 1) != 0;
     }
 
     TracedFragment::Fate why_rejected(const TracedFragment& traced, bool discarded) const {

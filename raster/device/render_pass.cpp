@@ -11,6 +11,12 @@ constexpr size_t most_chunks_per_wave = 256;
 constexpr uint32_t cost_of_segment = 16;
 /// So few primitives take time only if they are large, and those run faster through memory in strips than in tiles.
 constexpr uint64_t most_primitives_for_strips = 64;
+constexpr int tile_size_in_order = 64;
+
+void run_tasks(const RenderPass& pass, size_t count, const std::function<void(size_t index, int worker)>& task) {
+    if (!pass.in_order) return parallel_for(count, task);
+    for (size_t index = 0; index < count; ++index) task(index, 0);
+}
 
 /// If no primitive is culled or shares a vertex, and each reaches every row. Only clipping can make it more.
 size_t most_chunk_bytes(const RenderPass& pass, const TileGrid& grid) {
@@ -57,17 +63,18 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
 
     uint64_t primitives = 0;
     for (const uint32_t count : pass.primitive_counts) primitives += count;
+    const int tile_size = pass.in_order ? tile_size_in_order : options.tile_size;
     const TileGrid grid = primitives <= most_primitives_for_strips
-                              ? TileGrid(pass.framebuffer, max_image_size, options.tile_size / 8)
-                              : TileGrid(pass.framebuffer, 2 * options.tile_size, options.tile_size);
+                              ? TileGrid(pass.framebuffer, max_image_size, tile_size / 8)
+                              : TileGrid(pass.framebuffer, 2 * tile_size, tile_size);
 
     Cutter cutter(pass.primitive_counts);
     std::vector<uint8_t> is_cleared(static_cast<size_t>(grid.columns) * grid.rows);
     do {
         const size_t chunk_count = bin_wave(pass, grid, cutter);
         const TileWork work{pass.framebuffer, pass.draws, std::span(chunks_).first(chunk_count), grid,
-                            options.visibility_first};
-        parallel_for(is_cleared.size(), [&](size_t tile, int worker) {
+                            options.visibility_first && !pass.in_order};
+        run_tasks(pass, is_cleared.size(), [&](size_t tile, int worker) {
             const int column = static_cast<int>(tile) % grid.columns, row = static_cast<int>(tile) / grid.columns;
             TileStage& stage = tile_stages_[worker];
             const bool has_work = stage.pick_primitives(work, column, row);
@@ -98,7 +105,7 @@ size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter
             if (count == chunks_.size()) chunks_.emplace_back();
             cutter.cut(chunks_[count].segments);
         }
-        parallel_for(count - first, [&](size_t index, int worker) {
+        run_tasks(pass, count - first, [&](size_t index, int worker) {
             chunk_builders_[worker].process(chunks_[first + index], pass.draws, grid, pass.framebuffer.samples,
                                             memory_);
         });

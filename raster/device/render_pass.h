@@ -13,6 +13,8 @@ struct RenderPass {
     std::span<const PreparedDraw> draws;
     std::vector<uint32_t> primitive_counts;  ///< For each draw. One that can reach no pixel has none.
     int largest_vertex = 0;                  ///< Of any draw, in floats.
+    /// For shaders that write memory: it runs on one thread and in tiles of one size, so that they do so in one order.
+    bool in_order = false;
 };
 
 /// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill the wave's memory,

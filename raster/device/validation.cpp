@@ -24,7 +24,7 @@ bool can_read(const TextureBinding& texture, PropertyType type, const Image& ima
 
 bool reads_image(const CommandList& list, Handle<Constants> constants, const Image& image, Subresource part) {
     return std::ranges::any_of(list.program_of(constants).properties, [&](const PropertyInfo& property) {
-        return is_image(property.type) && property.type != PropertyType::output_image &&
+        return is_sampled(property.type) &&
                can_read(list[list.texture_of(constants, property)], property.type, image, part);
     });
 }
@@ -45,7 +45,7 @@ void check_is_matrix(const Program& program, size_t property) {
 
 class Validator {
 public:
-    explicit Validator(const CommandList& list) : list_(list) {}
+    explicit Validator(const CommandList& list, size_t command = 0) : list_(list), command_(command) {}
 
     void check(size_t command) {
         command_ = command;
@@ -95,8 +95,7 @@ public:
 
     void operator()(const command::Draw& draw) {
         const Program& program = list_.program_of(draw.constants);
-        if (program.code.vertex == nullptr)
-            throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
+        if (program.is_kernel()) throw Error(fmt::format(R"("{}" is a compute kernel, and cannot draw)", program.name));
         if (resources_.change_to(list_, draw.constants)) check_resources(draw.constants);
         for (const OwnMatrix& own : draw.own_matrices) {
             if (!own.value) continue;
@@ -122,14 +121,18 @@ public:
 
     void operator()(const command::Dispatch& dispatch) const {
         const Program& program = list_.program_of(dispatch.constants);
-        if (program.code.kernel == nullptr) throw Error(fmt::format(R"("{}" is not a compute kernel)", program.name));
+        if (!program.is_kernel()) throw Error(fmt::format(R"("{}" is not a compute kernel)", program.name));
         double invocations = 1;
         for (int axis = 0; axis < 3; ++axis) {
             if (dispatch.groups[axis] < 0) throw Error("a count of groups is negative");
-            invocations *= std::max(1.0, static_cast<double>(dispatch.groups[axis]) * program.code.group_size[axis]);
+            invocations *=
+                std::max(1.0, static_cast<double>(dispatch.groups[axis]) * program.interface.group_size[axis]);
         }
         if (invocations > max_invocations_per_dispatch) throw Error("a dispatch may run at most 2^30 invocations");
-        for (const PropertyInfo& output : program.properties) check_kernel_output(dispatch.constants, output);
+        const Vec3i size = program.interface.group_size;
+        if (program.interface.takes_whole_groups && int64_t{size.x} * size.y * size.z > max_invocations_per_group)
+            throw Error(fmt::format("a workgroup may have at most {} invocations", max_invocations_per_group));
+        for (const ResourceSlot& slot : program.interface.resources) check_output(dispatch.constants, program.properties[slot.property]);
     }
 
     void operator()(const command::Copy& copy) const {
@@ -220,11 +223,12 @@ private:
     }
 
     void check_color_outputs(const Program& program, const RenderState& state) const {
-        for (int i = 0; i < program.code.color_count; ++i) {
+        for (int i = 0; i < program.interface.color_count; ++i) {
             const Attachment& target = targets().colors[i];
-            if (!target.image || state.targets[i].write_mask == 0) continue;
+            if (!target.image || state.targets[i].write_mask == 0 || (program.interface.unwritten_colors >> i & 1) != 0)
+                continue;
             const bool holds_integers = info(list_[target.image].format()).kind == NumberKind::integer;
-            if (holds_integers != ((program.code.integer_colors >> i & 1) != 0)) {
+            if (holds_integers != ((program.interface.integer_colors >> i & 1) != 0)) {
                 fail(fmt::format(R"(holds {}, which is not what the shader "{}" writes to it)",
                                  holds_integers ? "integers" : "colours", program.name),
                      target);
@@ -236,8 +240,12 @@ private:
 
     void check_resources(Handle<Constants> of_draw) {
         for (const auto& [property, handle] : resources_.slots()) {
-            if (property->type == PropertyType::output_image || property->type == PropertyType::output_buffer)
+            if (!is_written(property->type)) continue;
+            // A functor's stages may be run twice, or not at all for what is hidden.
+            if (list_.program_of(of_draw).interface.derivatives == Derivatives::unknown)
                 throw Error(fmt::format(R"(only a compute kernel can have an output such as "{}")", property->name));
+            check_output(of_draw, *property);
+            if (is_image(property->type)) check_not_drawn_to(list_[list_.texture_of(of_draw, *property)]);
         }
         for (const Attachment& target : targets().colors) {
             if (target.image && samples_from(list_, of_draw, target))
@@ -246,24 +254,30 @@ private:
         samples_depth_ = targets().depth.image && samples_from(list_, of_draw, targets().depth);
     }
 
-    void check_kernel_output(Handle<Constants> constants, const PropertyInfo& output) const {
+    void check_not_drawn_to(const TextureBinding& written) const {
+        for (const Attachment& target : targets().colors) {
+            if (target.image && can_read(written, PropertyType::storage_image, list_[target.image], target.part))
+                fail("is a shader's storage image while it is drawn to", target);
+        }
+    }
+
+    void check_output(Handle<Constants> constants, const PropertyInfo& output) const {
+        if (!is_written(output.type)) return;
         const auto fail_output = [&](const char* cause) {
             throw Error(fmt::format(R"(the output "{}" {})", output.name, cause));
         };
+        const bool is_set = is_image(output.type) ? bool(list_.texture_of(constants, output))
+                                                  : bool(list_.buffer_of(constants, output));
+        if (!is_set) fail_output("is not set");
         if (output.type == PropertyType::output_image) {
-            const Handle<TextureBinding> handle = list_.texture_of(constants, output);
-            if (!handle) fail_output("is not set");
-            const TextureBinding& written = list_[handle];
+            const TextureBinding& written = list_[list_.texture_of(constants, output)];
             if (reads_image(list_, constants, *written.image, written.first))
                 fail_output("is also sampled; sample a copy");
         } else if (output.type == PropertyType::output_buffer) {
-            const Handle<Buffer> written = list_.buffer_of(constants, output);
-            if (!written) fail_output("is not set");
             for (const PropertyInfo& other : list_.program_of(constants).properties) {
-                const bool is_buffer = is_resource(other.type) && !is_image(other.type);
-                if (is_buffer && &other != &output && list_.buffer_of(constants, other) == written) {
+                if (is_buffer(other.type) && &other != &output &&
+                    list_.buffer_of(constants, other) == list_.buffer_of(constants, output))
                     fail_output("is also bound to another property; read a copy");
-                }
             }
         }
     }
@@ -271,7 +285,7 @@ private:
     const CommandList& list_;
     ResourceSlots resources_;  ///< Of the last draw to these targets.
     bool samples_depth_ = false;
-    size_t command_ = 0;
+    size_t command_;
     std::optional<command::SetTargets> targets_;
     std::vector<std::string_view> open_samples_;
 };
@@ -280,6 +294,10 @@ private:
 
 bool samples_from(const CommandList& list, Handle<Constants> constants, const Attachment& attachment) {
     return reads_image(list, constants, list[attachment.image], attachment.part);
+}
+
+void validate_targets(const CommandList& list, const command::SetTargets& targets) {
+    Validator(list, list.commands().size())(targets);
 }
 
 void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh) {

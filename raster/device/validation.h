@@ -4,6 +4,9 @@
 
 namespace tessera {
 
+/// Throws, without a place, unless these could be bound as the list's next command.
+void validate_targets(const CommandList& list, const command::SetTargets& targets);
+
 /// Throws if the range reaches past the mesh, or asks for too much. An indirect draw's is known only when it runs.
 void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh);
 

@@ -14,7 +14,7 @@ inline namespace TESSERA_ISA {
 /// processor can overlap the same step of several.
 struct ShaderScratch {
     std::array<BatchRegisters, 4> slots;
-    std::vector<std::byte> constants;
+    StageMemory memory;
 };
 
 /// Shades the batches of one draw, in order.
@@ -23,13 +23,13 @@ public:
     BatchShader(const Framebuffer& framebuffer, const PreparedDraw& draw, ShaderScratch& scratch, WorkCounts& counts)
         : framebuffer_(framebuffer),
           draw_(draw),
-          constants_(draw.fragment_constants.assemble(scratch.constants)),
+          shader_(*draw.program, draw.program->fragment, draw.fragment_bindings, draw.launch(), scratch.memory),
           slots_(scratch.slots),
           counts_(counts),
           merger_(framebuffer, draw),
           layout_{.target_size = {framebuffer.width, framebuffer.height},
                   .needs_weights = draw.varying_count > 0,
-                  .needs_linear_weights = draw.code->screen_linear_varyings != 0} {}
+                  .needs_linear_weights = draw.interface().screen_linear_varyings.any()} {}
 
     /// The caller fills this in, and then calls `submit`.
     Batch& next_batch() { return slots_[waiting_].batch; }
@@ -45,10 +45,12 @@ public:
             merger_.prefetch(slot.batch);
         interpolate(slots);
         for (BatchRegisters& slot : slots)
-            draw_.code->fragment(constants_, &slot.fragment, slot.varyings.data(), slot.outputs.data());
+            shader_.run(slot.batch.coverage.pixels(), &slot.fragment, slot.varyings.data(), slot.outputs.data());
         if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
         for (BatchRegisters& slot : slots) {
-            if (forces_alpha_) slot.outputs[draw_.code->color_offsets[0] + 3] = 1;
+            if (draw_.discards_after_tests)
+                slot.batch.coverage = slot.batch.coverage & ~Coverage::of_pixels(sign_bits(slot.fragment.discarded));
+            if (forces_alpha_) slot.outputs[draw_.interface().color_offsets[0] + 3] = 1;
             if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
         }
     }
@@ -69,7 +71,6 @@ public:
         batch.packing = Packing::block;
         locate_fragments<Packing::block>(slots_.first(1), layout_);
 
-        const auto shade = draw_.code->fragment;
         const uint32_t own = blocks.front().primitive();
         size_t count = 0;
         for (const Block block : blocks) {
@@ -78,7 +79,7 @@ public:
             batch.y[0] = block.y();
             if (samples != nullptr) batch.coverage = samples[count];
             place_fragment<Packing::block>(batch, layout_, fragment);
-            shade(constants_, &fragment, varyings.data(), outputs.data());
+            shader_.run(all_lanes, &fragment, varyings.data(), outputs.data());
             merger_.merge(batch, outputs.data());
             ++count;
         }
@@ -95,7 +96,7 @@ private:
                 slot.batch.packing == Packing::block && slot.batch.primitives[0] == slots[0].batch.primitives[0];
         if (of_one_primitive) {
             locate_fragments<Packing::block>(slots, layout_);
-            if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, *draw_.code);
+            if (draw_.varying_count > 0) interpolate_varyings<Packing::block>(slots, draw_.interface());
             return;
         }
         if (slots[0].batch.packing == Packing::pixels) return interpolate_pixels(slots);
@@ -105,14 +106,14 @@ private:
             });
         for (BatchRegisters& slot : slots.first(draw_.varying_count > 0 ? slots.size() : 0))
             with_packing(slot.batch.packing, [&]<Packing packing>() {
-                interpolate_varyings<packing>({&slot, 1}, *draw_.code);
+                interpolate_varyings<packing>({&slot, 1}, draw_.interface());
             });
     }
 
     /// These are never mixed with batches of another packing.
     [[gnu::flatten, gnu::noinline]] void interpolate_pixels(std::span<BatchRegisters> slots) const {
         for (BatchRegisters& slot : slots) locate_fragments<Packing::pixels>({&slot, 1}, layout_);
-        for (BatchRegisters& slot : slots) interpolate_varyings<Packing::pixels>({&slot, 1}, *draw_.code);
+        for (BatchRegisters& slot : slots) interpolate_varyings<Packing::pixels>({&slot, 1}, draw_.interface());
     }
 
     template <class F>
@@ -128,15 +129,15 @@ private:
 
     const Framebuffer& framebuffer_;
     const PreparedDraw& draw_;
-    const void* constants_;
+    StageCall shader_;
     std::span<BatchRegisters> slots_;
     size_t waiting_ = 0;
     WorkCounts& counts_;
     OutputMerger merger_;
     FragmentLayout layout_;
-    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.code->color_count > 0 &&
-                         (draw_.code->integer_colors & 1) == 0;
-    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !forces_alpha_;
+    bool forces_alpha_ = draw_.state->alpha_to_one && draw_.interface().color_count > 0 &&
+                         (draw_.interface().integer_colors & 1) == 0;
+    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !draw_.discards_after_tests && !forces_alpha_;
 };
 
 }  // namespace TESSERA_ISA

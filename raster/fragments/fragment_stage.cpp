@@ -43,8 +43,15 @@ void FragmentStage::shade(const Framebuffer& framebuffer, const Rect& tile, cons
             rest = rest.subspan(count);
         };
 
+        const Derivatives derivatives = drawn.draw->interface().derivatives;
         const auto by_pixels = [&] {
-            // The first few quads show whether the shader takes derivatives.
+            if (derivatives == Derivatives::none) {
+                if (!scratch_->pixels.collect(tile, rest)) return false;
+                scratch_->pixels.shade(shader, tile, queue.primitives.data());
+                shader.flush();
+                return true;
+            }
+            // A functor does not say, but the first few quads show whether the shader takes derivatives.
             if (takes_derivative(shader, [&] { by_quads(Batch::quads); }) || !scratch_->pixels.collect(tile, rest))
                 return false;
             const WorkCounts before = counts;
@@ -55,8 +62,9 @@ void FragmentStage::shade(const Framebuffer& framebuffer, const Rect& tile, cons
             return false;
         };
 
-        const bool may_draw_twice = !keeps_order && framebuffer.watch == nullptr;
-        if (may_draw_twice && framebuffer.samples == 1 && PixelPacker::may_suit(rest) && by_pixels()) continue;
+        const bool needs_quads =
+            keeps_order || derivatives == Derivatives::taken || framebuffer.samples > 1 || framebuffer.watch != nullptr;
+        if (!needs_quads && PixelPacker::may_suit(rest) && by_pixels()) continue;
         by_quads(rest.size());
         shader.flush();
     }

@@ -179,10 +179,10 @@ TESSERA_INLINE void interpolate_lane_by_lane(BatchRegisters& registers, int firs
 
 /// Fills in their varyings, from those weights.
 template <Packing packing>
-TESSERA_INLINE void interpolate_varyings(std::span<BatchRegisters> alike, const ProgramCode& code) {
-    const uint32_t flat = code.flat_varyings, screen_linear = code.screen_linear_varyings;
-    const int count = code.varying_count;
-    if (packing == Packing::pixels && (flat | screen_linear) == 0) {
+TESSERA_INLINE void interpolate_varyings(std::span<BatchRegisters> alike, const ProgramInterface& shader) {
+    const bool all_in_perspective = (shader.flat_varyings | shader.screen_linear_varyings).none();
+    const int count = shader.varying_count;
+    if (packing == Packing::pixels && all_in_perspective) {
         int first = 0;
         for (; first + 4 < count; first += 8) interpolate_lane_by_lane<8>(alike.front(), first);
         if (first < count) interpolate_lane_by_lane<4>(alike.front(), first);
@@ -207,11 +207,12 @@ TESSERA_INLINE void interpolate_varyings(std::span<BatchRegisters> alike, const 
             unroll<4>([&](int i) {
                 if (i < 2 || first + 2 < count) group[i] = perspective.mix(a[i], b[i], c[i]);
             });
-            if (((flat | screen_linear) >> first & 0xf) == 0) [[likely]]
+            if (all_in_perspective) [[likely]]
                 continue;
             unroll<4>([&](int i) {
-                if ((flat >> (first + i) & 1) != 0) group[i] = a[i];
-                if ((screen_linear >> (first + i) & 1) != 0) group[i] = registers.weights.linear.mix(a[i], b[i], c[i]);
+                if (shader.flat_varyings[first + i])
+                    group[i] = shader.flat_from_last_vertex ? of_corner(2).spread()[i] : a[i];
+                if (shader.screen_linear_varyings[first + i]) group[i] = registers.weights.linear.mix(a[i], b[i], c[i]);
             });
         }
     }

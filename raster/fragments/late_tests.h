@@ -19,13 +19,13 @@ public:
 
     /// Takes what fails out of the batch's coverage, and counts the rest.
     TESSERA_INLINE void run(Batch& batch, const Mask& discarded, const Float* outputs, WorkCounts& counts) const {
-        const ProgramCode& code = *draw_.code;
+        const ProgramInterface& shader = draw_.interface();
         Coverage coverage = batch.coverage & ~(Multisampled ? Coverage::of_pixels(sign_bits(discarded))
                                                             : Coverage::of_sample(0, sign_bits(discarded)));
-        if (draw_.state->alpha_to_coverage && code.color_count > 0 && (code.integer_colors & 1) == 0)
-            coverage = coverage & coverage_of_alpha(outputs[code.color_offsets[0] + 3]);
+        if (draw_.state->alpha_to_coverage && shader.color_count > 0 && (shader.integer_colors & 1) == 0)
+            coverage = coverage & coverage_of_alpha(outputs[shader.color_offsets[0] + 3]);
         if (draw_.tests_depth || draw_.tests_stencil) {
-            const Float* shader_depth = code.depth_offset >= 0 ? outputs + code.depth_offset : nullptr;
+            const Float* shader_depth = shader.depth_offset >= 0 ? outputs + shader.depth_offset : nullptr;
             coverage = batch.packing == Packing::block
                            ? test_block(*batch.primitives[0], batch.x[0], batch.y[0], coverage, shader_depth)
                            : test_quads(batch, coverage, shader_depth);

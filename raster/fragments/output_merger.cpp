@@ -147,10 +147,11 @@ template <Format format, int Bytes, bool Over>
 
 /// Counts the batch's fragments, and notes those whose colour is not finite.
 void report_to_watch(const Output& output, const Batch& batch, const Float* outputs) {
-    const ProgramCode& code = *output.draw->code;
+    const ProgramInterface& shader = output.draw->interface();
     LaneBits not_finite = 0;
-    for_each_lane(output.draw->written_colors & ~code.integer_colors, [&](int target) {
-        for (int c = 0; c < 4; ++c) not_finite |= sign_bits(!(abs(outputs[code.color_offsets[target] + c]) < infinity));
+    for_each_lane(output.draw->written_colors & ~shader.integer_colors, [&](int target) {
+        for (int c = 0; c < 4; ++c)
+            not_finite |= sign_bits(!(abs(outputs[shader.color_offsets[target] + c]) < infinity));
     });
 
     Watch& watch = *output.framebuffer->watch;
@@ -193,7 +194,7 @@ OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& d
         Output& output = outputs_[count_++];
         output.plane = &target.plane;
         output.samples = framebuffer.samples;
-        output.offset = draw.code->color_offsets[index];
+        output.offset = draw.interface().color_offsets[index];
         output.blend = state.blend;
         output.clamps = format.kind == NumberKind::normalized;
         for (int c = 0; c < 4; ++c) {

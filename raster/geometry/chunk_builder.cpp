@@ -91,7 +91,7 @@ void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, co
                size = static_cast<uint32_t>(draw.vertex_size);
     assembly_.assemble(draw, segment);
     clip_positions_.clear();
-    shade_vertices(draw, draw.vertex_constants.assemble(constants_), assembly_, survivors_.vertices, clip_positions_);
+    shade_vertices(draw, shader_memory_, assembly_, survivors_.vertices, clip_positions_);
 
     const size_t corner_count = size_t{3} * (segment.count + lane_count);
     std::transform(assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),

@@ -20,7 +20,7 @@ private:
     Binner binner_;
 
     // Of one segment.
-    std::vector<std::byte> constants_;
+    StageMemory shader_memory_;
     ScratchArray<Vec4f> clip_positions_;
     ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex among the survivors'.
 };

@@ -70,15 +70,15 @@ bool certainly_unseen(std::span<const ClipCorner> corners) {
 
 void interpolate_varyings(const PreparedDraw& draw, std::span<const ClipCorner> corners, const ClipPoint& point,
                           const float* vertices, float* varyings) {
-    const ProgramCode& code = *draw.code;
+    const ProgramInterface& shader = draw.interface();
     for (int v = 0; v < draw.varying_count; ++v) {
         const auto at_corner = [&](size_t c) { return vertices + corners[c].vertex + ScreenVertex::floats + v; };
-        if ((code.flat_varyings >> v & 1) != 0) {
-            std::memcpy(varyings + v, at_corner(0), sizeof(float));
+        if (shader.flat_varyings[v]) {
+            std::memcpy(varyings + v, at_corner(shader.flat_from_last_vertex ? corners.size() - 1 : 0), sizeof(float));
             continue;
         }
         // What is linear on the screen is linear in clip space once it is multiplied by w.
-        const bool screen_linear = (code.screen_linear_varyings >> v & 1) != 0;
+        const bool screen_linear = shader.screen_linear_varyings[v];
         double value = *at_corner(0);
         for (size_t c = 1; c < corners.size(); ++c) {
             const double weight =

@@ -19,7 +19,8 @@ void read_corners(const PreparedDraw& draw, uint32_t first, std::span<uint32_t> 
         return;
     }
     for (size_t i = 0; i < corners.size(); i += 3) {
-        const auto elements = corner_elements(draw.topology, first++, draw.range.count);
+        const auto elements =
+            corner_elements(draw.topology, first++, draw.range.count, draw.interface().flat_from_last_vertex);
         for (size_t c = 0; c < 3; ++c) corners[i + c] = (indexed ? indices[elements[c]] : elements[c]) + base;
     }
 }

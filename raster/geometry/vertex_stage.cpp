@@ -1,54 +1,13 @@
 #include "raster/geometry/vertex_stage.h"
 
-#include <memory>
 #include <numeric>
 
-#include <tessera/raster/shader.h>
-
 #include "raster/geometry/projection.h"
+#include "raster/geometry/vertex_fetch.h"
 
 namespace tessera {
-namespace {
 
-/// Overwrites as many components as the stream has. The rest keep their defaults.
-template <int N>
-void fetch(const VertexStream& stream, const uint32_t* ids, Vector<Float, N>& attribute) {
-    if (stream.empty()) return;
-    const auto take = [&](const Vec4& values, int count) {
-        unroll<N>([&](int c) {
-            if (c < count) attribute[c] = values[c];
-        });
-    };
-    const float* values = stream.values.data();
-    if (stream.components == 2) {
-        const auto [u, v] = gather_two([&](int lane) { return values + size_t{2} * ids[lane]; });
-        take({as_float(u), as_float(v), 0, 0}, 2);
-    } else if (stream.components == 4) {
-        take(gather_four([&](int lane) { return values + size_t{4} * ids[lane]; }), 4);
-    } else if (stream.values.size() == 3) {
-        take(stream[0], 3);
-    } else {
-        // Four numbers are read at once: a vertex's own and the one before or, for the first, the one after.
-        const Uint id = load_lanes(ids);
-        const auto starts = lanes_of(max(as_int(id + id + id) - 1, 0));
-        const Vec4 four = gather_four([&](int lane) { return values + starts[lane]; });
-        take({select(id == 0, four.xyz(), Vec3{four.y, four.z, four.w}), 0}, 3);
-    }
-}
-
-void fetch_attributes(const MeshData& mesh, const uint32_t* ids, Vertex& vertex) {
-    fetch(mesh.positions, ids, vertex.position);
-    fetch(mesh.normals, ids, vertex.normal);
-    fetch(mesh.tangents, ids, vertex.tangent);
-    fetch(mesh.colors, ids, vertex.color);
-    fetch(mesh.uvs, ids, vertex.uvw);
-    fetch(mesh.second_uvs, ids, vertex.second_uv);
-    vertex.uv = vertex.uvw.xy();
-}
-
-}  // namespace
-
-[[gnu::flatten]] void shade_vertices(const PreparedDraw& draw, const void* constants, const PrimitiveAssembly& assembly,
+[[gnu::flatten]] void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
                                      ScratchArray<float>& vertices, ScratchArray<Vec4f>& clip_positions) {
     const size_t count = assembly.vertex_count(), size = draw.vertex_size;
     float* shaded = vertices.spare((count + lane_count) * size);
@@ -57,25 +16,32 @@ void fetch_attributes(const MeshData& mesh, const uint32_t* ids, Vertex& vertex)
     clip_positions.grow(count);
 
     const Projection projection(draw.viewport);
-    // The instances of a small mesh soon bring the same batches of attributes round again, and those are fetched once.
-    constexpr size_t longest_cycle = 16;
-    const size_t cycle = std::lcm(assembly.period(), lane_count) / lane_count;
-    const bool repeats = cycle > 0 && cycle <= longest_cycle;
-    union Inputs {
-        Vertex batches[longest_cycle];
-        Inputs() {}  // NOLINT(modernize-use-equals-default): most are never used, so none is initialised here.
-    } inputs;
-    std::uninitialized_default_construct_n(inputs.batches, repeats ? cycle : 1);
+    const ProgramInterface& interface = draw.interface();
+    StageCall shader(*draw.program, draw.program->vertex, draw.vertex_bindings, draw.launch(), memory);
 
-    std::array<Vec4, 1 + max_varyings / 4> out;  // A Projected, seen as the position and then varyings in fours.
+    // The instances of a small mesh soon bring the same batches of attributes round again, and those are fetched once.
+    Float inputs[3 * max_vertex_inputs];
+    const size_t cycle = std::lcm(assembly.period(), lane_count) / lane_count, stride = interface.input_count;
+    const bool repeats = cycle > 0 && cycle * stride <= std::size(inputs);
+    const VertexFetch fetch(interface.attributes, draw.mesh);
+    for (size_t turn = 0; turn < (repeats ? cycle : 1); ++turn) fetch.fill_defaults(inputs + turn * stride);
+
+    // The position, and then the varyings in fours. Zeroing all of it for every draw would take too long.
+    union Outputs {
+        Vec4 groups[1 + max_varyings / 4];
+        Outputs() {}  // NOLINT(modernize-use-equals-default): the default one would be deleted.
+    } outputs;
+    Vec4* const out = outputs.groups;
+    out[size / 4 - 1] = {};
+
     for (size_t first = 0, turn = 0; first < count; first += lane_count) {
-        Vertex& in = inputs.batches[turn];
+        Float* in = inputs + turn * stride;
         if (repeats && ++turn == cycle) turn = 0;
-        if (draw.mesh != nullptr && (!repeats || first < cycle * lane_count))
-            fetch_attributes(draw.mesh->data(), assembly.vertex_ids() + first, in);
-        in.vertex_id = as_int(load_lanes(assembly.vertex_ids() + first));
-        in.instance_id = as_int(load_lanes(assembly.instance_ids() + first));
-        draw.code->vertex(constants, &in, out.data());
+        if (!repeats || first < cycle * lane_count) fetch.read(assembly.vertex_ids() + first, in);
+        in[interface.ids_offset] = as_float(load_lanes(assembly.vertex_ids() + first));
+        in[interface.ids_offset + 1] = as_float(load_lanes(assembly.instance_ids() + first));
+        const LaneBits existing = all_lanes >> (lane_count - std::min<size_t>(lane_count, count - first));
+        shader.run(existing, nullptr, in, out);
 
         const Vec4 position = out[0];
         const Mask inside = projection.needs_no_clipping(position);

@@ -66,18 +66,40 @@ template <Format format, int Bytes>
         decode(format, load_texels<Bytes>(image.first_plane.pixels, y * image.level_table->row_stride + x));
 }
 
-/// A batch of invocations is a run of 16 pixels along a row, which the row's padding always has room for.
-template <Format format, int Bytes>
-void store_run(const ImageView& view, const void* invocation, const void* color) {
-    const BoundImage& image = BoundImage::of(view);
-    const auto& at = *static_cast<const Invocation*>(invocation);
-    const Mask inside = at.exists && at.id.x < image.size.x && at.id.y < image.size.y && at.id.z == 0;
-    if (!any(inside)) return;
+std::byte* texel_address(const BoundImage& image, Vec3i texel) {
     const Image::Level& level = image.level_table[0];
-    const ptrdiff_t first = level.offset + image.first_layer * level.layer_stride +
-                            lane_of(at.id.y, 0) * level.row_stride + lane_of(at.id.x, 0);
-    store_block_where<Bytes>(inside, image.pixels + first * Bytes, ptrdiff_t{8} * Bytes,
-                             encode(format, *static_cast<const Vec4*>(color)));
+    const ptrdiff_t index = ptrdiff_t{level.offset} + ptrdiff_t{image.first_layer + texel.z} * level.layer_stride +
+                            ptrdiff_t{texel.y} * level.row_stride + texel.x;
+    return image.pixels + index * image.first_plane.pixel_bytes;
+}
+
+template <Format format, int Bytes>
+void store_texels(const ImageView& view, const void* place, LaneBits lanes, const void* color) {
+    const BoundImage& image = BoundImage::of(view);
+    const auto& [x, y, layer] = *static_cast<const Int3*>(place);
+    lanes &= sign_bits((x | y | layer) >= 0 && x < image.size.x && y < image.size.y && layer < image.size.z);
+    if (lanes == 0) return;
+    const PixelWords words = encode(format, *static_cast<const Vec4*>(color));
+    const Vec3i first{lane_of(x, 0), lane_of(y, 0), lane_of(layer, 0)};
+    // A kernel mostly writes 16 neighbours in a row. If not all of them, the rest may be another thread's.
+    if (lanes == all_lanes && all_zero((x ^ (lane_index() + first.x)) | (y ^ first.y) | (layer ^ first.z)))
+        return store_block<Bytes>(texel_address(image, first), ptrdiff_t{8} * Bytes, words);
+
+    std::byte staged[lane_count][Bytes];
+    store_block<Bytes>(staged[0], ptrdiff_t{8} * Bytes, words);
+    const auto xs = lanes_of(x), ys = lanes_of(y), layers = lanes_of(layer);
+    for_each_lane(lanes, [&](int lane) {
+        std::memcpy(texel_address(image, {xs[lane], ys[lane], layers[lane]}), staged[lane], Bytes);
+    });
+}
+
+uint32_t* word_of_texel(const ImageView& view, Vec3i texel) {
+    const BoundImage& image = BoundImage::of(view);
+    if (image.format != Format::r32ui && image.format != Format::r32f) return nullptr;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (texel[axis] < 0 || texel[axis] >= image.size[axis]) return nullptr;
+    }
+    return reinterpret_cast<uint32_t*>(texel_address(image, texel));
 }
 
 template <class Texels>
@@ -116,19 +138,19 @@ SampleFunction comparing_sampler(const BoundImage& image, PropertyType type) {
 
 }  // namespace
 
-BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool has_derivatives)
+BoundImage::BoundImage(const TextureBinding& binding, const Sampler& sampler_, PropertyType type, bool has_derivatives)
     : ImageView{},
       pixels(binding.image->plane().pixels),
       format(binding.image->format()),
       samples(binding.image->desc().samples),
       level_table(&binding.image->level(binding.first.level)),
-      sampler(binding.sampler),
+      sampler(sampler_),
       derivatives(has_derivatives),
       uv_origin(binding.offset) {
     const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
     first_layer = one_layer ? binding.first.layer : 0;
     size = {level_table->width, level_table->height, one_layer ? 1 : level_table->layers};
-    levels = binding.visible_levels();
+    levels = is_written(type) ? 1 : binding.visible_levels();
     texel_size = 1.0f / Vec2f(size.xy());
 
     // Counter-clockwise on the image, where v runs down.
@@ -156,8 +178,9 @@ BoundImage::BoundImage(const TextureBinding& binding, PropertyType type, bool ha
         if (suits_blocks) sample = sample_texel_block<format_, bytes>;
         read_texels = read_texels_of<format_, bytes>;
         fetch = type == PropertyType::texture ? fetch_inside<format_, bytes> : fetch_texels;
-        store = store_run<format_, bytes>;
+        store = store_texels<format_, bytes>;
     });
+    word_at = word_of_texel;
     sample_compare = comparing_sampler(*this, type);
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <tessera/raster/program.h>
+#include <tessera/raster/resource_views.h>
 
 namespace tessera {
 
 /// The device's side of an ImageView: all that sampling needs, worked out once for a draw.
 struct BoundImage : ImageView {
-    BoundImage(const TextureBinding& binding, PropertyType type, bool has_derivatives);
+    BoundImage(const TextureBinding& binding, const Sampler& sampler, PropertyType type, bool has_derivatives);
 
     static const BoundImage& of(const ImageView& view) { return static_cast<const BoundImage&>(view); }
 

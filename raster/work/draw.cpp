@@ -15,6 +15,7 @@ bool writes_every_channel(Format format, uint8_t write_mask) {
 }  // namespace
 
 void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch) {
+    target_size = {framebuffer.width, framebuffer.height};
     corners = corner_count(topology);
     primitives_per_instance = tessera::primitive_count(topology, range.count);
 
@@ -24,26 +25,30 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
     tests_stencil =
         framebuffer.stencil.pixels != nullptr && (state->stencil_front.enabled() || state->stencil_back.enabled());
 
-    const bool shader_writes_depth = code->depth_offset >= 0;
-    tests_late =
-        shader_writes_depth || state->alpha_to_coverage || code->discards(fragment_constants.assemble(scratch));
+    const ProgramInterface& shader = interface();
+    const bool discards = shader.may_discard && program->discards(fragment_bindings.constants.assemble(scratch));
+    // A shader that writes memory must run for hidden fragments too.
+    const bool runs_for_all = shader.depth_offset >= 0 || shader.fragment_writes_memory;
+    tests_late = !shader.tests_early && (runs_for_all || discards || state->alpha_to_coverage);
+    discards_after_tests = shader.tests_early && discards;
     // Under any other test, a stored depth moves only towards where fewer fragments pass.
-    rejects_early = tests_depth && !shader_writes_depth && !tests_stencil && state->depth_test != Compare::not_equal;
+    rejects_early = tests_depth && !runs_for_all && !tests_stencil && state->depth_test != Compare::not_equal;
 
-    opaque = !tests_late;
+    opaque = !tests_late && !discards;
     bytes_per_sample = writes_depth ? framebuffer.depth.pixel_bytes : 0;
     for (int i = 0; i < max_color_targets; ++i) {
         const ColorTarget& target = framebuffer.colors[i];
         if (!target.bound()) continue;
         const ColorTargetState& output = state->targets[i];
-        const bool written = i < code->color_count && output.write_mask != 0;
+        const bool written =
+            i < shader.color_count && (shader.unwritten_colors >> i & 1) == 0 && output.write_mask != 0;
         opaque = opaque && written && !output.blend.enabled() && writes_every_channel(target.format, output.write_mask);
         if (!written) continue;
         written_colors |= 1U << i;
         bytes_per_sample += target.plane.pixel_bytes;
     }
 
-    varying_count = shades_fragments() ? code->varying_count : 0;
+    varying_count = shades_fragments() ? shader.varying_count : 0;
     vertex_size = ScreenVertex::floats + (varying_count + 3) / 4 * 4;
 }
 

@@ -1,7 +1,7 @@
 // A draw and its targets, with every handle resolved and every decision that holds for all its pixels made.
 #pragma once
 
-#include "raster/work/draw_constants.h"
+#include "raster/work/stage_call.h"
 
 namespace tessera {
 
@@ -45,8 +45,8 @@ struct Framebuffer {
 };
 
 struct PreparedDraw {
-    const ProgramCode* code;
-    DrawConstants vertex_constants, fragment_constants;
+    const Program* program;
+    StageBindings vertex_bindings, fragment_bindings;
     const RenderState* state;
     const Mesh* mesh;  ///< May be null.
     Topology topology;
@@ -55,6 +55,7 @@ struct PreparedDraw {
     Rect bounds;  ///< What the viewport, the scissor and the target have in common.
 
     int corners = 3;
+    Vec2i target_size{0, 0};
     uint32_t primitives_per_instance = 0;
     int varying_count = 0;        ///< None, if no fragment is shaded.
     int vertex_size = 0;          ///< Of a shaded vertex, in floats: a ScreenVertex, then varyings in fours.
@@ -65,14 +66,22 @@ struct PreparedDraw {
     bool tests_stencil = false;
     /// The shader decides coverage or depth, so depth and stencil are settled after it has run.
     bool tests_late = false;
-    /// Even so, what fails the depth test now is sure to fail it then.
+    /// The shader discards, but has asked for its tests to come first all the same.
+    bool discards_after_tests = false;
+    /// The tests are late, but what fails the depth test now is sure to fail it then.
     bool rejects_early = false;
     /// It replaces every bound colour in full, so whatever lay there before need not be shaded.
     bool opaque = false;
+    /// The frame debugger is only looking at it, so its shaders must leave memory as it is.
+    bool is_rehearsal = false;
 
     /// Derives the members from `corners` on.
     void decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch);
-    bool shades_fragments() const { return written_colors != 0 || tests_late; }
+    bool shades_fragments() const { return written_colors != 0 || tests_late || interface().fragment_writes_memory; }
+    const ProgramInterface& interface() const { return program->interface; }
+    LaunchFacts launch() const {
+        return {range.base_vertex, static_cast<int>(range.first_instance), target_size, {}, is_rehearsal};
+    }
     uint64_t primitive_count() const { return uint64_t{primitives_per_instance} * range.instance_count; }
 };
 

@@ -11,6 +11,7 @@ namespace tessera {
 class DrawConstants {
 public:
     DrawConstants() = default;
+    explicit DrawConstants(std::span<const std::byte> shared) : shared_(shared) {}
     DrawConstants(const CommandList& list, const command::Draw& draw, std::span<const std::byte> shared)
         : shared_(shared) {
         for (const OwnMatrix& own : draw.own_matrices) {
@@ -27,7 +28,7 @@ public:
     }
 
     /// The result lasts until `scratch` is used again.
-    const void* assemble(std::vector<std::byte>& scratch) const {
+    const std::byte* assemble(std::vector<std::byte>& scratch) const {
         if (own_count_ == 0) return shared_.data();
         copy_to(scratch);
         return scratch.data();

@@ -1,4 +1,5 @@
-// Which of a draw's vertices make up each primitive. The order is Vulkan's, so a flat varying comes from corner 0.
+// Which of a draw's vertices make up each primitive. The order is Vulkan's, so a flat varying comes from corner 0,
+// or for a shader that asks for it OpenGL's, and from corner 2.
 #pragma once
 
 #include <array>
@@ -28,7 +29,10 @@ inline uint32_t primitive_count(Topology topology, uint32_t elements) {
 }
 
 /// The elements at the corners of primitive `i`. Lines and points repeat their last.
-inline std::array<uint32_t, 3> corner_elements(Topology topology, uint32_t i, uint32_t elements) {
+inline std::array<uint32_t, 3> corner_elements(Topology topology, uint32_t i, uint32_t elements,
+                                               bool as_in_opengl = false) {
+    if (as_in_opengl && topology == Topology::triangle_strip) return {i + i % 2, i + 1 - i % 2, i + 2};
+    if (as_in_opengl && topology == Topology::triangle_fan) return {0, i + 1, i + 2};
     switch (topology) {
         case Topology::triangles: return {3 * i, 3 * i + 1, 3 * i + 2};
         case Topology::triangle_strip: return {i, i + 1 + i % 2, i + 2 - i % 2};

@@ -27,12 +27,28 @@ Value parse_plain_value(const Node& node, const PropertyInfo& property, ColorSpa
     }
 }
 
+/// What the schema says that its value looks like.
+std::string_view shape_of(const PropertyInfo& property) {
+    if (property.is_color) return "color|keyframes";
+    if (is_image(property.type)) return "text|texture|placed_texture";
+    if (is_buffer(property.type)) return "text|buffer";
+    switch (property.type) {
+        case PropertyType::boolean: return "boolean|keyframes";
+        case PropertyType::integer: return "integer|keyframes";
+        case PropertyType::number: return "number|keyframes";
+        case PropertyType::vector2: return "vec2|keyframes";
+        case PropertyType::vector3: return "vec3|keyframes";
+        case PropertyType::vector4: return "vector|keyframes";
+        case PropertyType::matrix: return "transform";
+        default: return ListSetting::of(property) != nullptr ? "object[]|any[][]" : "text";
+    }
+}
+
 /// An element is an object or, for short, a list of its members' values in the order of their declaration.
-void read_list(const Node& node, const PropertyInfo& property, void* settings, SettingsContext context) {
-    property.clear_list(static_cast<char*>(settings) + property.offset);
+void read_list(const Node& node, const ListSetting& list, void* elements, SettingsContext context) {
+    list.clear(elements);
     node.for_each([&](const Node& element) {
-        void* members = property.append_to_list(static_cast<char*>(settings) + property.offset);
-        const Fields fields = property_fields(property.members, members, context);
+        const Fields fields = property_fields(list.members, list.append(elements), context);
         if (!element.is_array()) return element.read(fields);
         if (element.size() > fields.size())
             element.fail(fmt::format("expected a list of at most {} values", fields.size()));
@@ -162,7 +178,7 @@ Value read_plain_value(const Node& node, const PropertyInfo& property, ColorSpac
 }
 
 bool is_keyframed(const Node& node, const PropertyInfo& property) {
-    return is_keyframed(node) && property.type <= PropertyType::vector4 && property.type != PropertyType::choice;
+    return is_keyframed(node) && info(property.type).components > 0;
 }
 
 Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSpace space) {
@@ -174,23 +190,16 @@ Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSp
 }
 
 Field property_field(const PropertyInfo& property, std::function<void(const Node&)> read) {
-    // In the order of PropertyType, up to the first texture.
-    constexpr std::string_view shapes[] = {
-        "boolean|keyframes", "integer|keyframes", "text", "number|keyframes", "vec2|keyframes", "vec3|keyframes",
-        "vector|keyframes",  "transform",         "text", "object[]|any[][]"};
-    std::string_view shape = property.is_color         ? "color|keyframes"
-                             : is_image(property.type) ? "text|texture|placed_texture"
-                                                       : "text|buffer";
-    if (!property.is_color && !is_resource(property.type)) shape = shapes[static_cast<size_t>(property.type)];
-    return {property.name,         shape,           property.help,   std::move(read), Field::optional,
-            property.choice_names, property.lowest, property.highest};
+    return {property.name,   shape_of(property),    property.help,   std::move(read),
+            Field::optional, property.choice_names, property.lowest, property.highest};
 }
 
 Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context) {
     Fields fields;
     for (const PropertyInfo& property : properties) {
         const auto read = [&property, settings, context](const Node& node) {
-            if (property.type == PropertyType::list) return read_list(node, property, settings, context);
+            if (const ListSetting* list = ListSetting::of(property))
+                return read_list(node, *list, static_cast<char*>(settings) + property.offset, context);
             property.store(context.time && is_keyframed(node, property)
                                ? value_at(read_keyframes(node, property, context.space), *context.time, property)
                                : read_plain_value(node, property, context.space),

@@ -48,6 +48,21 @@ TEST_CASE("the remaining functions are within their stated errors") {
     }
 }
 
+TEST_CASE("fmod, the signed forms and the largest determinant are HLSL's") {
+    Random random(7);
+    for (int i = 0; i < 2000; ++i) {
+        // Just below a multiple, the quotient rounds up to a whole number.
+        const float y = random.between(0.1f, 3), x = std::nextafter(y * static_cast<float>(1 + random.below(50)), 0.0f);
+        CHECK((first(fmod(Float(x), y)) >= 0 && first(fmod(Float(x), y)) < y));
+        CHECK(first(fmod(Float(-x), -y)) == -first(fmod(Float(x), y)));
+    }
+    CHECK(first(fmod(Float(3), infinity)) == 3);
+    CHECK(first(first_bit_high(Int(-1))) == -1);
+    CHECK(first(first_bit_high(Int(-9))) == 3);
+    CHECK(first(as_float(as_int(Float(-2.5f)))) == -2.5f);
+    CHECK(determinant(Mat4f{{{2, 0, 0, 1}, {1, 3, 0, 0}, {0, 1, 4, 0}, {0, 0, 1, 5}}}) == 119);
+}
+
 TEST_CASE("swizzles, comparisons, matrices and refraction") {
     Vec4f v{1, 2, 3, 4};
     CHECK(swizzle<"bgr">(v) == Vec3f{3, 2, 1});

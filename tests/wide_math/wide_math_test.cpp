@@ -102,14 +102,21 @@ TEST_CASE("rounding is exact") {
 
 TEST_CASE("where processors disagree, there is one stated result") {
     CHECK(one(min(Float(nan), Float(2))) == 2);
-    CHECK(std::isnan(one(max(Float(2), Float(nan)))));
+    CHECK(one(min(Float(2), Float(nan))) == 2);
+    CHECK(one(max(Float(nan), Float(0))) == 0);
+    CHECK(one(max(Float(0), Float(nan))) == 0);
+    CHECK(std::isnan(one(max(Float(nan), Float(nan)))));
+    CHECK(one(fract(Float(-1e-9f))) == std::nextafter(1.0f, 0.0f));
+    CHECK(std::isnan(one(fract(Float(infinity)))));
     CHECK(one(saturate(Float(nan))) == 0);
     CHECK(one(to_int(Float(nan))) == 0);
     CHECK(one(to_int(Float(3e9f))) == INT32_MAX);
     CHECK(one(to_int(Float(-infinity))) == INT32_MIN);
     CHECK(one(to_int(Float(-2.9f))) == -2);
     CHECK(one(as_uint(Float(-nan))) == 0x7fc00000);
-    CHECK(one(Int(7) / 0) == 0);
+    CHECK(one(Uint(7) / 0) == UINT32_MAX);
+    CHECK(one(Uint(7) % 0) == UINT32_MAX);
+    CHECK(one(Int(7) / 0) == -1);
     CHECK(one(Int(-7) % 3) == -1);
     CHECK(one(Int(INT32_MIN) / -1) == INT32_MIN);
     CHECK(one(Int(INT32_MAX) + 1) == INT32_MIN);
@@ -157,19 +164,22 @@ double half_value(uint32_t bits) {
     return exponent == 0 ? std::ldexp(mantissa, -24) : std::ldexp(1024 + mantissa, exponent - 25);
 }
 
-TEST_CASE("halves convert exactly, with ties to even") {
+TEST_CASE("halves convert exactly, with ties to even, and what is finite stays so") {
+    constexpr uint32_t largest = 0x7bff;
     int wrong = 0;
     for (uint32_t bits = 0; bits < 0x7c00; ++bits) {
         const auto value = static_cast<float>(half_value(bits)),
                    tie = static_cast<float>((half_value(bits) + half_value(bits + 1)) / 2);
         const bool right = one(from_half(bits | 0xabcd'8000)) == -value && one(to_half(-value)) == (bits | 0x8000) &&
-                           one(to_half(tie)) == bits + bits % 2 && one(to_half(std::nextafter(tie, 0.0f))) == bits &&
-                           one(to_half(std::nextafter(tie, infinity))) == bits + 1 &&
+                           one(to_half(tie)) == std::min(bits + bits % 2, largest) && one(to_half(std::nextafter(tie, 0.0f))) == bits &&
+                           one(to_half(std::nextafter(tie, infinity))) == std::min(bits + 1, largest) &&
                            one(to_small_float<6>(tie)) == bits >> 4;
         wrong += right ? 0 : 1;
     }
     CHECK(wrong == 0);
-    CHECK(one(to_half(1e30f)) == 0x7c00);
+    CHECK(one(to_half(1e30f)) == largest);
+    CHECK(one(two_halves(-1e30f, infinity)) == (0x7c00'8000 | largest));
+    CHECK(one(two_halves(1, 70000)) == (largest << 16 | 0x3c00));
     CHECK(one(to_half(-nan)) == 0x7e00);
     CHECK(one(from_half(0xfc00)) == -infinity);
     CHECK(std::isnan(one(from_half(0x7c01))));

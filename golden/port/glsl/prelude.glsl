@@ -48,6 +48,9 @@ void project(vec4 clip) { gl_Position = vec4(clip.x, -clip.y, clip.zw); }
 #endif
 
 #ifdef FRAGMENT
+#ifdef CUT_OUTPUT
+#define main shade_before_cut
+#endif
 #define VARYINGS in
 uniform ivec2 target_size;
 vec2 screen_uv() { return gl_FragCoord.xy / vec2(target_size); }
