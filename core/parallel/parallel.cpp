@@ -3,10 +3,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <exception>
 #include <mutex>
-#include <utility>
 
 #include <fmt/core.h>
 #include <oneapi/tbb/global_control.h>
@@ -35,31 +33,7 @@ void announce(void* /*key*/) {}
 void observe(void* /*key*/) {}
 #endif
 
-thread_local TaskTimes* task_times = nullptr;
-
-void run_timed(size_t count, const std::function<void(size_t, int)>& task) {
-    TaskTimes* const times = std::exchange(task_times, nullptr);
-    times->emplace_back();
-    for (size_t index = 0; index < count; ++index) {
-        const auto start = std::chrono::steady_clock::now();
-        task(index, 0);
-        times->back().push_back(
-            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    }
-    task_times = times;
-}
-
 }  // namespace
-
-TaskTimes time_tasks(const std::function<void()>& work) {
-    TaskTimes times;
-    with_threads(1, [&] {
-        const std::unique_ptr<TaskTimes, void (*)(TaskTimes*)> timing(task_times = &times,
-                                                                      [](TaskTimes*) { task_times = nullptr; });
-        work();
-    });
-    return times;
-}
 
 void run_together(const std::function<void()>& first, const std::function<void()>& second) {
     parallel_for(2, [&](size_t index, int) { index == 0 ? first() : second(); });
@@ -75,7 +49,6 @@ void with_threads(int threads, const std::function<void()>& work) {
 int worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
 void parallel_for(size_t count, const std::function<void(size_t, int)>& task, TaskOrder order) {
-    if (task_times != nullptr) return run_timed(count, task);
     if (count == 0) return;
 
     const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));

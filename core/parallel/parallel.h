@@ -5,8 +5,6 @@
 #include <functional>
 #include <vector>
 
-#include <tessera/core/export.h>
-
 namespace tessera {
 
 /// How many workers `parallel_for` would use if it were called here.
@@ -52,10 +50,5 @@ void parallel_stable_sort(std::vector<T>& values, Less less) {
         });
     }
 }
-
-/// For each outermost `parallel_for`, the milliseconds of each of its tasks.
-using TaskTimes = std::vector<std::vector<double>>;
-/// For the benchmark: does the work with its loops run on this thread alone.
-TESSERA_API TaskTimes time_tasks(const std::function<void()>& work);
 
 }  // namespace tessera

@@ -1,6 +1,5 @@
 // How the time changes with the threads, and with the size of the job. A frame here is recorded and then run.
 #include <future>
-#include <numeric>
 
 #include <tessera/core/threads.h>
 #include <tessera/effects/effects.h>
@@ -8,38 +7,9 @@
 
 #include "bench/parts.h"
 #include "bench/timings.h"
-#include "core/parallel/parallel.h"
 
 namespace tessera::bench {
 namespace {
-
-/// One frame on one thread, with each task of each parallel loop timed.
-struct TaskProfile {
-    TaskTimes loops;
-    double serial = 0, whole = 0, longest_task = 0;
-
-    explicit TaskProfile(const std::function<void()>& frame) {
-        serial = whole = median_time(1, [&] { loops = time_tasks(frame); });
-        std::erase_if(loops,
-                      [](const std::vector<double>& tasks) { return tasks.size() < 2; });  // These are serial too.
-        for (const std::vector<double>& tasks : loops) {
-            for (const double task : tasks) serial -= task, longest_task = std::max(longest_task, task);
-        }
-    }
-
-    double serial_share() const { return serial / whole; }
-
-    /// If each task went to the first free core, at no cost, and memory kept up.
-    double predicted_speed_up(size_t cores) const {
-        double time = serial;
-        for (const std::vector<double>& tasks : loops) {
-            std::vector<double> busy_until(cores);
-            for (const double task : tasks) *std::ranges::min_element(busy_until) += task;
-            time += std::ranges::max(busy_until);
-        }
-        return whole / time;
-    }
-};
 
 /// New threads start asleep and with cold caches, so the timed frame follows an untimed one.
 double time_frame(Renderer& renderer, const Scene& scene, int threads) {
@@ -55,14 +25,13 @@ double time_frame(Renderer& renderer, const Scene& scene, int threads) {
 
 void print_threads(const Settings& settings) {
     fmt::print(
-        "| Frame | 1 thread | 2 threads | Gain | The machine's gain | Serial share | Longest task "
-        "| Predicted gain, 16 cores | 64 cores |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+        "| Frame | 1 thread | 2 threads | Gain | The machine's gain | Gain on all cores "
+        "|\n|---|--:|--:|--:|--:|--:|\n");
     for (const Workload& workload : settings.chosen_workloads()) {
         if (!workload.whole_frame) continue;
         const Scene scene = workload.build(built_in_registry(), image_size);
         Renderer renderer, other_renderer;
-        Timings one, two, gain, machines_gain;
-        std::vector<TaskProfile> profiles;
+        Timings one, two, gain, machines_gain, gain_on_all;
         for (int round = 0; round < settings.rounds; ++round) {
             const double on_one = time_frame(renderer, scene, 1), on_two = time_frame(renderer, scene, 2);
             one.add(on_one);
@@ -72,14 +41,10 @@ void print_threads(const Settings& settings) {
             auto other = std::async(std::launch::async, [&] { return time_frame(other_renderer, scene, 1); });
             const double own = time_frame(renderer, scene, 1);
             machines_gain.add(on_one / own + on_one / other.get());
-            if (round % 3 == 0) profiles.emplace_back([&] { renderer.render(scene); });
+            gain_on_all.add(on_one / time_frame(renderer, scene, 0));
         }
-        std::ranges::sort(profiles, {}, &TaskProfile::serial_share);
-        const TaskProfile& profile = profiles[profiles.size() / 2];
-        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.2f}x | {:.1f}% | {:.1f} | {:.0f}x | {:.0f}x |\n",
-                   workload.name, one.median(), two.median(), gain.median(), machines_gain.median(),
-                   100 * profile.serial_share(), profile.longest_task, profile.predicted_speed_up(16),
-                   profile.predicted_speed_up(64));
+        fmt::print("| {} | {:.0f} | {:.0f} | {:.2f}x | {:.2f}x | {:.2f}x |\n", workload.name, one.median(),
+                   two.median(), gain.median(), machines_gain.median(), gain_on_all.median());
     }
 }
 
