@@ -254,6 +254,9 @@ int main(int argc, char** argv) {
         return status;
     } catch (const std::bad_alloc&) {
         std::cerr << "error: there is not enough memory\n";
+    } catch (const tessera::Error& error) {
+        const bool needs_memory = error.remedy() == tessera::Remedy::raise_memory_limit;
+        std::cerr << "error: " << error.what() << (needs_memory ? "; --max-memory raises it\n" : "\n");
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -17,18 +18,29 @@ struct Place {
     bool operator==(const Place&) const = default;
 };
 
+/// A setting of the caller's that would cure an error. A program can tell its users how they change that.
+enum class Remedy : uint8_t {
+    none,
+    raise_memory_limit,
+    load_shaders,  ///< The name may be that of a user's shader or feature, which is not in the registry yet.
+};
+
 /// The one exception that Tessera throws for bad input. `what()` reads "file: location: cause".
 class TESSERA_API Error : public std::runtime_error {
 public:
     explicit Error(const std::string& cause) : Error({}, cause) {}
-    Error(Place place, std::string cause);
+    Error(Place place, std::string cause, Remedy remedy = Remedy::none);
 
     const Place& place() const { return place_; }
     const std::string& cause() const { return cause_; }
+    Remedy remedy() const { return remedy_; }
+    /// The same error in another place.
+    Error at(Place place) const { return {std::move(place), cause_, remedy_}; }
 
 private:
     Place place_;
     std::string cause_;
+    Remedy remedy_;
 };
 
 /// Runs `work`, and gives `place` to any Error from it that has no place yet.
@@ -38,7 +50,7 @@ decltype(auto) at_place(const Place& place, Work&& work) {
         return work();
     } catch (const Error& error) {
         if (!error.place().empty()) throw;
-        throw Error(place, error.cause());
+        throw error.at(place);
     }
 }
 

@@ -23,8 +23,10 @@ public:
         }
         const int shift = bytes >> 20 != 0 ? 20 : 0;
         const std::string unit = shift != 0 ? " MiB" : " bytes";
-        throw Error("this needs " + std::to_string(((bytes - 1) >> shift) + 1) + unit + ", but only " +
-                    std::to_string(left >> shift) + unit + " are left of the memory limit; --max-memory raises it");
+        throw Error({},
+                    "this needs " + std::to_string(((bytes - 1) >> shift) + 1) + unit + ", but only " +
+                        std::to_string(left >> shift) + unit + " are left of the memory limit",
+                    Remedy::raise_memory_limit);
     }
 
 private:

@@ -67,7 +67,7 @@ void for_each_statement(const std::filesystem::path& path, const std::function<v
         try {
             visit({line, keyword, words, text});
         } catch (const Error& error) {
-            throw Error({path.string(), fmt::format("line {}", line)}, error.cause());
+            throw error.at({path.string(), fmt::format("line {}", line)});
         }
     }
 }
