@@ -3,7 +3,7 @@ tessera_public_headers(
     vector.h version.h wide.h wide_exponent.h wide_math.h)
 tessera_sources(
     error.cpp codecs/exr_file.cpp support/file.cpp format.cpp host_math.cpp image.cpp image_file.cpp codecs/pfm_file.cpp support/spelling.cpp
-    codecs/stb_decoder.cpp)
+    codecs/stb_decoder.cpp pixels/color_encoding.cpp)
 tessera_sources(APART parallel/parallel.cpp transform.cpp)
 tessera_wide_sources(pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
 

@@ -7,9 +7,13 @@
 
 namespace tessera {
 
-/// How far apart two images may be. By default they must be equal. Differences are in steps of 1/255, for any format.
+/// What depth may be off by, as a share of the distance, once colours need not be exact.
+inline constexpr double gpu_depth_tolerance = 0.001;
+
+/// How far apart two images may be. By default they must be equal. Colours differ by steps of 1/255, in any format.
+/// Their tolerances never cover depth, stencil or integers.
 struct CompareOptions {
-    /// A pixel differs if one of its channels is further off than this.
+    /// A colour differs if one of its channels is further off than this.
     double tolerance = 0;
     /// The images match if no more pixels than this differ.
     uint64_t max_pixels = 0;
@@ -22,10 +26,18 @@ struct CompareOptions {
     /// Pixels that are black or transparent in here are not compared.
     std::shared_ptr<const Image> mask{};
 
-    /// Limits on LDR FLIP. If one is set, and the first three options are not, FLIP alone judges the colours.
+    /// Limits on FLIP. If one is set, and the first three options are not, FLIP alone judges the colours.
     std::optional<double> max_flip_mean{}, max_flip{};
     /// Measures FLIP even without a limit.
     bool measure_flip = false;
+
+    /// The share of its distance that a depth may be off by, beside its last two bits. Without it, that is
+    /// `gpu_depth_tolerance` if colours have a tolerance or a limit on FLIP, and else depths must be equal.
+    std::optional<double> depth_tolerance{};
+    /// How far an integer may be off. Stencil values must always be equal.
+    uint64_t integer_tolerance = 0;
+    /// How far a buffer's 32-bit floats may be off.
+    double buffer_tolerance = 0;
 };
 
 /// For one of several images: the same options, without the mask if that has another size.

@@ -55,6 +55,12 @@ Plane plane_in(std::byte* memory, int pixel_bytes, const Image::Level& level, in
             .height = level.height};
 }
 
+Content content_of(Format format) {
+    if (is_depth(format)) return Content::depth;
+    if (info(format).kind == NumberKind::integer) return Content::integers;
+    return format == Format::rgba8_srgb ? Content::picture : Content::values;
+}
+
 }  // namespace
 
 int ImageDesc::full_mip_count() const {
@@ -97,7 +103,7 @@ size_t ImageDesc::bytes() const {
     return block_table_bytes(*this, layout[0]) + samples_in_all * (info(format).bytes + (has_stencil(format) ? 1 : 0));
 }
 
-Image::Image(const ImageDesc& desc) : desc_(desc) {
+Image::Image(const ImageDesc& desc) : desc_(desc), meaning_{content_of(desc.format)} {
     const size_t bytes = desc.bytes();
     const size_t pixel_bytes = lay_out(desc, levels_) * static_cast<size_t>(info(desc.format).bytes);
 

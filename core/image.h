@@ -40,6 +40,28 @@ struct ImageDesc {
     TESSERA_API int full_mip_count() const;
 };
 
+/// What an image's numbers stand for. It decides how they are compared, and how they go into a file.
+enum class Content : uint8_t {
+    values,    ///< Whatever a shader wrote.
+    picture,   ///< Colours for a screen, in 0..1.
+    radiance,  ///< Light of any strength.
+    depth,
+    stencil,
+    integers,
+};
+
+inline bool is_color(Content content) {
+    return content == Content::values || content == Content::picture || content == Content::radiance;
+}
+
+struct ImageMeaning {
+    Content content = Content::values;
+    /// As colour is in an EXR file. Otherwise alpha is straight, and a picture is sRGB-encoded.
+    bool linear_premultiplied = false;
+
+    bool operator==(const ImageMeaning&) const = default;
+};
+
 /// One two-dimensional part of an image.
 struct Subresource {
     int level = 0;
@@ -97,6 +119,9 @@ public:
     Format format() const { return desc_.format; }
     int width() const { return desc_.width; }
     int height() const { return desc_.height; }
+    /// It follows from the format, unless a file or the image's maker knows more. Drawing and sampling ignore it.
+    const ImageMeaning& meaning() const { return meaning_; }
+    void set_meaning(const ImageMeaning& meaning) { meaning_ = meaning; }
     /// `index` must be below `desc().levels`.
     const Level& level(int index) const { return levels_[static_cast<size_t>(index)]; }
     /// Throws if the image has no such level or layer.
@@ -123,6 +148,7 @@ private:
     };
 
     ImageDesc desc_;
+    ImageMeaning meaning_;
     std::array<Level, max_mip_levels> levels_{};
     std::unique_ptr<void, Free> memory_;
     std::byte* pixels_ = nullptr;

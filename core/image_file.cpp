@@ -64,12 +64,14 @@ void save_image_and_folders(const Image& image, const std::filesystem::path& pat
     save_image(image, path);
 }
 
-void save_image(const Image& image, const std::filesystem::path& path) {
+std::string encode_image(const Image& image, const std::filesystem::path& name) {
     const DefaultFloatEnvironment environment;
-    at_place({path.string()}, [&] {
+    return at_place({name.string()}, [&] {
         if (image.desc().samples > 1) throw Error("a multisampled image must be resolved before it is written");
-        write_file(path, encoder_for(path)(image));
+        return encoder_for(name)(image);
     });
 }
+
+void save_image(const Image& image, const std::filesystem::path& path) { write_file(path, encode_image(image, path)); }
 
 }  // namespace tessera

@@ -6,6 +6,7 @@ tessera_sources(
     inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/film.cpp inspector/findings.cpp
     inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)
 tessera_sources(APART compare/flip.cpp)
+tessera_sources(compare/verdicts.cpp compare/flip_exposures.cpp)
 
 # The pages' style and scripts go into the library as strings.
 set(page_sources "#pragma once\n")

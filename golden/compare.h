@@ -2,6 +2,9 @@
 //
 // Two images of 8 or 16 bits compare as they are. If only one is such an image, the other is first clamped to 0..1 and
 // rounded to its bits, as writing a PNG would do. Different sizes never match, nor do NaN or infinity match a number.
+// An EXR file's colours are first made sRGB with straight alpha, if the other image is such a picture.
+//
+// If either image means depth, stencil or integers (`Image::meaning`), both are compared as that, by their red channel.
 #pragma once
 
 #include <optional>
@@ -17,15 +20,21 @@ struct Comparison {
     Vec2i expected_size{}, actual_size{};
     uint64_t compared_pixels = 0;  ///< Those that the mask leaves in.
     uint64_t differing_pixels = 0;
-    /// In steps of 1/255, and infinite for NaN against a number.
+    /// Colour in steps of 1/255, depth as a share of the distance, and stencil and integers as they are. It is
+    /// infinite for NaN against a number.
     double largest_difference = 0;
     Vec2i largest_at{};
     /// In dB, over red, green and blue, for a peak of 1. It is infinite if those are all equal.
     double psnr = 0;
-    /// LDR FLIP at 67 pixels a degree, if the options ask for it.
+    /// FLIP at 67 pixels a degree, if the options ask for it and the images hold colour.
     std::optional<double> flip_mean{}, flip_max{};
     /// Says which of the hard limits was passed, if any was.
     std::string broken_limit{};
+    /// What the images were compared as: `values` for colours of every kind, or else depth, stencil or integers.
+    Content content = Content::values;
+    bool flip_is_hdr = false;  ///< It is for two float images.
+    /// Where both images have stencil beside their depth: how many of the differing pixels differ in that.
+    uint64_t differing_stencils = 0;
 
     /// One line for people.
     TESSERA_API std::string summary() const;

@@ -19,6 +19,9 @@ Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
 Image decode_exr(std::string_view bytes, MemoryBudget& budget);
 Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
 
+/// The bytes that `save_image` would write to a file of that name.
+std::string encode_image(const Image& image, const std::filesystem::path& name);
+
 /// `save_image`, which first makes the folders that are missing.
 void save_image_and_folders(const Image& image, const std::filesystem::path& path);
 

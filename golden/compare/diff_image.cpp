@@ -3,7 +3,7 @@
 #include <tessera/golden/compare.h>
 
 #include "core/parallel/float_environment.h"
-#include "golden/compare/image_pair.h"
+#include "golden/compare/verdicts.h"
 
 namespace tessera {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 Vec4f color_of(const Verdict& verdict, const Steps& expected) {
     if (verdict.kind == Verdict::masked) return {0, 0, 0, 1};
     if (verdict.kind == Verdict::differs)
-        return {1, static_cast<float>(1 - std::sqrt(std::min(verdict.difference / 64, 1.0))), 0, 1};
+        return {1, static_cast<float>(1 - std::sqrt(std::min(verdict.steps / 64, 1.0))), 0, 1};
     const double brightness = dot(expected.rgb(), Vector<double, 3>{0.3, 0.6, 0.1}) / 255;
     const float grey = 0.08f + 0.25f * static_cast<float>(brightness > 0 ? std::min(brightness, 1.0) : 0);
     return {grey, grey, verdict.difference > 0 ? grey + 0.3f : grey, 1};

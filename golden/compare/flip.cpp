@@ -1,5 +1,6 @@
-// LDR FLIP: Andersson and others, "FLIP: A Difference Evaluator for Alternating Images" (2020). A colour difference, as
-// the eye's contrast sensitivity blurs it, is raised where edges or points differ.
+// LDR-FLIP: Andersson and others, "FLIP: A Difference Evaluator for Alternating Images" (2020). A colour difference, as
+// the eye's contrast sensitivity blurs it, is raised where edges or points differ. HDR-FLIP is the largest such error
+// of each pixel over several exposures.
 #include "golden/compare/flip.h"
 
 #include <tessera/core/host_math.h>
@@ -72,6 +73,26 @@ Vec3 hunt_lab(const Vec3& rgb) {
 
 Float color_distance(const Vec3& a, const Vec3& b) { return pow(abs(a.x - b.x) + length(swizzle<"yz">(a - b)), 0.7f); }
 
+/// A factor on the light for HDR-FLIP, and none for LDR-FLIP.
+using Exposure = std::optional<double>;
+
+/// The light that a screen shows for 16 pixels from `x` on. Pixels past an edge repeat it.
+Vec3 shown(const StepRow& row, int x, Exposure exposure) {
+    const auto channel = [&](int c) {
+        return from_lanes<float>([&](int lane) {
+            constexpr double far_past_white = 1000;
+            const double value = row[std::clamp(x + lane, 0, static_cast<int>(row.size()) - 1)][c] / 255;
+            return value > 0 ? static_cast<float>(std::min(value * exposure.value_or(1), far_past_white)) : 0.0f;
+        });
+    };
+    const Vec3 v{channel(0), channel(1), channel(2)};
+    if (!exposure) return srgb_to_linear(saturate(v));
+    constexpr auto a = static_cast<float>(ToneCurve::a), b = static_cast<float>(ToneCurve::b),
+                   c = static_cast<float>(ToneCurve::c), d = static_cast<float>(ToneCurve::d),
+                   e = static_cast<float>(ToneCurve::e);
+    return saturate(v * (a * v + b) / (v * (c * v + d) + e));
+}
+
 /// One channel of a band of rows, with room for the filters on every side.
 class Channel {
 public:
@@ -108,18 +129,14 @@ private:
 /// A band of one image as the observer sees it.
 class Seen {
 public:
-    /// `row_at(y)` counts from the band's top. The opponent channels here are YCxCz but for their scale.
-    template <class RowAt>
-    Seen(int width, int rows, RowAt row_at, const Kernels& k) {
+    /// `band` has the filters' rows above and below it. The opponent channels here are YCxCz but for their scale.
+    Seen(const std::vector<StepRow>& band, Exposure exposure, const Kernels& k) {
+        const int width = static_cast<int>(band[0].size()), rows = static_cast<int>(band.size()) - 2 * filter_radius;
         Channel luminance(width, rows), red_green(width, rows), blue_yellow(width, rows);
         for (int y = -filter_radius; y < rows + filter_radius; ++y) {
-            const StepRow row = row_at(y);
+            const StepRow& row = band[y + filter_radius];
             for (int x = -filter_radius; x < width + filter_radius; x += lane_count) {
-                const auto encoded = [&](int c) {
-                    return from_lanes<float>(
-                        [&](int lane) { return static_cast<float>(row[std::clamp(x + lane, 0, width - 1)][c] / 255); });
-                };
-                const Vec3 xyz = to_relative_xyz * srgb_to_linear(saturate(Vec3{encoded(0), encoded(1), encoded(2)}));
+                const Vec3 xyz = to_relative_xyz * shown(row, x, exposure);
                 store_lanes(luminance.at(x, y), xyz.y);
                 store_lanes(red_green.at(x, y), xyz.x - xyz.y);
                 store_lanes(blue_yellow.at(x, y), xyz.y - xyz.z);
@@ -151,36 +168,43 @@ private:
     std::vector<Channel> colors_, features_;
 };
 
-FlipTally measure_band(const ImagePair& images, int top, int rows, const Kernels& kernels) {
-    const auto masked_actual = [&](int y) {
-        StepRow row = images.actual(top + y);
-        const StepRow stand_in = images.expected(top + y);
-        const std::vector<bool> compared = images.compared(top + y);
-        for (size_t x = 0; x < row.size(); ++x) row[x] = compared[x] ? row[x] : stand_in[x];
-        return row;
-    };
-    const Seen expected(
-        images.width(), rows, [&](int y) { return images.expected(top + y); }, kernels);
-    const Seen actual(images.width(), rows, masked_actual, kernels);
-
+Float error_at(int x, int y, const Seen& expected, const Seen& actual, const Kernels& kernels, Float farthest) {
     // The first 40% of the largest colour distance takes 95% of the scale.
+    const Float share =
+        color_distance(expected.color(x, y, kernels.wide_share), actual.color(x, y, kernels.wide_share)) / farthest;
+    const Float color_error = select(share < 0.4f, share * (0.95f / 0.4f), 0.95f + (share - 0.4f) * (0.05f / 0.6f));
+    const Vec2 change = abs(expected.features(x, y) - actual.features(x, y));
+    return pow(color_error, 1 - sqrt(max(change.x, change.y) / std::numbers::sqrt2_v<float>));
+}
+
+FlipTally measure_band(const ImagePair& images, int top, int rows, const std::vector<Exposure>& exposures,
+                       const Kernels& kernels) {
+    // Where the mask leaves a pixel out, the expected one stands in for it.
+    std::vector<StepRow> expected_rows, actual_rows;
+    for (int y = top - filter_radius; y < top + rows + filter_radius; ++y) {
+        const StepRow& stand_in = expected_rows.emplace_back(images.expected(y));
+        StepRow& row = actual_rows.emplace_back(images.actual(y));
+        const std::vector<bool> compared = images.compared(y);
+        for (size_t x = 0; x < row.size(); ++x) row[x] = compared[x] ? row[x] : stand_in[x];
+    }
+
     const Float farthest = color_distance(hunt_lab({0, 1, 0}), hunt_lab({0, 0, 1}));
+    Channel errors(images.width(), rows);
+    for (const Exposure& exposure : exposures) {
+        const Seen expected(expected_rows, exposure, kernels), actual(actual_rows, exposure, kernels);
+        for (int y = 0; y < rows; ++y) {
+            for (int x = 0; x < images.width(); x += lane_count)
+                store_lanes(errors.at(x, y),
+                            max(errors.load(x, y), error_at(x, y, expected, actual, kernels, farthest)));
+        }
+    }
+
     FlipTally tally;
     for (int y = 0; y < rows; ++y) {
         const std::vector<bool> compared = images.compared(top + y);
-        for (int x = 0; x < images.width(); x += lane_count) {
-            const Float share =
-                color_distance(expected.color(x, y, kernels.wide_share), actual.color(x, y, kernels.wide_share)) /
-                farthest;
-            const Float color_error =
-                select(share < 0.4f, share * (0.95f / 0.4f), 0.95f + (share - 0.4f) * (0.05f / 0.6f));
-            const Vec2 change = abs(expected.features(x, y) - actual.features(x, y));
-            const auto errors =
-                lanes_of(pow(color_error, 1 - sqrt(max(change.x, change.y) / std::numbers::sqrt2_v<float>)));
-            for (int lane = 0; lane < std::min(lane_count, images.width() - x); ++lane) {
-                if (compared[x + lane])
-                    tally = {tally.sum + errors[lane], std::max<double>(tally.largest, errors[lane])};
-            }
+        for (int x = 0; x < images.width(); ++x) {
+            const double error = *errors.at(x, y);
+            if (compared[x]) tally = {tally.sum + error, std::max(tally.largest, error)};
         }
     }
     return tally;
@@ -190,10 +214,15 @@ FlipTally measure_band(const ImagePair& images, int top, int rows, const Kernels
 
 FlipTally measure_flip(const ImagePair& images) {
     const Kernels kernels;
+    std::vector<Exposure> exposures{std::nullopt};
+    if (images.is_high_range()) {
+        const std::vector<double> factors = flip_exposures(images);
+        exposures.assign(factors.begin(), factors.end());
+    }
     std::vector<FlipTally> bands((images.height() + rows_per_band - 1) / rows_per_band);
     parallel_for(bands.size(), [&](size_t band, int) {
         const int top = static_cast<int>(band) * rows_per_band;
-        bands[band] = measure_band(images, top, std::min(rows_per_band, images.height() - top), kernels);
+        bands[band] = measure_band(images, top, std::min(rows_per_band, images.height() - top), exposures, kernels);
     });
     FlipTally total;
     for (const FlipTally& band : bands) total = {total.sum + band.sum, std::max(total.largest, band.largest)};

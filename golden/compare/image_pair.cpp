@@ -7,19 +7,29 @@
 
 #include <tessera/core/error.h>
 
+#include "core/pixels/color_encoding.h"
+
 namespace tessera {
 namespace {
 
-/// The highest code of a format that a PNG can hold, or else 0.
-double highest_code(const Image& image) {
-    const FormatInfo& format = info(image.format());
-    if (format.kind != NumberKind::normalized || format.channel_bits[0] % 8 != 0) return 0;
-    return (1 << format.channel_bits[0]) - 1;
+/// None if the image is compared with `other` as it is.
+std::unique_ptr<const Image> encoded_for(const Image& image, const Image& other) {
+    const auto [content, is_linear] = image.meaning();
+    const bool has_codes = highest_code(other.format()) > 0, is_picture = other.meaning().content == Content::picture;
+    const bool is_needed =
+        content == Content::picture ? has_codes || is_picture : content == Content::radiance && has_codes && is_picture;
+    return is_linear && is_needed ? std::make_unique<const Image>(to_srgb_straight(image)) : nullptr;
 }
 
-double channel_distance(double a, double b) {
-    if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
-    return std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
+/// A row of 32-bit integers, which floats would round.
+StepRow read_integers(const Plane& plane, int y) {
+    StepRow row(plane.width);
+    for (int x = 0; x < plane.width; ++x) {
+        uint32_t number = 0;
+        std::memcpy(&number, plane.at(x, y), sizeof number);
+        row[x] = {Vector<double, 3>(number * 255.0), 255};
+    }
+    return row;
 }
 
 }  // namespace
@@ -41,7 +51,14 @@ double distance_from_span(const Steps& value, const Steps& a, const Steps& b) {
 }
 
 ImagePair::ImagePair(const Image& expected, const Image& actual, const Image* mask)
-    : expected_(expected), actual_(actual), mask_(mask) {
+    : encoded_expected_(encoded_for(expected, actual)),
+      encoded_actual_(encoded_for(actual, expected)),
+      expected_(encoded_expected_ ? *encoded_expected_ : expected),
+      actual_(encoded_actual_ ? *encoded_actual_ : actual),
+      mask_(mask) {
+    for (const Image* image : {&actual, &expected}) {
+        if (!is_color(image->meaning().content)) content_ = image->meaning().content;
+    }
     for (const Image* other : {&actual, mask}) {
         if (other == nullptr || (other->width() == width() && other->height() == height())) continue;
         throw Error(fmt::format("the {} is {}x{}, but the expected image is {}x{}",
@@ -50,16 +67,35 @@ ImagePair::ImagePair(const Image& expected, const Image& actual, const Image* ma
     }
 }
 
-StepRow ImagePair::read(const Image& image, const Image& other, int y) {
+bool ImagePair::is_high_range() const {
+    const auto is_float = [](const Image& image) { return info(image.format()).kind == NumberKind::floating; };
+    const auto is_picture = [](const Image& image) { return image.meaning().content == Content::picture; };
+    return is_float(expected_) && is_float(actual_) && !(is_picture(expected_) && is_picture(actual_));
+}
+
+std::optional<std::array<Plane, 2>> ImagePair::stencil_planes() const {
+    if (!has_stencil(expected_.format()) || !has_stencil(actual_.format())) return std::nullopt;
+    return std::array{expected_.stencil_plane(), actual_.stencil_plane()};
+}
+
+StepRow ImagePair::read(const Image& image, const Image& other, int y) const {
+    y = std::clamp(y, 0, image.height() - 1);
+    if (image.format() == Format::r32ui && other.format() == Format::r32ui) return read_integers(image.plane(), y);
     std::vector<Vec4f> stored(image.width());
-    image.read_stored_row(std::clamp(y, 0, image.height() - 1), stored);
-    const double highest = highest_code(image) > 0 ? highest_code(image) : highest_code(other);
+    image.read_stored_row(y, stored);
+
+    double highest = highest_code(highest_code(image.format()) > 0 ? image.format() : other.format());
+    if (highest == 0 && was_encoded()) highest = 65535;  // That undoes the error of the way through linear light.
     const auto to_steps = [highest](float value) {
         if (highest == 0 || std::isnan(value)) return value * 255.0;
         return std::rint(std::clamp(value, 0.0f, 1.0f) * static_cast<float>(highest)) * 255.0 / highest;
     };
     StepRow row(stored.size());
-    for (size_t x = 0; x < row.size(); ++x) row[x] = each_component(to_steps, stored[x]);
+    for (size_t x = 0; x < row.size(); ++x) {
+        row[x] = each_component(to_steps, stored[x]);
+        if (was_encoded() && row[x].w == 0) row[x] = {};  // Premultiplying has lost the colour there.
+        if (!is_color(content_)) row[x] = {row[x].x, row[x].x, row[x].x, 255};
+    }
     return row;
 }
 
@@ -93,36 +129,6 @@ bool RowWindow::is_moved_edge(int x, double slack) const {
         expected_fits = expected_fits || distance_from_span(expected(x), actual(x), actual(beside, down)) <= slack;
     }
     return actual_fits && expected_fits;
-}
-
-std::vector<Verdict> judge_row(const ImagePair& images, int y, const CompareOptions& options) {
-    std::vector<Verdict> verdicts(images.width());
-    const std::vector<bool> compared = images.compared(y);
-    for (int x = 0; x < images.width(); ++x) verdicts[x].kind = compared[x] ? Verdict::tolerated : Verdict::masked;
-    if (images.same_bytes(y)) return verdicts;
-
-    const bool left_to_flip = (options.max_flip_mean || options.max_flip) && options.tolerance == 0 &&
-                              options.relative_tolerance == 0 && options.max_pixels == 0;
-    // Floats hold a whole number of steps only nearly.
-    constexpr double rounding = 1.0001;
-    const StepRow expected = images.expected(y), actual = images.actual(y);
-    const std::optional<RowWindow> window = options.forgive_edges ? std::optional(RowWindow(images, y)) : std::nullopt;
-    for (int x = 0; x < images.width(); ++x) {
-        if (!compared[x]) continue;
-        Verdict& verdict = verdicts[x];
-        for (int c = 0; c < 4; ++c) {
-            const double off = channel_distance(expected[x][c], actual[x][c]);
-            if (off == 0) continue;
-            verdict.difference = std::max(verdict.difference, off);
-            if (c < 3) verdict.squared_color_error += off * off;
-            const double allowed =
-                (options.tolerance + options.relative_tolerance * std::abs(expected[x][c])) * rounding;
-            if (std::isinf(off) || (off > allowed && !(left_to_flip && c < 3))) verdict.kind = Verdict::differs;
-        }
-        const bool forgivable = verdict.kind == Verdict::differs && std::isfinite(verdict.difference) && window;
-        if (forgivable && window->is_moved_edge(x, options.tolerance * rounding)) verdict.kind = Verdict::tolerated;
-    }
-    return verdicts;
 }
 
 }  // namespace tessera

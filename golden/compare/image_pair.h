@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include <tessera/core/compare_options.h>
@@ -12,7 +13,13 @@ namespace tessera {
 using Steps = Vector<double, 4>;
 using StepRow = std::vector<Steps>;
 
-/// The largest difference of two channels. NaN equals NaN, and is infinitely far from all else.
+/// NaN equals NaN, and is infinitely far from all else.
+inline double channel_distance(double a, double b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+    return std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
+}
+
+/// The largest distance of two channels.
 double distance_in_steps(const Steps& a, const Steps& b);
 
 /// How far `value` lies outside the box that two colours span.
@@ -26,18 +33,28 @@ public:
 
     int width() const { return expected_.width(); }
     int height() const { return expected_.height(); }
+    /// `values` stands for colours of every kind.
+    Content content() const { return content_; }
+    /// Whether both are floats that keep their full range.
+    bool is_high_range() const;
     StepRow expected(int y) const { return read(expected_, actual_, y); }
     StepRow actual(int y) const { return read(actual_, expected_, y); }
+    /// The expected and the actual one, if both images have stencil beside their depth.
+    std::optional<std::array<Plane, 2>> stencil_planes() const;
     /// Which of the row's pixels the mask leaves in.
     std::vector<bool> compared(int y) const;
     /// A quick look. A row may be equal without this.
     bool same_bytes(int y) const;
 
 private:
-    static StepRow read(const Image& image, const Image& other, int y);
+    StepRow read(const Image& image, const Image& other, int y) const;
+    bool was_encoded() const { return encoded_expected_ || encoded_actual_; }
 
+    /// Linear colours, brought to the form of the picture that they are compared with.
+    std::unique_ptr<const Image> encoded_expected_, encoded_actual_;
     const Image &expected_, &actual_;
     const Image* mask_;
+    Content content_ = Content::values;
 };
 
 /// A row of both images, with the rows above and below it.
@@ -57,15 +74,5 @@ private:
 
     std::array<StepRow, 3> expected_, actual_;
 };
-
-struct Verdict {
-    enum Kind : uint8_t { masked, tolerated, differs };
-
-    Kind kind = tolerated;
-    double difference = 0;
-    double squared_color_error = 0;
-};
-
-std::vector<Verdict> judge_row(const ImagePair& images, int y, const CompareOptions& options);
 
 }  // namespace tessera

@@ -238,15 +238,21 @@ void name_half_shift(const Investigation& images, std::vector<std::string>& name
 std::vector<std::string> likely_causes(const Image& expected, const Image& actual, const CompareOptions& options) {
     const DefaultFloatEnvironment environment;
     if (expected.width() != actual.width() || expected.height() != actual.height()) return {};
-    const Investigation images(ImagePair(expected, actual, options.mask.get()));
+    const ImagePair pair(expected, actual, options.mask.get());
+    const Investigation images(pair);
     constexpr double fewest_to_judge_by = 4;
     if (images.wrong_pixels() < fewest_to_judge_by) return {};
 
     const Curve encode(true), decode(false);
     std::vector<std::string> named;
-    for (const std::vector<Cause>& family : {flips(), swaps(), color_faults(encode, decode), shifts(true)})
-        images.name_the_best(family, named);
-    if (!images.expected_is_plain()) images.name_the_best({reversed_depth()}, named);
+    images.name_the_best(flips(), named);
+    if (is_color(pair.content())) {
+        images.name_the_best(swaps(), named);
+        images.name_the_best(color_faults(encode, decode), named);
+    }
+    images.name_the_best(shifts(true), named);
+    const bool may_be_depth = is_color(pair.content()) || pair.content() == Content::depth;
+    if (may_be_depth && !images.expected_is_plain()) images.name_the_best({reversed_depth()}, named);
     if (named.empty()) name_half_shift(images, named);
     if (named.empty() && images.wrong_share() <= 0.5) {
         const auto miss = [](const Neighbourhood& at, int x) {
