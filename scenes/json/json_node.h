@@ -59,6 +59,8 @@ public:
 
     const Place& place() const { return place_; }
     [[noreturn]] void fail(const std::string& cause) const { throw Error(place_, cause); }
+    /// Unless it holds, fails with what was expected and what was found.
+    void expect(bool holds, std::string_view what) const;
 
     bool is_object() const;
     bool is_array() const;
@@ -103,7 +105,6 @@ public:
 
 private:
     Node child(const nlohmann::json& value, std::string_view step) const;
-    void expect(bool holds, std::string_view what) const;
 
     std::shared_ptr<const nlohmann::json> value_;
     Place place_;

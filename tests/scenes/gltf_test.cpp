@@ -360,7 +360,7 @@ TEST_CASE("glTF: whatever is left out gives one warning, and a whole file none")
                        {"/animations/0/channels/0", {{"sampler", 0}, {"target", target}}}};
     };
     CHECK(warnings_of(animated({{"node", 1}, {"path", "translation"}})).empty());
-    warns(animated({{"path", "translation"}}), "/animations/0/channels/0: a channel without a node");
+    CHECK(warnings_of(animated({{"path", "translation"}})).empty());
     warns(animated({{"node", 1}, {"path", "position"}}), "/animations/0/channels/0: a channel with the path");
     warns(animated({{"node", 0}, {"path", "translation"}}), "/animations/0/channels/0: a channel that moves a node");
 

@@ -98,11 +98,7 @@ private:
         const Members target = channel.at("target");
         const std::string path = target.at("path").text();
         const std::optional<int> target_node = target.reference("node");
-        if (!target_node) {
-            // If an extension names the target, there is a warning about that.
-            if (!target.find("extensions")) document_.warn(channel.place(), "a channel without a node is ignored");
-            return;
-        }
+        if (!target_node) return;  // It moves nothing, unless an extension names its target.
         const NodeObjects& node = objects_of_(*target_node);
         const Track track = track_of(samplers[sampler]);
         animation.duration = std::max<double>(animation.duration, track.times->number(track.times->number_count() - 1));

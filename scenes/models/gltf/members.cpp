@@ -6,9 +6,7 @@
 
 namespace tessera::gltf {
 
-Members::Members(const Node& node) : node_(node) {
-    if (!node.is_object()) node.fail("expected an object");
-}
+Members::Members(const Node& node) : node_(node) { node.expect(node.is_object(), "an object"); }
 
 Node Members::at(const char* key) const {
     if (!node_) throw Error(fmt::format(R"(the key "{}" is missing)", key));
