@@ -6,11 +6,19 @@
 #include <nlohmann/json.hpp>
 
 #include "core/support/file.h"
+#include "core/support/spelling.h"
 
 namespace tessera {
 namespace {
 
 using Json = nlohmann::json;
+
+/// The letters around a position, or none if it has no letter.
+std::string_view word_at(std::string_view text, size_t position) {
+    constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    const size_t first = text.find_last_not_of(letters, position) + 1;
+    return first > position ? "" : text.substr(first, text.find_first_not_of(letters, position) - first);
+}
 
 /// Builds the document from the parser's events. Unlike the library's own, it refuses repeated keys and deep nesting,
 /// and gives each fault its place.
@@ -46,6 +54,9 @@ public:
             before.size() < text_.size() && (text_[before.size()] == '}' || text_[before.size()] == ']');
         if (closes && previous != std::string_view::npos && before[previous] == ',')
             throw Error(place, "JSON allows no trailing comma");
+        const std::string_view word = word_at(text_, before.size());
+        if (const std::string lower = lower_case(word); lower == "nan" || lower == "inf" || lower == "infinity")
+            throw Error(place, fmt::format("JSON allows only finite numbers, and no {}", word));
         // The library's message is "[its own code] its own place: the cause".
         const std::string_view message = error.what();
         const size_t colon = message.find(": ");

@@ -69,6 +69,8 @@ TEST_CASE("broken JSON gets its line and the cause") {
     CHECK_ERROR(scene_of(R"({"objects": [{}, {"name": "a", "name": "b"}]})"), "/objects/1/name", "repeated");
     CHECK_ERROR(scene_of(std::string("\xff\xfe{\0}\0", 6)), "UTF-16");
     CHECK_ERROR(scene_of(clean.substr(0, 100)), "line 2", "missing closing quote");
+    for (const std::string number : {"NaN", "nan", "Infinity", "-Infinity", "-inf"})
+        CHECK_ERROR(scene_of("{\n\"size\": [1, " + number + "]}"), "line 2", "only finite numbers");
     CHECK_ERROR(scene_of(""), "scene.json", "unexpected end");
     CHECK_ERROR(scene_of("[]"), "expected an object");
     CHECK_ERROR(scene_of("{}"), "needs a \"camera\"");
