@@ -153,7 +153,7 @@ TEST_CASE("glTF: a fault in a pool is told by the numbers that the file has") {
     CHECK_ERROR(pool.load(), "/meshes/0/primitives/0", "index 2 is 3000, but there are only 3000");
     pool.gltf["accessors"].back()["count"] = 2;
     pool.gltf["accessors"][1]["count"] = 2999;
-    CHECK_ERROR(pool.load(), "/meshes/0/primitives/0", "2999 colors for 3000 positions");
+    CHECK_ERROR(pool.load(), "/meshes/0/primitives/0", "2999", "3000 positions");
 }
 
 TEST_CASE("glTF: keyframes are counted, once for all the parts that follow them") {

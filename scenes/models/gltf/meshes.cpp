@@ -78,8 +78,7 @@ private:
     }
 
     /// For a mesh, or for one of its morph targets.
-    template <class Vertices>
-    void add_vertex(Vertices& vertices, const Attributes& attributes, bool with_tangents) {
+    void add_vertex(MeshData& vertices, const Attributes& attributes, bool with_tangents) {
         add(vertices.positions, attributes, "POSITION");
         add(vertices.normals, attributes, "NORMAL");
         add(vertices.tangents, with_tangents ? attributes : Attributes(), "TANGENT");
