@@ -208,6 +208,14 @@ TEST_CASE("OBJ: a missing MTL is a warning, and a missing vertex an error") {
     CHECK_ERROR(load_model(folder.write("c.obj", "hello"), registry()), "no faces");
 }
 
+TEST_CASE("OBJ: -bm scales a normal map") {
+    const ScratchFolder folder;
+    save_image(Image({.width = 1}), folder / "a.png");
+    folder.write("a.mtl", "newmtl a\nnorm -bm 0.25 a.png\n");
+    const Model model = load_model(folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nf 1 1 1\n"), registry());
+    CHECK(std::get<double>(model.objects[0].material->properties.at("bump_scale")) == 0.25);
+}
+
 TEST_CASE("OBJ: whatever is left out gives one warning, with its line") {
     const ScratchFolder folder;
     save_image(Image({.width = 1}), folder / "a.png");
@@ -218,10 +226,12 @@ TEST_CASE("OBJ: whatever is left out gives one warning, with its line") {
                    {.warn = [&](const std::string& text) { warnings.push_back(text); }});
         return warnings;
     };
-    for (const char* whole : {"", "Ka 1 1 1\nNi 1.5", "map_Ka a.png", "map_d a.png", "map_Ke a.png\nKe 1", "Pm 0.0"})
+    for (const char* whole : {"", "Ka 1 1 1\nNi 1.5", "map_Ka a.png", "map_d a.png", "map_Ke a.png\nKe 1", "Pm 0.0",
+                              "map_Kd -mm 0 1 -t 0 0 0 a.png"})
         CHECK_MESSAGE(warnings_of("", whole).empty(), whole);
-    for (const char* part : {"map_Ks a.png", "map_Bump -bm 2 a.png", "bump a.png", "disp a.png", "refl a.png",
-                             "map_Ka b.png", "map_d b.png", "map_Ke a.png", "Pr 0", "Pm 1"}) {
+    for (const char* part :
+         {"map_Ks a.png", "map_Bump -bm 2 a.png", "bump a.png", "disp a.png", "refl a.png", "map_Ka b.png",
+          "map_d b.png", "map_Ke a.png", "Pr 0", "Pm 1", "map_Kd -mm 0 2 a.png", "norm -t 0.1 a.png"}) {
         const std::vector<std::string> warnings = warnings_of("", part);
         REQUIRE_MESSAGE(warnings.size() == 1, part);
         CHECK(warnings[0].find("a.mtl: line 3: ") != std::string::npos);

@@ -77,7 +77,8 @@ std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import&
         context.registry.shader("blinn_phong"), {{"diffuse", Vec4f{diffuse, opacity}},
                                                  {"specular", source.has_highlights ? source.specular : Vec3f()},
                                                  {"gloss", std::clamp(source.shininess, 8.0f, 50.0f)},
-                                                 {"emission", source.emission}});
+                                                 {"emission", source.emission},
+                                                 {"bump_scale", source.normal_map.bump_scale}});
     // Exporters are careless with winding, and the format has no culling.
     set_surface_state(*material, opacity < 1, true);
     if (!source.alpha_map.file.empty() && source.alpha_map.file == source.diffuse_map.file && opacity == 1) {
@@ -87,6 +88,8 @@ std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import&
     const bool decodes_colors = context.options.color_space == ColorSpace::linear;
     const auto add_map = [&](const char* property, const MtlMap& map, bool srgb) {
         if (map.file.empty()) return;
+        if (!map.left_out_option.empty())
+            context.options.warn(Error(map.place, map.left_out_option + " is not supported, and is ignored").what());
         Value& value = material->properties[property] =
             TextureBinding{.sampler = Sampler::trilinear(map.clamps ? Wrap::clamp : Wrap::repeat),
                            .tiling = map.scale,

@@ -32,6 +32,11 @@ MtlMap map_in(const Statement& statement, const std::filesystem::path& library) 
         if (option == "-o") map.offset = numbers_in(values, 1).xy();
         if (option == "-s") map.scale = numbers_in(values, 1, 1).xy();
         if (option == "-clamp") map.clamps = values[0] != "off";
+        const auto differs = [&](size_t i, double plain) { return i < values.size() && number_in(values[i]) != plain; };
+        if (option == "-bm") map.bump_scale = numbers_in(values, 1).x;
+        if ((option == "-mm" && (differs(0, 0) || differs(1, 1))) ||
+            (option == "-t" && (differs(0, 0) || differs(1, 0))))
+            map.left_out_option = option;
     }
     if (text.empty()) throw Error("the map names no file");
     map.file = file_name_in(text);

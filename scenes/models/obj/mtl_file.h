@@ -15,7 +15,9 @@ struct MtlMap {
     std::string file{};  ///< Empty if there is no map.
     Place place{};
     Vec2f scale{1, 1}, offset{};  ///< For a v that runs up.
+    float bump_scale = 1;
     bool clamps = false;
+    std::string left_out_option{};  ///< One that would change its look, but that Tessera cannot follow.
 };
 
 /// A statement that would change a material's look, but that Tessera cannot follow.
