@@ -3,10 +3,15 @@ tessera_public_headers(
     lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h settings.h shader_inputs.h
     standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
-    animation.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_view.cpp frame/deferred.cpp frame/deformation.cpp lowering/draw_recorder.cpp
-    feature.cpp lowering/frame_resources.cpp frame/lights.cpp lowering/lowering.cpp lowering/lowering_objects.cpp material.cpp frame/motion_vectors.cpp
-    particles.cpp registry.cpp registry_help.cpp renderer.cpp scene.cpp settings.cpp frame/shadows.cpp textures.cpp lowering/visibility.cpp
-    frame/environment.cpp)
+    animation.cpp command_buffer.cpp feature.cpp material.cpp particles.cpp registry.cpp registry_help.cpp scene.cpp
+    settings.cpp textures.cpp)
+tessera_sources(
+    renderer.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_view.cpp frame/deferred.cpp
+    frame/deformation.cpp frame/environment.cpp frame/lights.cpp frame/motion_vectors.cpp frame/shadows.cpp)
+tessera_sources(
+    lowering/lowering.cpp lowering/bound_targets.cpp lowering/draw_recorder.cpp lowering/frame_buffers.cpp
+    lowering/frame_names.cpp lowering/frame_output.cpp lowering/frame_resources.cpp lowering/frame_values.cpp
+    lowering/lowering_objects.cpp lowering/property_lookup.cpp lowering/target_contents.cpp lowering/visibility.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

@@ -6,6 +6,7 @@
 #include <tessera/pipeline/renderer.h>
 
 #include "core/parallel/float_environment.h"
+#include "core/support/spelling.h"
 #include "pipeline/frame/camera_frame.h"
 #include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/environment.h"
@@ -13,8 +14,6 @@
 
 namespace tessera {
 namespace {
-
-using Lifetime = FrameResources::Lifetime;
 
 const char* const final_image = "final_image";
 
@@ -53,7 +52,7 @@ struct Canvas {
     /// Resolves it, and turns it to straight alpha.
     void present(const FrameContext& frame, const std::string& destination) const {
         frame.lowering.run(op::BeginSample{"present"});
-        frame.resources.to_write(destination, true);
+        frame.resources.contents.to_write(destination, true);
         frame.lowering.run(op::Blit{color, destination, make_material(straight_alpha_shader())});
         frame.lowering.run(op::EndSample{});
     }
@@ -77,23 +76,23 @@ void record_camera(const FrameContext& frame, const Camera& camera, CameraHistor
     FrameResources& resources = frame.resources;
     Vec2i size = frame.scene.size;
     if (!camera.target.empty())
-        size = {resources.target_image(camera.target)->width(), resources.image(camera.target).height()};
+        size = {resources.names.target_image(camera.target)->width(), resources.names.image(camera.target).height()};
     const Rect viewport = viewport_of(camera, size);
     const bool fills_canvas = viewport == Rect{0, 0, size.x, size.y};
 
     const Canvas canvas(camera.target), own(target::camera, target::camera_depth);
-    if (!resources.is_target(canvas.color)) {
+    if (!resources.names.is_target(canvas.color)) {
         at_place({camera.place.file, camera.place.empty() ? "" : "/size"},
                  [&] { canvas.create(frame, size, Lifetime::frame); });
         if (!fills_canvas || camera.clear != CameraClear::all) {
-            resources.bind({{canvas.color}, canvas.depth});
+            resources.bound.bind({{canvas.color}, canvas.depth});
             frame.lowering.run(op::Clear{Vec4f{0, 0, 0, 1}, 1.0f, 0});
         }
     }
 
     // A camera with a smaller viewport gets targets of that size, so that no effect needs to know of viewports.
     const Vec2i own_size{viewport.width, viewport.height};
-    resources.set_defaults(own_size, color_format(frame.scene.pipeline));
+    resources.begin_camera(own_size, color_format(frame.scene.pipeline));
     if (fills_canvas) {
         resources.alias(own.color, canvas.color);
         resources.alias(own.depth, canvas.depth);
@@ -105,7 +104,7 @@ void record_camera(const FrameContext& frame, const Camera& camera, CameraHistor
     if (!fills_canvas) own.copy_to(frame, canvas, {0, 0, viewport.width, viewport.height}, {viewport.x, viewport.y});
     if (!camera.target.empty()) {
         canvas.present(frame, camera.target);
-        if (resources.image(camera.target).desc().levels > 1) frame.lowering.run(op::GenerateMips{camera.target});
+        if (resources.names.image(camera.target).desc().levels > 1) frame.lowering.run(op::GenerateMips{camera.target});
     }
     resources.end_camera();
 }
@@ -122,7 +121,7 @@ void record_cameras(const FrameContext& frame, std::span<CameraHistory> historie
         if (named) frame.lowering.run(op::EndSample{});
     }
     const Canvas screen("");
-    if (frame.frames_to_come > 0 || !frame.resources.is_target(screen.color)) return;
+    if (frame.frames_to_come > 0 || !frame.resources.names.is_target(screen.color)) return;
     frame.resources.create(final_image, {.format = ldr_format(scene.pipeline)}, Lifetime::frame);
     screen.present(frame, final_image);
 }
@@ -133,6 +132,14 @@ std::string output_name(const Scene& scene, const FrameOptions& options) {
     if (std::ranges::any_of(scene.cameras, [](const Camera& camera) { return camera.target.empty(); }))
         return final_image;
     throw Error(R"(the scene needs a camera that draws to the image, or an "output" that names a target)");
+}
+
+void take_output(FrameResources& resources, const std::string& name, Frame& frame) {
+    frame.image = resources.output.image();
+    if (frame.image) return;
+    const std::shared_ptr<Buffer> buffer = resources.names.buffer(name);
+    if (!buffer) throw Error(unknown_name("target", name, resources.names.every_name()));
+    frame.buffer = resources.buffers.to_read(buffer);
 }
 
 std::vector<CameraHistory> empty_histories(const Scene& scene) {
@@ -183,14 +190,14 @@ Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
         lowering.run_commands(scene.commands);
         record_cameras(context, histories);
         if (age > 0) lowering.run(op::EndSample{});
-        if (age == 0) frame.image = resources.kept_image();
+        if (age == 0) take_output(resources, output_name(scene, options), frame);
     }
     return frame;
 }
 
 Rendering Renderer::render(const Scene& scene, const FrameOptions& options) {
     const Frame frame = record(scene, options);
-    return {frame.image, state_->device.run(frame.commands)};
+    return {frame.image, state_->device.run(frame.commands), frame.buffer};
 }
 
 }  // namespace tessera

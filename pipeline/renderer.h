@@ -8,7 +8,8 @@ namespace tessera {
 struct FrameOptions {
     double time = 0;  ///< In seconds.
     double fps = 60;  ///< The frame before is 1 / fps earlier.
-    /// If set, the image is this target, temporary or global texture as it was last left, unconverted.
+    /// If set, the result is this target, temporary or global texture as it was last left, unconverted. It may also
+    /// name one of the scene's buffers, or a global buffer.
     std::string target{};
 };
 
@@ -16,12 +17,14 @@ struct FrameOptions {
 struct Frame {
     CommandList commands;
     std::shared_ptr<Image> image;
+    std::shared_ptr<Buffer> buffer{};  ///< In place of the image, if the target names a buffer.
 };
 
 struct Rendering {
     /// With a camera it is 8-bit sRGB with straight alpha. It stays as it is for as long as anyone holds it.
     std::shared_ptr<Image> image;
     std::vector<PassStatistics> statistics;
+    std::shared_ptr<Buffer> buffer{};  ///< In place of the image, if the target names a buffer.
 };
 
 /// Renders scenes. It keeps nothing between frames but memory to use again, so a frame depends on nothing before it.

@@ -112,6 +112,8 @@ struct Scene {
     std::map<std::string, TargetDesc, std::less<>> targets{};
     /// Textures that commands can name.
     std::map<std::string, TextureBinding, std::less<>> textures{};
+    /// Buffers that properties and FrameOptions::target can name. A frame writes to copies, never to these.
+    std::map<std::string, std::shared_ptr<Buffer>, std::less<>> buffers{};
     PropertyValues globals{};
     /// They run before the first camera.
     CommandBuffer commands{};

@@ -12,8 +12,6 @@
 namespace tessera {
 namespace {
 
-using Lifetime = FrameResources::Lifetime;
-
 const char* const depth_texture = "camera_depth_texture";
 const char* const depth_normals_texture = "camera_depth_normals_texture";
 
@@ -140,7 +138,7 @@ void CameraFrame::set_camera_globals() {
     resources_.set_global("camera_far", view.far);
 }
 
-void CameraFrame::bind_camera() { resources_.bind({{target::camera}, target::camera_depth}); }
+void CameraFrame::bind_camera() { resources_.bound.bind({{target::camera}, target::camera_depth}); }
 
 void CameraFrame::clear() {
     bind_camera();
@@ -155,7 +153,7 @@ void CameraFrame::clear() {
 void CameraFrame::draw_depth_texture() {
     if (extensions_.settings().depth_texture != DepthTexture::drawn) return;
     resources_.create(depth_texture, data_target(Format::d32f), Lifetime::camera);
-    resources_.bind({.depth = depth_texture});
+    resources_.bound.bind({.depth = depth_texture});
     lowering_.run(op::Clear{.depth = 1.0f});
     lowering_.run(op::DrawObjects{.tag = tag::shadow_caster, .last_queue = queue::last_opaque});
     bind_camera();
@@ -163,7 +161,8 @@ void CameraFrame::draw_depth_texture() {
 
 void CameraFrame::copy_depth_texture() {
     if (extensions_.settings().depth_texture != DepthTexture::copied) return;
-    resources_.create(depth_texture, data_target(resources_.image(target::camera_depth).format()), Lifetime::camera);
+    resources_.create(depth_texture, data_target(resources_.names.image(target::camera_depth).format()),
+                      Lifetime::camera);
     lowering_.run(op::Blit{target::camera_depth, depth_texture});
     bind_camera();
 }
@@ -173,7 +172,7 @@ void CameraFrame::draw_depth_normals_texture() {
     const char* const depth = "depth_normals_depth";
     resources_.create(depth_normals_texture, data_target(Format::rgba32f), Lifetime::camera);
     resources_.create(depth, data_target(Format::d32f), Lifetime::temporary);
-    resources_.bind({{depth_normals_texture}, depth});
+    resources_.bound.bind({{depth_normals_texture}, depth});
     lowering_.run(op::Clear{.color = Vec4f{0, 0, 1, 1}, .depth = 1.0f});
     lowering_.run(op::DrawObjects{.tag = tag::depth_normals, .last_queue = queue::last_opaque});
     resources_.release(depth);
@@ -199,10 +198,10 @@ void CameraFrame::run_image_effects() {
 
 void CameraFrame::hand_on_history() {
     if (frame_.frames_to_come == 0 || frame_.frames_to_come > history_.wanted) return;
-    const Image& color = resources_.image(target::camera);
+    const Image& color = resources_.names.image(target::camera);
     if (!history_.color)
         history_.color = std::make_shared<Image>(ImageDesc{color.format(), color.width(), color.height()});
-    resources_.copy_out(target::camera, history_.color, "camera_history");
+    resources_.contents.copy_out(target::camera, history_.color, "camera_history");
     ++history_.length;
 }
 

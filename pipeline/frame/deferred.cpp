@@ -9,8 +9,6 @@
 namespace tessera {
 namespace {
 
-using Lifetime = FrameResources::Lifetime;
-
 const char* const light_target = "gbuffer3";
 
 constexpr uint8_t in_gbuffer = 128, in_front_of_volume = 64;
@@ -82,11 +80,11 @@ void DeferredStages::begin_gbuffer() {
         resources.alias(light_target, target::camera);
     } else {
         resources.create(light_target, data_target(Format::rgb10a2), Lifetime::camera);
-        resources.bind({{light_target}});
+        resources.bound.bind({{light_target}});
         frame_.lowering.run(op::Clear{Vec4f{1, 1, 1, 0}});
     }
     resources.alias("camera_depth_texture", target::camera_depth);
-    resources.bind({{"gbuffer0", "gbuffer1", "gbuffer2", light_target}, target::camera_depth});
+    resources.bound.bind({{"gbuffer0", "gbuffer1", "gbuffer2", light_target}, target::camera_depth});
 }
 
 std::vector<const PlacedObject*> DeferredStages::fill_gbuffer() {
@@ -107,8 +105,8 @@ std::vector<const PlacedObject*> DeferredStages::fill_gbuffer() {
 
 void DeferredStages::begin_lighting() {
     // Lights gather in this target, but whoever asks for it by name wants to see the G-buffer.
-    frame_.resources.keep_as_it_stands(light_target);
-    frame_.resources.bind({{light_target}, target::camera_depth});
+    frame_.resources.output.keep_as_it_stands(light_target);
+    frame_.resources.bound.bind({{light_target}, target::camera_depth});
 }
 
 /// None for a light that must cover the screen.

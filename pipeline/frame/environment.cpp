@@ -24,7 +24,7 @@ void draw_faces(const FrameContext& frame, const char* cube, int level,
                 const std::shared_ptr<const Material>& material) {
     for (int face = 0; face < 6; ++face) {
         frame.lowering.run(op::SetViewProjection{transpose(pose_towards(face)), perspective(90, 1, 1, 2)});
-        frame.resources.bind({{{cube, {level, face}}}});
+        frame.resources.bound.bind({{{cube, {level, face}}}});
         frame.lowering.draw_full_screen(material);
     }
 }
@@ -41,7 +41,7 @@ bool reflects_environment(const Object& object) {
 void draw_environment(const FrameContext& frame) {
     if (!frame.scene.environment || std::ranges::none_of(frame.scene.objects, reflects_environment)) return;
     frame.lowering.run(op::BeginSample{"environment"});
-    const auto create = [&](const char* name, FrameResources::Lifetime lifetime, const Sampler& sampler) {
+    const auto create = [&](const char* name, Lifetime lifetime, const Sampler& sampler) {
         frame.resources.create(name,
                                {.format = Format::rgba16f,
                                 .size = Vec2i(cube_size),
@@ -49,13 +49,13 @@ void draw_environment(const FrameContext& frame) {
                                 .mipmaps = true,
                                 .sampler = sampler},
                                lifetime);
-        frame.resources.promise_to_fill(name);
+        frame.resources.contents.promise_to_fill(name);
     };
-    create(sharp_cube, FrameResources::Lifetime::temporary, Sampler::bilinear(Wrap::clamp));
+    create(sharp_cube, Lifetime::temporary, Sampler::bilinear(Wrap::clamp));
     draw_faces(frame, sharp_cube, 0, frame.scene.environment);
     frame.lowering.run(op::GenerateMips{sharp_cube});
 
-    create(filtered_cube, FrameResources::Lifetime::frame, Sampler::trilinear(Wrap::clamp));
+    create(filtered_cube, Lifetime::frame, Sampler::trilinear(Wrap::clamp));
     const auto filter = environment_filter_shader();
     for (int level = 0; level <= roughest_environment_level; ++level) {
         draw_faces(frame, filtered_cube, level,
@@ -67,7 +67,7 @@ void draw_environment(const FrameContext& frame) {
     frame.lowering.run(op::DispatchCompute{make_material(environment_harmonics_shader(), {{"result", harmonics}})});
     frame.resources.set_global("environment_harmonics", harmonics);
     frame.resources.release(sharp_cube);
-    frame.resources.bind({});
+    frame.resources.bound.bind({});
     frame.lowering.run(op::EndSample{});
 }
 

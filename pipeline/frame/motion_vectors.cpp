@@ -26,12 +26,12 @@ void draw_motion_vectors(const FrameContext& frame, const Camera& camera, const 
     const char* const vectors = "motion_vectors_texture";
     TargetDesc desc = data_target(Format::rg16f);
     desc.samples = frame.scene.pipeline.samples;
-    frame.resources.create(vectors, desc, FrameResources::Lifetime::camera);
-    frame.resources.promise_to_fill(vectors);
-    frame.resources.bind({{vectors}});
+    frame.resources.create(vectors, desc, Lifetime::camera);
+    frame.resources.contents.promise_to_fill(vectors);
+    frame.resources.bound.bind({{vectors}});
     frame.lowering.draw_full_screen(make_material(camera_motion_shader()));
 
-    frame.resources.bind({{vectors}, target::camera_depth});
+    frame.resources.bound.bind({{vectors}, target::camera_depth});
     for (const PlacedObject* placed : frame.lowering.objects.visible) {
         const Object& object = *placed->object;
         if (object.particles || object.material->effective_queue() > queue::last_opaque ||

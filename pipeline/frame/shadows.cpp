@@ -130,7 +130,7 @@ Casters casters_among(std::span<const PlacedObject* const> objects, uint32_t lay
 }
 
 void draw_view(const FrameContext& frame, const PlannedView& view, const TargetRef& layer, const Casters& casters) {
-    frame.resources.bind({.depth = layer});
+    frame.resources.bound.bind({.depth = layer});
     frame.lowering.run(op::Clear{.depth = 1.0f});
     frame.lowering.run(view.matrices);
     Casters seen = casters;
@@ -180,8 +180,8 @@ void draw_shadows(const FrameContext& frame, const CameraView& view, uint32_t la
                             .size = Vec2i(settings.shadow_resolution),
                             .kind = ImageKind::array,
                             .layers = static_cast<int>(views.size())},
-                           FrameResources::Lifetime::camera);
-    frame.resources.promise_to_fill(maps);
+                           Lifetime::camera);
+    frame.resources.contents.promise_to_fill(maps);
     std::vector<ShadowView> view_data;
     for (const PlannedView& planned : views) {
         draw_view(frame, planned, {maps, {.layer = static_cast<int>(view_data.size())}}, casters);

@@ -22,14 +22,15 @@ struct Geometry {
     static Geometry of(std::shared_ptr<const Mesh> mesh, const Placement& placement = {});
 };
 
-/// Lowers a material to the device's constants and state: finds each property's value, and makes the grabs.
+/// Lowers a material to the device's constants and state, and records draws and dispatches with them.
 class DrawRecorder {
 public:
     DrawRecorder(FrameResources& resources, CommandList& list, double time)
         : resources_(resources), list_(list), time_(time) {}
 
     /// `values` are the draw's own. Those that a pass does not have are passed over.
-    void draw(const Geometry& geometry, const std::shared_ptr<const Material>& material, const PassChoice& passes,
+    /// Returns whether what it recorded would serve another object, given only that one's mesh and own matrices.
+    bool draw(const Geometry& geometry, const std::shared_ptr<const Material>& material, const PassChoice& passes,
               const PropertyValues& values = {});
     void dispatch(Vec3i groups, const std::shared_ptr<const Material>& material, const PassChoice& passes,
                   const PropertyValues& values);
@@ -39,17 +40,22 @@ private:
     struct LoweredPass {
         Handle<Constants> constants;
         RenderState state;
-        std::optional<uint32_t> object_to_world, normal_to_world;  ///< Among the program's properties.
         Handle<std::string> tag;
+        /// For each of a draw's own matrices, the index of the property that it fills.
+        std::array<std::optional<uint32_t>, 2> own_matrices{};
+        bool is_placed = false;           ///< Whether the shader is told where the object stands.
+        bool suits_any_placement = true;  ///< False if the constants themselves hold some of that.
     };
 
-    const LoweredPass& shared_pass(const std::shared_ptr<const Material>& material, const ShaderPass& pass);
-    LoweredPass lower(const Material& material, const ShaderPass& pass, const PropertyValues& values);
-    std::optional<Value> value_of(const PropertyInfo& property, const Material& material,
-                                  const PropertyValues& values) const;
+    LoweredPass shared_pass(const Material& material, const ShaderPass& pass, const Placement& placement);
+    /// A dispatch has no placement.
+    LoweredPass lower(const Material& material, const ShaderPass& pass, const PropertyValues& values,
+                      const Placement* placement);
     void check_names(const std::shared_ptr<const Material>& material);
     void draw_pass(const Geometry& geometry, const LoweredPass& pass);
-    void grab_into(const std::string& name, FrameResources::Lifetime lifetime);
+    void draw_with_grab(const Geometry& geometry, const Material& material, const ShaderPass& pass,
+                        PropertyValues values);
+    void grab_into(const std::string& name, Lifetime lifetime);
 
     FrameResources& resources_;
     CommandList& list_;

@@ -4,40 +4,11 @@
 
 #include <fmt/core.h>
 
-#include <tessera/raster/device.h>
-
+#include "pipeline/operation_names.h"
 #include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {
-
-std::string_view operation_name(const Operation& operation) {
-    constexpr std::string_view names[] = {"set_render_target",
-                                          "clear",
-                                          "set_viewport",
-                                          "set_scissor",
-                                          "draw_mesh",
-                                          "draw_procedural",
-                                          "draw_object",
-                                          "draw_objects",
-                                          "blit",
-                                          "resolve",
-                                          "copy_texture",
-                                          "generate_mips",
-                                          "get_temporary",
-                                          "release_temporary",
-                                          "set_global",
-                                          "set_buffer_data",
-                                          "dispatch_compute",
-                                          "set_view_projection",
-                                          "begin_sample",
-                                          "end_sample"};
-    static_assert(std::size(names) == std::variant_size_v<Operation>);
-    const auto* draw = std::get_if<op::DrawMesh>(&operation);
-    if (draw != nullptr && draw->indirect) return "draw_mesh_instanced_indirect";
-    if (draw != nullptr && (draw->instance_transforms || draw->instance_count != 1)) return "draw_mesh_instanced";
-    return names[operation.index()];
-}
 
 /// Names the command and its buffer, after where it was written or else after its number.
 Place place_in(const CommandBuffer& buffer, size_t index, const Place& outer) {
@@ -46,8 +17,8 @@ Place place_in(const CommandBuffer& buffer, size_t index, const Place& outer) {
     if (place.empty())
         place = {outer.file, fmt::format("{}{}command {}", outer.location, outer.location.empty() ? "" : ", ", index)};
     place.location += buffer.name.empty()
-                          ? fmt::format(" ({})", operation_name(entry.operation))
-                          : fmt::format(R"( ({} in "{}"))", operation_name(entry.operation), buffer.name);
+                          ? fmt::format(" ({})", name_of_operation(entry.operation))
+                          : fmt::format(R"( ({} in "{}"))", name_of_operation(entry.operation), buffer.name);
     return place;
 }
 
@@ -71,12 +42,12 @@ void Lowering::set_place(Place place) {
 }
 
 void Lowering::run(const CommandBuffer& buffer) {
-    const FrameResources::Binding binding = resources_.binding();
+    const BoundTargets::Binding binding = resources_.bound.binding();
     const op::SetViewProjection matrices = matrices_;
     list_.record(command::BeginSample{list_.add_name(buffer.name.empty() ? "commands" : buffer.name)});
     run_commands(buffer);
     list_.record(command::EndSample{});
-    resources_.bind(binding);
+    resources_.bound.bind(binding);
     const auto sets_matrices = [](const CommandBuffer::Entry& entry) {
         return std::holds_alternative<op::SetViewProjection>(entry.operation);
     };
@@ -97,44 +68,34 @@ void Lowering::run_commands(const CommandBuffer& buffer) {
 }
 
 void Lowering::run(const op::SetRenderTarget& set) {
-    // Checked now, though they are bound only when they are used, so that an error names this command.
-    CommandList trial;
-    command::SetTargets targets;
-    const auto attach = [&](const TargetRef& ref) {
-        return Attachment{trial.add(resources_.target_image(ref.name), ref.name), ref.part};
-    };
-    for (size_t i = 0; i < std::min(set.colors.size(), targets.colors.size()); ++i)
-        targets.colors[i] = attach(set.colors[i]);
-    if (set.depth) targets.depth = attach(*set.depth);
-    trial.set_place(place_);
-    trial.record(targets);
-    validate(trial);
-    resources_.bind({set.colors, set.depth});
+    resources_.bound.bind({set.colors, set.depth});
+    // They reach the list only when they are used, but an error should name this command.
+    resources_.bound.validate();
 }
 
 void Lowering::run(const op::Clear& clear) {
-    resources_.prepare_for(clear);
+    resources_.bound.prepare_for(clear);
     list_.record(clear);
 }
 
-void Lowering::run(const op::SetViewport& set) { resources_.set_viewport(set.rect); }
+void Lowering::run(const op::SetViewport& set) { resources_.bound.set_viewport(set.rect); }
 
-void Lowering::run(const op::SetScissor& set) { resources_.set_scissor(set.rect); }
+void Lowering::run(const op::SetScissor& set) { resources_.bound.set_scissor(set.rect); }
 
 void Lowering::run(const op::DrawMesh& draw) {
     Geometry geometry = Geometry::of(draw.mesh, Placement::of(draw.transform));
     geometry.range.instance_count = draw.instance_count;
     geometry.indirect = draw.indirect;
     geometry.indirect_offset = draw.indirect_offset;
-    if (!draw.instance_transforms) return draws_.draw(geometry, draw.material, draw.pass, draw.properties);
-
-    const size_t transforms = draw.instance_transforms->bytes().size() / sizeof(Mat4f);
-    if (!draw.indirect && transforms < draw.instance_count) {
-        throw Error(
-            fmt::format("the buffer holds {} matrices, too few for {} instances", transforms, draw.instance_count));
-    }
     PropertyValues values = draw.properties;
-    values.insert_or_assign("instance_transforms", draw.instance_transforms);
+    if (draw.instance_transforms) {
+        const size_t transforms = draw.instance_transforms->bytes().size() / sizeof(Mat4f);
+        if (!draw.indirect && transforms < draw.instance_count) {
+            throw Error(
+                fmt::format("the buffer holds {} matrices, too few for {} instances", transforms, draw.instance_count));
+        }
+        values.insert_or_assign("instance_transforms", draw.instance_transforms);
+    }
     draws_.draw(geometry, draw.material, draw.pass, values);
 }
 
@@ -154,10 +115,10 @@ void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material,
 
 /// A blit that neither shades, scales nor converts needs no draw.
 bool Lowering::blit_by_transfer(const op::Blit& blit) {
-    const Image &source = resources_.image(blit.source.name), &dest = resources_.image(blit.dest.name);
-    const Attachment from = resources_.to_read(blit.source);
+    const Image &source = resources_.names.image(blit.source.name), &dest = resources_.names.image(blit.dest.name);
+    const Attachment from = resources_.contents.to_read(blit.source);
     const Plane from_plane = source.plane(from.part), to_plane = dest.plane(blit.dest.part);
-    const bool from_target = resources_.is_target(blit.source.name) || blit.source.name == target::active;
+    const bool from_target = resources_.names.is_target(blit.source.name) || blit.source.name == target::active;
     if (blit.material || !from_target) return false;
     if (source.format() != dest.format() || dest.desc().samples > 1) return false;
     if (from_plane.width != to_plane.width || from_plane.height != to_plane.height) return false;
@@ -171,9 +132,9 @@ bool Lowering::blit_by_transfer(const op::Blit& blit) {
 
 void Lowering::run(const op::Blit& blit) {
     const bool has_source = !blit.source.name.empty();
-    const Image& dest = *resources_.target_image(blit.dest.name);
+    const Image& dest = *resources_.names.target_image(blit.dest.name);
     if (!has_source && !blit.material) throw Error("a blit needs a source or a material");
-    if (has_source && &resources_.image(blit.source.name) == &dest && blit.source.part == blit.dest.part) {
+    if (has_source && &resources_.names.image(blit.source.name) == &dest && blit.source.part == blit.dest.part) {
         throw Error(
             fmt::format(R"(the source "{}" is also the destination; blit through a temporary)", blit.source.name));
     }
@@ -182,42 +143,41 @@ void Lowering::run(const op::Blit& blit) {
         if (is_depth(dest.format())) throw Error("a blit to a depth target needs a source of the same size and format");
         PropertyValues values = blit.properties;
         if (has_source) {
-            TextureBinding source = resources_.to_sample(blit.source);
+            TextureBinding source = resources_.contents.to_sample(blit.source);
             if (source.image.get() == &dest) source.level_count = 1;  // From one mip level to another.
             values.insert_or_assign("main_tex", source);
         }
         values.insert_or_assign("view_projection", Mat4f());
-        if (!blit.material) resources_.to_write(blit.dest, true);
-        resources_.bind({{blit.dest}});
+        if (!blit.material) resources_.contents.to_write(blit.dest, true);
+        resources_.bound.bind({{blit.dest}});
         draw_full_screen(blit.material ? blit.material : copy_, blit.pass, values);
     }
 
-    if (is_depth(dest.format())) return resources_.bind({.depth = blit.dest});
-    const bool to_camera = resources_.is_target(target::camera) && &dest == &resources_.image(target::camera);
-    resources_.bind({{blit.dest}, to_camera ? std::optional<TargetRef>(target::camera_depth) : std::nullopt});
+    if (is_depth(dest.format())) return resources_.bound.bind({.depth = blit.dest});
+    const bool to_camera =
+        resources_.names.is_target(target::camera) && &dest == &resources_.names.image(target::camera);
+    resources_.bound.bind({{blit.dest}, to_camera ? std::optional<TargetRef>(target::camera_depth) : std::nullopt});
 }
 
 void Lowering::run(const op::Resolve& resolve) {
-    const Attachment source = resources_.to_read(resolve.source);
-    list_.record(command::Resolve{source, resources_.to_write(resolve.dest, true)});
+    const Attachment source = resources_.contents.to_read(resolve.source);
+    list_.record(command::Resolve{source, resources_.contents.to_write(resolve.dest, true)});
 }
 
 void Lowering::run(const op::CopyTexture& copy) {
-    const Attachment source = resources_.to_read(copy.source);
+    const Attachment source = resources_.contents.to_read(copy.source);
     const Plane from = list_[source.image].plane(source.part);
     const Rect rect = copy.rect.value_or(Rect{0, 0, from.width, from.height});
-    const Image& dest = resources_.image(copy.dest.name);
+    const Image& dest = resources_.names.image(copy.dest.name);
     const bool covers_dest = rect.width == dest.width() && rect.height == dest.height();
-    list_.record(command::Copy{source, resources_.to_write(copy.dest, covers_dest), rect, copy.at});
+    list_.record(command::Copy{source, resources_.contents.to_write(copy.dest, covers_dest), rect, copy.at});
 }
 
 void Lowering::run(const op::GenerateMips& generate) {
-    list_.record(command::GenerateMips{resources_.to_write(generate.target).image});
+    list_.record(command::GenerateMips{resources_.contents.to_write(generate.target).image});
 }
 
-void Lowering::run(const op::GetTemporary& get) {
-    resources_.create(get.name, get.desc, FrameResources::Lifetime::temporary);
-}
+void Lowering::run(const op::GetTemporary& get) { resources_.create(get.name, get.desc, Lifetime::temporary); }
 
 void Lowering::run(const op::ReleaseTemporary& release) { resources_.release(release.name); }
 
@@ -229,8 +189,8 @@ void Lowering::run(const op::SetGlobal& set) {
 }
 
 void Lowering::run(const op::SetBufferData& set) {
-    const Handle<Buffer> destination = list_.add(resources_.buffer(set.buffer, true));
-    list_.record(command::CopyBuffer{list_.add(resources_.buffer(set.data, false)), destination, set.offset});
+    const Handle<Buffer> destination = list_.add(resources_.buffers.to_write(set.buffer));
+    list_.record(command::CopyBuffer{list_.add(resources_.buffers.to_read(set.data)), destination, set.offset});
 }
 
 void Lowering::run(const op::DispatchCompute& dispatch) {

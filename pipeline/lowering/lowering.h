@@ -61,7 +61,8 @@ public:
 
 private:
     bool blit_by_transfer(const op::Blit& blit);
-    void draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
+    /// Returns what DrawRecorder::draw does.
+    bool draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
                      const PassChoice& pass, const PropertyValues& values,
                      std::function<void(RenderState&)> stage_state = {});
     void draw_like(size_t model, const PlacedObject& placed);

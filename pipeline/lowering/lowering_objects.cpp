@@ -63,7 +63,7 @@ const std::string& Lowering::name_of(const Object& object) const {
 /// Errors name the command that draws it or, where the pipeline itself does, the object.
 const Place& Lowering::place_of(const Object& object) const { return place_.empty() ? object.place : place_; }
 
-void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
+bool Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
                            const PassChoice& pass, const PropertyValues& values,
                            std::function<void(RenderState&)> stage_state) {
     const Object& object = *placed.object;
@@ -73,8 +73,10 @@ void Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
     geometry.stage_state = std::move(stage_state);
     geometry.name = name_of(object);
     list_.set_place(place_of(object));
-    at_place(place_of(object), [&] { draws_.draw(geometry, material ? material : object.material, pass, merged); });
+    const bool repeatable = at_place(
+        place_of(object), [&] { return draws_.draw(geometry, material ? material : object.material, pass, merged); });
     list_.set_place(place_);
+    return repeatable;
 }
 
 /// Records what `draw_placed` would, given the command that it recorded for another object of the same material.
@@ -96,7 +98,7 @@ void Lowering::draw_like(size_t model, const PlacedObject& placed) {
 void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::DrawObjects& draw,
                          const std::function<void(RenderState&)>& stage_state) {
     const PassChoice pass = draw.material ? PassChoice() : PassChoice(draw.tag);
-    // For each material, unmirrored and mirrored, the one draw that an object of it came to.
+    // For each material, unmirrored and mirrored, the index of a draw that further objects can copy.
     std::unordered_map<const Material*, std::array<std::optional<size_t>, 2>> models;
     list_.reserve(some.size());
     for (size_t i = 0; i < some.size(); ++i) {
@@ -111,10 +113,10 @@ void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::Dr
         } else if (placed.material->shader->has_pass(draw.tag)) {
             const size_t commands = list_.commands().size();
             const uint64_t version = resources_.version();
-            draw_placed(placed, draw.material, pass, {}, stage_state);
+            const bool repeatable = draw_placed(placed, draw.material, pass, {}, stage_state);
             if (resources_.version() != version) {
                 models.clear();
-            } else if (list_.commands().size() == commands + 1 && !placed.has_properties) {
+            } else if (repeatable && list_.commands().size() == commands + 1 && !placed.has_properties) {
                 model = commands;
             }
         }

@@ -2,6 +2,7 @@
 #include "scenes/json/read_commands.h"
 
 #include "core/support/spelling.h"
+#include "pipeline/operation_names.h"
 #include "scenes/json/read_values.h"
 
 namespace tessera {
@@ -13,30 +14,30 @@ public:
     CommandReader(const Node& node, Assets& assets) : node_(node), assets_(assets) {}
 
     using Reader = Operation (CommandReader::*)();
-    static const std::map<std::string, Reader>& readers() {
-        static const std::map<std::string, Reader> by_name = {
-            {"set_render_target", &CommandReader::set_render_target},
-            {"clear", &CommandReader::clear},
-            {"set_viewport", &CommandReader::set_rect<op::SetViewport>},
-            {"set_scissor", &CommandReader::set_rect<op::SetScissor>},
-            {"draw_mesh", &CommandReader::draw_mesh},
-            {"draw_mesh_instanced", &CommandReader::draw_mesh_instanced},
-            {"draw_mesh_instanced_indirect", &CommandReader::draw_mesh_instanced_indirect},
-            {"draw_procedural", &CommandReader::draw_procedural},
-            {"draw_object", &CommandReader::draw_object},
-            {"draw_objects", &CommandReader::draw_objects},
-            {"blit", &CommandReader::blit},
-            {"resolve", &CommandReader::resolve},
-            {"copy_texture", &CommandReader::copy_texture},
-            {"generate_mips", &CommandReader::generate_mips},
-            {"get_temporary", &CommandReader::get_temporary},
-            {"release_temporary", &CommandReader::named<op::ReleaseTemporary>},
-            {"set_global", &CommandReader::set_global},
-            {"set_buffer_data", &CommandReader::set_buffer_data},
-            {"dispatch_compute", &CommandReader::dispatch_compute},
-            {"set_view_projection", &CommandReader::set_view_projection},
-            {"begin_sample", &CommandReader::named<op::BeginSample>},
-            {"end_sample", &CommandReader::end_sample},
+    static const std::map<std::string_view, Reader>& readers() {
+        static const std::map<std::string_view, Reader> by_name = {
+            {operation_name<op::SetRenderTarget>(), &CommandReader::set_render_target},
+            {operation_name<op::Clear>(), &CommandReader::clear},
+            {operation_name<op::SetViewport>(), &CommandReader::set_rect<op::SetViewport>},
+            {operation_name<op::SetScissor>(), &CommandReader::set_rect<op::SetScissor>},
+            {operation_name<op::DrawMesh>(), &CommandReader::draw_mesh},
+            {instanced_draw_name, &CommandReader::draw_mesh_instanced},
+            {indirect_draw_name, &CommandReader::draw_mesh_instanced_indirect},
+            {operation_name<op::DrawProcedural>(), &CommandReader::draw_procedural},
+            {operation_name<op::DrawObject>(), &CommandReader::draw_object},
+            {operation_name<op::DrawObjects>(), &CommandReader::draw_objects},
+            {operation_name<op::Blit>(), &CommandReader::blit},
+            {operation_name<op::Resolve>(), &CommandReader::resolve},
+            {operation_name<op::CopyTexture>(), &CommandReader::copy_texture},
+            {operation_name<op::GenerateMips>(), &CommandReader::generate_mips},
+            {operation_name<op::GetTemporary>(), &CommandReader::get_temporary},
+            {operation_name<op::ReleaseTemporary>(), &CommandReader::named<op::ReleaseTemporary>},
+            {operation_name<op::SetGlobal>(), &CommandReader::set_global},
+            {operation_name<op::SetBufferData>(), &CommandReader::set_buffer_data},
+            {operation_name<op::DispatchCompute>(), &CommandReader::dispatch_compute},
+            {operation_name<op::SetViewProjection>(), &CommandReader::set_view_projection},
+            {operation_name<op::BeginSample>(), &CommandReader::named<op::BeginSample>},
+            {operation_name<op::EndSample>(), &CommandReader::end_sample},
         };
         return by_name;
     }

@@ -1,4 +1,6 @@
 // Kernels and procedural draws, through command buffers.
+#include <cstring>
+
 #include <tessera/pipeline/shader_inputs.h>
 #include <tessera/scenes/scene_file.h>
 
@@ -39,16 +41,24 @@ struct Dots {
     static Vec4 fragment(const Fragment& /*at*/, const Varyings& /*in*/) { return Vec4(1); }
 };
 
-Pixels run_kernel(const std::string& commands, int samples = 1) {
+Scene kernel_scene(const std::string& commands, int samples = 1) {
     Registry extended;
     extended.add(make_shader(make_program<Prepare>("prepare"), ""));
     extended.add(make_shader(make_program<Dots>("dots"), ""));
-    return render(parse_scene(R"({"size": [10, 10], "targets": {"out": {"format": "rgba32f", "samples": )" +
-                                  std::to_string(samples) + R"(}}, "output": "out",
+    return parse_scene(R"({"size": [10, 10], "targets": {"out": {"format": "rgba32f", "samples": )" +
+                           std::to_string(samples) + R"(}}, "output": "out",
         "buffers": {"counts": {"bytes": 20}, "some": {"floats": [3, 7]}},
         "commands": [{"op": "set_render_target", "colors": ["out"]},)" +
-                                  commands + "]}",
-                              "scene.json", extended));
+                           commands + "]}",
+                       "scene.json", extended);
+}
+
+Pixels run_kernel(const std::string& commands, int samples = 1) { return render(kernel_scene(commands, samples)); }
+
+std::vector<int> integers_in(const Buffer& buffer) {
+    std::vector<int> integers(buffer.bytes().size() / sizeof(int));
+    std::memcpy(integers.data(), buffer.bytes().data(), buffer.bytes().size());
+    return integers;
 }
 
 const std::string dispatch = R"({"op": "dispatch_compute", "groups": [2, 1], "material": {"shader": "prepare"},
@@ -60,6 +70,24 @@ TEST_CASE("a kernel writes a target, and the counts of a later draw") {
     CHECK(run_kernel(dispatch + R"(, {"op": "draw_mesh_instanced_indirect", "mesh": "quad", "arguments": "counts",
                                "material": {"shader": "unlit", "state": {"blend": "additive"}}})")(5, 5)
               .x == 5 + 3);
+}
+
+TEST_CASE("a buffer can be a frame's result, by its own name or a global's") {
+    const Scene scene = kernel_scene(dispatch + R"(, {"op": "set_global", "name": "result", "value": "counts"})");
+    Renderer renderer;
+    for (const char* name : {"counts", "result"}) {
+        const Rendering rendering = renderer.render(scene, {.target = name});
+        REQUIRE(rendering.buffer);
+        CHECK(!rendering.image);
+        CHECK(integers_in(*rendering.buffer) == std::vector{6, 3, 0, 0, 0});
+    }
+    CHECK(integers_in(*scene.buffers.at("counts")) == std::vector(5, 0));
+    CHECK(integers_in(*renderer.render(scene, {.target = "some"}).buffer)[1] == std::bit_cast<int>(7.0f));
+    CHECK(!renderer.render(scene).buffer);
+    CHECK_ERROR(renderer.render(scene, {.target = "count"}), R"(did you mean "counts")");
+
+    const Frame frame = renderer.record(scene, {.target = "result"});
+    CHECK(frame.commands.name_of(frame.commands.find(*frame.buffer)) == "counts");
 }
 
 TEST_CASE("a procedural draw reads a global buffer, and zeros past its end") {
