@@ -6,12 +6,14 @@ tessera_sources(
     animation.cpp command_buffer.cpp feature.cpp material.cpp particles.cpp registry.cpp registry_help.cpp scene.cpp
     settings.cpp textures.cpp)
 tessera_sources(
-    renderer.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_view.cpp frame/deferred.cpp
-    frame/deformation.cpp frame/environment.cpp frame/lights.cpp frame/motion_vectors.cpp frame/shadows.cpp)
+    renderer.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_stack.cpp frame/camera_view.cpp
+    frame/cameras.cpp frame/deferred.cpp frame/deformation.cpp frame/environment.cpp frame/lights.cpp
+    frame/motion_vectors.cpp frame/name_use.cpp frame/nearby_casters.cpp frame/shadows.cpp)
 tessera_sources(
     lowering/lowering.cpp lowering/bound_targets.cpp lowering/draw_recorder.cpp lowering/frame_buffers.cpp
     lowering/frame_names.cpp lowering/frame_output.cpp lowering/frame_resources.cpp lowering/frame_values.cpp
-    lowering/lowering_objects.cpp lowering/property_lookup.cpp lowering/target_contents.cpp lowering/visibility.cpp)
+    lowering/lowering_objects.cpp lowering/object_names.cpp lowering/property_lookup.cpp lowering/target_contents.cpp
+    lowering/visibility.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

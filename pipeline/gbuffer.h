@@ -3,7 +3,7 @@
 //     struct Matte {
 //         Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& view) const
 //         {
-//             return at.surface.albedo * color * dot(at.surface.normal, light.to_light) * light.attenuation;
+//             return at.surface.albedo * color * saturate(dot(at.surface.normal, light.to_light)) * light.attenuation;
 //         }
 //     };
 //     registry.add(light_shader<Matte>("matte_light", "Leaves out highlights"));
@@ -81,6 +81,8 @@ struct GBufferInputs {
 /// Draws one light's volume. The pipeline gives it its mesh and its state.
 template <class Response>
 struct LightPass {
+    static constexpr bool front_only = requires { requires Response::front_only; };
+
     Response response;
     GBufferInputs gbuffer;
     LightSources sources;
@@ -105,17 +107,21 @@ struct LightPass {
         if (light_index < 0 || light_index >= sources.lights.size()) return {encode_light({}, hdr), 1};
         const LightData& light = sources.lights.begin()[light_index];
         const GBufferPoint point = gbuffer.read_shape(at);
-        const Incidence incidence = sources.incidence(light, {point.position, point.surface.normal, point.eye_depth});
+        const LitPoint lit{point.position, point.surface.normal, point.eye_depth};
+        const Incidence incidence =
+            front_only ? sources.incidence(light, lit) : sources.incidence_all_round(light, lit);
         const auto reflected = [&] {
             // In this order its square roots and divisions run while the colours are decoded.
             const Viewing view = Viewing::of(incidence, gbuffer.camera.towards_eye(point.position));
-            return response.reflected(gbuffer.with_material(point, at), light.color, incidence, view);
+            const Vec3 color = response.reflected(gbuffer.with_material(point, at), light.color, incidence, view);
+            return front_only ? color : not_negative_behind(color, lit.normal, incidence);
         };
         return {encode_light(when(incidence.attenuation > 0, reflected, Vec3()), hdr), 1};
     }
 };
 
-/// `Response` says what a point sends to the eye of a light that reaches it.
+/// `Response` says what a point sends to the eye of a light that reaches it, from either side. With
+/// `static constexpr bool front_only = true` it is asked only where the point faces the light, which is quicker.
 template <class Response>
 std::shared_ptr<const Shader> light_shader(std::string name, std::string help) {
     return make_shader(make_program<LightPass<Response>>(std::move(name)), std::move(help));

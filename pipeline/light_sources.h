@@ -15,7 +15,7 @@ struct LitPoint {
 /// The light of one source at a point.
 struct Incidence {
     Vec3 to_light;      ///< A unit vector.
-    Float attenuation;  ///< It is 0 where the point faces away.
+    Float attenuation;  ///< Falloff x cookie x shadow.
 };
 
 /// `q` is the squared distance over the squared range.
@@ -122,7 +122,31 @@ struct LightSources {
         properties.include(&LightSources::shadows);
     }
 
-    Incidence incidence(const LightData& light, const LitPoint& point) const {
+    /// The brightest directional light or, if the scene has none, a black one that shines straight down.
+    LightData main_light() const {
+        LightData main{};
+        main.direction = {0, -1, 0};
+        main.cookie = -1;
+        float brightest = 0;
+        for (const LightData& light : lights) {
+            const float luminance = dot(light.color, Vec3f{0.2126f, 0.7152f, 0.0722f});
+            if (!light.is(LightType::directional) || luminance <= brightest) continue;
+            main = light;
+            brightest = luminance;
+        }
+        return main;
+    }
+
+    /// The attenuation is 0 where the point faces away, which saves looking up its cookie and shadow.
+    Incidence incidence(const LightData& light, const LitPoint& point) const { return arrival<true>(light, point); }
+    /// The same whichever way the point faces, for light that wraps around a surface or shines through it.
+    Incidence incidence_all_round(const LightData& light, const LitPoint& point) const {
+        return arrival<false>(light, point);
+    }
+
+private:
+    template <bool front_only>
+    Incidence arrival(const LightData& light, const LitPoint& point) const {
         const Vec3 from_light = point.position - light.position;
         Incidence arriving{-light.direction, 1};
         if (!light.is(LightType::directional)) {
@@ -140,8 +164,9 @@ struct LightSources {
             return when(
                 passed > 0, [&] { return passed * shadows.passed(light, point, arriving.to_light); }, passed);
         };
-        return {arriving.to_light,
-                when(arriving.attenuation > 0 && dot(point.normal, arriving.to_light) > 0, filtered, Float(0))};
+        Mask reached = arriving.attenuation > 0;
+        if constexpr (front_only) reached = reached && dot(point.normal, arriving.to_light) > 0;
+        return {arriving.to_light, when(reached, filtered, Float(0))};
     }
 };
 

@@ -31,9 +31,10 @@ struct Viewing {
     }
 };
 
+/// Both models give 0 where the surface faces away from the light.
 inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const Viewing& view) {
-    const Float facing = dot(surface.normal, to_light);
-    const Mask shiny = surface.specular.x != 0 || surface.specular.y != 0 || surface.specular.z != 0;
+    const Float facing = max(dot(surface.normal, to_light), 0.0f);
+    const Mask shiny = facing > 0 && (surface.specular.x != 0 || surface.specular.y != 0 || surface.specular.z != 0);
     const Float highlight = when(
         shiny, [&] { return pow(max(dot(surface.normal, view.half), 0.0f), surface.gloss); }, Float(0));
     return surface.albedo * facing + surface.specular * highlight;
@@ -66,6 +67,11 @@ Vec3 reflected_light(const Surface& surface, const Vec3f& color, const Incidence
             return reflected * color * incidence.attenuation;
         },
         Vec3());
+}
+
+/// A user's lighting function also runs where a point faces away. One that multiplies by N.L must not darken it there.
+inline Vec3 not_negative_behind(const Vec3& reflected, const Vec3& normal, const Incidence& light) {
+    return select(dot(normal, light.to_light) > 0, reflected, max(reflected, 0.0f));
 }
 
 }  // namespace TESSERA_ISA

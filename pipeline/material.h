@@ -20,6 +20,9 @@ inline constexpr const char *forward = "forward", *gbuffer = "gbuffer", *shadow_
                             *depth_normals = "depth_normals", *motion_vectors = "motion_vectors";
 }
 
+/// In a `motion_vectors` pass, a property called this and then another's name takes that one's value a frame earlier.
+inline constexpr std::string_view previous_prefix = "previous_";
+
 struct ShaderPass {
     std::shared_ptr<const Program> program{};
     std::string tag = tag::forward;
@@ -31,11 +34,23 @@ struct ShaderPass {
     std::optional<std::string> grab{};
 };
 
+class Feature;
+
 struct TESSERA_API Shader {
+    /// A feature that sets a global which the shader cannot do without. It may add commands, but no objects.
+    struct Provider {
+        std::string global;
+        std::shared_ptr<const Feature> feature;
+    };
+
     std::string name{};
     std::string help{};
     std::vector<ShaderPass> passes{};
     int queue = queue::geometry;
+    /// Then a mesh's bounds say nothing of where it is drawn: it is never culled, and may move while it stands still.
+    bool moves_vertices = false;
+    /// A camera that draws the shader runs each of these, unless something else sets its global.
+    std::vector<Provider> providers{};
 
     bool has_pass(std::string_view pass_tag) const;
     /// Those of all its passes, each once, leaving out what the pipeline sets.

@@ -47,7 +47,7 @@ struct Object {
 
     int layer = 0;
     bool cast_shadows = true;
-    /// Turn it off if the vertex shader moves vertices out of the mesh's bounds.
+    /// Turn it off if a hand-written vertex shader moves vertices out of the mesh's bounds.
     bool frustum_culling = true;
     Place place{};  ///< For errors.
 

@@ -86,7 +86,13 @@ MeshData ParticleSystem::mesh_at(double time, const Mat4f& object_to_world, cons
     };
     std::ranges::stable_sort(living, {}, coarse_depth);
 
+    // Growing as it goes could take twice what `mesh_bytes` says.
     MeshData mesh;
+    const size_t vertices = 4 * living.size();
+    for (VertexStream* stream : {&mesh.positions, &mesh.normals}) stream->values.reserve(3 * vertices);
+    for (VertexStream* stream : {&mesh.tangents, &mesh.colors}) stream->values.reserve(4 * vertices);
+    mesh.uvs.values.reserve(2 * vertices);
+    mesh.indices.reserve(6 * living.size());
     const Vec2f tiles = Vec2i{flipbook_columns, flipbook_rows};
     for (const Particle& particle : living) {
         const int frame =

@@ -7,123 +7,17 @@
 
 #include "core/parallel/float_environment.h"
 #include "core/support/spelling.h"
-#include "pipeline/frame/camera_frame.h"
-#include "pipeline/frame/camera_view.h"
-#include "pipeline/frame/environment.h"
-#include "pipeline/shaders/stage_shaders.h"
+#include "pipeline/frame/cameras.h"
+#include "pipeline/frame/scene_globals.h"
 
 namespace tessera {
 namespace {
 
-const char* const final_image = "final_image";
-
-Format ldr_format(const PipelineSettings& settings) {
-    return settings.color_space == ColorSpace::linear ? Format::rgba8_srgb : Format::rgba8;
-}
-
-Format color_format(const PipelineSettings& settings) { return settings.hdr ? Format::rgba16f : ldr_format(settings); }
-
-/// The premultiplied colour and the depth that the cameras of one destination draw into, one after another.
-struct Canvas {
-    std::string color, depth;
-
-    explicit Canvas(const std::string& destination)
-        : color("canvas color" + (destination.empty() ? "" : " of " + destination)),
-          depth("canvas depth" + (destination.empty() ? "" : " of " + destination)) {}
-    Canvas(const char* color_name, const char* depth_name) : color(color_name), depth(depth_name) {}
-
-    void create(const FrameContext& frame, Vec2i size, Lifetime lifetime) const {
-        const PipelineSettings& settings = frame.scene.pipeline;
-        frame.resources.create(color, {.format = color_format(settings), .size = size, .samples = settings.samples},
-                               lifetime);
-        frame.resources.create(depth,
-                               {.format = Format::d32f_s8,
-                                .size = size,
-                                .samples = settings.samples,
-                                .sampler = Sampler::point(Wrap::clamp)},
-                               lifetime);
-    }
-
-    void copy_to(const FrameContext& frame, const Canvas& other, const Rect& from, Vec2i to) const {
-        frame.lowering.run(op::CopyTexture{color, other.color, from, to});
-        frame.lowering.run(op::CopyTexture{depth, other.depth, from, to});
-    }
-
-    /// Resolves it, and turns it to straight alpha.
-    void present(const FrameContext& frame, const std::string& destination) const {
-        frame.lowering.run(op::BeginSample{"present"});
-        frame.resources.contents.to_write(destination, true);
-        frame.lowering.run(op::Blit{color, destination, make_material(straight_alpha_shader())});
-        frame.lowering.run(op::EndSample{});
-    }
-};
-
 void set_scene_globals(const FrameContext& frame) {
     FrameResources& resources = frame.resources;
-    const Fog& fog = frame.scene.fog;
-    resources.set_global("time", frame.time);
-    resources.set_global("ambient", frame.scene.ambient);
+    for (const auto& [name, value] : scene_globals(frame.scene, frame.time)) resources.set_global(name, value);
     resources.set_global("lights", std::make_shared<Buffer>(frame.lights.data));
     for (const auto& [name, cookie] : frame.lights.cookies) resources.set_global(name, cookie);
-    resources.set_global("fog_mode", static_cast<int>(fog.mode));
-    resources.set_global("fog_color", fog.color);
-    resources.set_global("fog_start", fog.start);
-    resources.set_global("fog_end", fog.end);
-    resources.set_global("fog_density", fog.density);
-}
-
-void record_camera(const FrameContext& frame, const Camera& camera, CameraHistory& history) {
-    FrameResources& resources = frame.resources;
-    Vec2i size = frame.scene.size;
-    if (!camera.target.empty())
-        size = {resources.names.target_image(camera.target)->width(), resources.names.image(camera.target).height()};
-    const Rect viewport = viewport_of(camera, size);
-    const bool fills_canvas = viewport == Rect{0, 0, size.x, size.y};
-
-    const Canvas canvas(camera.target), own(target::camera, target::camera_depth);
-    if (!resources.names.is_target(canvas.color)) {
-        at_place({camera.place.file, camera.place.empty() ? "" : "/size"},
-                 [&] { canvas.create(frame, size, Lifetime::frame); });
-        if (!fills_canvas || camera.clear != CameraClear::all) {
-            resources.bound.bind({{canvas.color}, canvas.depth});
-            frame.lowering.run(op::Clear{Vec4f{0, 0, 0, 1}, 1.0f, 0});
-        }
-    }
-
-    // A camera with a smaller viewport gets targets of that size, so that no effect needs to know of viewports.
-    const Vec2i own_size{viewport.width, viewport.height};
-    resources.begin_camera(own_size, color_format(frame.scene.pipeline));
-    if (fills_canvas) {
-        resources.alias(own.color, canvas.color);
-        resources.alias(own.depth, canvas.depth);
-    } else {
-        own.create(frame, own_size, Lifetime::camera);
-        if (camera.clear != CameraClear::all) canvas.copy_to(frame, own, viewport, {0, 0});
-    }
-    CameraFrame(frame, camera, own_size, history).record();
-    if (!fills_canvas) own.copy_to(frame, canvas, {0, 0, viewport.width, viewport.height}, {viewport.x, viewport.y});
-    if (!camera.target.empty()) {
-        canvas.present(frame, camera.target);
-        if (resources.names.image(camera.target).desc().levels > 1) frame.lowering.run(op::GenerateMips{camera.target});
-    }
-    resources.end_camera();
-}
-
-void record_cameras(const FrameContext& frame, std::span<CameraHistory> histories) {
-    const Scene& scene = frame.scene;
-    if (!scene.cameras.empty()) draw_environment(frame);
-    for (size_t index = 0; index < scene.cameras.size(); ++index) {
-        const Camera& camera = scene.cameras[index];
-        const bool named = scene.cameras.size() > 1;
-        if (named)
-            frame.lowering.run(op::BeginSample{camera.name.empty() ? fmt::format("camera {}", index) : camera.name});
-        at_place(camera.place, [&] { record_camera(frame, camera, histories[index]); });
-        if (named) frame.lowering.run(op::EndSample{});
-    }
-    const Canvas screen("");
-    if (frame.frames_to_come > 0 || !frame.resources.names.is_target(screen.color)) return;
-    frame.resources.create(final_image, {.format = ldr_format(scene.pipeline)}, Lifetime::frame);
-    screen.present(frame, final_image);
 }
 
 std::string output_name(const Scene& scene, const FrameOptions& options) {
@@ -134,70 +28,133 @@ std::string output_name(const Scene& scene, const FrameOptions& options) {
     throw Error(R"(the scene needs a camera that draws to the image, or an "output" that names a target)");
 }
 
-void take_output(FrameResources& resources, const std::string& name, Frame& frame) {
+/// Of 8-bit targets, only one that is made to be looked at holds a picture with straight alpha.
+void say_what_it_holds(Image& target, const std::string& name, const Scene& scene) {
+    if (target.format() != Format::rgba8 && target.format() != Format::rgba8_srgb) return;
+    const bool is_picture = name == final_image || std::ranges::count(scene.cameras, name, &Camera::target) > 0 ||
+                            (name == scene.output && target.format() == Format::rgba8_srgb);
+    target.set_meaning({is_picture ? Content::picture : Content::values});
+}
+
+void take_output(const Scene& scene, FrameResources& resources, const std::string& name, Frame& frame) {
     frame.image = resources.output.image();
-    if (frame.image) return;
+    if (frame.image) {
+        // A global texture is the scene's, which other threads may be reading.
+        const std::optional<Value> global = resources.names.global(name);
+        if (!global || !std::holds_alternative<TextureBinding>(*global)) say_what_it_holds(*frame.image, name, scene);
+        return;
+    }
     const std::shared_ptr<Buffer> buffer = resources.names.buffer(name);
     if (!buffer) throw Error(unknown_name("target", name, resources.names.every_name()));
     frame.buffer = resources.buffers.to_read(buffer);
 }
 
-std::vector<CameraHistory> empty_histories(const Scene& scene) {
-    std::vector<CameraHistory> histories(scene.cameras.size());
-    for (size_t i = 0; i < histories.size(); ++i) {
-        for (const Camera::Extension& extension : scene.cameras[i].extensions) {
-            if (extension.feature)
-                histories[i].wanted = std::max(histories[i].wanted, extension.feature->earlier_frames());
+/// Records the frame that is wanted, after the earlier ones that its cameras' features ask for. Each has an age: by how
+/// many frames it is earlier.
+class FrameRecorder {
+public:
+    FrameRecorder(const Scene& scene, const FrameOptions& options, ImagePool& pool)
+        : scene_(scene), options_(options), pool_(pool), histories_(scene.cameras.size()) {
+        if (!std::isfinite(options.time)) throw Error("the time must be finite");
+        if (!(options.fps > 0) || std::isinf(options.fps)) throw Error("the fps must be above 0");
+        scene.pipeline.validate();
+        ImageDesc{.width = scene.size.x, .height = scene.size.y}.validate();
+        for (size_t i = 0; i < histories_.size(); ++i) {
+            for (const Camera::Extension& extension : scene.cameras[i].extensions) {
+                if (extension.feature)
+                    histories_[i].wanted = std::max(histories_[i].wanted, extension.feature->earlier_frames());
+            }
+            oldest_ = std::max(oldest_, histories_[i].wanted);
         }
+        pool_.begin_frame();
     }
-    return histories;
-}
+
+    int oldest() const { return oldest_; }
+
+    /// One command list for these ages. They must be asked for from the oldest down to 0. The memory limit holds for
+    /// each list with all that it keeps alive.
+    Frame record(int first_age, int last_age) {
+        const DefaultFloatEnvironment environment;
+        MemoryBudget budget(scene_.max_memory);
+        pool_.charge_to(budget);
+        for (const CameraHistory& history : histories_) {
+            if (history.color) budget.charge(history.color->desc().bytes());
+        }
+        Frame frame;
+        for (int age = first_age; age >= last_age; --age) record_one(age, budget, frame);
+        return frame;
+    }
+
+private:
+    void record_one(int age, MemoryBudget& budget, Frame& frame) {
+        const double time = options_.time - age / options_.fps;
+        const std::string output = age == 0 ? output_name(scene_, options_) : "";
+        pool_.give_back_all();
+        FrameResources resources(scene_, pool_, budget, frame.commands, output);
+        Lowering lowering(resources, frame.commands, {time, time - 1 / options_.fps});
+        DeformedMeshes deformed(budget);
+        const std::vector<Mat4f> world = world_matrices(scene_.objects, time);
+        const PlacedLights lights = place_lights(scene_.lights, world, time);
+        const FrameContext context{scene_, time,      options_.fps, age,      world,
+                                   lights, resources, lowering,     deformed, budget};
+
+        if (age > 0) lowering.run(op::BeginSample{fmt::format("frame -{}", age)});
+        set_scene_globals(context);
+        lowering.run_commands(scene_.commands);
+        record_cameras(context, histories_);
+        if (age > 0) lowering.run(op::EndSample{});
+        if (age == 0) take_output(scene_, resources, output, frame);
+    }
+
+    const Scene& scene_;
+    const FrameOptions& options_;
+    ImagePool& pool_;
+    std::vector<CameraHistory> histories_;
+    int oldest_ = 0;
+};
 
 }  // namespace
 
 struct Renderer::State {
+    explicit State(DeviceOptions options) : device(with_progress_over_all_lists(std::move(options))) {}
+
+    DeviceOptions with_progress_over_all_lists(DeviceOptions options) {
+        if (options.progress) {
+            options.progress = [this, tell = std::move(options.progress)](double share) {
+                tell((lists_done + share) / list_count);
+            };
+        }
+        return options;
+    }
+
+    int lists_done = 0, list_count = 1;
     Device device;
-    ImagePool pool{};
+    ImagePool pool;
 };
 
-Renderer::Renderer(DeviceOptions options) : state_(new State{Device(std::move(options))}) {}
+Renderer::Renderer(DeviceOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
-    const DefaultFloatEnvironment environment;
-    if (!std::isfinite(options.time)) throw Error("the time must be finite");
-    if (!(options.fps > 0) || std::isinf(options.fps)) throw Error("the fps must be above 0");
-    scene.pipeline.validate();
-    ImageDesc{.width = scene.size.x, .height = scene.size.y}.validate();
-
-    std::vector<CameraHistory> histories = empty_histories(scene);
-    const int earlier_frames = histories.empty() ? 0 : std::ranges::max(histories, {}, &CameraHistory::wanted).wanted;
-    Frame frame;
-    state_->pool.begin_frame(scene.max_memory);
-    for (int age = earlier_frames; age >= 0; --age) {
-        const double time = options.time - age / options.fps;
-        state_->pool.give_back_all();
-        FrameResources resources(scene, state_->pool, frame.commands, age == 0 ? output_name(scene, options) : "");
-        Lowering lowering(resources, frame.commands, time);
-        FrameContext context{scene, time,      options.fps, age, world_matrices(scene.objects, time),
-                             {},    resources, lowering};
-        context.lights = place_lights(scene.lights, context.world, time);
-
-        if (age > 0) lowering.run(op::BeginSample{fmt::format("frame -{}", age)});
-        set_scene_globals(context);
-        lowering.run_commands(scene.commands);
-        record_cameras(context, histories);
-        if (age > 0) lowering.run(op::EndSample{});
-        if (age == 0) take_output(resources, output_name(scene, options), frame);
-    }
-    return frame;
+    FrameRecorder recorder(scene, options, state_->pool);
+    return recorder.record(recorder.oldest(), 0);
 }
 
 Rendering Renderer::render(const Scene& scene, const FrameOptions& options) {
-    const Frame frame = record(scene, options);
-    return {frame.image, state_->device.run(frame.commands), frame.buffer};
+    // Each earlier frame is drawn and dropped before the next is recorded, so their meshes never pile up.
+    FrameRecorder recorder(scene, options, state_->pool);
+    state_->list_count = recorder.oldest() + 1;
+    Rendering rendering;
+    for (int age = recorder.oldest(); age >= 0; --age) {
+        const Frame frame = recorder.record(age, age);
+        state_->lists_done = recorder.oldest() - age;
+        std::ranges::move(state_->device.run(frame.commands), std::back_inserter(rendering.statistics));
+        rendering.image = frame.image;
+        rendering.buffer = frame.buffer;
+    }
+    return rendering;
 }
 
 }  // namespace tessera

@@ -36,7 +36,8 @@ public:
     Renderer& operator=(Renderer&&) noexcept;
 
     /// Both throw an Error, with its place, for a scene that makes no frame, and the renderer stays usable. One
-    /// renderer serves one thread at a time, while any number may share a scene.
+    /// renderer serves one thread at a time, while any number may share a scene. `record` keeps the meshes and
+    /// buffers of all the earlier frames that a feature such as TAA asks for, and `render` those of one at a time.
     Frame record(const Scene& scene, const FrameOptions& options = {});
     Rendering render(const Scene& scene, const FrameOptions& options = {});
 

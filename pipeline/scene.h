@@ -119,7 +119,8 @@ struct Scene {
     CommandBuffer commands{};
     std::string output{};
 
-    /// A frame whose targets would take more bytes than this is refused.
+    /// A frame whose targets, particles, deformed meshes and written buffers would take more bytes than this is
+    /// refused.
     uint64_t max_memory = default_max_memory;
 };
 

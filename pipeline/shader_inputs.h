@@ -53,6 +53,13 @@ struct CameraInputs {
 /// From clip space to the uv of a texture that covers the screen.
 inline Vec2 to_screen_uv(const Vec4& clip) { return Vec2{clip.x, -clip.y} / clip.w * 0.5f + 0.5f; }
 
+/// A motion vector, from a point's places in clip space. What was behind the camera came from far off the screen, on
+/// its own side.
+inline Vec4 motion_between(const Vec4& previous, const Vec4& now) {
+    const Vec2 motion = to_screen_uv(now) - to_screen_uv({previous.xyz(), max(previous.w, now.w * 1e-3f)});
+    return {motion, 0, 1};
+}
+
 /// The camera's matrix without its jitter, now and one frame earlier.
 struct MotionInputs {
     Mat4f view_projection, previous_view_projection;

@@ -13,5 +13,7 @@ TESSERA_API std::shared_ptr<const Shader> separable_blur_shader();
 
 /// For any shader that places its vertices with ObjectInputs.
 TESSERA_API ShaderPass motion_vectors_pass();
+/// The same state and tag, for a program that places them in its own way.
+TESSERA_API ShaderPass motion_vectors_pass(std::shared_ptr<const Program> program);
 
 }  // namespace tessera

@@ -5,6 +5,11 @@
 //         Surface surface(const SurfacePoint& at) const { return {.albedo = {0.8f, 0.4f, 0.3f}, .normal = at.normal}; }
 //     };
 //     Shader clay = surface_shader<Clay>("clay", "Plain clay");
+//
+// A description may also have either of these:
+//
+//     void vertex(Vertex& v) const;  // Changes a vertex in object space. Or: Vertex vertex(const Vertex& v) const.
+//     Vec3 reflected(const Surface&, const Vec3f& color, const Incidence& light, const Viewing& view) const;
 #pragma once
 
 #include <tessera/pipeline/ambient.h>
@@ -14,7 +19,7 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// Where a surface is being shaded, in world space. An unlit surface is given only its uvs and colour.
+/// Where a surface is being shaded, in world space.
 struct SurfacePoint {
     Vec2 uv{}, second_uv{};
     Vec4 color{};
@@ -56,6 +61,41 @@ private:
     }
 };
 
+/// Whether a member with this address is a function, static or not.
+template <class Address>
+concept FunctionAddress =
+    std::is_member_function_pointer_v<Address> || std::is_function_v<std::remove_pointer_t<Address>>;
+
+template <class Description>
+concept MovesVertices = FunctionAddress<decltype(&Description::vertex)> ||
+    requires(const Description& description, Vertex& v) {
+    description.vertex(v);
+};
+
+template <class Description>
+concept LightsItself = requires(const Description& description, const Surface& surface, const Vec3f& color,
+                                const Incidence& light, const Viewing& view) {
+    { description.reflected(surface, color, light, view) } -> std::convertible_to<Vec3>;
+};
+
+/// A vertex as the description's own `vertex` leaves it.
+template <class Description>
+Vertex moved_by([[maybe_unused]] const Description& description, Vertex v) {
+    if constexpr (requires {
+                      { description.vertex(v) } -> std::same_as<Vertex>;
+                  }) {
+        return description.vertex(v);
+    } else if constexpr (MovesVertices<Description>) {
+        static_assert(
+            requires {
+                { description.vertex(v) } -> std::same_as<void>;
+            } && !requires(const Vertex& unchangeable) { description.vertex(unchangeable); },
+            "A surface's vertex function is `void vertex(Vertex&) const` or `Vertex vertex(const Vertex&) const`");
+        description.vertex(v);
+    }
+    return v;
+}
+
 /// What all passes of a surface shader share: the vertex shader, and the alpha test.
 template <class Description>
 struct SurfacePass {
@@ -78,7 +118,8 @@ struct SurfacePass {
         Vec4 tangent;
     };
 
-    Projected<Varyings> vertex(const Vertex& in) const {
+    Projected<Varyings> vertex(const Vertex& given) const {
+        const Vertex in = moved_by(description, given);
         const WorldVertex world = object.to_world(in);
         return {camera.to_clip(world.position),
                 {in.uv, in.second_uv, in.color, world.position, world.normal, world.tangent}};
@@ -135,12 +176,23 @@ struct LitForwardPass : ForwardPass<Description> {
         const LitPoint point{in.position, surface.normal, this->camera.eye_depth(at)};
         const Vec3 to_eye = this->camera.towards_eye(in.position);
         Vec3 color = ambient.glow(surface, [&] { return to_eye; });
-        for (const LightData& light : sources.lights) {
-            const Incidence incidence = sources.incidence(light, point);
-            color +=
-                reflected_light<Description::model>(surface, light.color, incidence, Viewing::of(incidence, to_eye));
-        }
+        for (const LightData& light : sources.lights) color += reflected(surface, light, point, to_eye);
         return this->output(at, color, surface.alpha);
+    }
+
+    Vec3 reflected(const Surface& surface, const LightData& light, const LitPoint& point, const Vec3& to_eye) const {
+        if constexpr (LightsItself<Description>) {
+            const Incidence incidence = sources.incidence_all_round(light, point);
+            const auto own = [&] {
+                return not_negative_behind(
+                    this->description.reflected(surface, light.color, incidence, Viewing::of(incidence, to_eye)),
+                    surface.normal, incidence);
+            };
+            return when(incidence.attenuation > 0, own, Vec3());
+        } else {
+            const Incidence incidence = sources.incidence(light, point);
+            return reflected_light<Description::model>(surface, light.color, incidence, Viewing::of(incidence, to_eye));
+        }
     }
 };
 
@@ -164,12 +216,22 @@ struct GBufferPass : SurfacePass<Description> {
 
 template <class Description>
 struct UnlitForwardPass : ForwardPass<Description> {
+    Vec4 fragment(Fragment& at, const typename SurfacePass<Description>::Varyings& in) const {
+        const Surface surface = this->evaluate(at, this->point_of(at, in));
+        return this->output(at, surface.albedo + surface.emission, surface.alpha);
+    }
+};
+
+/// The same with fewer varyings, for an unlit description that has `static constexpr bool uvs_and_color_only = true`.
+template <class Description>
+struct FlatForwardPass : ForwardPass<Description> {
     struct Varyings {
         Vec2 uv, second_uv;
         Vec4 color;
     };
 
-    Projected<Varyings> vertex(const Vertex& in) const {
+    Projected<Varyings> vertex(const Vertex& given) const {
+        const Vertex in = moved_by(this->description, given);
         return {this->camera.to_clip(this->object.to_world(in).position), {in.uv, in.second_uv, in.color}};
     }
 
@@ -199,11 +261,69 @@ struct DepthNormalsPass : SurfacePass<Description> {
     }
 };
 
+/// Motion vectors for a description that moves its vertices: it does so once as it is now, and once as it was.
+template <class Description>
+struct MovedVerticesMotionPass {
+    struct Previous {
+        Description description;
+        Mat4f object_to_world;
+        StructuredBuffer<Vec4f> positions;  ///< Those of a deformed mesh.
+
+        static void declare(Properties<Previous>& properties) {
+            if constexpr (requires { &Description::declare; }) properties.include(&Previous::description);
+            properties.add("object_to_world", &Previous::object_to_world, "The object's transform");
+            properties.add("positions", &Previous::positions, "Those of a deformed mesh");
+        }
+    };
+
+    SurfacePass<Description> now;
+    Previous previous;
+    MotionInputs motion;
+
+    static void declare(Properties<MovedVerticesMotionPass>& properties) {
+        properties.include(&MovedVerticesMotionPass::now);
+        properties.include(&MovedVerticesMotionPass::motion);
+        properties.include(&MovedVerticesMotionPass::previous);
+    }
+
+    /// The properties of `previous` come last. They get the prefix that makes the pipeline give them earlier values.
+    static std::shared_ptr<const Program> program(std::string name) {
+        Program renamed = *make_program<MovedVerticesMotionPass>(std::move(name));
+        for (PropertyInfo& property : std::span(renamed.properties).last(declared_properties(Previous()).size()))
+            property.automatic().from(property.name.insert(0, previous_prefix));
+        return std::make_shared<const Program>(std::move(renamed));
+    }
+
+    struct Varyings {
+        Vec4 previous, now;
+    };
+
+    Projected<Varyings> vertex(const Vertex& in) const {
+        const Vec3 world = now.object.to_world(moved_by(now.description, in)).position;
+        Vertex earlier = in;
+        if (previous.positions.size() > 0) earlier.position = previous.positions.read(in.vertex_id);
+        const Vec3 before =
+            transform_point(previous.object_to_world, moved_by(previous.description, earlier).position.xyz());
+        return {now.camera.to_clip(world),
+                {motion.previous_view_projection * Vec4{before, 1}, motion.view_projection * Vec4{world, 1}}};
+    }
+
+    static Vec4 fragment(const Fragment& /*at*/, const Varyings& in) { return motion_between(in.previous, in.now); }
+};
+
 /// The result is a plain value, so passes can be added to it.
 template <class Description>
 Shader surface_shader(const std::string& name, std::string help) {
     constexpr bool lit = Description::model != LightingModel::unlit;
-    using Forward = std::conditional_t<lit, LitForwardPass<Description>, UnlitForwardPass<Description>>;
+    static_assert(
+        LightsItself<Description> || !requires { requires FunctionAddress<decltype(&Description::reflected)>; },
+        "A surface's lighting function is `Vec3 reflected(const Surface&, const Vec3f& color, const Incidence&, const "
+        "Viewing&) const`");
+    static_assert(lit || !LightsItself<Description>, "An unlit surface has no use for a lighting function");
+    constexpr bool flat = requires { requires Description::uvs_and_color_only; };
+    using Forward =
+        std::conditional_t<lit, LitForwardPass<Description>,
+                           std::conditional_t<flat, FlatForwardPass<Description>, UnlitForwardPass<Description>>>;
     const auto auxiliary = [&]<class Pass>(const char* pass_tag) {
         return ShaderPass{.program = make_program<Pass>(name + "." + pass_tag), .tag = pass_tag, .auxiliary = true};
     };
@@ -211,9 +331,17 @@ Shader surface_shader(const std::string& name, std::string help) {
                   std::move(help),
                   {{.program = make_program<Forward>(name)},
                    auxiliary.template operator()<ShadowCasterPass<Description>>(tag::shadow_caster),
-                   auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals),
-                   motion_vectors_pass()}};
-    if constexpr (lit) shader.passes.push_back(auxiliary.template operator()<GBufferPass<Description>>(tag::gbuffer));
+                   auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals)}};
+    if constexpr (MovesVertices<Description>) {
+        shader.moves_vertices = true;
+        shader.passes.push_back(
+            motion_vectors_pass(MovedVerticesMotionPass<Description>::program(name + "." + tag::motion_vectors)));
+    } else {
+        shader.passes.push_back(motion_vectors_pass());
+    }
+    // A G-buffer cannot hold a lighting function, so the deferred path draws such a surface forward.
+    if constexpr (lit && !LightsItself<Description>)
+        shader.passes.push_back(auxiliary.template operator()<GBufferPass<Description>>(tag::gbuffer));
     return shader;
 }
 

@@ -10,6 +10,7 @@
 #include "scenes/json/read_values.h"
 #include "scenes/json/read_world.h"
 #include "scenes/json/studio.h"
+#include "scenes/json/unused_globals.h"
 
 namespace tessera {
 namespace {
@@ -38,19 +39,6 @@ void read_pipeline(const Node& node, PipelineSettings& settings) {
          boolean_field("light_volumes", "Without them, every deferred light covers the screen", settings.light_volumes),
          known_key("light_shader", "text|material", "Draws the deferred path's lights")});
     at_place(node.place(), [&] { settings.validate(); });
-}
-
-Fog read_fog(const Node& node, ColorSpace space) {
-    Fog fog{.mode = FogMode::linear};
-    node.read({choice_field("mode", "How it thickens with the eye depth", fog.mode,
-                            {"none", "linear", "exponential", "exponential_squared"}),
-               {"color", "color", "Of the fog", [&](const Node& value) { fog.color = read_color(value, space).rgb(); }},
-               real_field("start", "Where linear fog starts", fog.start),
-               real_field("end", "Where linear fog is complete", fog.end),
-               real_field("density", "Of exponential fog", fog.density)});
-    if (fog.mode == FogMode::linear && !(fog.start < fog.end)) node.fail("linear fog must start before it ends");
-    if (fog.density < 0) node.at("density").fail("the density must not be negative");
-    return fog;
 }
 
 void read_targets(const Node& table, Scene& scene, uint64_t max_bytes) {
@@ -110,7 +98,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
                {"ambient", "color", "Light from all around",
                 [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
                {"fog", "object", "Fades surfaces with their distance",
-                [&](const Node& value) { scene.fog = read_fog(value, space); }},
+                [&](const Node& value) { scene.fog = world.read_fog(value); }},
                {"sky", "sky", "What is seen where nothing is drawn",
                 [&](const Node& value) { scene.environment = scene.sky = assets.sky(value); }},
                {"environment", "sky|boolean", "The sky that lights pbr surfaces; by default the one that is seen",
@@ -131,6 +119,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
     if (scene.cameras.empty() && scene.output.empty())
         root.fail(R"(a scene needs a "camera", or "commands" and an "output")");
     assets.finish(scene);
+    warn_of_unused_globals(root, scene, assets);
     scene.max_memory = assets.budget().left();
     return file;
 }

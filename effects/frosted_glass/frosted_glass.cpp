@@ -51,7 +51,8 @@ struct Glass {
         properties.add("bump_map", &Glass::bump_map, "A normal map, with green up").normal_map();
         properties.add("bump_amount", &Glass::bump_amount, "How far the bumps bend the view").range(0, 64);
         properties
-            .add("grab_blur_texture", &Glass::grab_blur_texture, "What lies behind; the feature frosted_glass sets it")
+            .add("grab_blur_texture", &Glass::grab_blur_texture,
+                 "What lies behind; by default as frosted_glass blurs it")
             .otherwise(DefaultTexture::gray);
         properties.include(&Glass::camera);
         properties.include(&Glass::object);
@@ -79,8 +80,12 @@ struct Glass {
 
 void add_frosted_glass(Registry& registry) {
     registry.add_feature<BlurredGrab>("frosted_glass", "Blurs the opaque scene and the sky, for the shader glass");
-    registry.add(make_shader(make_program<Glass>("glass"), "Frosted glass, which shows the blurred scene", {},
-                             queue::transparent));
+    Shader glass{.name = "glass",
+                 .help = "Frosted glass, which shows the blurred scene",
+                 .passes = {{make_program<Glass>("glass")}},
+                 .queue = queue::transparent,
+                 .providers = {{"grab_blur_texture", std::make_shared<const BlurredGrab>()}}};
+    registry.add(std::move(glass));
 }
 
 }  // namespace tessera

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "pipeline/frame/camera_stack.h"
+#include "pipeline/frame/name_use.h"
 #include "pipeline/lowering/lowering.h"
 
 namespace tessera {
@@ -25,6 +27,14 @@ public:
     void set_jitter(Vec2f pixels) override { jitter_ = pixels; }
     int history_length() const override { return history_length_; }
 
+    /// Adds what the command buffers use of the frame's names.
+    void add_use_to(NameUse& use) const;
+    /// Asks for each texture that `use` or a command buffer needs, that can be made, and that is not among `names`.
+    void provide_for(NameUse use, const FrameNames& names);
+    /// A filter is a buffer among the image effects that rewrites the camera's colour, and needs nothing else of it.
+    void leave_out_filters_of(const CameraStack& stack) { remove_where_filter_is(true, stack); }
+    void keep_only_filters_of(const CameraStack& stack) { remove_where_filter_is(false, stack); }
+
     Vec2f jitter() const { return jitter_; }
     const std::deque<Object>& objects() const { return objects_; }
     /// Runs the buffers of an event, or of a step of the image effects, in the order in which they were attached.
@@ -34,16 +44,18 @@ private:
     struct Attached {
         std::variant<Event, ImageEffect> moment;
         const CommandBuffer* commands;
-        Place place;
+        const Camera::Extension* owner;  ///< Null for what a shader's provider adds.
     };
 
     void check(Event event, const std::string& buffer_name) const;
+    bool is_filter(const Attached& attached) const;
+    void remove_where_filter_is(bool removed, const CameraStack& stack);
 
     CameraView view_;
     PipelineSettings settings_;
     int history_length_;
     Vec2f jitter_;
-    Place place_;  ///< Of the extension that is being added.
+    const Camera::Extension* adding_ = nullptr;
     std::vector<Attached> attached_;
     std::deque<CommandBuffer> feature_commands_;
     std::deque<Object> objects_;

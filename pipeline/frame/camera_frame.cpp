@@ -5,15 +5,12 @@
 #include "core/parallel/parallel.h"
 #include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/deferred.h"
-#include "pipeline/frame/deformation.h"
 #include "pipeline/frame/motion_vectors.h"
 #include "pipeline/frame/shadows.h"
+#include "pipeline/lowering/frame_values.h"
 
 namespace tessera {
 namespace {
-
-const char* const depth_texture = "camera_depth_texture";
-const char* const depth_normals_texture = "camera_depth_normals_texture";
 
 void check(const Object& object) {
     const auto fail = [&](const char* cause) {
@@ -45,8 +42,10 @@ void CameraFrame::stage(Event before, Body body) {
     extensions_.fire(static_cast<Event>(index + 1), lowering_);
 }
 
-void CameraFrame::record() {
+void CameraFrame::record(const CameraStack* stack) {
+    if (stack != nullptr) extensions_.leave_out_filters_of(*stack);
     place_objects();
+    provide_textures();
     set_camera_globals();
     clear();
 
@@ -60,6 +59,26 @@ void CameraFrame::record() {
     stage(Event::before_forward_alpha, [&] { lowering_.run(op::DrawObjects{.first_queue = queue::last_opaque + 1}); });
     run_image_effects();
     lowering_.objects = {};
+}
+
+void CameraFrame::record_filters_of(const CameraStack& stack) {
+    extensions_.keep_only_filters_of(stack);
+    set_camera_globals();
+    bind_camera();
+    run_image_effects();
+}
+
+void CameraFrame::provide_textures() {
+    NameUse use;
+    use.add(frame_.scene.sky.get());
+    use.add(frame_.scene.pipeline.light_shader.get());
+    const Material* last = nullptr;
+    for (const PlacedObject* placed : lowering_.objects.all) {
+        if ((camera_.layers >> placed->layer & 1) == 0) continue;
+        if (placed->material != last) use.add(last = placed->material);
+        if (placed->has_properties) use.add(placed->object->properties);
+    }
+    extensions_.provide_for(std::move(use), resources_.names);
 }
 
 void CameraFrame::draw_forward_opaque() {
@@ -117,8 +136,9 @@ void CameraFrame::place_object(const Object& object, size_t index, std::vector<P
                                ? frame_.world[index]
                                : parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time);
     at_place(object.place, [&] {
-        if (object.mesh) placed.push_back(place_mesh(object, index, to_world, frame_.world, frame_.time));
+        if (object.mesh) placed.push_back(frame_.deformed.place(object, index, to_world, frame_.world, frame_.time));
         if (!object.particles) return;
+        frame_.budget.charge(object.particles->mesh_bytes());
         MeshData quads = object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
         if (!quads.positions.empty())
             placed.emplace_back(Placement{}, object, index, std::make_shared<const Mesh>(std::move(quads)));
@@ -131,7 +151,7 @@ void CameraFrame::set_camera_globals() {
     resources_.set_global("unjittered_view_projection", view.projection * view.view);
     resources_.set_global("camera_hdr", extensions_.settings().hdr);
     if (history_.length > 0)
-        resources_.set_global("camera_history", TextureBinding{history_.color, Sampler::bilinear(Wrap::clamp)});
+        resources_.set_global(history_texture, TextureBinding{history_.color, Sampler::bilinear(Wrap::clamp)});
     // Until this camera's shadow maps are drawn, the lights have none.
     resources_.set_global("lights", std::make_shared<Buffer>(frame_.lights.data));
     resources_.set_global("camera_near", view.near);
@@ -199,9 +219,12 @@ void CameraFrame::run_image_effects() {
 void CameraFrame::hand_on_history() {
     if (frame_.frames_to_come == 0 || frame_.frames_to_come > history_.wanted) return;
     const Image& color = resources_.names.image(target::camera);
-    if (!history_.color)
-        history_.color = std::make_shared<Image>(ImageDesc{color.format(), color.width(), color.height()});
-    resources_.contents.copy_out(target::camera, history_.color, "camera_history");
+    if (!history_.color) {
+        const ImageDesc desc{color.format(), color.width(), color.height()};
+        frame_.budget.charge(desc.bytes());
+        history_.color = std::make_shared<Image>(desc);
+    }
+    resources_.contents.copy_out(target::camera, history_.color, history_texture);
     ++history_.length;
 }
 

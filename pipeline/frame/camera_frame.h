@@ -17,7 +17,10 @@ class CameraFrame {
 public:
     CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i size, CameraHistory& history);
 
-    void record();
+    /// If a stack is given, the filters that its cameras share are left out.
+    void record(const CameraStack* stack);
+    /// Records nothing but those filters.
+    void record_filters_of(const CameraStack& stack);
 
 private:
     /// Fires `before`, records the stage as a sample of its name, and fires the event after `before`.
@@ -26,6 +29,7 @@ private:
 
     void place_objects();
     void place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const;
+    void provide_textures();
     void set_camera_globals();
     void bind_camera();
     void clear();

@@ -6,19 +6,22 @@
 
 namespace tessera {
 
-Mat4f projection_of(const Camera& camera, float aspect, double time) {
+void check_lens(const Camera& camera, double time) {
     if (!(camera.near < camera.far))
         throw Error(fmt::format("near ({}) must be less than far ({})", camera.near, camera.far));
     if (camera.orthographic_size) {
-        if (!(*camera.orthographic_size > 0) || std::isinf(camera.far)) {
-            throw Error("an orthographic camera needs a size above 0, and a finite far");
-        }
-        return orthographic(*camera.orthographic_size, aspect, camera.near, camera.far);
+        if (*camera.orthographic_size > 0 && !std::isinf(camera.far)) return;
+        throw Error("an orthographic camera needs a size above 0, and a finite far");
     }
     const float fov = camera.fov.at(time);
     if (!(fov > 0 && fov < 180)) throw Error(fmt::format("the fov must lie between 0 and 180 degrees, not {}", fov));
     if (!(camera.near > 0)) throw Error("a perspective camera's near must be above 0");
-    return perspective(fov, aspect, camera.near, camera.far);
+}
+
+Mat4f projection_of(const Camera& camera, float aspect, double time) {
+    check_lens(camera, time);
+    return camera.orthographic_size ? orthographic(*camera.orthographic_size, aspect, camera.near, camera.far)
+                                    : perspective(camera.fov.at(time), aspect, camera.near, camera.far);
 }
 
 Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) {

@@ -4,7 +4,8 @@
 
 namespace tessera {
 
-/// Throws for a lens that gives no view.
+/// Both throw for a lens that gives no view.
+void check_lens(const Camera& camera, double time);
 Mat4f projection_of(const Camera& camera, float aspect, double time);
 
 /// `world` holds the objects' matrices at that time. Throws for a lens or a pose that gives no view.

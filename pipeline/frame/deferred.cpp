@@ -4,6 +4,7 @@
 #include <tessera/pipeline/procedural.h>
 #include <tessera/pipeline/standard_shaders.h>
 
+#include "pipeline/lowering/frame_values.h"
 #include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
@@ -53,9 +54,11 @@ RenderState screen_state(Cull cull, Compare depth_test, const Stencil& stencil, 
     return state;
 }
 
-/// A G-buffer cannot hold what blends, or keep a material's own use of depth and stencil.
+/// A G-buffer cannot hold what blends, stand in for a second forward pass, or keep a material's own use of depth and
+/// stencil.
 bool suits_gbuffer(const Material& material) {
     if (material.effective_queue() > queue::last_opaque || !material.shader->has_pass(tag::gbuffer)) return false;
+    if (std::ranges::count(material.shader->passes, tag::forward, &ShaderPass::tag) > 1) return false;
     RenderState state;
     if (material.state) material.state(state);
     return state == RenderState{.cull = state.cull, .front_face = state.front_face};
@@ -83,7 +86,7 @@ void DeferredStages::begin_gbuffer() {
         resources.bound.bind({{light_target}});
         frame_.lowering.run(op::Clear{Vec4f{1, 1, 1, 0}});
     }
-    resources.alias("camera_depth_texture", target::camera_depth);
+    resources.alias(depth_texture, target::camera_depth);
     resources.bound.bind({{"gbuffer0", "gbuffer1", "gbuffer2", light_target}, target::camera_depth});
 }
 

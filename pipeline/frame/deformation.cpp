@@ -64,23 +64,34 @@ void skin(MeshData& mesh, const Deformation& deformation, std::span<const Mat4f>
     });
 }
 
-}  // namespace
-
-PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_world, std::span<const Mat4f> world,
-                        double time) {
-    if (!object.deformation) return {Placement::of(to_world), object, index};
-    const Deformation& deformation = *object.deformation;
-    MeshData mesh = object.mesh->data();
-    for (size_t i = 0; i < std::min(deformation.morph_targets.size(), object.morph_weights.size()); ++i) {
-        morph(mesh, deformation.morph_targets[i], object.morph_weights[i].at(time));
-    }
+MeshData deformed(MeshData mesh, const Deformation& deformation, std::span<const float> weights,
+                  std::span<const Mat4f> joints) {
+    for (size_t i = 0; i < weights.size(); ++i) morph(mesh, deformation.morph_targets[i], weights[i]);
     const auto has_colors = [](const Deformation::MorphTarget& target) { return !target.colors.empty(); };
     if (std::ranges::any_of(deformation.morph_targets, has_colors)) {
         for (float& channel : mesh.colors.values) channel = std::clamp(channel, 0.0f, 1.0f);
     }
-    if (object.skin.empty() || deformation.influences.empty()) {
-        return {Placement::of(to_world), object, index, std::make_shared<const Mesh>(std::move(mesh))};
-    }
+    if (!joints.empty()) skin(mesh, deformation, joints);
+    return mesh;
+}
+
+template <class T>
+std::vector<uint32_t> bits_of(std::span<const T> values) {
+    std::vector<uint32_t> bits(values.size_bytes() / sizeof(uint32_t));
+    std::ranges::copy(std::as_bytes(values), std::as_writable_bytes(std::span(bits)).begin());
+    return bits;
+}
+
+}  // namespace
+
+PlacedObject DeformedMeshes::place(const Object& object, size_t index, const Mat4f& to_world,
+                                   std::span<const Mat4f> world, double time) {
+    if (!object.deformation) return {Placement::of(to_world), object, index};
+    const Deformation& deformation = *object.deformation;
+    std::vector<float> weights(std::min(deformation.morph_targets.size(), object.morph_weights.size()));
+    for (size_t i = 0; i < weights.size(); ++i) weights[i] = object.morph_weights[i].at(time);
+    if (object.skin.empty() || deformation.influences.empty())
+        return {Placement::of(to_world), object, index, posed(object, weights, {})};
 
     // Of the object's own transform only a mirroring is kept, which flips the front face. The joints undo it.
     const Mat4f mirror = Transform{.scale = {is_mirroring(to_world) ? -1.0f : 1.0f, 1, 1}}.matrix();
@@ -89,8 +100,23 @@ PlacedObject place_mesh(const Object& object, size_t index, const Mat4f& to_worl
         if (joint.object >= world.size()) throw Error("a joint of the skin does not exist");
         joints.push_back(mirror * world[joint.object] * joint.inverse_bind_matrix);
     }
-    skin(mesh, deformation, joints);
-    return {Placement::of(mirror), object, index, std::make_shared<const Mesh>(std::move(mesh))};
+    return {Placement::of(mirror), object, index, posed(object, weights, joints)};
+}
+
+std::shared_ptr<const Mesh> DeformedMeshes::posed(const Object& object, std::span<const float> weights,
+                                                  std::span<const Mat4f> joints) {
+    std::unique_lock lock(mutex_);
+    const auto [entry, is_new] =
+        meshes_.try_emplace({object.mesh, object.deformation, {bits_of(weights), bits_of(joints)}});
+    if (entry->second) return entry->second;
+    if (is_new) budget_.charge(object.mesh->data().bytes());
+
+    // Skinning is itself parallel, so no thread may wait for it. Two may make the same mesh, and the first one's stays.
+    lock.unlock();
+    auto mesh = std::make_shared<const Mesh>(deformed(object.mesh->data(), *object.deformation, weights, joints));
+    lock.lock();
+    if (!entry->second) entry->second = std::move(mesh);
+    return entry->second;
 }
 
 }  // namespace tessera

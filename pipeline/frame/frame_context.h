@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/frame/deformation.h"
 #include "pipeline/frame/lights.h"
 #include "pipeline/lowering/lowering.h"
 
@@ -10,10 +11,12 @@ struct FrameContext {
     const Scene& scene;
     double time, fps;
     int frames_to_come;  ///< Above 0 for a frame that is drawn only as the history of a later one.
-    std::vector<Mat4f> world;
-    PlacedLights lights;
+    const std::vector<Mat4f>& world;
+    const PlacedLights& lights;
     FrameResources& resources;
     Lowering& lowering;
+    DeformedMeshes& deformed;
+    MemoryBudget& budget;  ///< For all that is made for this frame, and that its command list keeps alive.
 };
 
 /// A target that holds data, which is never filtered.

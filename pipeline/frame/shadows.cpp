@@ -9,6 +9,7 @@
 #include <tessera/core/host_math.h>
 
 #include "core/parallel/parallel.h"
+#include "pipeline/frame/nearby_casters.h"
 
 namespace tessera {
 namespace {
@@ -37,14 +38,11 @@ public:
         if (light.type == LightType::directional) return cascades(placed);
         if (!may_be_seen(reach_of(light), camera_.projection * camera_.view * pose_of(placed))) return {};
         if (light.type == LightType::spot)
-            return {perspective_view(pose_of(placed), 1 / placed.cookie_scale, light.range)};
-        std::vector<PlannedView> faces;
-        for (const Vec3f axis : {Vec3f{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
-            Mat4f pose = look_at({}, axis);
-            pose.column[3] = {placed.position, 1};
-            faces.push_back(perspective_view(pose, 1, light.range));
-        }
-        return faces;
+            return perspective_views(light, {pose_of(placed)}, widened(1 / placed.cookie_scale));
+        std::vector<Mat4f> faces;
+        for (const Vec3f axis : {Vec3f{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}})
+            faces.emplace_back(look_at({}, axis)).column[3] = {placed.position, 1};
+        return perspective_views(light, faces, widened(1));
     }
 
 private:
@@ -55,9 +53,23 @@ private:
         return {{view, projection}, {projection * view, -pose.column[2].xyz(), 2 * half_width / resolution_}};
     }
 
-    PlannedView perspective_view(const Mat4f& pose, float slope, float range) const {
-        const auto fov = static_cast<float>(2 * host::atan2_degrees(widened(slope), 1));
-        return planned(pose, perspective(fov, 1, std::min(range / 100, 0.1f), range), widened(slope));
+    /// A near plane costs depth precision the closer it is. So it comes closer than usual only for a caster there.
+    std::vector<PlannedView> perspective_views(const Light& light, const std::vector<Mat4f>& poses, float slope) const {
+        const auto fov = static_cast<float>(2 * host::atan2_degrees(slope, 1));
+        const float usual_near = std::min(light.range / 100, 0.1f);
+        const float to_near_corner = usual_near * std::sqrt(1 + 2 * slope * slope);
+        const NearbyCasters nearby(casters_, poses.front().column[3].xyz(), to_near_corner);
+        std::vector<PlannedView> views;
+        for (const Mat4f& pose : poses) {
+            float nearest = nearby.least_depth(inverse(pose), slope);
+            if (nearby.has_unknown_shapes()) nearest = std::min(nearest, usual_near / 10);
+            const bool is_closer = nearest < usual_near;
+            const float near = is_closer ? std::max(nearest * 0.9f, usual_near / 100) : usual_near;
+            views.push_back(planned(pose, perspective(fov, 1, near, light.range), slope));
+            // Far from such a plane, rounding a depth moves a point by more than the light's own bias.
+            if (is_closer) views.back().bias.constant = 4;
+        }
+        return views;
     }
 
     std::vector<PlannedView> cascades(const LightData& light) const {
@@ -98,13 +110,15 @@ private:
         return view;
     }
 
+    /// One that leaves its bounds may do so by as much as the shadows reach.
     float highest_caster(const Mat4f& to_light) const {
         Bounds all;
         for (const PlacedObject* caster : casters_) {
             const Mat4f matrix = to_light * caster->to_world;
+            const Vec3f leeway{0, 0, caster->keeps_to_bounds ? 0 : std::min(settings_.shadow_distance, camera_.far)};
             for (int corner = 0; corner < 8; ++corner) {
                 const Vec3f point = transform_point(matrix, caster->mesh->bounds().corner(corner));
-                if (std::isfinite(point.z)) all.add(point);
+                if (std::isfinite(point.z)) all.add(point + leeway);
             }
         }
         return all.high.z;
@@ -136,7 +150,7 @@ void draw_view(const FrameContext& frame, const PlannedView& view, const TargetR
     Casters seen = casters;
     parallel_ranges(seen.size(), objects_per_task, [&](size_t first, size_t end) {
         for (const PlacedObject*& caster : std::span(seen).subspan(first, end - first)) {
-            if (caster->object->frustum_culling &&
+            if (caster->keeps_to_bounds &&
                 !may_be_seen(caster->mesh->bounds(), view.data.view_projection * caster->to_world))
                 caster = nullptr;
         }

@@ -6,7 +6,6 @@
 
 #include "core/support/spelling.h"
 #include "pipeline/lowering/frame_values.h"
-#include "pipeline/lowering/property_lookup.h"
 
 namespace tessera {
 namespace {
@@ -42,9 +41,11 @@ RenderState state_of(const Material& material, const ShaderPass& pass) {
 }
 
 bool has_property(const Shader& shader, std::string_view name) {
-    return std::ranges::any_of(shader.passes, [&](const ShaderPass& pass) {
-        return std::ranges::count(pass.program->properties, name, &PropertyInfo::name) > 0;
-    });
+    const auto is_it = [&](const PropertyInfo& it) {
+        return it.name == name || std::ranges::count(it.aliases, name) > 0;
+    };
+    return std::ranges::any_of(
+        shader.passes, [&](const ShaderPass& pass) { return std::ranges::any_of(pass.program->properties, is_it); });
 }
 
 }  // namespace
@@ -128,7 +129,7 @@ DrawRecorder::LoweredPass DrawRecorder::shared_pass(const Material& material, co
 DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const ShaderPass& pass,
                                               const PropertyValues& values, const Placement* placement) {
     LoweredPass lowered{list_.add(pass.program), state_of(material, pass), list_.add_name(pass.tag)};
-    const PropertyLookup lookup{resources_, material, values, time_};
+    const PropertyLookup lookup{resources_, material, pass, values, times_};
     const std::vector<PropertyInfo>& properties = pass.program->properties;
     for (uint32_t index = 0; index < properties.size(); ++index) {
         const PropertyInfo& property = properties[index];

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/lowering/frame_resources.h"
 #include "pipeline/lowering/placement.h"
+#include "pipeline/lowering/property_lookup.h"
 
 namespace tessera {
 
@@ -25,8 +25,8 @@ struct Geometry {
 /// Lowers a material to the device's constants and state, and records draws and dispatches with them.
 class DrawRecorder {
 public:
-    DrawRecorder(FrameResources& resources, CommandList& list, double time)
-        : resources_(resources), list_(list), time_(time) {}
+    DrawRecorder(FrameResources& resources, CommandList& list, FrameTimes times)
+        : resources_(resources), list_(list), times_(times) {}
 
     /// `values` are the draw's own. Those that a pass does not have are passed over.
     /// Returns whether what it recorded would serve another object, given only that one's mesh and own matrices.
@@ -59,7 +59,7 @@ private:
 
     FrameResources& resources_;
     CommandList& list_;
-    double time_;
+    FrameTimes times_;
     /// Holding the materials keeps their addresses from being used again.
     std::set<std::shared_ptr<const Material>> checked_;
     std::map<std::pair<const Material*, const ShaderPass*>, LoweredPass> lowered_;

@@ -2,12 +2,14 @@
 
 #include <tessera/pipeline/scene.h>
 
+#include "core/support/memory_budget.h"
+
 namespace tessera {
 
 /// A frame never changes a buffer that it was given. It writes to a copy, so that the next frame starts afresh.
 class FrameBuffers {
 public:
-    FrameBuffers(const Scene& scene, CommandList& list);
+    FrameBuffers(const Scene& scene, MemoryBudget& budget, CommandList& list);
 
     /// Says what the command list calls a buffer that has no name yet.
     void name(const std::shared_ptr<Buffer>& original, const std::string& name) { names_.emplace(original, name); }
@@ -21,6 +23,7 @@ public:
 private:
     std::string name_of(const std::shared_ptr<Buffer>& original) const;
 
+    MemoryBudget& budget_;
     CommandList& list_;
     std::map<std::shared_ptr<Buffer>, std::string> names_;
     std::map<std::shared_ptr<Buffer>, std::shared_ptr<Buffer>> copies_;

@@ -6,11 +6,12 @@
 
 namespace tessera {
 
-FrameResources::FrameResources(const Scene& scene, ImagePool& pool, CommandList& list, std::string output_name)
+FrameResources::FrameResources(const Scene& scene, ImagePool& pool, MemoryBudget& budget, CommandList& list,
+                               std::string output_name)
     : names(scene),
       contents(names, pool, list),
       bound(names, contents, list),
-      buffers(scene, list),
+      buffers(scene, budget, list),
       output(std::move(output_name), names, contents, pool),
       pool_(pool),
       scene_size_(scene.size),

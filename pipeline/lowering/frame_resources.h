@@ -11,7 +11,8 @@ namespace tessera {
 class FrameResources {
 public:
     /// `output_name` is what the caller wants to see at the end, or empty.
-    FrameResources(const Scene& scene, ImagePool& pool, CommandList& list, std::string output_name);
+    FrameResources(const Scene& scene, ImagePool& pool, MemoryBudget& budget, CommandList& list,
+                   std::string output_name);
     FrameResources(const FrameResources&) = delete;
     FrameResources& operator=(const FrameResources&) = delete;
 

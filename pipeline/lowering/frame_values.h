@@ -5,6 +5,10 @@
 
 namespace tessera {
 
+inline constexpr const char *time_global = "time", *depth_texture = "camera_depth_texture",
+                            *depth_normals_texture = "camera_depth_normals_texture",
+                            *motion_vectors_texture = "motion_vectors_texture", *history_texture = "camera_history";
+
 struct FrameValue {
     /// A property takes the value if this is its `source`.
     std::string_view name;
@@ -15,6 +19,8 @@ struct FrameValue {
     std::optional<uint32_t> own_matrix{};
     /// For a value that follows from a pass's state. It may complete that state.
     Value (*of_state)(RenderState&) = nullptr;
+    /// For a texture that no default can stand in for: who makes it and when, for the error if it is missing.
+    std::string_view made_by{};
 };
 
 /// Null for any other name.

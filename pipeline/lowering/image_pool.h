@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include <tessera/core/image.h>
@@ -15,14 +16,22 @@ namespace tessera {
 class ImagePool {
 public:
     /// Frees what the last frame did not use, and what an earlier frame or its image still holds.
-    void begin_frame(uint64_t max_bytes) {
-        budget_.emplace(max_bytes);
+    void begin_frame() {
         std::erase_if(entries_,
                       [](const Entry& entry) { return !entry.used_this_frame || entry.image.use_count() > 1; });
         for (Entry& entry : entries_) entry.taken = entry.used_this_frame = false;
     }
 
+    /// From now on each image is charged to `budget` once, starting with those that this frame has already used.
+    void charge_to(MemoryBudget& budget) {
+        budget_ = &budget;
+        for (const Entry& entry : entries_) {
+            if (entry.used_this_frame) budget.charge(entry.image->desc().bytes());
+        }
+    }
+
     std::shared_ptr<Image> take(const ImageDesc& desc) {
+        assert(budget_ != nullptr);
         auto found = std::ranges::find_if(
             entries_, [&](const Entry& entry) { return !entry.taken && entry.image->desc() == desc; });
         if (found == entries_.end() || !found->used_this_frame) budget_->charge(desc.bytes());
@@ -45,7 +54,7 @@ private:
         bool taken = false, used_this_frame = false;
     };
     std::vector<Entry> entries_;
-    std::optional<MemoryBudget> budget_;
+    MemoryBudget* budget_ = nullptr;
 };
 
 }  // namespace tessera

@@ -29,10 +29,10 @@ std::shared_ptr<const Mesh> make_full_screen_triangle() {
 
 }  // namespace
 
-Lowering::Lowering(FrameResources& resources, CommandList& list, double time)
+Lowering::Lowering(FrameResources& resources, CommandList& list, FrameTimes times)
     : resources_(resources),
       list_(list),
-      draws_(resources, list, time),
+      draws_(resources, list, times),
       full_screen_triangle_(make_full_screen_triangle()),
       copy_(make_material(copy_shader())) {}
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/lowering/draw_recorder.h"
+#include "pipeline/lowering/object_names.h"
 #include "pipeline/lowering/visibility.h"
 
 namespace tessera {
@@ -8,13 +9,14 @@ namespace tessera {
 /// The objects that commands can draw.
 struct ObjectSet {
     const std::vector<Object>* hierarchy = nullptr;  ///< Null while there is no camera.
-    std::vector<const PlacedObject*> all{}, visible{};
+    std::vector<const PlacedObject*> all{};          ///< By their index.
+    std::vector<const PlacedObject*> visible{};      ///< In the order in which they are drawn.
 };
 
 /// Lowers command buffers to a CommandList. There is an overload of `run` for each operation.
 class Lowering {
 public:
-    Lowering(FrameResources& resources, CommandList& list, double time);
+    Lowering(FrameResources& resources, CommandList& list, FrameTimes times);
 
     /// Runs it as a sample of its name, then restores the targets and the matrices.
     void run(const CommandBuffer& buffer);
@@ -75,6 +77,7 @@ private:
     std::shared_ptr<const Mesh> full_screen_triangle_;
     std::shared_ptr<const Material> copy_;
     op::SetViewProjection matrices_;
+    std::optional<ObjectNames> object_names_;  ///< Made when the first object is drawn by name.
     Place place_;
     std::vector<std::string> open_samples_;
 };

@@ -3,39 +3,9 @@
 #include <utility>
 
 #include "core/parallel/parallel.h"
-#include "core/support/spelling.h"
 #include "pipeline/lowering/lowering.h"
 
 namespace tessera {
-namespace {
-
-/// For each object, whether it has the name, or descends from one of that name which has no mesh.
-std::vector<bool> named_objects(const std::vector<Object>& objects, const std::string& name) {
-    std::vector<bool> named(objects.size());
-    std::vector<std::vector<size_t>> children(objects.size());
-    std::vector<size_t> groups;
-    for (size_t i = 0; i < objects.size(); ++i) {
-        if (const auto parent = objects[i].parent) children[*parent].push_back(i);
-        named[i] = objects[i].name == name;
-        if (named[i] && !objects[i].mesh) groups.push_back(i);
-    }
-    while (!groups.empty()) {
-        const size_t group = groups.back();
-        groups.pop_back();
-        for (const size_t child : std::exchange(children[group], {})) {
-            named[child] = true;
-            groups.push_back(child);
-        }
-    }
-    if (std::find(named.begin(), named.end(), true) != named.end()) return named;
-    std::vector<std::string> names;
-    for (const Object& object : objects) {
-        if (!object.name.empty()) names.push_back(object.name);
-    }
-    throw Error(unknown_name("object", name, names));
-}
-
-}  // namespace
 
 void Lowering::set_objects(const std::vector<Object>& hierarchy, std::span<std::vector<PlacedObject>> groups) {
     std::vector<std::vector<Mat4f>> matrices(groups.size());
@@ -136,9 +106,9 @@ void Lowering::draw_object(const PlacedObject& placed, const char* pass_tag, con
 
 void Lowering::run(const op::DrawObject& draw) {
     if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
-    const std::vector<bool> named = named_objects(*objects.hierarchy, draw.object);
-    for (const PlacedObject* placed : objects.all) {
-        if (placed->index < named.size() && named[placed->index])
+    if (!object_names_) object_names_.emplace(*objects.hierarchy);
+    for (const size_t index : object_names_->find(draw.object)) {
+        for (const PlacedObject* placed : std::ranges::equal_range(objects.all, index, {}, &PlacedObject::index))
             draw_placed(*placed, draw.material, draw.pass, draw.properties);
     }
 }

@@ -2,29 +2,75 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/lowering/frame_values.h"
+
 namespace tessera {
+namespace {
+
+/// A surface has the same properties in all its passes. So in those that draw the frame's textures, it may well name
+/// one that is not finished, and then reads its default.
+bool draws_a_frame_texture(const ShaderPass& pass) {
+    return pass.tag == tag::shadow_caster || pass.tag == tag::depth_normals || pass.tag == tag::motion_vectors;
+}
+
+/// What a table holds under a property's name or one of its aliases, or null.
+template <class Table>
+const typename Table::mapped_type* entry_for(const PropertyInfo& property, const Table& table) {
+    auto found = table.find(property.name);
+    for (size_t i = 0; found == table.end() && i < property.aliases.size(); ++i)
+        found = table.find(property.aliases[i]);
+    return found != table.end() ? &found->second : nullptr;
+}
+
+}  // namespace
 
 std::optional<Value> PropertyLookup::value_of(const PropertyInfo& property) const {
-    const std::optional<Value> value = given(property);
+    std::optional<Value> value = given(property, times.now);
+    if (const PropertyInfo* twin = value ? nullptr : present_twin_of(property)) value = given(*twin, times.previous);
     return value && is_resource(property.type) ? bound(property, *value) : value;
 }
 
-std::optional<Value> PropertyLookup::given(const PropertyInfo& property) const {
-    if (const auto found = draw_values.find(property.name); found != draw_values.end()) return found->second;
-    if (const auto found = material.animated_properties.find(property.name);
-        found != material.animated_properties.end()) {
-        return value_at(found->second, time, property);
-    }
-    if (const auto found = material.properties.find(property.name); found != material.properties.end())
-        return found->second;
+std::optional<Value> PropertyLookup::given(const PropertyInfo& property, double time) const {
+    if (const Value* value = entry_for(property, draw_values)) return *value;
+    if (const Keyframes* keys = entry_for(property, material.animated_properties))
+        return value_at(*keys, time, property);
+    if (const Value* value = entry_for(property, material.properties)) return *value;
+    return property.source.empty() ? std::nullopt : from_frame(property, time);
+}
 
-    if (property.source.empty()) return std::nullopt;
+std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, double time) const {
     // The pipeline gives some of the frame's values for one draw only, such as a blit's source.
     if (const auto found = draw_values.find(property.source); found != draw_values.end()) return found->second;
     std::optional<Value> global = resources.names.global(property.source);
-    // A target called "color" is no value for a colour of that name.
-    if (global && std::holds_alternative<std::string>(*global) && !is_image(property.type)) return std::nullopt;
+    const auto* target = global ? std::get_if<std::string>(&*global) : nullptr;
+    if (!is_image(property.type)) {
+        if (target != nullptr) return std::nullopt;  // A target called "color" is no value for a colour of that name.
+        return property.source == time_global && time != times.now ? Value(time) : global;
+    }
+
+    if (draws_a_frame_texture(pass)) return target != nullptr && is_drawn_to(*target) ? std::nullopt : global;
+    if (const FrameValue* missing = global ? nullptr : find_frame_value(property.source);
+        missing != nullptr && !missing->made_by.empty()) {
+        throw Error(fmt::format(R"(the shader "{}" reads "{}", which is not there at this point; {})",
+                                material.shader->name, property.source, missing->made_by));
+    }
     return global;
+}
+
+const PropertyInfo* PropertyLookup::present_twin_of(const PropertyInfo& property) const {
+    if (!property.name.starts_with(previous_prefix) || pass.tag != tag::motion_vectors) return nullptr;
+    const std::vector<PropertyInfo>& properties = pass.program->properties;
+    const auto twin = std::ranges::find(properties, property.name.substr(previous_prefix.size()), &PropertyInfo::name);
+    return twin != properties.end() && twin->type == property.type ? &*twin : nullptr;
+}
+
+bool PropertyLookup::is_drawn_to(const std::string& target) const {
+    const BoundTargets::Binding& binding = resources.bound.binding();
+    const auto is_it = [&](const TargetRef& ref) {
+        return resources.names.target_image(ref.name) == resources.names.target_image(target);
+    };
+    return std::ranges::any_of(binding.colors, is_it) ||
+           (binding.depth && pass.state.depth_write && is_it(*binding.depth));
 }
 
 Value PropertyLookup::bound(const PropertyInfo& property, const Value& value) const {
@@ -34,7 +80,7 @@ Value PropertyLookup::bound(const PropertyInfo& property, const Value& value) co
     const auto* name = std::get_if<std::string>(&value);
     if (name == nullptr) return value;
 
-    if (info(property.type).kind == PropertyKind::buffer) {
+    if (is_buffer(property.type)) {
         const std::shared_ptr<Buffer> buffer = resources.names.buffer(*name);
         if (!buffer) throw Error(fmt::format(R"(no buffer and no global buffer is called "{}")", *name));
         return bound(property, buffer);

@@ -33,7 +33,7 @@ std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject* c
         const Object& object = *placed.object;
         const Bounds& bounds = placed.mesh->bounds();
         if ((layers >> object.layer & 1) == 0) return {};
-        if (object.frustum_culling && !may_be_seen(bounds, view_projection * placed.to_world)) return {};
+        if (placed.keeps_to_bounds && !may_be_seen(bounds, view_projection * placed.to_world)) return {};
 
         const Vec3f center = transform_point(view.view, transform_point(placed.to_world, bounds.center()));
         const float distance = view.orthographic ? -center.z : dot(center, center);

@@ -19,6 +19,7 @@ struct PlacedObject : Placement {
           layer(of.layer),
           has_properties(!of.properties.empty()),
           is_anonymous(of.name.empty() && !of.parent && of.place.empty()),
+          keeps_to_bounds(of.frustum_culling && !(material != nullptr && material->shader->moves_vertices)),
           index(index_),
           own_mesh_(std::move(own_mesh)) {}
 
@@ -30,6 +31,7 @@ struct PlacedObject : Placement {
     const Mesh* mesh;
     int layer;
     bool has_properties, is_anonymous;
+    bool keeps_to_bounds;  ///< Whether all that is drawn of it lies within its mesh's bounds.
 
     size_t index;  ///< Among the scene's objects. Those that features add come after them.
 

@@ -8,6 +8,8 @@ namespace {
 
 /// Each pixel is lit by the model that its surface has in the forward path.
 struct BothModels {
+    static constexpr bool front_only = true;
+
     static Vec3 reflected(const GBufferPoint& at, const Vec3f& color, const Incidence& light, const Viewing& view) {
         const auto by_blinn_phong = [&] { return blinn_phong(at.surface, light.to_light, view); };
         const auto by_metallic_roughness = [&] { return metallic_roughness(at.surface, light.to_light, view); };
@@ -16,6 +18,8 @@ struct BothModels {
 };
 
 struct Toon {
+    static constexpr bool front_only = true;
+
     int bands = 3;
 
     static void declare(Properties<Toon>& properties) {

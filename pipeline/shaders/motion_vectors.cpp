@@ -7,12 +7,6 @@
 namespace tessera {
 namespace {
 
-/// What was behind the camera came from far off the screen, on its own side.
-Vec4 motion_between(const Vec4& previous, const Vec4& now) {
-    const Vec2 motion = to_screen_uv(now) - to_screen_uv({previous.xyz(), max(previous.w, now.w * 1e-3f)});
-    return {motion, 0, 1};
-}
-
 struct CameraMotion : FullScreenShader {
     Texture camera_depth;
     CameraInputs camera;
@@ -71,12 +65,14 @@ std::shared_ptr<const Shader> camera_motion_shader() {
     return make_shader(make_program<CameraMotion>("camera_motion"), "");
 }
 
-ShaderPass motion_vectors_pass() {
+ShaderPass motion_vectors_pass(std::shared_ptr<const Program> program) {
     // Drawing at equal depth leaves out whatever the object's own shader discarded.
-    return {.program = make_program<ObjectMotion>("object_motion"),
+    return {.program = std::move(program),
             .tag = tag::motion_vectors,
             .state = {.depth_test = Compare::equal, .depth_write = false},
             .auxiliary = true};
 }
+
+ShaderPass motion_vectors_pass() { return motion_vectors_pass(make_program<ObjectMotion>("object_motion")); }
 
 }  // namespace tessera

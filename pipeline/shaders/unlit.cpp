@@ -6,6 +6,7 @@ namespace {
 
 struct Unlit {
     static constexpr LightingModel model = LightingModel::unlit;
+    static constexpr bool uvs_and_color_only = true;
 
     Vec4f color{1, 1, 1, 1};
     Texture main_tex;

@@ -21,7 +21,8 @@ public:
     const Registry& registry() const { return registry_; }
     ColorSpace color_space() const { return options_.color_space; }
     MemoryBudget& budget() { return budget_; }
-    void warn(const Node& node, const std::string& cause) const { options_.warn(Error(node.place(), cause).what()); }
+    void warn(const Place& place, const std::string& cause) const { options_.warn(Error(place, cause).what()); }
+    void warn(const Node& node, const std::string& cause) const { warn(node.place(), cause); }
     /// Throws if there is no such file.
     std::filesystem::path path_of(const Node& file) const;
 

@@ -11,7 +11,8 @@ namespace {
 /// Reads one command. Each function named after an `op` reads that.
 class CommandReader {
 public:
-    CommandReader(const Node& node, Assets& assets) : node_(node), assets_(assets) {}
+    CommandReader(const Node& node, Assets& assets, const OwnShaders& own_shaders)
+        : node_(node), assets_(assets), own_shaders_(own_shaders) {}
 
     using Reader = Operation (CommandReader::*)();
     static const std::map<std::string_view, Reader>& readers() {
@@ -60,8 +61,10 @@ private:
             return value.is_text() ? PassChoice(value.text()) : PassChoice(value.integer(0));
         };
         const auto read_properties = [this, &draw](const Node& values) {
-            if (!draw.material) values.fail(R"(properties need a "material")");
-            draw.properties = assets_.properties(values, *draw.material->shader);
+            const bool has_own = std::is_same_v<Op, op::DrawObject> && own_shaders_;
+            if (!draw.material && !has_own) values.fail(R"(properties need a "material")");
+            draw.properties =
+                assets_.properties(values, draw.material ? *draw.material->shader : own_shaders_(node_.at("object")));
         };
         return {material_field(draw.material, need),
                 parsed_field("pass", "text|integer", "The shader's passes of this tag, or one by its number", draw.pass,
@@ -226,8 +229,8 @@ private:
     Operation copy_texture() {
         op::CopyTexture copy;
         const auto read_corner = [](const Node& value) {
-            value.vec2();
-            return Vec2i{value[0].integer(0, max_image_size), value[1].integer(0, max_image_size)};
+            const std::vector<int> corner = read_integers(value, 2, 2, 0, max_image_size);
+            return Vec2i{corner[0], corner[1]};
         };
         read_fields(
             transfer_fields(copy) +
@@ -274,9 +277,9 @@ private:
     Operation dispatch_compute() {
         op::DispatchCompute dispatch;
         const auto read_groups = [&](const Node& counts) {
-            counts.numbers(1, 3);
-            for (size_t axis = 0; axis < counts.size(); ++axis)
-                dispatch.groups[static_cast<int>(axis)] = counts[axis].integer(0);
+            std::vector<int> groups = read_integers(counts, 1, 3, 0);
+            groups.resize(3, 1);
+            dispatch.groups = {groups[0], groups[1], groups[2]};
         };
         read_fields(
             material_fields(dispatch, Field::required) +
@@ -299,6 +302,7 @@ private:
 
     const Node& node_;
     Assets& assets_;
+    const OwnShaders& own_shaders_;
 };
 
 }  // namespace
@@ -312,12 +316,15 @@ TargetRef read_target(const Node& node) {
     return ref;
 }
 
-Operation read_command(const Node& node, Assets& assets) { return CommandReader(node, assets).read(); }
+Operation read_command(const Node& node, Assets& assets, const OwnShaders& own_shaders) {
+    return CommandReader(node, assets, own_shaders).read();
+}
 
 std::vector<std::string> command_names() { return keys_of(CommandReader::readers()); }
 
-void read_commands(const Node& list, Assets& assets, CommandBuffer& buffer) {
-    list.for_each([&](const Node& command) { buffer.add(read_command(command, assets), command.place()); });
+void read_commands(const Node& list, Assets& assets, CommandBuffer& buffer, const OwnShaders& own_shaders) {
+    list.for_each(
+        [&](const Node& command) { buffer.add(read_command(command, assets, own_shaders), command.place()); });
 }
 
 }  // namespace tessera

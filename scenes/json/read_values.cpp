@@ -76,15 +76,24 @@ Vec4f read_color(const Node& node, ColorSpace space) {
     return color;
 }
 
+std::vector<int> read_integers(const Node& node, size_t fewest, size_t most, int lowest, int highest) {
+    if (!node.is_array() || node.size() < fewest || node.size() > most) {
+        node.fail(fewest == most ? fmt::format("expected a list of {} numbers", most)
+                                 : fmt::format("expected a list of {} to {} numbers", fewest, most));
+    }
+    std::vector<int> integers;
+    node.for_each([&](const Node& element) { integers.push_back(element.integer(lowest, highest)); });
+    return integers;
+}
+
 Vec2i read_size(const Node& node) {
-    node.numbers(2, 2);
-    return {node[0].integer(1, max_image_size), node[1].integer(1, max_image_size)};
+    const std::vector<int> sides = read_integers(node, 2, 2, 1, max_image_size);
+    return {sides[0], sides[1]};
 }
 
 Rect read_rect(const Node& node) {
-    node.numbers(4, 4);
-    const auto side = [&](size_t index, int lowest) { return node[index].integer(lowest, max_image_size); };
-    return {side(0, -max_image_size), side(1, -max_image_size), side(2, 0), side(3, 0)};
+    const std::vector<int> numbers = read_integers(node, 4, 4, -max_image_size, max_image_size);
+    return {numbers[0], numbers[1], node[2].integer(0, max_image_size), node[3].integer(0, max_image_size)};
 }
 
 Mat4f read_matrix(const Node& node) {

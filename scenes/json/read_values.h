@@ -4,11 +4,14 @@
 #include <tessera/pipeline/feature.h>
 
 #include "scenes/json/json_node.h"
+#include "scenes/json/state_keys.h"
 
 namespace tessera {
 
 /// A list of 3 or 4 numbers is taken as it is. "#rrggbb" and "#rrggbbaa" are sRGB, and are decoded in linear space.
 Vec4f read_color(const Node& node, ColorSpace space);
+/// A list of `fewest` to `most` whole numbers within a range.
+std::vector<int> read_integers(const Node& node, size_t fewest, size_t most, int lowest, int highest = INT_MAX);
 Vec2i read_size(const Node& node);
 Rect read_rect(const Node& node);
 /// 16 numbers, column by column.
@@ -53,11 +56,6 @@ Field property_field(const PropertyInfo& property, std::function<void(const Node
 /// A field for each property, which stores into the struct that declared them.
 Fields property_fields(std::span<const PropertyInfo> properties, void* settings, SettingsContext context);
 
-/// `filter`, `wrap`, `anisotropy` and `compare`.
-Fields sampler_fields(Sampler& sampler);
 Fields target_fields(TargetDesc& desc);
-
-/// Changes the keys that the node names, and no others.
-void read_state(const Node& node, RenderState& state);
 
 }  // namespace tessera

@@ -23,6 +23,17 @@ std::optional<size_t> chosen_animation(const Model& model, const std::optional<N
     return choice->choice("animation", names);
 }
 
+/// The passes of several objects' shaders as one, which has the properties of them all.
+struct JoinedShaders {
+    Shader joined;
+    std::set<const Shader*> seen;
+
+    void add(const Object& object) {
+        if (!object.material || !seen.insert(object.material->shader.get()).second) return;
+        std::ranges::copy(object.material->shader->passes, std::back_inserter(joined.passes));
+    }
+};
+
 }  // namespace
 
 void WorldReader::read_objects(const Node& list) {
@@ -55,38 +66,34 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
     const auto read_particles = [&](const Node& settings) {
         ParticleSystem system;
         settings.read(property_fields(declared_properties(system), &system, {assets_.color_space()}));
-        assets_.budget().charge(system.mesh_bytes());
+        // Each frame charges its own particles. This only refuses too many early.
+        MemoryBudget(assets_.budget().left()).charge(particle_bytes_ += system.mesh_bytes());
         return std::make_shared<const ParticleSystem>(system);
     };
-    const auto read_properties = [&](const Node& values) {
-        if (!object.material) values.fail(R"(properties need a "material")");
-        object.properties = assets_.properties(values, *object.material->shader);
-    };
-    node.read(
-        {text_field("name", "For parents and commands", object.name),
-         parsed_field("mesh", "text|mesh", "A generator's name, a name among the meshes, or a mesh", object.mesh,
-                      [&](const Node& value) { return assets_.mesh(value); }),
-         parsed_field("material", "text|material", "By default plain blinn_phong, or a model's own", object.material,
-                      [&](const Node& value) { return assets_.material(value); }),
-         {"properties", "table", "Override the material's", read_properties},
-         parsed_field("particles", "object", "Quads that face the camera", object.particles, read_particles),
-         parsed_field("position", "vec3|keyframes", "Where it is, within its parent", object.position,
-                      read_animated_vector),
-         parsed_field("rotation", "vector|keyframes",
-                      "Degrees about x, y and z, turned z first, then x, then y; or a quaternion", object.rotation,
-                      read_animated_rotation),
-         parsed_field("scale", "number|vec3|keyframes", "Along each axis", object.scale,
-                      [](const Node& value) { return read_animated(value, read_scale); }),
-         parsed_field("matrix", "matrix", "Replaces position, rotation and scale", object.matrix, read_matrix),
-         {"parent", "text", "The name of the object that it moves with", read_parent},
-         integer_field("layer", "For cameras and commands that pick objects", object.layer, 0, layer_count - 1),
-         boolean_field("frustum_culling", "Turn it off if the vertex shader moves vertices out of the mesh's bounds",
-                       object.frustum_culling),
-         boolean_field("cast_shadows", "True by default", object.cast_shadows),
-         known_key("model", "text", "A .gltf, .glb or .obj file"),
-         known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
-         known_key("loop", "boolean", "Whether that repeats"),
-         known_key("children", "scene_object[]", "Objects that move with it")});
+    node.read({text_field("name", "For parents and commands", object.name),
+               parsed_field("mesh", "text|mesh", "A generator's name, a name among the meshes, or a mesh", object.mesh,
+                            [&](const Node& value) { return assets_.mesh(value); }),
+               parsed_field("material", "text|material", "By default plain blinn_phong, or a model's own",
+                            object.material, [&](const Node& value) { return assets_.material(value); }),
+               known_key("properties", "table", "Override the material's"),
+               parsed_field("particles", "object", "Quads that face the camera", object.particles, read_particles),
+               parsed_field("position", "vec3|keyframes", "Where it is, within its parent", object.position,
+                            read_animated_vector),
+               parsed_field("rotation", "vector|keyframes",
+                            "Degrees about x, y and z, turned z first, then x, then y; or a quaternion",
+                            object.rotation, read_animated_rotation),
+               parsed_field("scale", "number|vec3|keyframes", "Along each axis", object.scale,
+                            [](const Node& value) { return read_animated(value, read_scale); }),
+               parsed_field("matrix", "matrix", "Replaces position, rotation and scale", object.matrix, read_matrix),
+               {"parent", "text", "The name of the object that it moves with", read_parent},
+               integer_field("layer", "For cameras and commands that pick objects", object.layer, 0, layer_count - 1),
+               boolean_field("frustum_culling", "Turn it off if a hand-written vertex shader leaves the mesh's bounds",
+                             object.frustum_culling),
+               boolean_field("cast_shadows", "True by default", object.cast_shadows),
+               known_key("model", "text", "A .gltf, .glb or .obj file"),
+               known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
+               known_key("loop", "boolean", "Whether that repeats"),
+               known_key("children", "scene_object[]", "Objects that move with it")});
     node.allow_one_of({"mesh", "model", "particles"});
     for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
     if ((object.mesh || object.particles) && !object.material) {
@@ -98,6 +105,7 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
     scene_.objects.push_back(std::move(object));
 
     if (node.find("model")) add_model_below(index, node);
+    if (const std::optional<Node> values = node.find("properties")) read_properties(*values, index);
     for (const char* key : {"animation", "loop"}) {
         if (node.find(key) && !node.find("model")) node.at(key).fail(R"(this needs a "model")");
     }
@@ -116,11 +124,28 @@ void WorldReader::add_model_below(size_t root, const Node& node) {
     const Object& whole = scene_.objects[root];
     for (Object& part : std::span(scene_.objects).subspan(root + 1)) {
         if (whole.material) part.material = whole.material;
-        part.properties = whole.properties;
         part.layer = whole.layer;
         part.cast_shadows = whole.cast_shadows;
         part.frustum_culling = whole.frustum_culling;
     }
+}
+
+/// They hold for the object at `first` and, if that is a model, for its parts, which are all the objects after it.
+void WorldReader::read_properties(const Node& values, size_t first) {
+    const std::span objects = std::span(scene_.objects).subspan(first);
+    JoinedShaders shaders;
+    for (const Object& object : objects) shaders.add(object);
+    if (shaders.joined.passes.empty()) values.fail(R"(properties need a "mesh", a "model" or "particles")");
+    const PropertyValues properties = assets_.properties(values, shaders.joined);
+    for (Object& object : objects) object.properties = properties;
+}
+
+Shader WorldReader::shaders_of(const Node& name) {
+    if (!drawn_names_) drawn_names_.emplace(scene_.objects);
+    JoinedShaders shaders;
+    for (const size_t index : at_place(name.place(), [&] { return drawn_names_->find(name.text()); }))
+        shaders.add(scene_.objects[index]);
+    return shaders.joined;
 }
 
 void WorldReader::read_light(const Node& node) {
@@ -151,6 +176,14 @@ void WorldReader::read_light(const Node& node) {
          real_field("shadow_bias", "Towards the light, in shadow texels", light.shadow_bias),
          real_field("shadow_normal_bias", "Along the normal, in shadow texels", light.shadow_normal_bias),
          parent_field(light.parent)});
+    const auto warn_unless = [&](bool used, std::initializer_list<const char*> keys, const char* need) {
+        for (const char* key : keys) {
+            if (!used && node.find(key)) assets_.warn(node.at(key), fmt::format("this is not used without {}", need));
+        }
+    };
+    warn_unless(node.find("shadows").has_value(), {"shadow_strength", "shadow_bias", "shadow_normal_bias"},
+                R"("shadows")");
+    warn_unless(node.find("cookie").has_value(), {"cookie_size"}, R"(a "cookie")");
     scene_.lights.push_back(std::move(light));
 }
 
@@ -201,7 +234,7 @@ void WorldReader::read_camera(const Node& node) {
         is_given("from_model") &&
         std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from"}, is_given);
     // It is checked now, while the camera's place is still in the model's file.
-    if (lens_is_the_models) at_place(camera.place, [&] { projection_of(camera, 1, 0); });
+    if (lens_is_the_models) at_place(camera.place, [&] { check_lens(camera, 0); });
     camera.place = node.place();
 
     if (frame_from) {
@@ -215,6 +248,27 @@ void WorldReader::read_camera(const Node& node) {
     if (const std::optional<Node> far = node.find("far")) camera.far = far->real();
 }
 
+Fog WorldReader::read_fog(const Node& node) const {
+    const bool has_span = node.find("start") || node.find("end"), has_density = node.find("density").has_value();
+    Fog fog{.mode = has_density && !has_span ? FogMode::exponential : FogMode::linear};
+    node.read({choice_field("mode", "How it thickens with the eye depth; by default as the other keys suggest",
+                            fog.mode, {"none", "linear", "exponential", "exponential_squared"}),
+               parsed_field("color", "color", "Of the fog", fog.color,
+                            [&](const Node& value) { return read_color(value, assets_.color_space()).rgb(); }),
+               real_field("start", "Where linear fog starts", fog.start),
+               real_field("end", "Where linear fog is complete", fog.end),
+               real_field("density", "Of exponential fog", fog.density)});
+    const bool is_linear = fog.mode == FogMode::linear, is_exponential = !is_linear && fog.mode != FogMode::none;
+    if (is_linear && !(fog.start < fog.end)) node.fail("linear fog must start before it ends");
+    if (fog.density < 0) node.at("density").fail("the density must not be negative");
+    // Beside a mode and that mode's own keys, those of another do no harm: Unity's settings keep them all too.
+    if (is_linear && has_density && !(has_span && node.find("mode")))
+        assets_.warn(node.at("density"), R"(linear fog does not use this; the "mode" "exponential" does)");
+    if (is_exponential && has_span && !has_density)
+        assets_.warn(node, R"(exponential fog uses a "density", and no "start" or "end")");
+    return fog;
+}
+
 Fields WorldReader::extension_fields(size_t first_camera) {
     const auto attach = [this, first_camera](const Node& node, Camera::Extension extension) {
         const std::span cameras = std::span(scene_.cameras).subspan(first_camera);
@@ -226,6 +280,7 @@ Fields WorldReader::extension_fields(size_t first_camera) {
     const auto read_buffer = [this, attach](const Node& node) {
         const auto buffer = std::make_shared<CommandBuffer>();
         Event event{};
+        const OwnShaders own_shaders = [&](const Node& name) { return shaders_of(name); };
         const auto read_event = [&](const Node& name) {
             const auto found = std::ranges::find(event_names(), name.text());
             if (found != event_names().end()) return static_cast<Event>(found - event_names().begin());
@@ -235,7 +290,7 @@ Fields WorldReader::extension_fields(size_t first_camera) {
         node.read({text_field("name", "Shows in errors, statistics and the frame debugger", buffer->name),
                    parsed_field("event", "event", "When it runs", event, read_event, Field::required),
                    {"commands", "command[]", "They run in order",
-                    [&](const Node& list) { read_commands(list, assets_, *buffer); }, Field::required}});
+                    [&](const Node& list) { read_commands(list, assets_, *buffer, own_shaders); }, Field::required}});
         attach(node, {.commands = buffer, .event = event});
     };
     return {{"features", "feature[]", "Effects that add passes to the frame",

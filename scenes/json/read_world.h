@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/lowering/object_names.h"
 #include "scenes/json/assets.h"
 
 namespace tessera {
@@ -12,12 +13,15 @@ public:
     void read_objects(const Node& list);
     void read_light(const Node& node);
     void read_camera(const Node& node);
+    Fog read_fog(const Node& node) const;
     /// The keys `features` and `command_buffers`, for the cameras from this one on.
     Fields extension_fields(size_t first_camera);
 
 private:
     void read_object(const Node& node, std::optional<size_t> parent);
     void add_model_below(size_t root, const Node& node);
+    void read_properties(const Node& values, size_t first);
+    Shader shaders_of(const Node& name);
     Field parent_field(std::optional<size_t>& parent);
     size_t object_named(const Node& name);
     Camera model_camera(const Node& choice) const;
@@ -28,6 +32,8 @@ private:
     std::vector<std::pair<size_t, Node>> named_parents_;
     std::multimap<std::string, size_t> objects_by_name_;
     std::vector<Camera> model_cameras_;
+    std::optional<ObjectNames> drawn_names_;
+    uint64_t particle_bytes_ = 0;
 };
 
 }  // namespace tessera

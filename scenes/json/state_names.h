@@ -27,9 +27,13 @@ inline const List blend_factor = {"zero",
                                   "constant_alpha",
                                   "one_minus_constant_alpha"};
 inline const List blend_op = {"add", "subtract", "reverse_subtract", "min", "max"};
+inline const List blend_preset = {"off", "alpha", "premultiplied", "additive", "multiply"};
 inline const List stencil_op = {"keep",   "zero",           "replace",       "increment_clamp", "decrement_clamp",
                                 "invert", "increment_wrap", "decrement_wrap"};
 inline const List queue = {"background", "geometry", "alpha_test", "transparent", "overlay"};
+inline const List filter = {"point", "linear"};
+inline const List mip_filter = {"none", "nearest", "linear"};
+inline const List filter_preset = {"point", "bilinear", "trilinear"};
 inline const List wrap = {"repeat", "clamp", "mirror"};
 inline const List topology = {"triangles",  "triangle_strip", "triangle_fan", "lines",
                               "line_strip", "line_loop",      "points"};

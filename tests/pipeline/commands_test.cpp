@@ -123,6 +123,10 @@ TEST_CASE("errors name the command") {
                     R"({"op": "release_temporary", "name": "a"}, {"op": "blit", "source": "a", "dest": "out"})"),
                 "/commands/5", "has been released");
     CHECK_ERROR(run(R"({"op": "release_temporary", "name": "out"})"), "not a temporary");
+    CHECK_ERROR(run(red_temporary + R"({"op": "set_global", "name": "b", "value": "a"},
+                                       {"op": "release_temporary", "name": "b"})"),
+                "not a temporary");
+    CHECK_ERROR(run(R"({"op": "set_render_target", "depth": "out"})"), "/commands/1", "bound as depth");
     CHECK_ERROR(run(R"({"op": "blit", "source": "camera_target", "dest": "out"})"), "needs a camera");
     CHECK_ERROR(run(R"({"op": "draw_objects"})"), "needs a camera");
     CHECK_ERROR(run(R"({"op": "draw_mesh", "mesh": "quad", "material": "plain", "pass": "forwrd"})"),

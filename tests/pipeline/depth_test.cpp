@@ -31,7 +31,8 @@ TEST_CASE("the drawn and the copied depth texture are equal, where all opaque ob
     CHECK(depth("drawn").differences(depth("copied")) == 0);
     CHECK(depth("drawn").differences(render(floor_scene, {}, {.target = "camera_depth_texture"})) > 200);
 
-    const std::string no_caster = R"(/objects/3/material={"shader": "glass", "queue": 2000})";
+    const std::string no_caster =
+        R"(/objects/3/material={"shader": "glass", "queue": 2000, "properties": {"grab_blur_texture": "gray"}})";
     CHECK(depth("drawn", {no_caster}).differences(depth("drawn")) == 0);
     CHECK(depth("copied", {no_caster}).differences(depth("drawn")) > 0);
     CHECK_ERROR(depth("none"), "camera_depth_texture");

@@ -140,5 +140,32 @@ TEST_CASE("an alpha-tested caster lets light through its holes, and some objects
     CHECK(dark_pixels({R"(/objects/1/material={"shader": "unlit", "queue": "transparent"})"}) == 0);
 }
 
+TEST_CASE("a caster however close to a lamp casts its shadow, and the floor far below stays free of acne") {
+    for (const char* type : {"point", "spot"}) {
+        for (const float height : {0.04f, 8.0f}) {
+            for (const float gap : {0.002f, 0.02f}) {
+                INFO(std::string(type), " ", height, " ", gap);
+                Scene scene = scene_of(roofed_floor, {"/size=[32, 32]", R"(/lights/0={"angle": 120})",
+                                                      std::string("/lights/0/type=") + type});
+                scene.lights[0].position = Vec3f{0, height, 0};
+                scene.lights[0].range = 30;
+                scene.cameras[0] = {.position = Vec3f{0, height / 4, 0},
+                                    .look_at = Vec3f{0, 0, 0},
+                                    .orthographic_size = height / 2,
+                                    .near = height / 8,
+                                    .far = height};
+                // By similar triangles, its shadow is half as wide as the view.
+                scene.objects[1].position = Vec3f{0, height - gap, 0};
+                scene.objects[1].scale = Vec3f(gap / 2);
+                const Pixels lit = visibility(scene, Shadows::hard);
+                CHECK(lit.count([&](int x, int y) {
+                    const double out = std::max(std::abs(x - 15.5), std::abs(y - 15.5));
+                    return (out < 7 && lit(x, y).x != 0) || (out > 9 && lit(x, y).x != 1);
+                }) == 0);
+            }
+        }
+    }
+}
+
 }  // namespace
 }  // namespace tessera::test
