@@ -145,10 +145,12 @@ TEST_CASE("all that is generated is counted before anything is made") {
 }
 
 TEST_CASE("no generator of a mesh claims more than it takes, or less than half") {
-    for (const auto& [name, factory] : registry().meshes()) {
+    for (const auto& entry : registry().meshes()) {
+        CAPTURE(entry.first);
+        const MeshFactory& factory = entry.second;
         const uint64_t least = factory.least_bytes([](void*) {}), bytes = factory().bytes();
-        CHECK_MESSAGE(least <= bytes, name);
-        CHECK_MESSAGE(bytes <= 2 * least + 1024, name);
+        CHECK(least <= bytes);
+        CHECK(bytes <= 2 * least + 1024);
     }
 }
 

@@ -14,7 +14,7 @@ struct AccessorEntry {
         std::optional<int> view{};
         int offset = 0, count = 0, components = 1, component_type = 0;
 
-        auto operator<=>(const Run&) const = default;
+        auto operator<=>(const Run&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
     Run values{};
@@ -22,7 +22,7 @@ struct AccessorEntry {
     /// A sparse accessor replaces the elements that these name.
     Run sparse_indices{}, sparse_values{};
 
-    auto operator<=>(const AccessorEntry&) const = default;
+    auto operator<=>(const AccessorEntry&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// An accessor whose bounds have been checked. It reads from the buffer, so only what is asked for takes memory.

@@ -28,14 +28,14 @@ struct Track {
     const Accessor *times, *values;
     Interpolation interpolation;
 
-    auto operator<=>(const Track&) const = default;
+    auto operator<=>(const Track&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// The `count` numbers from `first` on, of rows that are `width` long.
 struct Columns {
     size_t width, first, count;
 
-    auto operator<=>(const Columns&) const = default;
+    auto operator<=>(const Columns&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 Keyframes keyframes_of(const Track& track, Columns columns, MemoryBudget& budget) {
