@@ -148,8 +148,8 @@ struct TESSERA_API PropertyInfo {
     std::string source = name;
     /// Other names that `find_property` takes for it, such as `Block.member` for `member`.
     std::vector<std::string> aliases{};
-    std::optional<int> binding{};  ///< A source shader's own number for a resource.
-    bool lacks_default = false;    ///< A source shader reads it, and gives it no value of its own.
+    std::optional<int> binding{};                ///< A source shader's own number for a resource.
+    bool lacks_default = false;                  ///< A source shader reads it, and gives it no value of its own.
     NumberLayout layout{};                       ///< For `numbers`.
     std::shared_ptr<const CustomType> custom{};  ///< For `custom`.
 

@@ -169,7 +169,8 @@ void Programs::bind(const CommandList& list, Handle<Constants> constants, std::s
     const std::string variant = variant_constants(list, constants, mesh);
     GLuint program = linked(source, variant);
     if (const std::string output = cut != AlphaCut::none ? first_output(program) : ""; !output.empty())
-        program = linked(source, fmt::format("{}#define CUT_OUTPUT {}\nconst bool alpha_to_one = {};\n", variant, output, cut == AlphaCut::with_alpha_one));
+        program = linked(source, fmt::format("{}#define CUT_OUTPUT {}\nconst bool alpha_to_one = {};\n", variant,
+                                             output, cut == AlphaCut::with_alpha_one));
     if (std::exchange(current_, program) != program) steps.emplace_back([=] { glUseProgram(program); });
     set_uniform("target_size", GL_INT_VEC2, &target_size, sizeof target_size, steps);
 

@@ -22,8 +22,8 @@ public:
 
     /// Appends what binds the program with these constants, leaving out what the steps so far have already set. Throws
     /// if it has no GLSL, or that does not compile.
-    void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh, AlphaCut cut,
-              Vec2i target_size, Steps& steps);
+    void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh,
+              AlphaCut cut, Vec2i target_size, Steps& steps);
 
 private:
     std::string source_of(const std::string& file) const;

@@ -163,7 +163,9 @@ void Runner::prepare(const command::Draw& draw) {
     if (draw.range.first_instance != 0) throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
     const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
     const bool cuts = state.alpha_to_coverage && first.image && list_[first.image].desc().samples == 1;
-    const AlphaCut cut = !cuts ? AlphaCut::none : state.alpha_to_one ? AlphaCut::with_alpha_one : AlphaCut::keeping_alpha;
+    const AlphaCut cut = !cuts                ? AlphaCut::none
+                         : state.alpha_to_one ? AlphaCut::with_alpha_one
+                                              : AlphaCut::keeping_alpha;
     programs_.bind(list_, draw.constants, list_.bytes_of(draw), mesh, cut, target_size_, steps_);
     const GLuint arguments = draw.indirect ? resources_.buffer(list_[draw.indirect]) : 0;
     steps_.emplace_back([&draw, indexed, arguments, mode = modes[static_cast<int>(draw.topology)],

@@ -22,7 +22,8 @@ public:
         if (changed) {
             program_ = &program;
             slots_.clear();
-            for (const ResourceSlot& slot : program.interface.resources) slots_.push_back({&program.properties[slot.property], 0});
+            for (const ResourceSlot& slot : program.interface.resources)
+                slots_.push_back({&program.properties[slot.property], 0});
         }
         const std::byte* bytes = list.bytes_of(constants).data();
         for (Slot& slot : slots_) {

@@ -132,7 +132,8 @@ public:
         const Vec3i size = program.interface.group_size;
         if (program.interface.takes_whole_groups && int64_t{size.x} * size.y * size.z > max_invocations_per_group)
             throw Error(fmt::format("a workgroup may have at most {} invocations", max_invocations_per_group));
-        for (const ResourceSlot& slot : program.interface.resources) check_output(dispatch.constants, program.properties[slot.property]);
+        for (const ResourceSlot& slot : program.interface.resources)
+            check_output(dispatch.constants, program.properties[slot.property]);
     }
 
     void operator()(const command::Copy& copy) const {

@@ -97,7 +97,8 @@ std::shared_ptr<Program> by_hand(Stage::Function fragment, const std::vector<Pro
     program->interface.has_views_in_uniforms = false;
     program->interface.derivatives = Derivatives::none;
     for (const PropertyType type : types)
-        program->properties.push_back({std::string(name_of(type)), "", type, program->properties.size() * sizeof(void*)});
+        program->properties.push_back(
+            {std::string(name_of(type)), "", type, program->properties.size() * sizeof(void*)});
     program->default_constants.resize(types.size() * sizeof(void*));
     return program;
 }
@@ -115,7 +116,8 @@ TEST_CASE("one image is read through its own sampler, or through a separate one"
         },
         {PropertyType::texture, PropertyType::sampler});
     program->interface.resources = {{.property = 0}, {.property = 0, .sampler = 1}};
-    const auto image = make_image({.format = Format::r32f, .width = 2}, [](int x, int, int) { return Vec4f(x + 1.0f); });
+    const auto image =
+        make_image({.format = Format::r32f, .width = 2}, [](int x, int, int) { return Vec4f(x + 1.0f); });
 
     Canvas separate({8, 8}), own({8, 8});
     separate.draw(full_screen(), two_sided(), program, {{"texture", image}, {"sampler", Sampler::point(Wrap::clamp)}});

@@ -55,8 +55,10 @@ TEST_CASE("a workgroup shares memory across barriers, and atomics lose nothing")
         sums[i / 40] += numbers[i] = random.below(1000);
         ++counts[numbers[i] & 7];
     }
-    const auto found_sums = std::make_shared<Buffer>(4 * sums.size()), found_counts = std::make_shared<Buffer>(4 * counts.size());
-    dispatch<SumAndCount>({50, 1, 1}, {{"numbers", std::make_shared<Buffer>(numbers)}, {"sums", found_sums}, {"counts", found_counts}});
+    const auto found_sums = std::make_shared<Buffer>(4 * sums.size()),
+               found_counts = std::make_shared<Buffer>(4 * counts.size());
+    dispatch<SumAndCount>(
+        {50, 1, 1}, {{"numbers", std::make_shared<Buffer>(numbers)}, {"sums", found_sums}, {"counts", found_counts}});
     CHECK(words_of(*found_sums) == sums);
     CHECK(words_of(*found_counts) == counts);
 }

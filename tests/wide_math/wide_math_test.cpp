@@ -171,7 +171,8 @@ TEST_CASE("halves convert exactly, with ties to even, and what is finite stays s
         const auto value = static_cast<float>(half_value(bits)),
                    tie = static_cast<float>((half_value(bits) + half_value(bits + 1)) / 2);
         const bool right = one(from_half(bits | 0xabcd'8000)) == -value && one(to_half(-value)) == (bits | 0x8000) &&
-                           one(to_half(tie)) == std::min(bits + bits % 2, largest) && one(to_half(std::nextafter(tie, 0.0f))) == bits &&
+                           one(to_half(tie)) == std::min(bits + bits % 2, largest) &&
+                           one(to_half(std::nextafter(tie, 0.0f))) == bits &&
                            one(to_half(std::nextafter(tie, infinity))) == std::min(bits + 1, largest) &&
                            one(to_small_float<6>(tie)) == bits >> 4;
         wrong += right ? 0 : 1;
