@@ -31,7 +31,7 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     add_library(${library} SHARED)
     target_link_libraries(${library} PRIVATE
         tessera_objects tessera_wide_${instruction_set} tessera_header_libraries tessera_dependencies)
-    target_link_options(${library} PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
+    target_link_options(${library} PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
     set_target_properties(${library} PROPERTIES
         OUTPUT_NAME tessera SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
     if(NOT library STREQUAL "tessera")

@@ -1,6 +1,6 @@
 tessera_public_headers(
-    command_list.h device.h program.h properties.h resource_views.h resources.h shader.h shader_resources.h state.h
-    workgroup.h)
+    command_list.h device.h program.h properties.h resource_views.h resources.h shader.h shader_resources.h spirv.h
+    state.h workgroup.h)
 tessera_sources(
     command_list.cpp device.cpp mesh.cpp properties.cpp shader.cpp device/bindings.cpp device/conflicts.cpp
     device/render_pass.cpp device/validation.cpp work/draw.cpp)
@@ -11,3 +11,18 @@ tessera_wide_sources(device/tile_stage.cpp coverage/lines_and_points.cpp coverag
 tessera_wide_sources(
     fragments/fragment_stage.cpp device/compute.cpp device/pixel_trace.cpp transfer/mips.cpp transfer/transfer.cpp)
 tessera_wide_sources(APART sampling/bound_image.cpp fragments/output_merger.cpp)
+
+tessera_sources(
+    spirv.cpp spirv/module/control_flow.cpp spirv/module/module.cpp spirv/module/types.cpp spirv/module/validation.cpp
+    spirv/code/access.cpp spirv/code/builder.cpp spirv/code/optimizer.cpp spirv/code/routine.cpp)
+file(GLOB translation CONFIGURE_DEPENDS spirv/translate/*.cpp)
+tessera_sources(${translation})
+tessera_sources(APART spirv/run/machine_code.cpp)
+tessera_wide_sources(spirv/run/interpreter.cpp spirv/run/image_calls.cpp spirv/run/stage.cpp)
+
+find_library(TESSERA_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_SPIRV_TOOLS})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    find_library(TESSERA_ASMJIT libasmjit.a REQUIRED)
+    target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_ASMJIT})
+endif()

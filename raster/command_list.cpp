@@ -106,7 +106,13 @@ Handle<Constants> CommandList::add(const std::shared_ptr<const Program>& program
         if (!is_resource(property.type)) continue;
         set_slot(constants, property, is_sampled(property.type) ? shared_default(property) : Handle<Buffer>{}.index);
     }
-    for (const auto& [name, value] : values) set(constants, find_property(program->properties, name), value);
+    for (const auto& [name, value] : values) {
+        // Two stages may each have their own property of one name.
+        const std::string& own_name = find_property(program->properties, name).name;
+        for (const PropertyInfo& property : program->properties) {
+            if (property.name == own_name) set(constants, property, value);
+        }
+    }
     return constants;
 }
 

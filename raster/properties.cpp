@@ -34,7 +34,7 @@ int choice_index(const PropertyInfo& property, const Value& value) {
 }
 
 void check_number(const PropertyInfo& property, double number) {
-    const bool whole = std::floor(number) == number && std::abs(number) <= std::numeric_limits<int>::max();
+    const bool whole = std::floor(number) == number && number >= INT32_MIN && number <= INT32_MAX;
     if (property.type == PropertyType::integer && !whole) {
         throw Error(fmt::format(R"(the property "{}" must be a whole number, not {})", property.name, number));
     }
@@ -64,8 +64,10 @@ std::vector<double> numbers_of(const PropertyInfo& property, const Value& value)
         numbers = {*number};
     } else if (const auto* vector = std::get_if<Vec4f>(&value); vector != nullptr && layout.columns == 1) {
         add_column(*vector);
-    } else if (const auto* matrix = std::get_if<Mat4f>(&value); matrix != nullptr && layout.columns > 1) {
-        for (const Vec4f& column : std::span(matrix->column).first(layout.columns)) add_column(column);
+    } else if (const auto* matrix = std::get_if<Mat4f>(&value); matrix != nullptr && layout.count() > layout.rows) {
+        // Some compilers make a matrix an array of its columns.
+        const int columns = layout.columns > 1 ? layout.columns : std::min(layout.elements, 4);
+        for (const Vec4f& column : std::span(matrix->column).first(columns)) add_column(column);
     } else {
         numbers = expect<std::vector<double>>(property, value);
     }

@@ -111,6 +111,13 @@ public:
         }
 
         const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
+        for (const Attribute& attribute : program.interface.attributes) {
+            if (attribute.stream.is_standard() ||
+                (mesh != nullptr && attribute.stream.find_in(mesh->data()) != nullptr))
+                continue;
+            throw Error(fmt::format(R"(the shader "{}" reads the attribute "{}", which the mesh lacks)", program.name,
+                                    attribute.stream.text()));
+        }
         if (!draw.indirect) return validate_range(draw.range, draw.topology, mesh);
         const size_t size = list_[draw.indirect].bytes().size();
         if (draw.indirect_offset > size || size - draw.indirect_offset < sizeof(DrawRange)) {

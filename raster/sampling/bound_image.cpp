@@ -147,6 +147,9 @@ BoundImage::BoundImage(const TextureBinding& binding, const Sampler& sampler_, P
       sampler(sampler_),
       derivatives(has_derivatives),
       uv_origin(binding.offset) {
+    if (format == Format::r32ui) {  // Blending the bits of integers would mean nothing.
+        sampler = {Filter::point, Filter::point, std::min(sampler.mip, MipFilter::nearest), sampler.wrap};
+    }
     const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
     first_layer = one_layer ? binding.first.layer : 0;
     size = {level_table->width, level_table->height, one_layer ? 1 : level_table->layers};

@@ -12,15 +12,16 @@ struct OwnAttributes {
     struct Attributes {
         Vec2 wind;
         Uint kind;
-        Float whole, missing;
+        Float whole;
+        Vec4 short_one;
     };
-    static constexpr std::array attribute_names{"wind", "kind", "whole", "missing"};
+    static constexpr std::array attribute_names{"wind", "kind", "whole", "short"};
     struct Varyings {
         Flat<Vec4> color;
     };
 
     static Projected<Varyings> vertex(const Vertex& in, const Attributes& own) {
-        return {in.position, {Vec4{own.wind.y, to_float(own.kind & 255), own.whole, own.missing}}};
+        return {in.position, {Vec4{own.wind.y, to_float(own.kind & 255), own.whole, own.short_one.w}}};
     }
     static Vec4 fragment(const Fragment&, const Varyings& in) { return in.color; }
 };
@@ -31,9 +32,12 @@ TEST_CASE("a shader takes any of a mesh's attributes by name, in its own type") 
     mesh.attributes["wind"] = std::vector<Vec3f>(3, {1, 2, 3});
     mesh.attributes["kind"] = VertexStream::of_integers(1, std::vector<uint32_t>(3, 0xffff'ff07));
     mesh.attributes["whole"] = VertexStream::of_integers(1, std::vector<int>(3, -5));
-    Canvas canvas({8, 8});
+    Canvas lacking({8, 8}), canvas({8, 8});
+    lacking.draw(mesh, two_sided(), make_program<OwnAttributes>("own"));
+    CHECK_ERROR(lacking.run(), "\"own\" reads the attribute \"short\", which the mesh lacks");
+    mesh.attributes["short"] = {1, {9, 9, 9}};
     canvas.draw(mesh, two_sided(), make_program<OwnAttributes>("own"));
-    CHECK(canvas.run().count({2, 7, -5, 0}) == 64);
+    CHECK(canvas.run().count({2, 7, -5, 1}) == 64);
 
     mesh.attributes["wind"].values.resize(6);
     CHECK_ERROR(Mesh(mesh), "\"wind\" has 2 vertices", "3 positions");

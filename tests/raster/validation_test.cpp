@@ -89,7 +89,8 @@ TEST_CASE("a draw stays within its mesh and its buffer") {
     CHECK_ERROR(draw_range({.count = 6}, 20), "command 2", "the mesh has 3");
     CHECK_ERROR(draw_range({.count = 3}, 16), "the buffer has 16");
     CHECK_ERROR(Mesh({.positions = std::vector<Vec3f>(3), .indices = {0, 1, 3}}), "only 3 vertices");
-    CHECK_ERROR(Mesh({.positions = std::vector<Vec3f>(3), .uvs = std::vector<Vec2f>(2)}), "2 uvs for 3 positions");
+    CHECK_ERROR(Mesh({.positions = std::vector<Vec3f>(3), .uvs = std::vector<Vec2f>(2)}), "\"uv\" has 2 vertices",
+                "3 positions");
 }
 
 TEST_CASE("sampling what is being written is an error, judged by mip level and aspect") {

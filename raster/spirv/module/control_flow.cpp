@@ -1,0 +1,185 @@
+#include "raster/spirv/module/control_flow.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace tessera::spirv {
+namespace {
+
+constexpr uint32_t none = ControlFlow::none;
+
+/// A block's successors, preceded by its merge block and its loop's continue block, even if no branch leads to those.
+std::vector<uint32_t> structured_successors(const Block& block, ControlFlow& flow, ControlFlow::Node& node) {
+    std::vector<uint32_t> successors;
+    const Instruction& merge = block.instructions[std::max<size_t>(block.instructions.size(), 2) - 2];
+    if (merge.opcode == spv::OpSelectionMerge || merge.opcode == spv::OpLoopMerge) {
+        successors.push_back(node.merge = flow.block_of(merge[0]));
+        node.heads_loop = merge.opcode == spv::OpLoopMerge;
+        if (node.heads_loop) successors.push_back(flow.block_of(merge[1]));
+    }
+    const std::vector<Id> targets = targets_of(block.instructions.back());
+    for (auto target = targets.rbegin(); target != targets.rend(); ++target)
+        successors.push_back(flow.block_of(*target));
+    return successors;
+}
+
+/// A block is finished only after its successors, and the first of those first. Reversed, the merge block comes last.
+std::vector<uint32_t> reverse_postorder(const std::vector<std::vector<uint32_t>>& successors) {
+    std::vector<uint32_t> order;
+    std::vector<bool> is_seen(successors.size());
+    is_seen[0] = true;
+    for (std::vector<std::pair<uint32_t, size_t>> path{{0, 0}}; !path.empty();) {
+        auto& [block, next] = path.back();
+        if (next == successors[block].size()) {
+            order.push_back(block);
+            path.pop_back();
+        } else if (const uint32_t successor = successors[block][next++]; !is_seen[successor]) {
+            is_seen[successor] = true;
+            path.emplace_back(successor, 0);
+        }
+    }
+    std::ranges::reverse(order);
+    return order;
+}
+
+/// Builds the tree of dominators (Cooper, Harvey and Kennedy, 2001). Loops have one entry, so one pass is enough.
+void nest_blocks(const FunctionBody& body, ControlFlow& flow) {
+    std::vector<std::vector<uint32_t>> successors;
+    for (size_t block = 0; block < body.blocks.size(); ++block)
+        successors.push_back(structured_successors(body.blocks[block], flow, flow.nodes[block]));
+    const std::vector<uint32_t> order = reverse_postorder(successors);
+    std::vector<uint32_t> ranks(body.blocks.size()), parents(body.blocks.size(), none);
+    for (uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+
+    for (const uint32_t block : order) {
+        ControlFlow::Node& node = flow.nodes[block];
+        if (block != 0) {
+            ControlFlow::Node& parent = flow.nodes[parents[block]];
+            parent.children.push_back(block);
+            const bool is_inside = parent.merge != none && block != parent.merge;
+            node.outer_loop = is_inside ? parent.loop : parent.outer_loop;
+            const uint32_t way_out_of_choice = is_inside ? parent.merge : parent.way_out;
+            node.way_out = node.outer_loop != none ? flow.nodes[node.outer_loop].merge : way_out_of_choice;
+        }
+        node.loop = node.heads_loop ? block : node.outer_loop;
+        for (const uint32_t successor : successors[block]) {
+            if (ranks[successor] <= ranks[block]) continue;
+            uint32_t& common = parents[successor];
+            if (common == none) common = block;
+            for (uint32_t own = block; common != own;) {
+                uint32_t& later = ranks[common] > ranks[own] ? common : own;
+                later = parents[later];
+            }
+        }
+    }
+}
+
+void note_change(ControlFlow& flow, uint32_t block, Id changed) {
+    uint32_t loop = flow.nodes[block].loop;
+    while (loop != none && flow.nodes[loop].changes.insert(changed).second) loop = flow.nodes[loop].outer_loop;
+}
+
+void find_kept_values(const FunctionBody& body, ControlFlow& flow) {
+    struct Definition {
+        uint32_t block;
+        Id type;
+    };
+    std::unordered_map<Id, Definition> in_loops;
+    const auto keep = [&](Id id, Definition definition) {
+        flow.kept.emplace(id, definition.type);
+        note_change(flow, definition.block, id);
+    };
+    for (uint32_t block = 0; block < body.blocks.size(); ++block) {
+        for (const Instruction& in : body.blocks[block].instructions) {
+            if (in.opcode == spv::OpPhi) keep(in.result, {block, in.type});
+            if (in.type != 0 && flow.nodes[block].loop != none) in_loops[in.result] = {block, in.type};
+        }
+    }
+    // A literal operand may pass for an id here, which only keeps a value that need not be.
+    for (uint32_t block = 0; block < body.blocks.size(); ++block) {
+        for (const Instruction& in : body.blocks[block].instructions) {
+            for (const Id operand : in.operands) {
+                const auto defined = in_loops.find(operand);
+                if (defined == in_loops.end()) continue;
+                uint32_t loop = flow.nodes[block].loop;
+                while (loop != none && loop != flow.nodes[defined->second.block].loop)
+                    loop = flow.nodes[loop].outer_loop;
+                if (loop == none) keep(operand, defined->second);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+uint32_t ControlFlow::block_of(Id label) const {
+    const auto found = block_of_label.find(label);
+    if (found == block_of_label.end()) throw Error("a branch leads to no block of its function");
+    return found->second;
+}
+
+std::vector<Id> targets_of(const Instruction& last) {
+    if (last.opcode == spv::OpBranch) return {last[0]};
+    if (last.opcode == spv::OpBranchConditional) return {last[1], last[2]};
+    std::vector<Id> targets;
+    for (size_t index = 1; last.opcode == spv::OpSwitch && index < last.size(); index += 2)
+        targets.push_back(last[index]);
+    return targets;
+}
+
+const ControlFlow& ControlFlows::of(Id function) {
+    if (const auto found = flows_.find(function); found != flows_.end()) return found->second;
+    if (!in_progress_.insert(function).second) throw Error("a function calls itself, which no shader may");
+    if (std::ssize(in_progress_) > deepest_nesting) throw Error("calls nest too deep");
+    const FunctionBody& body = module_.function(function);
+    ControlFlow flow;
+    flow.nodes.resize(body.blocks.size());
+    for (uint32_t block = 0; block < body.blocks.size(); ++block) flow.block_of_label[body.blocks[block].label] = block;
+    nest_blocks(body, flow);
+    find_kept_values(body, flow);
+    find_writes(body, flow);
+    in_progress_.erase(function);
+    return flows_[function] = std::move(flow);
+}
+
+void ControlFlows::find_writes(const FunctionBody& body, ControlFlow& flow) {
+    struct Root {
+        Id id;
+        bool is_part = false;
+    };
+    std::unordered_map<Id, Root> roots;  // Of the pointers that were made from others.
+    const auto root_of = [&](Id pointer) { return roots.contains(pointer) ? roots[pointer] : Root{pointer}; };
+    for (uint32_t block = 0; block < body.blocks.size(); ++block) {
+        const auto write = [&](Id pointer, bool partly) {
+            const Root root = root_of(pointer);
+            flow.written.insert(root.id);
+            if (partly || root.is_part) flow.partly_written.insert(root.id);
+            note_change(flow, block, root.id);
+        };
+        const auto call = [&](const Instruction& in) {
+            const ControlFlow& callee = of(in[0]);
+            const std::vector<Id>& parameters = module_.function(in[0]).parameters;
+            for (const Id written : callee.written) {
+                const size_t parameter = std::ranges::find(parameters, written) - parameters.begin();
+                write(parameter < parameters.size() ? in[1 + parameter] : written,
+                      callee.partly_written.contains(written));
+            }
+        };
+        for (const Instruction& in : body.blocks[block].instructions) {
+            module_.at(in, [&] {
+                const bool is_chain = in.opcode == spv::OpAccessChain || in.opcode == spv::OpInBoundsAccessChain;
+                if (is_chain || in.opcode == spv::OpCopyObject)
+                    roots[in.result] = {root_of(in[0]).id, is_chain || root_of(in[0]).is_part};
+                if (in.opcode == spv::OpStore || in.opcode == spv::OpCopyMemory) write(in[0], false);
+                if (in.opcode == spv::OpExtInst && (in[1] == GLSLstd450Modf || in[1] == GLSLstd450Frexp))
+                    write(in[3], false);
+                if (in.opcode == spv::OpFunctionCall) call(in);
+            });
+        }
+    }
+    // Its own variables are nothing to its callers.
+    for (const Instruction& in : body.blocks[0].instructions) {
+        if (in.opcode == spv::OpVariable) flow.written.erase(in.result);
+    }
+}
+
+}  // namespace tessera::spirv

@@ -1,0 +1,148 @@
+#include "raster/spirv/run/stage.h"
+
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include <tessera/raster/workgroup.h>
+
+#include "core/simd/lanes.h"
+#include "raster/spirv/run/interpreter.h"
+#include "raster/spirv/run/machine_code.h"
+
+namespace tessera::spirv {
+namespace {
+
+static_assert(sizeof(Uint) == word_bytes);
+
+/// A thread keeps one frame, and one copy of the large arrays, for each batch of a workgroup.
+constexpr size_t most_scratch_bytes = size_t{256} << 20;
+
+Region region_of(const void* bytes, size_t size) {
+    // The routine stores only to regions that may change.
+    return {static_cast<std::byte*>(const_cast<void*>(bytes)), static_cast<int32_t>(std::min<size_t>(size, INT32_MAX))};
+}
+
+class RoutineStage {
+public:
+    RoutineStage(Routine routine, StageShape shape, BackEnd back_end)
+        : routine_(std::move(routine)), shape_(std::move(shape)) {
+        const auto take = [&](size_t bytes) {
+            return std::exchange(scratch_bytes_, scratch_bytes_ + (bytes + word_bytes - 1) / word_bytes * word_bytes);
+        };
+        const size_t batches = std::max((shape_.invocations_per_group + lane_count - 1) / lane_count, 1);
+        take(sizeof(Machine));
+        regions_ = take((region::first_slot + shape_.slots.size()) * sizeof(Region));
+        uniform_area_ = take(routine_.uniform_words * word_bytes);
+        frames_ = take(batches * routine_.frame_words * word_bytes);
+        shared_ = take(routine_.shared_bytes);
+        own_ = take(batches * routine_.own_bytes);
+        if (scratch_bytes_ > most_scratch_bytes)
+            throw Error("the variables of a workgroup's invocations take over 256 MiB");
+        if (back_end == BackEnd::quickest) machine_code_ = MachineCode::of(routine_);
+    }
+
+    size_t scratch_bytes() const { return scratch_bytes_; }
+
+    void begin(const StageContext& context) const {
+        Machine& machine =
+            *new (context.scratch) Machine{.regions = reinterpret_cast<Region*>(context.scratch + regions_),
+                                           .resources = context.resources,
+                                           .calls = routine_.calls.data()};
+        machine.regions[region::uniforms] = region_of(context.uniforms, shape_.uniform_bytes);
+        machine.regions[region::launch] = region_of(&context.launch, sizeof context.launch);
+        machine.regions[region::tables] = region_of(routine_.tables.data(), 4 * routine_.tables.size());
+        machine.regions[region::shared] = region_of(context.scratch + shared_, routine_.shared_bytes);
+        for (size_t slot = 0; slot < shape_.slots.size(); ++slot) {
+            const auto [is_buffer, offset, size] = shape_.slots[slot];
+            const BufferView buffer =
+                is_buffer ? *static_cast<const BufferView*>(context.resources[slot]) : BufferView{};
+            machine.regions[region::first_slot + slot] = buffer.bytes != nullptr
+                                                             ? region_of(buffer.bytes, buffer.size)
+                                                             : region_of(context.uniforms + offset, size);
+        }
+        area(machine, Area::uniform) = context.scratch + uniform_area_;
+        area(machine, Area::frame) = context.scratch + frames_;
+        std::ranges::copy(routine_.constants, reinterpret_cast<Uint*>(area(machine, Area::uniform)));
+        interpret(routine_.for_each_draw, machine, 0);
+    }
+
+    void run_batch(const StageContext& context) const {
+        Machine& machine = *reinterpret_cast<Machine*>(context.scratch);
+        area(machine, Area::inputs) = static_cast<std::byte*>(context.inputs);
+        area(machine, Area::built_ins) = static_cast<std::byte*>(context.built_ins);
+        area(machine, Area::outputs) = static_cast<std::byte*>(context.outputs);
+        turn_to(0, context, machine);
+        start_batch(context.live_lanes, context, machine);
+        resume(machine, 0);
+    }
+
+    /// Each batch runs up to its next barrier in turn, until all have finished.
+    void run_group(const StageContext& context) const {
+        Machine& machine = *reinterpret_cast<Machine*>(context.scratch);
+        const std::span batches = static_cast<const Workgroup*>(context.built_ins)->batches;
+        std::memset(context.scratch + shared_, 0, routine_.shared_bytes);
+        std::array<uint32_t, max_invocations_per_group / lane_count> next_steps{};
+        for (size_t running = batches.size(); running > 0;) {
+            for (size_t batch = 0; batch < batches.size(); ++batch) {
+                if (next_steps[batch] == finished) continue;
+                turn_to(batch, context, machine);
+                area(machine, Area::built_ins) =
+                    reinterpret_cast<std::byte*>(const_cast<GroupInvocation*>(&batches[batch]));
+                if (next_steps[batch] == 0) start_batch(sign_bits(batches[batch].exists), context, machine);
+                next_steps[batch] = resume(machine, next_steps[batch]);
+                if (next_steps[batch] == finished) --running;
+            }
+        }
+    }
+
+private:
+    static std::byte*& area(Machine& machine, Area which) { return machine.areas[static_cast<int>(which)]; }
+
+    void turn_to(size_t batch, const StageContext& context, Machine& machine) const {
+        area(machine, Area::frame) = context.scratch + frames_ + batch * routine_.frame_words * word_bytes;
+        machine.regions[region::own] =
+            region_of(context.scratch + own_ + batch * routine_.own_bytes, routine_.own_bytes);
+    }
+
+    void start_batch(LaneBits live, const StageContext& context, Machine& machine) const {
+        Uint* const frame = reinterpret_cast<Uint*>(area(machine, Area::frame));
+        frame[exchange::live] = reinterpret<Uint>(mask_from_bits(live));
+        // A bit for each live quad, in the place of its top left lane, is spread over the quad's four lanes.
+        const LaneBits columns = live | live >> 8, quads = (columns | columns >> 1) & 0x55;
+        frame[exchange::in_live_quad] = reinterpret<Uint>(mask_from_bits(quads * 0x0303));
+        frame[exchange::may_write] = context.launch.is_rehearsal ? Uint(0) : frame[exchange::live];
+        frame[exchange::lane_index] = as_uint(lane_index());
+        if (routine_.own_bytes > 0) std::memset(machine.regions[region::own].bytes, 0, routine_.own_bytes);
+    }
+
+    uint32_t resume(Machine& machine, uint32_t step) const {
+        const uint32_t next =
+            machine_code_ ? machine_code_->run(machine, step) : interpret(routine_.for_each_batch, machine, step);
+        if (machine.failure == Machine::no_failure) return next;
+        throw Error(routine_.places[machine.failure],
+                    fmt::format("this loop does not end: an invocation has taken over {} turns", max_loop_turns));
+    }
+
+    Routine routine_;
+    StageShape shape_;
+    std::unique_ptr<MachineCode> machine_code_;
+    // Where each part lies in a thread's scratch memory, after the Machine.
+    size_t regions_, uniform_area_, frames_, shared_, own_, scratch_bytes_ = 0;
+};
+
+template <void (RoutineStage::*member)(const StageContext&) const>
+void call_member(const void* module, const StageContext& context) {
+    (static_cast<const RoutineStage*>(module)->*member)(context);
+}
+
+}  // namespace
+
+Stage stage_of(Routine routine, StageShape shape, BackEnd back_end) {
+    const bool takes_groups = shape.invocations_per_group > 0;
+    const auto module = std::make_shared<const RoutineStage>(std::move(routine), std::move(shape), back_end);
+    return {takes_groups ? call_member<&RoutineStage::run_group> : call_member<&RoutineStage::run_batch>,
+            call_member<&RoutineStage::begin>, module, module->scratch_bytes()};
+}
+
+}  // namespace tessera::spirv

@@ -1,0 +1,95 @@
+#include "raster/spirv/translate/interface.h"
+
+#include <fmt/core.h>
+
+namespace tessera::spirv {
+namespace {
+
+constexpr uint32_t most_words_of_interface = 1024;
+
+class PortFinder {
+public:
+    PortFinder(const Module& module, const Instruction& variable) : module_(module), variable_(variable) {}
+
+    std::vector<Port> ports;
+
+    /// `outer` has what the variable, and the members on the way here, say of it.
+    void add(const Type& type, Port outer, Target decorated) {
+        const auto given = [&](spv::Decoration kind) { return module_.decoration(decorated, kind); };
+        if (given(spv::DecorationLocation)) location_ = given(spv::DecorationLocation);
+        if (given(spv::DecorationBuiltIn)) outer.built_in = given(spv::DecorationBuiltIn);
+        outer.component = given(spv::DecorationComponent).value_or(outer.component);
+        outer.is_flat = outer.is_flat || given(spv::DecorationFlat);
+        outer.is_screen_linear = outer.is_screen_linear || given(spv::DecorationNoPerspective);
+        if (given(spv::DecorationIndex).value_or(0) != 0)
+            throw Error("it needs dual-source blending, which Tessera does not support");
+        add_parts(type, outer);
+    }
+
+private:
+    void add_parts(const Type& type, Port port) {
+        const std::string whole = port.name;
+        if (type.words == 0) return;
+        if (type.kind == Type::Kind::structure) {
+            for (uint32_t index = 0; index < type.members.size(); ++index) {
+                const std::string member = module_.name({type.id, index});
+                port.name = fmt::format("{}.{}", whole, member.empty() ? std::to_string(index) : member);
+                add(*type.members[index], port, {type.id, index});
+            }
+        } else if (type.kind == Type::Kind::array || type.kind == Type::Kind::matrix) {
+            for (uint32_t index = 0; index < type.count; ++index) {
+                port.name = fmt::format("{}[{}]", whole, index);
+                add_parts(*type.element, port);
+            }
+        } else {
+            if (!type.is_numeric() || port.component > 4 - type.size())
+                throw Error("an input or output does not fit its location");
+            if (location_ && !port.built_in) port.location = (*location_)++;
+            port.type = type.number;
+            port.size = type.size();
+            port.variable = &variable_;
+            port.first_word = ports.empty() ? 0 : ports.back().first_word + ports.back().size;
+            ports.push_back(port);
+        }
+    }
+
+    const Module& module_;
+    const Instruction& variable_;
+    std::optional<uint32_t> location_;  ///< The next.
+};
+
+}  // namespace
+
+std::vector<Port> ports_of(Translation& translation, const Instruction& variable) {
+    const Module& module = translation.module;
+    const Type& type = *translation.types[variable.type].element;
+    if (type.words > most_words_of_interface)
+        throw Error(fmt::format("an input or output has over {} numbers", most_words_of_interface));
+    const Type* block = &type;
+    while (block->kind == Type::Kind::array) block = block->element;
+    const bool is_block = module.decoration({block->id}, spv::DecorationBlock).has_value();
+
+    PortFinder finder(module, variable);
+    finder.add(type, {module.name({is_block ? block->id : variable.result})}, {variable.result});
+    for (Port& port : finder.ports) {
+        if (port.name.empty() && port.location) port.name = fmt::format("location {}", *port.location);
+    }
+    return std::move(finder.ports);
+}
+
+void refuse_built_in(const Translation& translation, const Port& port) {
+    const auto feature = [&]() -> std::string {
+        switch (*port.built_in) {
+            case spv::BuiltInClipDistance:
+            case spv::BuiltInCullDistance: return "clip or cull distances";
+            case spv::BuiltInPointCoord: return "the coordinates within a point";
+            case spv::BuiltInSampleMask: return "the sample mask";
+            case spv::BuiltInLayer:
+            case spv::BuiltInViewportIndex: return "a choice of layer or viewport";
+            default: return fmt::format(R"(SPIR-V's built-in {}, "{}")", *port.built_in, port.name);
+        }
+    };
+    throw Error({translation.module.file()}, fmt::format("it needs {}, which Tessera does not support", feature()));
+}
+
+}  // namespace tessera::spirv

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "raster/spirv/translate/translation.h"
+
+namespace tessera::spirv {
+
+/// A number or a vector among a stage's inputs or outputs. A matrix, an array or a struct has one for each part.
+struct Port {
+    std::string name;  ///< Such as `lights[1].direction`. A block's members start with the name of its type.
+    std::optional<uint32_t> location{}, built_in{};
+    uint32_t component = 0;  ///< The first that it takes of its location's four.
+    bool is_flat = false, is_screen_linear = false;
+
+    NumberType type = NumberType::real;
+    uint32_t size = 1;
+    const Instruction* variable = nullptr;
+    uint32_t first_word = 0;  ///< Within the variable.
+};
+
+std::vector<Port> ports_of(Translation& translation, const Instruction& variable);
+
+/// Words an error about a built-in that Tessera lacks.
+[[noreturn]] void refuse_built_in(const Translation& translation, const Port& port);
+
+}  // namespace tessera::spirv

@@ -1,0 +1,24 @@
+// What the device tells a stage, as the API that the shader was written for would tell it.
+#pragma once
+
+#include "raster/spirv/translate/translation.h"
+
+namespace tessera::spirv {
+
+/// Within a vertex stage's inputs, the attributes follow the two ids.
+inline constexpr uint32_t vertex_id_count = 2;
+
+/// Nothing, if Tessera lacks this built-in input. `group_size` is for a compute stage.
+std::optional<Words> built_in_input(Translation& translation, uint32_t built_in, Vec3i group_size);
+/// Where a fragment stage says which of its lanes are discarded, among its built-ins.
+uint32_t place_of_discarded();
+
+/// The fragment's pixel, as two integers.
+Words pixel_of_fragment(Translation& translation);
+/// A fragment stage's input, as it is some fraction of a pixel away from the centre.
+Word interpolated_at(Translation& translation, Word input, const Words& offset);
+
+/// The standard stream that a vertex input's name suggests, or else that name.
+std::string stream_for(const std::string& input);
+
+}  // namespace tessera::spirv
