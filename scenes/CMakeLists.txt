@@ -23,3 +23,6 @@ endforeach()
 file(CONFIGURE OUTPUT ${TESSERA_GENERATED_DIR}/shader_flags.h CONTENT "#pragma once
 struct ShaderFlags { const char* instruction_set; bool clang; const char* flags; };
 inline constexpr ShaderFlags shader_flags[] = {\n${rows}};\n")
+
+tessera_public_headers(glsl.h)
+add_subdirectory(shaders/glsl)

@@ -1,0 +1,12 @@
+# glslang's own CMake package needs its programs too, and its pkg-config file the optimiser.
+foreach(part SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler glslang-default-resource-limits)
+    find_library(TESSERA_GLSLANG_${part} lib${part}.a REQUIRED)
+    target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_GLSLANG_${part}})
+endforeach()
+# Its symbols are not exported, so they cost nothing at the start, and cannot meet those of a program's own glslang.
+target_link_options(tessera_dependencies INTERFACE LINKER:--exclude-libs,ALL)
+
+tessera_sources(
+    tokens.cpp macros.cpp condition.cpp preprocessor.cpp unit.cpp extensions.cpp fixed_function.cpp source_limits.cpp
+    spirv_words.cpp listing.cpp compile.cpp screen.cpp covering_vertex.cpp)
+tessera_sources(glslang_stage.cpp folding.cpp constant_math.cpp)
