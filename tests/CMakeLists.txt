@@ -72,6 +72,9 @@ endforeach()
 tessera_add_suite(port ONCE)
 target_link_libraries(test_port PRIVATE tessera_opengl tessera_workloads)
 
+tessera_add_suite(glsl ONCE)
+add_subdirectory(shader_test)
+
 add_subdirectory(fuzz)
 
 set(examples ${PROJECT_SOURCE_DIR}/scenes/examples)
