@@ -3,7 +3,9 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -24,17 +26,28 @@ struct Close {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_bytes(const fs::path& path, const char* mode, std::string_view bytes) {
-    std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), mode));
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
-    return std::fclose(file.release()) == 0 ? std::error_code() : last_error();
+using OpenFile = std::unique_ptr<std::FILE, Close>;
+
+std::mutex listeners_mutex;
+std::set<const ReadListener::Hear*> listeners;
+
+std::error_code put_bytes(std::FILE* file, std::string_view bytes) {
+    const bool written =
+        file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
+    return written ? std::error_code() : last_error();
 }
 
-/// Writes beside the file and renames, which is atomic. The permissions of an `old` file hold, and are kept.
+/// Without the sync, a crash could leave the new name on a file whose bytes never reached the disk.
+std::error_code write_draft(const fs::path& draft, std::string_view bytes) {
+    const OpenFile file(std::fopen(draft.c_str(), "wbx"));
+    if (const std::error_code error = put_bytes(file.get(), bytes)) return error;
+    return fsync(fileno(file.get())) == 0 ? std::error_code() : last_error();
+}
+
+/// Writes beside the file and renames, which is atomic. The permissions of an `old` file are kept.
 std::error_code replace(const fs::path& path, const fs::file_status& old, std::string_view bytes) {
-    if (fs::exists(old) && access(path.c_str(), W_OK) != 0) return last_error();
     const fs::path draft = path.parent_path() / fmt::format(".tessera-{:08x}.tmp", std::random_device()());
-    std::error_code error = write_bytes(draft, "wbx", bytes), ignored;
+    std::error_code error = write_draft(draft, bytes), ignored;
     if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);  // FAT has none.
     if (!error) fs::rename(draft, path, error);
     if (error) fs::remove(draft, ignored);
@@ -48,15 +61,27 @@ std::FILE* stream_into(const fs::path& path) {
     return fs::equivalent(path, "/dev/stderr", ignored) ? stderr : nullptr;
 }
 
-/// Where a chain of links ends, whether or not there is a file yet. It must not be a cycle.
-fs::path end_of_links(fs::path path) {
-    for (std::error_code ignored; fs::is_symlink(path, ignored);) path = path.parent_path() / fs::read_symlink(path);
-    return path;
-}
-
 }  // namespace
 
+ReadListener::ReadListener(Hear hear) : hear_(std::move(hear)) {
+    const std::scoped_lock lock(listeners_mutex);
+    listeners.insert(&hear_);
+}
+
+ReadListener::~ReadListener() {
+    const std::scoped_lock lock(listeners_mutex);
+    listeners.erase(&hear_);
+}
+
 std::string read_file(const fs::path& path) {
+    {
+        const std::scoped_lock lock(listeners_mutex);
+        for (const ReadListener::Hear* hear : listeners) (*hear)(path);
+    }
+    return read_result_file(path);
+}
+
+std::string read_result_file(const fs::path& path) {
     const auto failure = [&](const std::string& why) { return Error({path.string()}, "cannot be read: " + why); };
     std::error_code error;
     if (fs::is_other(fs::status(path, error))) throw failure("it is not a regular file");
@@ -64,7 +89,7 @@ std::string read_file(const fs::path& path) {
     if (error) throw failure(error.message());
     if (size > max_file_bytes) throw failure("a file must be smaller than 2 GiB");
 
-    const std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), "rb"));
+    const OpenFile file(std::fopen(path.c_str(), "rb"));
     if (!file) throw failure(last_error().message());
     std::string bytes(size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
@@ -79,15 +104,31 @@ void refuse_utf16(std::string_view text, const std::string& file) {
         throw Error({file}, "the file is in UTF-16; save it as UTF-8");
 }
 
+void refuse_read_only(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    if (!fs::is_regular_file(status)) return;
+    // access() lets root write anything, so the file's own bits are asked too.
+    constexpr fs::perms write_bits = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    if ((status.permissions() & write_bits) == fs::perms::none || access(path.c_str(), W_OK) != 0)
+        throw Error({path.string()}, "cannot be written: it is read-only");
+}
+
+fs::path end_of_links(fs::path path) {
+    for (std::error_code ignored; fs::is_symlink(path, ignored);) path = path.parent_path() / fs::read_symlink(path);
+    return path;
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
     std::error_code error;
     const fs::file_status old = fs::status(path, error);
     if (std::FILE* const stream = stream_into(path)) {
-        if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() || std::fflush(stream) != 0)
-            error = last_error();
+        error = put_bytes(stream, bytes);
     } else if (fs::is_other(old)) {
-        error = write_bytes(path, "wb", bytes);  // A pipe or a device cannot be replaced.
+        // A pipe or a device cannot be replaced.
+        error = put_bytes(OpenFile(std::fopen(path.c_str(), "wb")).get(), bytes);
     } else if (fs::status_known(old)) {
+        refuse_read_only(path);
         error = replace(end_of_links(path), old, bytes);
     }
     if (error) throw Error({path.string()}, "cannot be written: " + error.message());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,13 +9,37 @@ namespace tessera {
 
 inline constexpr size_t max_file_bytes = (size_t{2} << 30) - 1;
 
-/// All of a regular file's bytes. Throws an Error that names the file.
+/// All of a regular file's bytes. Throws an Error that names the file. Every input must be read through here, since
+/// that is how a run knows what it must not overwrite.
 std::string read_file(const std::filesystem::path& path);
+
+/// The same for a result that the run may well replace, such as a golden or an earlier report. No listener hears of it.
+std::string read_result_file(const std::filesystem::path& path);
+
+/// While it lives, it hears of each file that `read_file` is asked for, on whichever thread.
+class ReadListener {
+public:
+    using Hear = std::function<void(const std::filesystem::path&)>;
+
+    explicit ReadListener(Hear hear);
+    ~ReadListener();
+    ReadListener(const ReadListener&) = delete;
+    ReadListener& operator=(const ReadListener&) = delete;
+
+private:
+    Hear hear_;
+};
 
 /// Throws an Error that names the file if the text starts as UTF-16 does.
 void refuse_utf16(std::string_view text, const std::string& file);
 
-/// Replaces a file whole or not at all. Throws an Error that names the file.
+/// Throws an Error that names the file if it is there and is read-only, even for root.
+void refuse_read_only(const std::filesystem::path& path);
+
+/// Where a chain of links ends, whether or not there is a file yet. It must not be a cycle.
+std::filesystem::path end_of_links(std::filesystem::path path);
+
+/// Replaces a file whole or not at all, even if the power fails. Throws an Error that names the file.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same, and it first makes the folders that are missing.
