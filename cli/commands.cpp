@@ -7,11 +7,37 @@
 
 #include <fmt/format.h>
 
+#include <tessera/core/image_file.h>
+#include <tessera/golden/buffers.h>
 #include <tessera/scenes/scene_file.h>
 
 namespace tessera::cli {
 
 void warn(const std::string& message) { std::cerr << "warning: " << message << '\n'; }
+
+std::string describe(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "there is not enough memory";
+    const auto* const own = dynamic_cast<const Error*>(&error);
+    std::string message = error.what();
+    switch (own != nullptr ? own->remedy() : Remedy::none) {
+        case Remedy::raise_memory_limit: return message + "; --max-memory raises it";
+        case Remedy::load_shaders:
+            return message + (message.ends_with('?') || message.ends_with('.') ? "" : ".") +
+                   " Load your own with --shaders FILE";
+        case Remedy::none: break;
+    }
+    return message;
+}
+
+void check_output_extension(const std::filesystem::path& file) {
+    if (!is_buffer_file(file)) check_image_extension(file);
+}
+
+void check_output_kind(const std::filesystem::path& file, bool is_buffer) {
+    if (is_buffer == is_buffer_file(file)) return;
+    throw Error({file.string()}, is_buffer ? "the result is a buffer, so its name must end in .bin"
+                                           : "the result is an image, and .bin is for a buffer that --target names");
+}
 
 Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form) {
     const auto parse = [](std::string_view digits, int& number) {

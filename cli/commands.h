@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <tessera/golden/compare.h>
+#include <tessera/golden/run_files.h>
 #include <tessera/pipeline/registry.h>
 #include <tessera/pipeline/scene.h>
 
@@ -49,15 +50,26 @@ struct TestArguments {
 struct CompareArguments {
     std::string expected, actual, mask, diff;
     CompareOptions options;
+    Content content = Content::values;  ///< What the images hold, if their files do not say.
     bool json = false;
 };
 
-int render(const Engine& engine, const RenderArguments& arguments);
-int inspect(const Engine& engine, const InspectArguments& arguments);
-int test(const Engine& engine, const TestArguments& arguments);
-int compare(const CompareArguments& arguments);
+// `files` has seen what the program has read so far. Each claims its outputs there before it writes any.
+int render(const Engine& engine, const RenderArguments& arguments, RunFiles& files);
+int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& files);
+int test(const Engine& engine, const TestArguments& arguments, RunFiles& files);
+int compare(const CompareArguments& arguments, RunFiles& files);
+
+/// Puts the error in place of what an earlier `test` left in these arguments' JUnit file and report.
+void withdraw_results(const TestArguments& arguments, const std::string& error);
 
 void warn(const std::string& message);
+/// Its message, and the flag that would cure it if there is one.
+std::string describe(const std::exception& error);
+/// Throws unless the name is an image's or a buffer's.
+void check_output_extension(const std::filesystem::path& file);
+/// Throws if the file's name does not suit the result.
+void check_output_kind(const std::filesystem::path& file, bool is_buffer);
 Scene load(const Engine& engine, const SceneArguments& arguments);
 /// Two whole numbers with one of the separators between them. Else it throws, and shows the flag's `form`.
 Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form);

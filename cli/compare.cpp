@@ -21,38 +21,70 @@ std::vector<std::string> look_closer(const Image& expected, const Image& actual,
     return comparison.matches ? std::vector<std::string>() : likely_causes(expected, actual, options);
 }
 
+/// `values` leaves it to the file to say what it holds.
+Image load_as(Content content, const fs::path& file) {
+    Image image = load_image(file);
+    if (content != Content::values) image.set_meaning({content});
+    return image;
+}
+
+const char* verdict_word(bool matches) { return matches ? "match: " : "DIFFERENT: "; }
+
 template <class Result>
 int print_verdict(const Result& result, bool matches, const std::vector<std::string>& hints, bool as_json) {
     if (as_json) {
         std::cout << result.json(hints) << '\n';
     } else {
-        std::cout << (matches ? "match: " : "DIFFERENT: ") << result.summary() << '\n';
+        std::cout << verdict_word(matches) << result.summary() << '\n';
         for (const std::string& hint : hints) std::cout << "hint: " << hint << '\n';
     }
     return matches ? exit_success : exit_different;
 }
 
-int compare_folders(const CompareArguments& arguments, const CompareOptions& options) {
-    const DumpComparison result = compare_dumps(arguments.expected, arguments.actual, options);
+int compare_folders(const CompareArguments& arguments, const CompareOptions& options, RunFiles& files) {
+    const fs::path expected_folder = arguments.expected, actual_folder = arguments.actual;
+    // The comparison stops at the first difference, and so does not read them all.
+    for (const fs::path& folder : {expected_folder, actual_folder}) {
+        for (const std::string& name : files_of_dump(folder)) files.add_input(folder / name);
+    }
+    files.claim_output(arguments.diff);
+    const DumpComparison result = compare_dumps(expected_folder, actual_folder, options);
     std::vector<std::string> hints;
-    if (!result.first_different.empty()) {
-        const Image expected = load_image(fs::path(arguments.expected) / result.first_different);
-        hints = look_closer(expected, load_image(fs::path(arguments.actual) / result.first_different),
-                            result.comparison, options_for(expected, options), arguments.diff);
+    if (result.buffer_comparison) {
+        if (!arguments.diff.empty()) warn(arguments.diff + " is not written, since it is a buffer that differs");
+    } else if (!result.first_different.empty()) {
+        const Image expected = load_as(result.comparison.content, expected_folder / result.first_different);
+        hints = look_closer(expected, load_image(actual_folder / result.first_different), result.comparison,
+                            options_for(expected, options), arguments.diff);
     }
     return print_verdict(result, result.matches(), hints, arguments.json);
 }
 
+int compare_buffer_files(const CompareArguments& arguments) {
+    if (!is_buffer_file(arguments.expected) || !is_buffer_file(arguments.actual))
+        throw Error("a buffer compares only with another, and both names must end in .bin");
+    if (!arguments.diff.empty()) throw Error({{}, "--diff"}, "there is no picture of buffers");
+    const BufferComparison result =
+        compare_buffers(load_buffer(arguments.expected), load_buffer(arguments.actual), arguments.options);
+    std::cout << (arguments.json ? result.json() : verdict_word(result.matches) + result.summary()) << '\n';
+    return result.matches ? exit_success : exit_different;
+}
+
 }  // namespace
 
-int compare(const CompareArguments& arguments) {
+int compare(const CompareArguments& arguments, RunFiles& files) {
     if (!arguments.diff.empty()) check_image_extension(arguments.diff);
     CompareOptions options = arguments.options;
     if (!arguments.mask.empty()) options.mask = std::make_shared<const Image>(load_image(arguments.mask));
     std::error_code ignored;
-    if (fs::is_directory(arguments.expected, ignored)) return compare_folders(arguments, options);
+    if (fs::is_directory(arguments.expected, ignored)) {
+        if (arguments.content != Content::values) throw Error({{}, "--as"}, "it is for two images, and not for dumps");
+        return compare_folders(arguments, options, files);
+    }
+    if (is_buffer_file(arguments.expected) || is_buffer_file(arguments.actual)) return compare_buffer_files(arguments);
 
-    const Image expected = load_image(arguments.expected), actual = load_image(arguments.actual);
+    const Image expected = load_as(arguments.content, arguments.expected), actual = load_image(arguments.actual);
+    files.claim_output(arguments.diff);
     const Comparison result = at_place({arguments.mask}, [&] { return compare_images(expected, actual, options); });
     return print_verdict(result, result.matches, look_closer(expected, actual, result, options, arguments.diff),
                          arguments.json);

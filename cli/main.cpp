@@ -41,19 +41,38 @@ std::string check_size(const std::string& text) {
     return is_plain ? "" : fmt::format(R"(expected a size such as 16GiB or 1500MiB, but found "{}")", text);
 }
 
-/// An empty value is most likely a shell variable that was never set, so it must not pass for a default.
-void refuse_empty_values(CLI::App& command) {
-    const auto check = [](const std::string& text) { return text.empty() ? "its value is empty" : ""; };
-    for (CLI::Option* option : command.get_options()) {
-        if (option->get_expected_min() > 0) option->transform(CLI::Validator(check, ""));  // These run first.
+/// CLI11 would read "[a]" as a list that holds "a", so such a word passes through it with this at its end. No word of
+/// a command line can have one.
+constexpr char shield = '\0';
+
+/// In CLI11's order, which is from the last to the first.
+std::vector<std::string> words_for_parser(std::span<char*> arguments) {
+    std::vector<std::string> words;
+    for (std::string word : arguments) {
+        if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+            // After `--flag=`, CLI11 would take the next word for the value.
+            words.push_back(word.substr(0, word.size() - 1));
+            word.clear();
+        }
+        words.push_back(word.starts_with('[') ? word + shield : word);
     }
+    std::ranges::reverse(words);
+    return words;
 }
 
-/// After `--flag=`, CLI11 would take the next argument for the value.
-void refuse_bare_equals(std::span<char*> arguments) {
-    for (const std::string_view argument : arguments) {
-        if (argument.starts_with("--") && argument.find('=') == argument.size() - 1)
-            throw CLI::ValidationError(std::string(argument.substr(0, argument.size() - 1)), "its value is empty");
+std::string unshielded(std::string word) {
+    std::erase(word, shield);
+    return word;
+}
+
+/// An empty value is most likely a shell variable that was never set, so it must not pass for a default.
+void take_values_as_typed(CLI::App& command) {
+    const auto take = [](std::string& text) {
+        text = unshielded(text);
+        return text.empty() ? "its value is empty" : "";
+    };
+    for (CLI::Option* option : command.get_options()) {
+        if (option->get_expected_min() > 0) option->transform(CLI::Validator(take, ""));  // These run first.
     }
 }
 
@@ -99,12 +118,14 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
     add_repeatable(command, "--set", scene.overrides, "/json/pointer=VALUE", "Change or add a value in the scene");
     add_text(command, "--camera", scene.camera, "CAMERA",
              "Use one of the model's own cameras, by number from 0 or by name");
-    add_text(command, "--target", scene.target, "NAME", "Take this target instead of the final image");
+    add_text(command, "--target", scene.target, "NAME", "Take this target or buffer instead of the final image");
 }
 
 CLI::App& add_render(CLI::App& app, RenderArguments& arguments) {
     CLI::App& command = *app.add_subcommand("render", "Render a scene or a model to an image");
-    add_text(command, "-o,--output", arguments.output, "FILE", "A .png, .exr or .pfm file")->required();
+    add_text(command, "-o,--output", arguments.output, "FILE",
+             "An image: .png, .jpg, .bmp, .tga, .hdr, .exr or .pfm; or a buffer: .bin")
+        ->required();
     add_scene_options(command, arguments.scene);
     add_text(command, "--frames", arguments.frames, "FIRST:LAST",
              "Render these frames; a run of # in FILE takes their numbers");
@@ -120,11 +141,12 @@ CLI::App& add_inspect(CLI::App& app, InspectArguments& arguments) {
              "Stop after this event, stage, command buffer or command number");
     add_text(command, "--pixel", arguments.pixel, "X,Y", "Give the history of this pixel");
     add_text(command, "--dump", arguments.dump_folder, "DIR",
-             "Write every target after each pass, and the frame's inputs");
+             "Write every target and buffer after each pass, and the frame's inputs");
     add_text(command, "--html", arguments.html_file, "FILE", "Write a page to step through the frame");
     add_text(command, "--overdraw", arguments.overdraw, "FILE",
-             "Write each pixel's count of fragments; a .png shows it in colours");
-    add_text(command, "-o,--output", arguments.output, "FILE", "Write the target of the last command that ran");
+             "Write each pixel's count of fragments; a format without floats shows it in colours");
+    add_text(command, "-o,--output", arguments.output, "FILE",
+             "Write the target or buffer of the last command that ran");
     return command;
 }
 
@@ -143,7 +165,8 @@ CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
 }
 
 CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
-    CLI::App& command = *app.add_subcommand("compare", "Compare two images or two dump folders; by default exactly");
+    CLI::App& command =
+        *app.add_subcommand("compare", "Compare two images, buffers or dump folders; by default exactly");
     command.add_option("EXPECTED", arguments.expected)->required();
     command.add_option("ACTUAL", arguments.actual)->required();
     const auto add_limit = [&](const char* flag, auto& limit, const char* help) {
@@ -154,7 +177,7 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
         });
     };
     CompareOptions& options = arguments.options;
-    add_limit("--tolerance", options.tolerance, "How far a channel may be off, in steps of 1/255");
+    add_limit("--tolerance", options.tolerance, "How far a colour's channel may be off, in steps of 1/255");
     add_limit("--relative-tolerance", options.relative_tolerance, "This share of the expected value is added to that");
     command.add_option("--max-pixels", options.max_pixels, "How many pixels may be further off")
         ->type_name("N")
@@ -162,9 +185,20 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     add_limit("--max-diff", options.max_diff, "No pixel may be further off than this");
     command.add_flag("--forgive-edges", options.forgive_edges, "Forgive what an edge that moved by one pixel explains");
     add_text(command, "--mask", arguments.mask, "FILE", "Leave out the pixels that are black or transparent in here");
-    command.add_flag("--flip", options.measure_flip, "Measure LDR FLIP");
+    command.add_flag("--flip", options.measure_flip, "Measure FLIP; for two float images, HDR-FLIP");
     add_limit("--max-flip-mean", options.max_flip_mean, "A limit on FLIP's mean");
     add_limit("--max-flip", options.max_flip, "A limit on FLIP's largest value");
+    add_limit("--depth-tolerance", options.depth_tolerance, "The share of its distance that a depth may be off by");
+    command.add_option("--integer-tolerance", options.integer_tolerance, "How far an integer may be off")
+        ->type_name("N")
+        ->transform(whole_number);
+    add_limit("--buffer-tolerance", options.buffer_tolerance,
+              "How far a buffer's float may be off; beyond 1, as a share of it");
+    const auto set_content = [&](const std::string& word) {
+        arguments.content = word == "depth" ? Content::depth : word == "stencil" ? Content::stencil : Content::integers;
+    };
+    command.add_option_function<std::string>("--as", set_content, "What the images hold, if their files do not say")
+        ->check(CLI::IsMember({"depth", "stencil", "integers"}));
     add_text(command, "--diff", arguments.diff, "FILE", "Write a picture of the differences");
     command.add_flag("--json", arguments.json, "Print JSON instead of text");
     return command;
@@ -183,63 +217,105 @@ std::vector<std::string> flags_of(const EngineArguments& engine) {
     return flags;
 }
 
-int run(int argc, char** argv) {
-    CLI::App app("A software rasterizer that gives the same bits on every machine", "tessera");
-    app.set_version_flag("--version",
-                         "tessera " + std::string(version()) + " (" + std::string(instruction_set()) + ")");
-    app.require_subcommand(0, 1);
-    app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
-        const std::vector<std::string> unknown = failed->remaining(true);
-        const std::string command =
-            failed->get_subcommands().empty() ? "" : failed->get_subcommands()[0]->get_name() + " ";
-        return "error: " + (unknown.empty() ? error.what() : '"' + unknown[0] + "\" is not expected here") +
-               "; see tessera " + command + "--help\n";
-    });
-
-    RenderArguments render_arguments;
-    InspectArguments inspect_arguments;
-    TestArguments test_arguments;
-    CompareArguments compare_arguments;
-    EngineArguments engine_arguments;
-    std::string shader_name;
-    CLI::App& render_command = add_render(app, render_arguments);
-    CLI::App& test_command = add_test(app, test_arguments);
-    const CLI::App& compare_command = add_compare(app, compare_arguments);
-    CLI::App& inspect_command = add_inspect(app, inspect_arguments);
-    CLI::App& shaders_command =
-        *app.add_subcommand("shaders", "List shaders, features and generators, with their properties");
-    shaders_command.add_option("NAME", shader_name, "Show only this one");
-    CLI::App& schema_command = *app.add_subcommand("schema", "Print the JSON Schema of a scene, for editors");
-    for (CLI::App* command : {&render_command, &test_command, &inspect_command})
-        add_engine_options(*command, engine_arguments);
-    for (CLI::App* command : {&shaders_command, &schema_command}) add_shader_option(*command, engine_arguments);
-    for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);
-
-    try {
-        refuse_bare_equals({argv, argv + argc});
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? exit_success : exit_bad_input;
+class Program {
+public:
+    Program() {
+        app_.set_version_flag("--version",
+                              "tessera " + std::string(version()) + " (" + std::string(instruction_set()) + ")");
+        app_.require_subcommand(0, 1);
+        shaders_command_.add_option("NAME", shader_name_, "Show only this one");
+        for (CLI::App* command : {&render_command_, &test_command_, &inspect_command_})
+            add_engine_options(*command, engine_);
+        for (CLI::App* command : {&shaders_command_, &schema_command_}) add_shader_option(*command, engine_);
+        for (CLI::App* command : app_.get_subcommands({})) take_values_as_typed(*command);
     }
-    if (app.get_subcommands().empty()) {
-        std::cerr << app.help();
-        return exit_bad_input;
-    }
-    if (compare_command) return compare(compare_arguments);
 
-    const Engine engine = start_engine(engine_arguments);
-    test_arguments.program = argv[0];
-    test_arguments.engine_flags = flags_of(engine_arguments);
-    int status = exit_success;
-    with_threads(engine_arguments.threads, [&] {
-        if (render_command) status = render(engine, render_arguments);
-        if (test_command) status = test(engine, test_arguments);
-        if (inspect_command) status = inspect(engine, inspect_arguments);
-        if (shaders_command) std::cout << engine.registry.describe(shader_name);
-        if (schema_command) std::cout << scene_schema(engine.registry);
-    });
-    return status;
-}
+    /// Returns the exit status.
+    int run(std::span<char*> arguments) {
+        try {
+            const int status = parse_and_run(arguments);
+            if (!std::cout.flush()) throw Error("the standard output cannot be written");
+            return status;
+        } catch (const std::exception& error) {
+            std::cerr << "error: " << describe(error) << '\n';
+            if (test_command_) withdraw_test_results(describe(error));
+            return exit_bad_input;
+        }
+    }
+
+private:
+    int parse_and_run(std::span<char*> arguments) {
+        try {
+            app_.parse(words_for_parser(arguments.subspan(1)));
+        } catch (const CLI::Success& request) {
+            return app_.exit(request);
+        } catch (const CLI::ParseError& error) {
+            throw Error(usage_message(error));
+        }
+        if (app_.get_subcommands().empty()) {
+            std::cerr << app_.help();
+            return exit_bad_input;
+        }
+        RunFiles files;
+        if (compare_command_) return compare(compare_, files);
+        // This is what stays if the process is killed.
+        if (test_command_) withdraw_results(test_, "the run did not finish");
+
+        const Engine engine = start_engine(engine_);
+        test_.program = arguments[0];
+        test_.engine_flags = flags_of(engine_);
+        int status = exit_success;
+        with_threads(engine_.threads, [&] {
+            if (render_command_) status = render(engine, render_, files);
+            if (test_command_) status = test(engine, test_, files);
+            if (inspect_command_) status = inspect(engine, inspect_, files);
+            if (shaders_command_) std::cout << engine.registry.describe(shader_name_);
+            if (schema_command_) std::cout << scene_schema(engine.registry);
+        });
+        return status;
+    }
+
+    std::string usage_message(const CLI::ParseError& error) const {
+        const std::vector<std::string> unknown = app_.remaining(true);
+        const std::string command = app_.get_subcommands().empty() ? "" : app_.get_subcommands()[0]->get_name() + " ";
+        return fmt::format("{}; see tessera {}--help",
+                           unknown.empty() ? error.what() : '"' + unshielded(unknown[0]) + "\" is not expected here",
+                           command);
+    }
+
+    /// It takes the flags' own words, since after an error in usage they have not reached the arguments.
+    void withdraw_test_results(const std::string& error) const {
+        const auto word_of = [&](const char* flag) {
+            const std::vector<std::string>& words = test_command_.get_option(flag)->results();
+            return words.empty() ? "" : unshielded(words.back());
+        };
+        TestArguments given;
+        given.junit_file = word_of("--junit");
+        given.report_folder = word_of("--report");
+        given.shard = word_of("--shard");
+        try {
+            withdraw_results(given, error);
+        } catch (const std::exception& another) {
+            if (describe(another) != error) std::cerr << "error: " << describe(another) << '\n';
+        }
+    }
+
+    RenderArguments render_;
+    InspectArguments inspect_;
+    TestArguments test_;
+    CompareArguments compare_;
+    EngineArguments engine_;
+    std::string shader_name_;
+
+    CLI::App app_{"A software rasterizer that gives the same bits on every machine", "tessera"};
+    CLI::App& render_command_ = add_render(app_, render_);
+    CLI::App& test_command_ = add_test(app_, test_);
+    CLI::App& compare_command_ = add_compare(app_, compare_);
+    CLI::App& inspect_command_ = add_inspect(app_, inspect_);
+    CLI::App& shaders_command_ =
+        *app_.add_subcommand("shaders", "List shaders, features and generators, with their properties");
+    CLI::App& schema_command_ = *app_.add_subcommand("schema", "Print the JSON Schema of a scene, for editors");
+};
 
 }  // namespace
 }  // namespace tessera::cli
@@ -249,16 +325,9 @@ int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        const int status = tessera::cli::run(argc, argv);
-        if (!std::cout.flush()) throw tessera::Error("the standard output cannot be written");
-        return status;
-    } catch (const std::bad_alloc&) {
-        std::cerr << "error: there is not enough memory\n";
-    } catch (const tessera::Error& error) {
-        const bool needs_memory = error.remedy() == tessera::Remedy::raise_memory_limit;
-        std::cerr << "error: " << error.what() << (needs_memory ? "; --max-memory raises it\n" : "\n");
+        return tessera::cli::Program().run({argv, argv + argc});
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';
+        return tessera::cli::exit_bad_input;
     }
-    return tessera::cli::exit_bad_input;
 }

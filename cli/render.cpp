@@ -1,3 +1,4 @@
+#include <charconv>
 #include <iostream>
 #include <utility>
 
@@ -6,12 +7,15 @@
 
 #include <tessera/core/image_file.h>
 #include <tessera/core/threads.h>
+#include <tessera/golden/buffers.h>
 #include <tessera/pipeline/renderer.h>
 
 #include "commands.h"
 
 namespace tessera::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 Vec2i parse_frames(const RenderArguments& arguments) {
     if (arguments.frames.empty()) return {0, 0};
@@ -29,6 +33,24 @@ Vec2i parse_frames(const RenderArguments& arguments) {
 std::string numbered(std::string name, int64_t frame) {
     const size_t end = name.rfind('#') + 1, start = name.find_last_not_of('#', end - 1) + 1;
     return name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start));
+}
+
+/// Only a file that exists can be lost. So it looks through the folder, and not through the frames, which may be
+/// endless.
+void check_frames(const std::string& pattern, Vec2i frames, RunFiles& files) {
+    const size_t number_start = pattern.find_last_not_of('#', pattern.rfind('#')) + 1;
+    const size_t name_start = pattern.rfind('/', number_start) + 1;
+    const size_t number_at = number_start - name_start;
+    std::error_code ignored;
+    for (const fs::path& entry : fs::directory_iterator(pattern.substr(0, name_start) + ".", ignored)) {
+        const std::string name = entry.filename();
+        // Digits of the pattern's own may follow the number, so it may end anywhere.
+        for (size_t end = number_at + 1; end <= name.size(); ++end) {
+            int frame = -1;
+            if (std::from_chars(&name[number_at], name.data() + end, frame).ptr != name.data() + end) break;
+            if (frame >= frames.x && frame <= frames.y) files.check_output(numbered(pattern, frame));
+        }
+    }
 }
 
 void print_statistics(const std::vector<PassStatistics>& passes) {
@@ -76,11 +98,12 @@ private:
 
 }  // namespace
 
-int render(const Engine& engine, const RenderArguments& arguments) {
-    check_image_extension(arguments.output);
+int render(const Engine& engine, const RenderArguments& arguments, RunFiles& files) {
+    check_output_extension(arguments.output);
     const Vec2i frames = parse_frames(arguments);
     const SceneArguments& given = arguments.scene;
     const Scene scene = load(engine, given);
+    arguments.frames.empty() ? files.claim_output(arguments.output) : check_frames(arguments.output, frames, files);
 
     ProgressLine progress;
     int64_t frame = frames.x;
@@ -92,13 +115,14 @@ int render(const Engine& engine, const RenderArguments& arguments) {
     const auto draw = [&] {
         const FrameOptions options{given.time + static_cast<double>(frame) / given.fps, given.fps, given.target};
         drawn = at_place({given.input}, [&] { return renderer.render(scene, options); });
+        check_output_kind(arguments.output, drawn.buffer != nullptr);
     };
     const auto write_finished = [&] {
-        save_image(*finished.image,
-                   arguments.frames.empty() ? arguments.output : numbered(arguments.output, frame - 1));
+        const std::string file = arguments.frames.empty() ? arguments.output : numbered(arguments.output, frame - 1);
+        finished.buffer ? save_buffer(*finished.buffer, file) : save_image(*finished.image, file);
     };
     for (; frame <= frames.y; ++frame) {
-        finished.image ? run_together(write_finished, draw) : draw();
+        frame > frames.x ? run_together(write_finished, draw) : draw();
         finished = std::exchange(drawn, {});
         if (!arguments.stats) continue;
         progress.wipe();

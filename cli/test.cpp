@@ -12,43 +12,82 @@ namespace {
 using Outcome = TestResult::Outcome;
 
 void print_result(const TestResult& result) {
+    for (const std::string& warning : result.warnings) warn(warning);
     constexpr const char *words[] = {"ok", "FAILED", "updated"}, *indent = "\n        ";
     std::string text = fmt::format("{:<8}{}", words[static_cast<int>(result.outcome)], result.name);
     if (!result.detail.empty()) text += indent;
     for (const char letter : result.detail) text += letter == '\n' ? indent : std::string(1, letter);
-    for (const FailedImage& image : result.failed_images) {
-        if (!image.actual.empty()) text += fmt::format("{}actual: {}", indent, image.actual.string());
-        if (!image.diff.empty()) text += fmt::format("{}diff:   {}", indent, image.diff.string());
+    for (const Mismatch& mismatch : result.mismatches) {
+        if (!mismatch.actual.empty()) text += fmt::format("{}actual: {}", indent, mismatch.actual.string());
+        if (!mismatch.diff.empty()) text += fmt::format("{}diff:   {}", indent, mismatch.diff.string());
     }
     std::cout << text << std::endl;
 }
 
-void print_ending(const TestRun& run, std::vector<std::string> command, const TestArguments& arguments) {
-    const bool updating = arguments.update;
+void print_totals(const TestRun& run, bool updating) {
     for (const std::string& orphan : run.orphans) std::cout << "orphan  " << orphan << ": this golden has no scene\n";
     std::cout << fmt::format("{} passed, {} failed", run.count(Outcome::passed), run.count(Outcome::failed))
               << (updating ? fmt::format(", {} updated\n", run.count(Outcome::updated)) : "\n");
-    if (run.results.empty() && !run.passed()) std::cerr << "error: no scenes were selected\n";
+    for (const std::string& fault : run.selection_faults) std::cerr << "error: " << fault << '\n';
+    if (!run.error.empty()) std::cerr << "error: " << run.error << '\n';
+}
 
-    std::vector<FailedImage> failed;
-    for (const TestResult& result : run.results)
-        failed.insert(failed.end(), result.failed_images.begin(), result.failed_images.end());
-    if (failed.empty() || updating) return;
+void print_advice(const TestRun& run, std::vector<std::string> command, const TestArguments& arguments) {
+    std::vector<Mismatch> acceptable;
+    bool any_refused = false;
+    for (const TestResult& result : run.results) {
+        for (const Mismatch& mismatch : result.mismatches) {
+            if (mismatch.refusal.empty()) {
+                acceptable.push_back(mismatch);
+            } else {
+                std::cout << mismatch.name << " cannot be accepted: " << mismatch.refusal << '\n';
+                any_refused = true;
+            }
+        }
+    }
+    if (acceptable.empty()) return;
     constexpr size_t most_named = 8;
-    if (failed.size() > most_named) {
-        failed.clear();
+    if (acceptable.size() > most_named && !any_refused) {
+        acceptable.clear();
         for (const std::string& pattern : arguments.filters) command.push_back("--filter=" + pattern);
         if (!arguments.shard.empty()) command.push_back("--shard=" + arguments.shard);
     }
-    std::cout << "If the new images are right, accept them with\n    " << accept_command(command, failed) << '\n';
+    std::cout << "If the new images are right, accept them with\n    " << accept_command(command, acceptable) << '\n';
+}
+
+/// The words that run these scenes again, but for the filters and the shard.
+std::vector<std::string> command_of(const TestArguments& arguments) {
+    std::vector<std::string> command{arguments.program, "test"};
+    command.insert(command.end(), arguments.inputs.begin(), arguments.inputs.end());
+    command.insert(command.end(), {"--golden", arguments.golden_folder});
+    command.insert(command.end(), arguments.engine_flags.begin(), arguments.engine_flags.end());
+    for (const std::string& pattern : arguments.excludes) command.push_back("--exclude=" + pattern);
+    return command;
+}
+
+TestOutputs outputs_of(const TestArguments& arguments) {
+    const bool report = !arguments.report_folder.empty();
+    return {report ? arguments.report_folder : "tessera-failures", report, arguments.junit_file};
+}
+
+Vec2i shard_of(const TestArguments& arguments) {
+    return arguments.shard.empty() ? Vec2i{1, 1} : parse_pair("--shard", arguments.shard, "/", "I/N, such as 1/4");
 }
 
 }  // namespace
 
-int test(const Engine& engine, const TestArguments& arguments) {
-    const std::filesystem::path report_folder = arguments.report_folder;
-    const Vec2i shard =
-        arguments.shard.empty() ? Vec2i{1, 1} : parse_pair("--shard", arguments.shard, "/", "I/N, such as 1/4");
+void withdraw_results(const TestArguments& arguments, const std::string& error) {
+    Vec2i shard;
+    try {
+        shard = shard_of(arguments);
+    } catch (const Error&) {
+        shard = {1, 1};  // It is not known which part of the report is this run's, so all of it goes.
+    }
+    tessera::withdraw_results({.shard = shard.x, .shard_count = shard.y, .outputs = outputs_of(arguments)}, error);
+}
+
+int test(const Engine& engine, const TestArguments& arguments, RunFiles& files) {
+    const Vec2i shard = shard_of(arguments);
     const TestOptions options{.inputs = {arguments.inputs.begin(), arguments.inputs.end()},
                               .golden_folder = arguments.golden_folder,
                               .update = arguments.update,
@@ -56,24 +95,16 @@ int test(const Engine& engine, const TestArguments& arguments) {
                               .excludes = arguments.excludes,
                               .shard = shard.x,
                               .shard_count = shard.y,
-                              .failure_folder = report_folder.empty() ? "tessera-failures" : report_folder,
+                              .outputs = outputs_of(arguments),
                               .device = {engine.tile_size},
                               .max_memory = engine.max_memory,
-                              .warn = warn};
-    const TestRun run = run_golden_tests(engine.registry, options, print_result);
-
-    std::vector<std::string> command{arguments.program, "test"};
-    command.insert(command.end(), arguments.inputs.begin(), arguments.inputs.end());
-    command.insert(command.end(), {"--golden", arguments.golden_folder});
-    command.insert(command.end(), arguments.engine_flags.begin(), arguments.engine_flags.end());
-    for (const std::string& pattern : arguments.excludes) command.push_back("--exclude=" + pattern);
-    if (!arguments.junit_file.empty()) write_junit(run, arguments.junit_file);
-    if (!report_folder.empty()) {
-        write_report(run, command, report_folder / "index.html");
-        std::cout << "report  " << (report_folder / "index.html").string() << '\n';
-    }
-    print_ending(run, command, arguments);
-    return run.passed() ? exit_success : exit_different;
+                              .describe = describe};
+    const TestRun run = run_golden_tests(engine.registry, options, files, print_result);
+    write_results(run, options, command_of(arguments));
+    if (options.outputs.report) std::cout << "report  " << options.outputs.report_file().string() << '\n';
+    print_totals(run, arguments.update);
+    if (!arguments.update) print_advice(run, command_of(arguments), arguments);
+    return !run.error.empty() ? exit_bad_input : run.passed() ? exit_success : exit_different;
 }
 
 }  // namespace tessera::cli

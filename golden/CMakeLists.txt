@@ -1,9 +1,13 @@
-tessera_public_headers(compare.h doctest.h dump.h inspect.h test_run.h)
+tessera_public_headers(buffers.h compare.h doctest.h dump.h inspect.h run_files.h test_run.h)
 tessera_sources(
     compare/compare.cpp compare/diff_image.cpp compare/image_pair.cpp compare/likely_causes.cpp pages/page.cpp
-    runner/junit.cpp runner/report.cpp runner/scene_test.cpp runner/selection.cpp runner/test_run.cpp)
+    output/buffers.cpp output/result_folder.cpp output/run_files.cpp)
 tessera_sources(
-    inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/film.cpp inspector/findings.cpp
+    runner/expectations.cpp runner/golden_owners.cpp runner/junit.cpp runner/precautions.cpp runner/report.cpp
+    runner/scene_test.cpp runner/selection.cpp runner/test_files.cpp runner/test_run.cpp)
+tessera_sources(
+    inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/dump_folder.cpp
+    inspector/compare_dumps.cpp inspector/film.cpp inspector/findings.cpp
     inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)
 tessera_sources(APART compare/flip.cpp)
 tessera_sources(compare/verdicts.cpp compare/flip_exposures.cpp)

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include <tessera/golden/run_files.h>
 #include <tessera/pipeline/renderer.h>
 
 namespace tessera {
@@ -12,7 +13,7 @@ struct InspectOptions {
     std::string until{};
     /// Traces every fragment at this pixel, in the targets that have the image's size.
     std::optional<Vec2i> pixel{};
-    /// If set, it gets every target after each pass, the frame's inputs, and manifest.json.
+    /// If set, it gets every target and buffer after each pass, the frame's inputs, and manifest.json.
     std::filesystem::path dump_folder{};
     /// If set, it becomes a page to step through the frame.
     std::filesystem::path html_file{};
@@ -25,10 +26,14 @@ struct Inspection {
     std::string text, json;
     /// The first target that the last command wrote to, as it was left. It is null if nothing was written.
     std::shared_ptr<Image> last_target;
+    /// The same for the first buffer that the last command wrote.
+    std::shared_ptr<Buffer> last_buffer;
     /// How many fragments each pixel got, as r32f; and the same as a picture, from black through blue and red to white.
     std::shared_ptr<Image> overdraw, overdraw_picture;
 };
 
-TESSERA_API Inspection inspect_frame(const Frame& frame, const InspectOptions& options = {});
+/// The dump spares what `run_files` knows of.
+TESSERA_API Inspection inspect_frame(const Frame& frame, const InspectOptions& options = {},
+                                     const RunFiles& run_files = {});
 
 }  // namespace tessera

@@ -1,4 +1,4 @@
-// Golden-image tests: each scene is rendered, and compared with the images that were accepted for it.
+// Golden tests: each scene is rendered, and compared with the images and buffers that were accepted for it.
 #pragma once
 
 #include <filesystem>
@@ -6,11 +6,23 @@
 #include <vector>
 
 #include <tessera/golden/compare.h>
+#include <tessera/golden/run_files.h>
 #include <tessera/pipeline/registry.h>
 #include <tessera/pipeline/scene.h>
 #include <tessera/raster/device.h>
 
 namespace tessera {
+
+/// Where a run's results go. Nothing is written where a path is empty.
+struct TestOutputs {
+    /// For what fails, and the diffs.
+    std::filesystem::path failure_folder{};
+    /// Whether that folder also gets index.html. Shards that share the folder share the page.
+    bool report = false;
+    std::filesystem::path junit_file{};
+
+    std::filesystem::path report_file() const { return report ? failure_folder / "index.html" : ""; }
+};
 
 struct TestOptions {
     /// Scene files, and folders that are searched for .json files.
@@ -23,20 +35,22 @@ struct TestOptions {
     std::vector<std::string> filters{}, excludes{};
     /// Counts from 1. A scene's shard follows from its name alone.
     int shard = 1, shard_count = 1;
-    /// If set, the images that fail and their diffs are written here.
-    std::filesystem::path failure_folder{};
+    TestOutputs outputs{};
     DeviceOptions device{};
     uint64_t max_memory = default_max_memory;
-    WarningHandler warn = [](const std::string&) {};
+    /// Words what is wrong with a scene. A program can add how its users apply the remedy.
+    std::function<std::string(const Error&)> describe = [](const Error& error) { return error.what(); };
 };
 
-/// An image that is not its golden.
-struct FailedImage {
+/// An image or a buffer that is not its golden.
+struct Mismatch {
     std::string name;  ///< Of the golden, such as "a/b.png".
     std::string detail;
     /// A path is empty where there is no such file.
     std::filesystem::path expected{}, actual{}, diff{};
     std::optional<Vec2i> worst_pixel{};
+    /// Why an update would not accept it. It is empty if one would.
+    std::string refusal{};
 };
 
 struct TestResult {
@@ -45,7 +59,9 @@ struct TestResult {
     std::string name;  ///< Such as "a/b".
     Outcome outcome = Outcome::passed;
     std::string detail{};
-    std::vector<FailedImage> failed_images{};
+    std::vector<Mismatch> mismatches{};
+    /// All of them, whether the scene accepts them or not.
+    std::vector<std::string> warnings{};
     double seconds = 0;
 };
 
@@ -53,24 +69,27 @@ struct TestRun {
     std::vector<TestResult> results{};  ///< In the order of their names.
     /// Goldens that no scene asks for. They are looked for only if every input is a folder.
     std::vector<std::string> orphans{};
-    size_t scenes_in_other_shards = 0;
+    /// These fail the run: a filter that matches nothing, or no scene at all. A shard that gets none is no fault.
+    std::vector<std::string> selection_faults{};
+    /// What kept the run from doing its job, such as a golden that could not be written.
+    std::string error{};
 
-    /// A run that selects no scene fails. A shard that happens to get none does not.
     TESSERA_API bool passed() const;
     TESSERA_API size_t count(TestResult::Outcome outcome) const;
 };
 
 /// Renders scenes side by side, and tells `report` of each result in order. One bad scene fails, and the rest still
-/// run. Throws if an input does not exist, two scenes would share a golden, or a file cannot be written.
-TESSERA_API TestRun run_golden_tests(const Registry& registry, const TestOptions& options,
+/// run. `files` is best made before the registry's shaders are loaded. Throws, before it writes anything, if an input
+/// does not exist, two scenes would share a golden, or the run would replace an input or a file that is not Tessera's.
+TESSERA_API TestRun run_golden_tests(const Registry& registry, const TestOptions& options, RunFiles& files,
                                      const std::function<void(const TestResult&)>& report = {});
 
-/// `command`, the words that ran the tests, with what makes it accept these images alone. It is quoted for a shell.
-TESSERA_API std::string accept_command(std::vector<std::string> command, std::span<const FailedImage> images);
+/// Writes the JUnit file and the report. `command` is the words that ran the tests.
+TESSERA_API void write_results(const TestRun& run, const TestOptions& options, const std::vector<std::string>& command);
+/// Puts this error in place of an earlier run's JUnit file and report, if there are any, lest they pass for this one's.
+TESSERA_API void withdraw_results(const TestOptions& options, const std::string& error);
 
-TESSERA_API void write_junit(const TestRun& run, const std::filesystem::path& file);
-/// One page that needs no other file. It is made from the failure folder's images.
-TESSERA_API void write_report(const TestRun& run, const std::vector<std::string>& command,
-                              const std::filesystem::path& file);
+/// `command` with what makes it accept these goldens alone. It is quoted for a shell.
+TESSERA_API std::string accept_command(std::vector<std::string> command, std::span<const Mismatch> mismatches);
 
 }  // namespace tessera

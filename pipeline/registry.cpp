@@ -22,8 +22,7 @@ template <class T>
 const T& find(const Registry::ByName<T>& table, const char* kind, std::string_view name) {
     const auto found = table.find(name);
     if (found != table.end()) return found->second;
-    std::string message = unknown_name(kind, name, keys_of(table));
-    throw Error(message + (message.ends_with('?') ? "" : ".") + " Load your own with --shaders FILE");
+    throw Error({}, unknown_name(kind, name, keys_of(table)), Remedy::load_shaders);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "golden/inspector/description.h"
 
 #include "core/support/overloaded.h"
+#include "scenes/json/state_keys.h"
 #include "scenes/json/state_names.h"
 
 namespace tessera {
@@ -12,67 +13,6 @@ const std::string& word_for(Enum value, const names::List& words) {
 }
 
 OrderedJson json_of_rect(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
-
-OrderedJson json_of_equation(const BlendEquation& it) {
-    return {{"src", word_for(it.src, names::blend_factor)},
-            {"dst", word_for(it.dst, names::blend_factor)},
-            {"op", word_for(it.op, names::blend_op)}};
-}
-
-OrderedJson json_of_output(const ColorTargetState& target) {
-    OrderedJson json{{"blend", "off"}};
-    if (target.blend.enabled())
-        (json["blend"] = json_of_equation(target.blend.color))["alpha"] = json_of_equation(target.blend.alpha);
-    std::string mask;
-    for (int c = 0; c < 4; ++c) mask.append(target.write_mask >> c & 1, "rgba"[c]);
-    json["color_mask"] = mask;
-    return json;
-}
-
-OrderedJson json_of_stencil(const Stencil& it) {
-    return {{"ref", it.ref},
-            {"read_mask", it.read_mask},
-            {"write_mask", it.write_mask},
-            {"compare", word_for(it.compare, names::compare)},
-            {"pass", word_for(it.pass, names::stencil_op)},
-            {"fail", word_for(it.fail, names::stencil_op)},
-            {"depth_fail", word_for(it.depth_fail, names::stencil_op)}};
-}
-
-/// With the keys of a scene file. Those that are rarely used are left out while they are off.
-OrderedJson json_of_state(const RenderState& state) {
-    OrderedJson json{{"cull", word_for(state.cull, names::cull)},
-                     {"front_face", word_for(state.front_face, names::front_face)},
-                     {"depth_test", word_for(state.depth_test, names::compare)},
-                     {"depth_write", state.depth_write}};
-    if (std::ranges::count(state.targets, state.targets[0]) == max_color_targets) {
-        json.update(json_of_output(state.targets[0]));
-    } else {
-        for (const ColorTargetState& target : state.targets) json["targets"].push_back(json_of_output(target));
-    }
-    if (state.depth_bias != DepthBias{})
-        json["depth_bias"] = {{"constant", json_of(state.depth_bias.constant)},
-                              {"slope", json_of(state.depth_bias.slope)}};
-    if (state.stencil_front.enabled() || state.stencil_back.enabled())
-        json["stencil"] = json_of_stencil(state.stencil_front);
-    if (json.contains("stencil") && state.stencil_back != state.stencil_front)
-        json["stencil"]["back"] = json_of_stencil(state.stencil_back);
-    if (state.blend_constant != Vec4f()) json["blend_constant"] = json_of(state.blend_constant);
-    if (state.alpha_to_coverage) json["alpha_to_coverage"] = true;
-    if (state.alpha_to_one) json["alpha_to_one"] = true;
-    return json;
-}
-
-OrderedJson json_of_sampler(const Sampler& sampler) {
-    const names::List filters = {"point", "linear"}, mips = {"none", "nearest", "linear"};
-    OrderedJson json{{"magnify", word_for(sampler.magnify, filters)},
-                     {"minify", word_for(sampler.minify, filters)},
-                     {"mip", word_for(sampler.mip, mips)}};
-    for (const Wrap wrap : sampler.wrap) json["wrap"].push_back(word_for(wrap, names::wrap));
-    if (sampler.anisotropy > 1) json["anisotropy"] = sampler.anisotropy;
-    if (sampler.compare != Sampler().compare) json["compare"] = word_for(sampler.compare, names::compare);
-    return json;
-}
 
 OrderedJson json_of_constant(const PropertyInfo& property, const Value& value) {
     if (const auto* number = std::get_if<double>(&value)) {
@@ -132,6 +72,9 @@ OrderedJson CommandDescriber::describe(const FrameStep& step) {
         written_.insert(&list_[target.image]);
         json["targets"].push_back(image_of(list_[target.image], target.part, step.command));
     }
+    for (const Handle<Buffer> buffer : step.written_buffers)
+        json["buffers"].push_back(
+            {{"name", name_of_buffer(list_, buffer)}, {"starts_as", inputs_.name_of(list_[buffer])}});
     if (!json.contains("shader") && !step.written.empty())
         json["title"] = fmt::format("{} {}", op_of(command), list_.name_of(step.written[0].image, step.command));
     return json;

@@ -1,8 +1,8 @@
 #include "golden/inspector/inputs.h"
 
 #include "core/codecs/image_codecs.h"
-#include "core/support/file.h"
 #include "golden/inspector/passes.h"
+#include "golden/output/buffer_bytes.h"
 #include "golden/output/file_names.h"
 #include "raster/work/topology.h"
 #include "scenes/json/state_names.h"
@@ -51,15 +51,15 @@ std::string ply_of(const Mesh& mesh) {
     return file;
 }
 
-/// One list of files for each mip level.
-OrderedJson write_texture(const Image& texture, const std::filesystem::path& folder, const std::string& name) {
+/// Returns one list of names for each mip level.
+OrderedJson add_texture_files(const Image& texture, const std::string& name, std::vector<InputFile>& files) {
     OrderedJson levels;
     for (int level = 0; level < texture.desc().levels; ++level) {
         for (int layer = 0; layer < texture.level(level).layers; ++layer) {
             const std::string file = "inputs/" + name + (level > 0 ? fmt::format("_level{}", level) : "") +
                                      (texture.desc().layers > 1 ? fmt::format("_layer{}", layer) : "") +
                                      (fits_png(texture.format()) ? ".png" : ".exr");
-            save_image_and_folders(snapshot(texture, {level, layer}), folder / file);
+            files.push_back({file, [=, &texture] { return encode_image(snapshot(texture, {level, layer}), file); }});
             levels[level].push_back(file);
         }
     }
@@ -77,29 +77,25 @@ OrderedJson json_of(const ImageDesc& desc) {
     return json;
 }
 
-OrderedJson FrameInputs::write(const std::filesystem::path& folder) const {
-    OrderedJson table = OrderedJson::object();
-    const auto write_bytes = [&](const std::string& name, const char* extension,
-                                 std::string_view bytes) -> OrderedJson& {
-        const std::string file = "inputs/" + name + extension;
-        write_file_and_folders(folder / file, bytes);
-        return table[name] = {{"file", file}};
-    };
+std::vector<InputFile> FrameInputs::files(OrderedJson& table) const {
+    std::vector<InputFile> files;
+    table = OrderedJson::object();
     for (size_t i = 0; i < meshes_.in_order.size(); ++i) {
-        write_bytes(fmt::format("mesh{}", i), ".ply", ply_of(*meshes_.in_order[i]))["vertices"] =
-            meshes_.in_order[i]->vertex_count();
+        const Mesh* const mesh = meshes_.in_order[i];
+        files.push_back({fmt::format("inputs/mesh{}.ply", i), [mesh] { return ply_of(*mesh); }});
+        table[fmt::format("mesh{}", i)] = {{"file", files.back().name}, {"vertices", mesh->vertex_count()}};
     }
     for (size_t i = 0; i < buffers_.in_order.size(); ++i) {
-        const std::span bytes = buffers_.in_order[i]->bytes();
-        write_bytes(fmt::format("buffer{}", i), ".bin",
-                    {reinterpret_cast<const char*>(bytes.data()), bytes.size()})["bytes"] = bytes.size();
+        const Buffer* const buffer = buffers_.in_order[i];
+        files.push_back({fmt::format("inputs/buffer{}.bin", i), [buffer] { return std::string(bytes_in(*buffer)); }});
+        table[fmt::format("buffer{}", i)] = {{"file", files.back().name}, {"bytes", buffer->bytes().size()}};
     }
     for (size_t i = 0; i < textures_.in_order.size(); ++i) {
         const std::string name = fmt::format("texture{}", i);
         table[name] = json_of(textures_.in_order[i]->desc());
-        table[name]["files"] = write_texture(*textures_.in_order[i], folder, name);
+        table[name]["files"] = add_texture_files(*textures_.in_order[i], name, files);
     }
-    return table;
+    return files;
 }
 
 }  // namespace tessera

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 #include <map>
 
 #include <tessera/raster/resources.h>
@@ -9,6 +9,11 @@
 
 namespace tessera {
 
+struct InputFile {
+    std::string name;
+    std::function<std::string()> bytes;
+};
+
 /// The meshes, textures and buffers that a frame starts from. Each gets a name when it is first asked for.
 class FrameInputs {
 public:
@@ -16,8 +21,8 @@ public:
     std::string name_of(const Image& texture) { return name_in(textures_, "texture", &texture); }
     std::string name_of(const Buffer& buffer) { return name_in(buffers_, "buffer", &buffer); }
 
-    /// Writes them below `inputs/`, as PLY, as PNG or EXR, and as plain bytes. Returns the manifest's table of them.
-    OrderedJson write(const std::filesystem::path& folder) const;
+    /// Their files below `inputs/`: PLY, PNG or EXR, and plain bytes. `table` gets the manifest's account of them.
+    std::vector<InputFile> files(OrderedJson& table) const;
 
 private:
     template <class T>

@@ -7,6 +7,7 @@
 #include "core/support/file.h"
 #include "core/support/spelling.h"
 #include "golden/inspector/description.h"
+#include "golden/inspector/dump_folder.h"
 #include "golden/inspector/film.h"
 #include "golden/inspector/findings.h"
 #include "golden/inspector/text.h"
@@ -62,6 +63,15 @@ OrderedJson frame_tree(const CommandList& list, size_t end, const Descriptions& 
     return std::move(open.back()["children"]);
 }
 
+/// Fragments are counted in the targets of this size. A frame whose result is a buffer goes by its last image.
+ImageDesc overdraw_desc(const Frame& frame, const std::vector<FramePass>& passes) {
+    const Image* image = frame.image.get();
+    for (auto pass = passes.rbegin(); image == nullptr && pass != passes.rend(); ++pass) {
+        if (!pass->written.empty()) image = &frame.commands[pass->written[0].image];
+    }
+    return {.format = Format::r32f, .width = image ? image->width() : 1, .height = image ? image->height() : 1};
+}
+
 class Inspector {
 public:
     Inspector(const Frame& frame, const InspectOptions& options)
@@ -70,10 +80,9 @@ public:
           steps_(steps_of(list_)),
           passes_(passes_of(list_)),
           end_(end_of_run(list_, options.until)),
-          watch_{Image({.format = Format::r32f, .width = frame.image->width(), .height = frame.image->height()}),
-                 options.pixel},
+          watch_{Image(overdraw_desc(frame, passes_)), options.pixel},
           film_(list_) {
-        const Rect whole{0, 0, frame.image->width(), frame.image->height()};
+        const Rect whole{0, 0, watch_.overdraw.width(), watch_.overdraw.height()};
         if (options.pixel && intersection(whole, {options.pixel->x, options.pixel->y, 1, 1}).empty()) {
             throw Error({{}, "--pixel"},
                         fmt::format("it lies outside the image, which is {}x{}", whole.width, whole.height));
@@ -83,10 +92,9 @@ public:
         for (const FrameStep& step : steps_) described_[step.command] = describer.describe(step);
     }
 
-    Inspection run() {
+    Inspection run(const RunFiles& run_files) {
         const bool dumps = !options_.dump_folder.empty();
-        if (dumps) begin_dump(options_.dump_folder);
-        const OrderedJson input_files = dumps ? inputs_.write(options_.dump_folder) : OrderedJson();
+        const OrderedJson input_files = dumps ? dump_inputs(run_files) : OrderedJson();
         if (!steps_.empty()) {
             run_watched(list_, options_.device, pauses([&](size_t index, const WorkCounts& counts) {
                             after_step(index, counts);
@@ -99,6 +107,8 @@ public:
             inspection.last_target =
                 std::make_shared<Image>(snapshot(list_[steps_.back().written[0].image], steps_.back().written[0].part));
         }
+        if (!steps_.empty() && !steps_.back().written_buffers.empty())
+            inspection.last_buffer = std::make_shared<Buffer>(list_[steps_.back().written_buffers[0]]);
         if (suspect_pass_) find_first_not_finite(*suspect_pass_);
 
         OrderedJson json{{"frame", frame_tree(list_, end_, described_)},
@@ -109,15 +119,34 @@ public:
         inspection.text = (options_.pixel ? "" : tree_text(json["frame"])) + findings_text(json);
         inspection.json = json_text(json, 1) + '\n';
         inspection.overdraw_picture = std::make_shared<Image>(overdraw_picture(watch_.overdraw));
-        if (dumps)
-            write_file(options_.dump_folder / "manifest.json",
-                       json_text({{"inputs", input_files}, {"passes", dumped_}, {"frame", json["frame"]}}, 1) + '\n');
+        if (dumps) {
+            const OrderedJson manifest{{"version", dump_format_version},
+                                       {"inputs", input_files},
+                                       {"passes", dumped_},
+                                       {"frame", json["frame"]}};
+            ResultFolder(options_.dump_folder).write(manifest_name, json_text(manifest, 1) + '\n');
+        }
         if (!options_.html_file.empty()) write_page(json, *inspection.overdraw_picture);
         inspection.overdraw = std::make_shared<Image>(std::move(watch_.overdraw));
         return inspection;
     }
 
 private:
+    /// Begins the dump. Returns the manifest's table of the inputs.
+    OrderedJson dump_inputs(const RunFiles& run_files) const {
+        OrderedJson table;
+        const std::vector<InputFile> files = inputs_.files(table);
+        std::vector<std::string> names{manifest_name};
+        for (const InputFile& file : files) names.push_back(file.name);
+        for (const FramePass& pass : passes_) {
+            if (pass.first < end_) std::ranges::move(dump_names(list_, pass), std::back_inserter(names));
+        }
+        begin_dump(options_.dump_folder, names, run_files);
+        const ResultFolder folder(options_.dump_folder);
+        for (const InputFile& file : files) folder.write(file.name, file.bytes());
+        return table;
+    }
+
     /// After each step, until the last or until `reached` returns false. It is given the step's index.
     Breakpoints pauses(const std::function<bool(size_t, const WorkCounts&)>& reached) const {
         Breakpoints breakpoints;
@@ -134,8 +163,10 @@ private:
                                               {"fragments", counts.fragments},
                                               {"shaded", counts.shaded},
                                               {"bytes", counts.bytes}};
-        if (step.written.empty()) return;
+        if (!step.writes()) return;
         const bool ends_pass = step.command == passes_[step.pass].last || index + 1 == steps_.size();
+        if (ends_pass && !options_.dump_folder.empty()) dump_after(step);
+        if (step.written.empty()) return;
 
         // Searching the targets after every draw would take too long, so the pass that has one is run again.
         const uint32_t from_shader = watch_.not_finite_at.exchange(Watch::nowhere);
@@ -149,13 +180,16 @@ private:
         constexpr size_t most_pictures = 500;
         if (!options_.html_file.empty() && (ends_pass || index % (steps_.size() / most_pictures + 1) == 0))
             film_.shoot(step);
-        if (options_.dump_folder.empty() || !ends_pass) return;
+    }
+
+    void dump_after(const FrameStep& step) {
+        const auto as_it_is = [](const Buffer& buffer) { return buffer; };
         const FramePass& pass = passes_[step.pass];
         dumped_.push_back({{"pass", pass.number},
                            {"name", pass.name},
                            {"first_command", pass.first},
                            {"last_command", step.command},
-                           {"files", dump_pass(list_, pass, options_.dump_folder, snapshot)}});
+                           {"files", dump_pass(list_, pass, options_.dump_folder, snapshot, as_it_is)}});
     }
 
     void note_not_finite(const FrameStep& step, const Attachment& target, Vec2i pixel) {
@@ -207,9 +241,9 @@ private:
 
 }  // namespace
 
-Inspection inspect_frame(const Frame& frame, const InspectOptions& options) {
+Inspection inspect_frame(const Frame& frame, const InspectOptions& options, const RunFiles& run_files) {
     const DefaultFloatEnvironment environment;
-    return Inspector(frame, options).run();
+    return Inspector(frame, options).run(run_files);
 }
 
 }  // namespace tessera

@@ -31,6 +31,15 @@ Attachments outputs_of(const CommandList& list, Handle<Constants> constants) {
     return outputs;
 }
 
+std::vector<Handle<Buffer>> output_buffers_of(const CommandList& list, Handle<Constants> constants) {
+    std::vector<Handle<Buffer>> outputs;
+    for (const PropertyInfo& property : list.program_of(constants).properties) {
+        if (is_image(property.type) || !is_written(property.type)) continue;
+        if (const Handle<Buffer> output = list.buffer_of(constants, property)) outputs.push_back(output);
+    }
+    return outputs;
+}
+
 Attachments mips_of(const CommandList& list, Handle<Image> image) {
     Attachments mips;
     for (int level = 1; level < list[image].desc().levels; ++level) {
@@ -55,10 +64,11 @@ std::vector<FrameStep> steps_of(const CommandList& list) {
     std::vector<std::string_view> samples;
     size_t passes = 0;
     bool drawing = false;
-    const auto add = [&](Attachments written, bool draws) {
-        if (!written.empty() && !(drawing && draws)) next.pass = passes++;
-        drawing = draws;
+    const auto add = [&](Attachments written, bool draws, std::vector<Handle<Buffer>> buffers = {}) {
         next.written = std::move(written);
+        next.written_buffers = std::move(buffers);
+        if (next.writes() && !(drawing && draws)) next.pass = passes++;
+        drawing = draws;
         next.samples = fmt::format("{}", fmt::join(samples, " / "));
         steps.push_back(next);
     };
@@ -69,25 +79,27 @@ std::vector<FrameStep> steps_of(const CommandList& list) {
         const Plane plane = list[any.image].plane(any.part);
         next.viewport = next.scissor = {0, 0, plane.width, plane.height};
     };
-    const Overloaded visitor{
-        set_targets,
-        [&](const command::SetViewport& set) { next.viewport = set.rect; },
-        [&](const command::SetScissor& set) { next.scissor = set.rect; },
-        [&](const command::Clear&) { add(bound_in(next.targets), true); },
-        [&](const command::Draw&) { add(bound_in(next.targets), true); },
-        [&](const command::Dispatch& dispatch) { add(outputs_of(list, dispatch.constants), false); },
-        [&](const command::Copy& copy) { add({copy.destination}, false); },
-        [&](const command::Resolve& resolve) { add({resolve.destination}, false); },
-        [&](const command::GenerateMips& generate) { add(mips_of(list, generate.image), false); },
-        [&](const command::CopyBuffer&) { add({}, false); },
-        [&](const command::BeginSample& begin) {
-            samples.emplace_back(list[begin.name]);
-            drawing = false;
-        },
-        [&](const command::EndSample&) {
-            samples.pop_back();
-            drawing = false;
-        }};
+    const Overloaded visitor{set_targets,
+                             [&](const command::SetViewport& set) { next.viewport = set.rect; },
+                             [&](const command::SetScissor& set) { next.scissor = set.rect; },
+                             [&](const command::Clear&) { add(bound_in(next.targets), true); },
+                             [&](const command::Draw&) { add(bound_in(next.targets), true); },
+                             [&](const command::Dispatch& dispatch) {
+                                 add(outputs_of(list, dispatch.constants), false,
+                                     output_buffers_of(list, dispatch.constants));
+                             },
+                             [&](const command::Copy& copy) { add({copy.destination}, false); },
+                             [&](const command::Resolve& resolve) { add({resolve.destination}, false); },
+                             [&](const command::GenerateMips& generate) { add(mips_of(list, generate.image), false); },
+                             [&](const command::CopyBuffer&) { add({}, false); },
+                             [&](const command::BeginSample& begin) {
+                                 samples.emplace_back(list[begin.name]);
+                                 drawing = false;
+                             },
+                             [&](const command::EndSample&) {
+                                 samples.pop_back();
+                                 drawing = false;
+                             }};
     validate(list);
     for (; next.command < list.commands().size(); ++next.command) std::visit(visitor, list.commands()[next.command]);
     return steps;
@@ -96,8 +108,16 @@ std::vector<FrameStep> steps_of(const CommandList& list) {
 std::vector<FramePass> passes_of(const CommandList& list) {
     std::vector<FramePass> passes;
     for (const FrameStep& step : steps_of(list)) {
-        if (step.written.empty()) continue;
-        if (step.pass == passes.size()) passes.push_back({step.pass, step.command, 0, "", step.written});
+        if (!step.writes()) continue;
+        if (step.pass == passes.size()) {
+            FramePass pass{.first = step.command, .written = step.written, .written_buffers = step.written_buffers};
+            if (!passes.empty()) {
+                const bool shares_number = passes.back().written.empty();
+                pass.number = passes.back().number + (shares_number ? 0 : 1);
+                pass.turn = shares_number ? passes.back().turn + 1 : 1;
+            }
+            passes.push_back(std::move(pass));
+        }
         passes.back().last = step.command;
         passes.back().name = step.samples.empty() ? op_of(list.commands()[step.command]) : step.samples;
     }
@@ -111,11 +131,16 @@ std::string name_of_part(const CommandList& list, const Attachment& attachment, 
            (desc.layers > 1 ? fmt::format(" layer {}", attachment.part.layer) : "");
 }
 
+std::string name_of_buffer(const CommandList& list, Handle<Buffer> buffer) {
+    return list.name_of(buffer).empty() ? "buffer" : list.name_of(buffer);
+}
+
 Image snapshot(const Image& target, Subresource part) {
     const Plane plane = target.plane(part);
     Image copy({.format = target.format(), .width = plane.width, .height = plane.height});
     target.desc().samples > 1 ? resolve_image(target, copy, {})
                               : copy_image(target, part, {0, 0, plane.width, plane.height}, copy, {}, {0, 0});
+    copy.set_meaning(target.meaning());
     return copy;
 }
 
@@ -125,6 +150,7 @@ Image stencil_of(const Image& depth) {
     for (int y = 0; y < from.height; ++y) {
         for (int x = 0; x < from.width; ++x) *std::fill_n(to.at(x, y), 3, *from.at(x, y)) = std::byte{255};
     }
+    grey.set_meaning({Content::stencil});
     return grey;
 }
 

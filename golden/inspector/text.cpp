@@ -26,7 +26,10 @@ std::string facts_text(const OrderedJson& facts, const std::string& indent,
         if (std::ranges::count(left_out, fact.key()) > 0) continue;
         std::string line = indent + fact.key() + ":";
         if (fact.key() != "properties") {
-            text += line + " " + plain(fact.value(), fact.value().is_object() || fact.key() == "targets") + '\n';
+            text +=
+                line + " " +
+                plain(fact.value(), fact.value().is_object() || fact.key() == "targets" || fact.key() == "buffers") +
+                '\n';
             continue;
         }
         for (const auto& property : fact.value().items()) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include <tessera/core/format.h>
+
+#include "core/support/file.h"
 
 namespace tessera {
 
@@ -20,6 +23,20 @@ inline std::string safe_file_name(std::string name) {
 /// Whether an 8-bit PNG loses nothing of it. All else is kept as EXR.
 inline bool fits_png(Format format) {
     return info(format).kind == NumberKind::normalized && info(format).channel_bits[0] == 8;
+}
+
+inline bool has_golden_extension(const std::filesystem::path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".png" || extension == ".exr" || extension == ".bin";
+}
+
+/// What was drawn in place of a golden, and the diff, as the failures' folder names them.
+inline std::string actual_name(std::string golden) { return golden.insert(golden.rfind('.'), ".actual"); }
+inline std::string diff_name(const std::string& golden) { return golden.substr(0, golden.rfind('.')) + ".diff.png"; }
+
+inline bool is_failure_file(const std::filesystem::path& file) {
+    const std::filesystem::path kind = file.stem().extension();
+    return has_golden_extension(file) && (kind == ".actual" || kind == ".diff");
 }
 
 }  // namespace tessera

@@ -71,4 +71,13 @@ std::string page_html(Page page, const OrderedJson& data) {
                        page_css, json, viewer_js, page == Page::report ? report_js : inspector_js);
 }
 
+OrderedJson page_data(std::string_view html) {
+    constexpr std::string_view opening = R"(<script type="application/json" id="data">)";
+    const size_t at = html.find(opening);
+    if (at == std::string_view::npos || html.find("<title>Tessera</title>") > at) return {};
+    html.remove_prefix(at + opening.size());
+    OrderedJson data = OrderedJson::parse(html.substr(0, html.find('<')), nullptr, false);
+    return data.is_object() ? data : OrderedJson();
+}
+
 }  // namespace tessera

@@ -11,6 +11,8 @@ namespace tessera {
 
 enum class Page { report, inspector };
 std::string page_html(Page page, const OrderedJson& data);
+/// The data of such a page. It is null for any other text.
+OrderedJson page_data(std::string_view html);
 
 /// A rectangle of an image's stored values, as viewer.js's `decodePixels` reads them.
 OrderedJson page_pixels(const Image& image, const Rect& rect);

@@ -2,9 +2,10 @@
 /* global element, pageData, decodePixels, toCanvas, valueText, View, Pane */
 
 /**
- * @typedef {{name: string, accept: string, file: string, worst?: number[], expected?: EncodedPixels,
+ * @typedef {{name: string, accept?: string, refusal?: string, file: string, worst?: number[], expected?: EncodedPixels,
  *            actual?: EncodedPixels, diff?: EncodedPixels}} FailedImage
- * @typedef {{name: string, outcome: string, detail: string, images: FailedImage[]}} TestResult
+ * @typedef {{name: string, outcome: string, detail: string, warnings: string[], images: FailedImage[]}} TestResult
+ * @typedef {{shard: number, ended: string, errors: string[]}} Shard One run that has written to this page.
  */
 
 /**
@@ -85,7 +86,8 @@ function failureSection(result) {
     const section = element("section", {}, element("h2", {class: "failed"}, result.name), element("pre", {}, result.detail));
     for (const image of result.images) {
         const holder = element("div", {class: "dim"}, image.file);
-        section.append(element("pre", {class: "accept", title: "Accepts this image"}, image.accept), holder);
+        section.append(image.accept ? element("pre", {class: "accept", title: "Accepts this image"}, image.accept) :
+            element("pre", {class: "dim"}, `${image.name} cannot be accepted: ${image.refusal}`), holder);
         if (!image.actual) continue;
         // There may be hundreds, so each is decoded when it comes into sight.
         new IntersectionObserver((entries, observer) => {
@@ -98,19 +100,28 @@ function failureSection(result) {
     return section;
 }
 
-/** @param {{results: TestResult[], orphans: string[]}} run */
-function showReport({results, orphans}) {
+/** @param {{results: TestResult[], orphans: {name: string}[], shards: Shard[], shard_count: number}} run */
+function showReport({results, orphans, shards, shard_count: shardCount}) {
+    // Shards add to the page in the order in which they end.
+    results.sort((a, b) => a.name < b.name ? -1 : 1);
+    shards.sort((a, b) => a.shard - b.shard);
     /** @type {(outcome: string) => TestResult[]} */
     const withOutcome = (outcome) => results.filter((result) => result.outcome === outcome);
     const failed = withOutcome("failed");
-    document.title = `${failed.length} failed, ${withOutcome("passed").length} passed`;
+    const errors = shards.flatMap((it) => it.errors.map((text) => shardCount > 1 ? `shard ${it.shard}: ${text}` : text));
+    const scope = shards.length < shardCount ? `, in ${shards.length} of ${shardCount} shards` : "";
+    const counts = `${failed.length} failed, ${withOutcome("passed").length} passed${scope}`;
+    document.title = errors.length > 0 ? `Error; ${counts}` : counts;
     document.body.className = "report";
-    const good = failed.length === 0 && results.length > 0;
-    document.body.append(element("h1", {class: good ? "passed" : "failed"}, document.title), ...failed.map(failureSection));
+    const good = failed.length === 0 && errors.length === 0;
+    document.body.append(element("h1", {class: good ? "passed" : "failed"}, document.title),
+        ...errors.map((text) => element("pre", {class: "failed"}, text)), ...failed.map(failureSection));
     const lists = {
-        "Goldens without a scene": orphans,
+        "Warnings": results.flatMap((result) => result.warnings.map((text) => `${result.name}: ${text}`)),
+        "Goldens without a scene": orphans.map((orphan) => orphan.name).sort(),
         "Updated": withOutcome("updated").map((result) => result.name),
         "Passed": withOutcome("passed").map((result) => result.name),
+        "Shards": shardCount > 1 ? shards.map((it) => `${it.shard}/${shardCount} ended at ${it.ended}`) : [],
     };
     for (const [title, names] of Object.entries(lists)) {
         if (names.length > 0) document.body.append(element("h2", {}, title), element("pre", {class: "dim"}, names.join("\n")));

@@ -41,6 +41,7 @@ void draw_scene(const std::vector<std::string>& arguments) {
     if (!size.empty())
         options.size = Vec2i{number_of<int>("--size", size.substr(0, size.find('x'))),
                              number_of<int>("--size", size.substr(size.find('x') + 1))};
+    RunFiles files;
     Registry registry = built_in_registry();
     if (!flags["--shaders"].empty()) load_shaders(registry, flags["--shaders"]);
     const Frame frame =
@@ -48,8 +49,11 @@ void draw_scene(const std::vector<std::string>& arguments) {
     const Context context(flags["--driver"] == "llvmpipe" ? Context::Driver::software : Context::Driver::any);
     fmt::print("{}\n", context.description());
     Runner runner(frame.commands, flags["--glsl"]);
-    flags["--dump"].empty() ? runner.run() : runner.run_and_dump(flags["--dump"]);
-    if (!flags["-o"].empty()) save_image(runner.read_back(*frame.image), flags["-o"]);
+    files.claim_output(flags["-o"]);
+    flags["--dump"].empty() ? runner.run() : runner.run_and_dump(flags["--dump"], files);
+    if (flags["-o"].empty()) return;
+    if (!frame.image) throw Error({arguments[0]}, "its output is a buffer, which only --dump writes");
+    save_image(runner.read_back(*frame.image), flags["-o"]);
 }
 
 }  // namespace

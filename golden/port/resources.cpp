@@ -157,6 +157,12 @@ GLuint Resources::buffer(const Buffer& buffer) {
     return name;
 }
 
+Buffer Resources::read_back(const Buffer& buffer) {
+    Buffer copy(buffer.bytes().size());
+    glGetNamedBufferSubData(this->buffer(buffer), 0, std::ssize(copy.bytes()), copy.bytes().data());
+    return copy;
+}
+
 GLuint Resources::vertex_array(const Mesh* mesh) {
     GLuint& name = names_[mesh];
     if (name != 0) return name;

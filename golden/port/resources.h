@@ -35,6 +35,7 @@ public:
 
     /// OpenGL's copy of one part, resolved, and with its stencil.
     Image read_back(const Image& image, Subresource part);
+    Buffer read_back(const Buffer& buffer);
 
 private:
     using Delete = void (*)(GLsizei, const GLuint*);

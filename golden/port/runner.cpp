@@ -94,13 +94,18 @@ void Runner::run() const {
     check_errors("the commands");
 }
 
-void Runner::run_and_dump(const std::filesystem::path& folder) {
-    begin_dump(folder);
+void Runner::run_and_dump(const std::filesystem::path& folder, const RunFiles& run_files) {
+    const std::vector<FramePass> passes = passes_of(list_);
+    std::vector<std::string> names;
+    for (const FramePass& pass : passes) std::ranges::move(dump_names(list_, pass), std::back_inserter(names));
+    begin_dump(folder, names, run_files);
     size_t done = 0;
-    for (const FramePass& pass : passes_of(list_)) {
+    for (const FramePass& pass : passes) {
         while (done < steps_after_[pass.last]) steps_[done++]();
-        dump_pass(list_, pass, folder,
-                  [&](const Image& target, Subresource part) { return resources_.read_back(target, part); });
+        dump_pass(
+            list_, pass, folder,
+            [&](const Image& target, Subresource part) { return resources_.read_back(target, part); },
+            [&](const Buffer& buffer) { return resources_.read_back(buffer); });
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tessera/golden/run_files.h>
+
 #include "golden/port/programs.h"
 
 namespace tessera::port {
@@ -14,7 +16,7 @@ public:
     /// Returns when the driver has finished.
     void run() const;
     /// Runs it, and writes the folder that `tessera compare` holds against that of `tessera inspect --dump`.
-    void run_and_dump(const std::filesystem::path& folder);
+    void run_and_dump(const std::filesystem::path& folder, const RunFiles& run_files = {});
     Image read_back(const Image& image) { return resources_.read_back(image, {}); }
 
 private:

@@ -1,5 +1,7 @@
 // JUnit's XML, in the form that Ant writes and CI servers read.
-#include <tessera/golden/test_run.h>
+#include "golden/runner/junit.h"
+
+#include <fstream>
 
 #include "core/support/file.h"
 #include "golden/output/json_values.h"
@@ -25,36 +27,71 @@ std::string xml_text(const std::string& bytes) {
     return escaped;
 }
 
+constexpr std::string_view junit_opening = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tessera\" ";
+
+std::string test_case(const std::string& name, double seconds, const std::string& contents) {
+    const std::string tag =
+        fmt::format(R"(    <testcase classname="tessera" name="{}" time="{:.3f}")", xml_text(name), seconds);
+    return contents.empty() ? tag + "/>\n" : tag + ">\n" + contents + "    </testcase>\n";
+}
+
+/// A failure or an error. Its first line is the message.
+std::string verdict(const char* tag, const std::string& text) {
+    return fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", tag, xml_text(text.substr(0, text.find('\n'))),
+                       xml_text(text));
+}
+
+std::string stream_text(const char* tag, const std::string& text) {
+    return text.empty() ? "" : fmt::format("      <{0}>{1}</{0}>\n", tag, xml_text(text));
+}
+
 std::string test_case(const TestResult& result) {
-    std::string xml = fmt::format(R"(    <testcase classname="tessera" name="{}" time="{:.3f}")", xml_text(result.name),
-                                  result.seconds);
-    if (result.outcome != TestResult::Outcome::failed) return xml + "/>\n";
-    xml += fmt::format(">\n      <failure message=\"{}\">{}</failure>\n",
-                       xml_text(result.detail.substr(0, result.detail.find('\n'))), xml_text(result.detail));
-    std::string attachments;
-    for (const FailedImage& image : result.failed_images) {
-        for (const auto& file : {image.diff, image.actual}) {
+    std::string attachments, warnings;
+    for (const Mismatch& mismatch : result.mismatches) {
+        for (const auto& file : {mismatch.diff, mismatch.actual}) {
             if (!file.empty()) attachments += "[[ATTACHMENT|" + file.string() + "]]\n";
         }
     }
-    if (!attachments.empty()) xml += "      <system-out>" + xml_text(attachments) + "</system-out>\n";
-    return xml + "    </testcase>\n";
+    for (const std::string& warning : result.warnings) warnings += "warning: " + warning + '\n';
+    return test_case(result.name, result.seconds,
+                     (result.outcome == TestResult::Outcome::failed ? verdict("failure", result.detail) : "") +
+                         stream_text("system-out", attachments) + stream_text("system-err", warnings));
 }
 
 }  // namespace
 
-void write_junit(const TestRun& run, const std::filesystem::path& file) {
-    std::string cases;
+void write_junit(const TestRun& run, const TestOptions& options) {
+    std::vector<std::string> cases;
     double seconds = 0;
     for (const TestResult& result : run.results) {
-        cases += test_case(result);
+        cases.push_back(test_case(result));
         seconds += result.seconds;
     }
-    const std::string counts = fmt::format(R"(name="tessera" tests="{}" failures="{}" errors="0" time="{:.3f}")",
-                                           run.results.size(), run.count(TestResult::Outcome::failed), seconds);
-    write_file_and_folders(file, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  "
-                                             "<testsuite {0}>\n{1}  </testsuite>\n</testsuites>\n",
-                                             counts, cases));
+    for (const std::string& fault : run.selection_faults)
+        cases.push_back(test_case(fault, 0, verdict("failure", fault)));
+    if (!run.error.empty()) cases.push_back(test_case("the run", 0, verdict("error", run.error)));
+    // Jenkins takes a file without any test case for a failure.
+    const bool is_empty = cases.empty();
+    if (is_empty) {
+        cases.push_back(test_case(fmt::format("shard {}/{}", options.shard, options.shard_count), 0,
+                                  "      <skipped message=\"no scene falls into this shard\"/>\n"));
+    }
+    const std::string counts =
+        fmt::format(R"(tests="{}" failures="{}" errors="{:d}" time="{:.3f}")", cases.size(),
+                    run.count(TestResult::Outcome::failed) + run.selection_faults.size(), !run.error.empty(), seconds);
+    write_file_and_folders(
+        options.outputs.junit_file,
+        fmt::format("{0}{1}>\n  <testsuite name=\"tessera\" {1} skipped=\"{2:d}\">\n{3}  </testsuite>\n</testsuites>\n",
+                    junit_opening, counts, is_empty, fmt::join(cases, "")));
+}
+
+bool is_earlier_junit(const std::filesystem::path& file) {
+    std::error_code ignored;
+    // What a standard stream is redirected to can only be added to.
+    if (!is_regular_file(file, ignored) || equivalent(file, "/dev/stdout", ignored)) return false;
+    std::string start(junit_opening.size(), '\0');
+    std::ifstream(file).read(start.data(), std::ssize(start));
+    return start == junit_opening;
 }
 
 }  // namespace tessera

@@ -5,11 +5,14 @@
 #include <fmt/format.h>
 
 #include <tessera/core/image_file.h>
+#include <tessera/golden/buffers.h>
 
 #include "core/codecs/image_codecs.h"
 #include "core/support/file.h"
+#include "golden/inspector/passes.h"
+#include "golden/output/buffer_bytes.h"
 #include "golden/output/file_names.h"
-#include "golden/output/json_values.h"
+#include "golden/runner/expectations.h"
 #include "scenes/json/read_scene.h"
 
 namespace tessera {
@@ -18,96 +21,221 @@ namespace {
 namespace fs = std::filesystem;
 using Outcome = TestResult::Outcome;
 
-/// What is wrong with a scene fails its test. This is for what is wrong with the run, and stops it.
-struct CannotWrite {
-    Error error;
+/// How a drawing differs from its golden.
+struct Difference {
+    std::string summary;
+    std::optional<Vec2i> worst_pixel{};
+    /// These two take time, and an update needs neither. They are unset where there is nothing to show.
+    std::function<std::vector<std::string>()> hints{};
+    std::function<Image()> diff{};
 };
 
-void save(const Image& image, const fs::path& file) {
-    try {
-        save_image_and_folders(image, file);
-    } catch (const Error& error) {
-        throw CannotWrite{error};
+std::optional<Difference> difference_of(std::string_view golden, const Rendering& drawn,
+                                        const CompareOptions& options) {
+    if (drawn.buffer) {
+        const BufferComparison comparison = compare_buffers(buffer_from(golden), *drawn.buffer, options);
+        return comparison.matches ? std::nullopt : std::optional(Difference{comparison.summary()});
     }
+    const auto expected = std::make_shared<const Image>(decode_image(golden));
+    const Comparison comparison = compare_images(*expected, *drawn.image, options);
+    if (comparison.matches) return std::nullopt;
+    if (comparison.expected_size != comparison.actual_size) return Difference{comparison.summary()};
+    return Difference{comparison.summary(), comparison.largest_at,
+                      [=] { return likely_causes(*expected, *drawn.image, options); },
+                      [=] { return diff_image(*expected, *drawn.image, options); }};
 }
 
-void check_expectation(const Expectation& expected, const Image& image) {
-    const Rect& rect = expected.rect;
-    if (intersection(rect, {0, 0, image.width(), image.height()}) != rect) {
-        throw Error(expected.place,
-                    fmt::format("it reaches outside the image, which is {}x{}", image.width(), image.height()));
-    }
-    // The value is first stored as a pixel is, so that 0.5 is what a target would make of 0.5.
-    Image stored({.format = image.format() == Format::rgba8_srgb ? Format::rgba8 : image.format()});
-    Vec4f wanted = expected.value;
-    stored.write_row(0, {&wanted, 1});
-    stored.read_stored_row(0, {&wanted, 1});
+std::string file_bytes_of(const Rendering& drawn, const std::string& name) {
+    return drawn.buffer ? std::string(bytes_in(*drawn.buffer)) : encode_image(*drawn.image, name);
+}
 
-    std::vector<Vec4f> row(image.width());
-    for (int y = rect.y; y < rect.bottom(); ++y) {
-        image.read_stored_row(y, row);
-        for (int x = rect.x; x < rect.right(); ++x) {
-            for (int c = 0; c < expected.channels; ++c) {
-                const bool was_clamped = info(image.format()).kind == NumberKind::normalized &&
-                                         (expected.value[c] < 0 || expected.value[c] > 1);
-                if (!was_clamped && std::abs(double{row[x][c]} - wanted[c]) * 255 <= expected.tolerance * 1.0001)
-                    continue;
-                throw Error(expected.place, fmt::format("expected {} at {},{}, but found {}",
-                                                        json_text(json_of(expected.value, expected.channels)), x, y,
-                                                        json_text(json_of(row[x]))));
-            }
-        }
+bool is_all_zeros(const Plane& plane) {
+    for (int y = 0; y < plane.height; ++y) {
+        if (std::count(plane.at(0, y), plane.at(0, y) + plane.width, std::byte{0}) != plane.width) return false;
+    }
+    return true;
+}
+
+/// A depth golden of format version 1 does not say that it is depth, and no stencil was kept beside it.
+bool predates_stencil(const fs::path& depth_golden) {
+    try {
+        return decode_image(read_result_file(depth_golden)).meaning().content != Content::depth;
+    } catch (const Error&) {
+        return false;
     }
 }
 
 class SceneTest {
 public:
-    SceneTest(const std::string& name, const TestOptions& options, const Selection& selection)
-        : options_(options), selection_(selection), result_{name} {}
+    enum Mode { real, rehearsal };
 
-    /// Returns the names of all its goldens.
-    std::set<std::string> run(const SceneFile& file, Renderer& renderer) {
-        const auto draw = [&](double time, const std::string& target) {
-            return renderer.render(file.scene, {.time = time, .target = target}).image;
-        };
-        // These come first, so that --update accepts no image that breaks them.
-        std::map<std::pair<double, std::string>, std::vector<const Expectation*>> by_image;
+    SceneTest(const TestContext& context, const std::string& name, Renderer& renderer, Mode mode)
+        : context_(context), renderer_(renderer), mode_(mode), result_{name} {}
+
+    SceneOutcome run() {
+        const auto start = std::chrono::steady_clock::now();
+        const fs::path& file = context_.scenes.at(result_.name);
+        const LoadOptions load{.warn = [&](const std::string& message) { result_.warnings.push_back(message); },
+                               .max_memory = context_.options.max_memory};
+        SceneOutcome outcome;
+        try {
+            at_place({file.string()}, [&] { check_scene(load_scene_file(file, context_.registry, load)); });
+            outcome.goldens = std::move(goldens_);
+        } catch (const Error& error) {
+            fail(context_.options.describe(error));
+        } catch (const std::exception& error) {
+            fail(error.what());
+        }
+        result_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (taken_) outcome.result = std::move(result_);
+        outcome.write_error = write_error_;
+        return outcome;
+    }
+
+private:
+    void check_scene(const SceneFile& file) {
+        // These come first, so that an update accepts nothing from a scene that breaks them.
+        check_warnings(file.test);
+        Rendering first = check_expectations(file);
+        is_sound_ = result_.outcome != Outcome::failed;
+
+        for (const double time : file.test.times) {
+            for (const std::string& target : file.test.targets) {
+                const Rendering drawn = first.image || first.buffer
+                                            ? std::exchange(first, {})
+                                            : renderer_.render(file.scene, {.time = time, .target = target});
+                check_target(drawn, time, target, file.test);
+                if (drawn.image && has_stencil(drawn.image->format()) && !target.empty())
+                    check_stencil(drawn, time, target, file.test);
+            }
+        }
+    }
+
+    void check_target(Rendering drawn, double time, const std::string& target, const TestSettings& test) {
+        const std::string golden = golden_name(drawn, time, target);
+        if (!goldens_.insert(golden).second) throw Error("two of its targets would share the golden " + golden);
+        if (!context_.selection.takes(result_.name, golden)) return;
+        taken_ = true;
+        const CompareOptions options = drawn.image ? options_of(test, *drawn.image, target) : test.compare;
+        if (golden.ends_with(".png") && !fits_png(drawn.image->format()))
+            drawn.image = std::make_shared<Image>(to_rgba8(*drawn.image));
+        check_golden(drawn, golden, options);
+    }
+
+    /// A depth target's stencil has a golden of its own, which it can do without while it is all zeros.
+    void check_stencil(const Rendering& depth, double time, const std::string& target, const TestSettings& test) {
+        const Rendering stencil{std::make_shared<Image>(stencil_of(*depth.image)), {}};
+        const fs::path& folder = context_.options.golden_folder;
+        std::error_code ignored;
+        if (!fs::exists(folder / golden_name(stencil, time, target + "_stencil"), ignored)) {
+            if (is_all_zeros(depth.image->stencil_plane())) return;
+            if (!context_.options.update && predates_stencil(folder / golden_name(depth, time, target))) return;
+        }
+        check_target(stencil, time, target + "_stencil", test);
+    }
+
+    void check_warnings(const TestSettings& test) {
+        bool any = false;
+        for (const std::string& warning : result_.warnings) {
+            const auto accepts = [&](const std::string& words) { return warning.find(words) != std::string::npos; };
+            if (std::ranges::any_of(test.accepted_warnings, accepts)) continue;
+            fail("warning: " + warning);
+            any = true;
+        }
+        if (any)
+            note(R"(hint: if that is meant, put some of its words in the scene's "test": {"accept_warnings": [...]})");
+    }
+
+    /// Returns the final image at time 0 if it drew that, since the first golden is of the same.
+    Rendering check_expectations(const SceneFile& file) {
+        std::map<std::pair<double, std::string>, std::vector<const Expectation*>> by_drawing;
         for (const Expectation& expected : file.test.expectations)
-            by_image[{expected.time, expected.target}].push_back(&expected);
-        std::shared_ptr<Image> first_image;
-        for (const auto& [moment, expectations] : by_image) {
-            const std::shared_ptr<Image> image = draw(moment.first, moment.second);
-            if (moment == std::pair(0.0, std::string())) first_image = image;
+            by_drawing[{expected.time, expected.target}].push_back(&expected);
+        Rendering first;
+        for (const auto& [which, expectations] : by_drawing) {
+            const Rendering drawn = renderer_.render(file.scene, {.time = which.first, .target = which.second});
+            if (which == std::pair(0.0, std::string())) first = drawn;
             for (const Expectation* expected : expectations) {
                 try {
-                    check_expectation(*expected, *image);
+                    check_expectation(*expected, drawn);
                 } catch (const Error& error) {
                     fail(error.what());
                 }
             }
         }
-        may_update_ = options_.update && result_.outcome != Outcome::failed;
+        return first;
+    }
 
-        std::set<std::string> goldens;
-        for (const double time : file.test.times) {
-            for (const std::string& target : file.test.targets) {
-                const std::shared_ptr<Image> image = first_image ? std::exchange(first_image, {}) : draw(time, target);
-                const bool as_png = target.empty() || fits_png(image->format());
-                const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
-                                         (time == 0 ? "" : fmt::format("@{}s", time));
-                const std::string golden = stem + (as_png ? ".png" : ".exr");
-                if (!goldens.insert(golden).second) throw Error("two of its targets would share the golden " + golden);
-                if (stem != result_.name && selection_.has_scene(stem))
-                    throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", golden, stem));
-                if (!selection_.takes(result_.name, golden)) continue;
-                taken_ = true;
-                const CompareOptions compare =
-                    target.empty() ? file.test.compare : options_for(*image, file.test.compare);
-                as_png && !fits_png(image->format()) ? check(to_rgba8(*image), golden, compare)
-                                                     : check(*image, golden, compare);
+    std::string golden_name(const Rendering& drawn, double time, const std::string& target) const {
+        const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
+                                 (time == 0 ? "" : fmt::format("@{}s", time));
+        std::string name = stem + (drawn.buffer                                        ? ".bin"
+                                   : target.empty() || fits_png(drawn.image->format()) ? ".png"
+                                                                                       : ".exr");
+        if (stem != result_.name && context_.scenes.contains(stem))
+            throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", name, stem));
+        return name;
+    }
+
+    static CompareOptions options_of(const TestSettings& test, const Image& image, const std::string& target) {
+        CompareOptions options = options_for(image, test.compare);
+        // Without a golden to compare with, an update would accept an image that can never pass.
+        if (const auto& mask = test.compare.mask; mask && !options.mask && target.empty()) {
+            throw Error(fmt::format("the test's mask is {}x{}, but the image is {}x{}", mask->width(), mask->height(),
+                                    image.width(), image.height()));
+        }
+        return options;
+    }
+
+    void check_golden(const Rendering& drawn, const std::string& name, const CompareOptions& options) {
+        const fs::path golden = context_.options.golden_folder / name;
+        Mismatch mismatch{name, "there is no golden " + golden.string()};
+        std::optional<Difference> difference;
+        if (mode_ == real) context_.files.remove_failure_files(name);
+        if (std::error_code ignored; fs::exists(golden, ignored)) {
+            try {
+                difference = difference_of(read_result_file(golden), drawn, options);
+                if (!difference) return;
+                mismatch = {name, name + ": " + difference->summary, golden, {}, {}, difference->worst_pixel};
+            } catch (const Error& error) {
+                mismatch.detail = Error({golden.string()}, error.cause()).what();
             }
         }
-        return goldens;
+        if (context_.options.update && is_sound_) return update_golden(drawn, name);
+
+        if (!is_sound_) mismatch.refusal = "the scene has a warning or a broken expectation";
+        if (difference && difference->hints) {
+            for (const std::string& hint : difference->hints()) mismatch.detail += "\nhint: " + hint;
+        }
+        fail(mismatch.detail);
+        mismatch.actual = keep(actual_name(name), [&] { return file_bytes_of(drawn, name); });
+        if (difference && difference->diff)
+            mismatch.diff = keep(diff_name(name), [&] { return encode_png(difference->diff()); });
+        result_.mismatches.push_back(std::move(mismatch));
+    }
+
+    void update_golden(const Rendering& drawn, const std::string& name) {
+        try {
+            if (mode_ == rehearsal) return context_.files.check_golden(result_.name, name);
+            context_.files.write_golden(result_.name, name, file_bytes_of(drawn, name));
+        } catch (const Error& error) {
+            return fail(write_error_ = error.what());
+        }
+        note((context_.options.golden_folder / name).string());
+        if (result_.outcome == Outcome::passed) result_.outcome = Outcome::updated;
+    }
+
+    /// Puts a file into the failures' folder. Returns its path, or none if it could not: the tests go on without it.
+    fs::path keep(const std::string& name, const std::function<std::string()>& bytes) {
+        if (context_.options.outputs.failure_folder.empty()) return {};
+        try {
+            if (mode_ == real) return context_.files.write_failure_file(name, bytes());
+            context_.files.check_failure_file(name);
+        } catch (const Error& error) {
+            note(fmt::format("{} is not kept: {}", name, error.what()));
+            if (mode_ == rehearsal) write_error_ = error.what();
+        }
+        return {};
     }
 
     void fail(const std::string& why) {
@@ -116,94 +244,26 @@ public:
         taken_ = true;
     }
 
-    std::optional<TestResult> result() const { return taken_ ? std::optional(result_) : std::nullopt; }
-
-private:
     void note(const std::string& line) { result_.detail += (result_.detail.empty() ? "" : "\n") + line; }
 
-    void check(const Image& image, const std::string& name, const CompareOptions& compare) {
-        const fs::path golden = options_.golden_folder / name;
-        // Without a golden to compare with, --update would accept an image that can never pass.
-        if (compare.mask && !options_for(image, compare).mask) {
-            throw Error(fmt::format("the test's mask is {}x{}, but the image is {}x{}", compare.mask->width(),
-                                    compare.mask->height(), image.width(), image.height()));
-        }
-        FailedImage failure{name, "there is no golden " + golden.string()};
-        std::optional<Image> expected;
-        try {
-            std::error_code ignored;
-            if (fs::exists(golden, ignored)) expected = load_image(golden);
-        } catch (const Error& error) {
-            failure.detail = error.what();
-        }
-        if (expected) {
-            const Comparison comparison = compare_images(*expected, image, compare);
-            if (comparison.matches) return remove_evidence(name);
-            failure = {name, name + ": " + comparison.summary(), golden};
-            if (comparison.expected_size == comparison.actual_size) failure.worst_pixel = comparison.largest_at;
-        }
-        remove_evidence(name);
-        if (may_update_) {
-            save(image, golden);
-            note(golden.string());
-            if (result_.outcome == Outcome::passed) result_.outcome = Outcome::updated;
-            return;
-        }
-        if (expected) {
-            for (const std::string& cause : likely_causes(*expected, image, compare))
-                failure.detail += "\nhint: " + cause;
-        }
-        if (!options_.failure_folder.empty()) {
-            save(image, failure.actual = actual_file(name));
-            if (expected && failure.worst_pixel)
-                save(diff_image(*expected, image, compare), failure.diff = diff_file(name));
-        }
-        fail(failure.detail);
-        result_.failed_images.push_back(std::move(failure));
-    }
-
-    fs::path actual_file(const fs::path& name) const {
-        return (options_.failure_folder / name).replace_extension(".actual" + name.extension().string());
-    }
-    fs::path diff_file(const fs::path& name) const {
-        return (options_.failure_folder / name).replace_extension(".diff.png");
-    }
-
-    /// What an earlier run left would pass for this one's.
-    void remove_evidence(const std::string& name) const {
-        if (options_.failure_folder.empty()) return;
-        std::error_code ignored;
-        fs::remove(actual_file(name), ignored);
-        fs::remove(diff_file(name), ignored);
-    }
-
-    const TestOptions& options_;
-    const Selection& selection_;
+    const TestContext& context_;
+    Renderer& renderer_;
+    Mode mode_;
     TestResult result_;
-    bool taken_ = false, may_update_ = false;
+    std::set<std::string> goldens_;
+    std::string write_error_;
+    bool taken_ = false, is_sound_ = false;
 };
 
 }  // namespace
 
-SceneOutcome test_scene(const std::string& name, const fs::path& file, const Registry& registry, Renderer& renderer,
-                        const TestOptions& options, const Selection& selection) {
-    const auto start = std::chrono::steady_clock::now();
-    SceneOutcome outcome;
-    SceneTest test(name, options, selection);
-    const LoadOptions load{.warn = [&](const std::string& message) { outcome.warnings.push_back(message); },
-                           .max_memory = options.max_memory};
-    try {
-        outcome.goldens =
-            at_place({file.string()}, [&] { return test.run(load_scene_file(file, registry, load), renderer); });
-    } catch (const CannotWrite& failure) {
-        throw Error(failure.error);
-    } catch (const std::exception& error) {
-        test.fail(error.what());
-    }
-    outcome.result = test.result();
-    if (outcome.result)
-        outcome.result->seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return outcome;
+SceneOutcome test_scene(const TestContext& context, const std::string& name, Renderer& renderer) {
+    return SceneTest(context, name, renderer, SceneTest::real).run();
+}
+
+void rehearse_scene(const TestContext& context, const std::string& name, Renderer& renderer) {
+    const SceneOutcome outcome = SceneTest(context, name, renderer, SceneTest::rehearsal).run();
+    if (!outcome.write_error.empty()) throw Error(outcome.write_error);
 }
 
 }  // namespace tessera

@@ -5,19 +5,32 @@
 #include <tessera/pipeline/renderer.h>
 
 #include "golden/runner/selection.h"
+#include "golden/runner/test_files.h"
 
 namespace tessera {
+
+/// What all the scenes of a run share.
+struct TestContext {
+    const Registry& registry;
+    const TestOptions& options;
+    const SceneFiles& scenes;
+    const Selection& selection;
+    TestFiles& files;
+};
 
 struct SceneOutcome {
     /// None if the selection takes none of its goldens.
     std::optional<TestResult> result{};
     /// Every golden that it has, taken or not. None if it could not be read or drawn.
     std::set<std::string> goldens{};
-    std::vector<std::string> warnings{};
+    /// Why one of them could not be written.
+    std::string write_error{};
 };
 
-/// Draws each of a scene's images, and checks it against its golden and the scene's expectations.
-SceneOutcome test_scene(const std::string& name, const std::filesystem::path& file, const Registry& registry,
-                        Renderer& renderer, const TestOptions& options, const Selection& selection);
+/// Draws each of a scene's images and buffers, and checks it against its golden and the scene's expectations.
+SceneOutcome test_scene(const TestContext& context, const std::string& name, Renderer& renderer);
+
+/// The same without writing. Throws if the test would write a file that it must not.
+void rehearse_scene(const TestContext& context, const std::string& name, Renderer& renderer);
 
 }  // namespace tessera

@@ -1,13 +1,13 @@
 #include "golden/runner/selection.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <xxhash.h>
 
 #include "core/support/file.h"
+#include "golden/output/file_names.h"
 
 namespace tessera {
 namespace {
@@ -66,11 +66,15 @@ bool names_scene(const std::string& pattern, const std::string& scene) {
     return fits(pattern, scene) || fits(pattern, scene + ".json");
 }
 
+bool names_golden(const std::string& pattern, const std::string& scene, const std::string& golden) {
+    return names_scene(pattern, scene) || fits(pattern, golden) || fits(pattern, golden.substr(0, golden.rfind('.')));
+}
+
 bool may_name_golden_of(const std::string& pattern, const std::string& scene) {
     for (size_t at = pattern.find('@'); at != std::string::npos; at = pattern.find('@', at + 1)) {
         if (fits(pattern.substr(0, at), scene)) return true;
     }
-    return names_scene(pattern, scene) || fits(pattern, scene + ".png");
+    return names_scene(pattern, scene) || fits(pattern, scene + ".png") || fits(pattern, scene + ".bin");
 }
 
 /// A pattern that fits no scene from the top stands for scenes in any folder.
@@ -110,7 +114,7 @@ std::vector<std::string> find_goldens(const fs::path& folder) {
     std::error_code ignored;
     if (!fs::is_directory(folder, ignored)) return names;
     for_each_file(folder, [&](const fs::path& file, const fs::path& name) {
-        if (extension_of(file) == ".png" || extension_of(file) == ".exr") names.push_back(name.generic_string());
+        if (has_golden_extension(file)) names.push_back(name.generic_string());
     });
     std::ranges::sort(names);
     return names;
@@ -118,6 +122,7 @@ std::vector<std::string> find_goldens(const fs::path& folder) {
 
 Selection::Selection(const TestOptions& options, const SceneFiles& scenes)
     : scenes_(scenes),
+      given_filters_(options.filters),
       filters_(anchored(options.filters, scenes)),
       excludes_(anchored(options.excludes, scenes)),
       shard_(options.shard),
@@ -138,11 +143,24 @@ bool Selection::may_take(const std::string& scene) const {
 }
 
 bool Selection::takes(const std::string& scene, const std::string& golden) const {
-    const auto names_it = [&](const std::string& pattern) {
-        return names_scene(pattern, scene) || fits(pattern, golden) ||
-               fits(pattern, golden.substr(0, golden.rfind('.')));
-    };
+    const auto names_it = [&](const std::string& pattern) { return names_golden(pattern, scene, golden); };
     return std::ranges::any_of(filters_, names_it) && std::ranges::none_of(excludes_, names_it);
+}
+
+std::vector<std::string> Selection::idle_filters(const KnownGoldens& known) const {
+    std::vector<std::string> idle;
+    for (size_t i = 0; i < given_filters_.size(); ++i) {
+        const std::string& pattern = filters_[i];
+        const auto is_matched = [&](const auto& scene) {
+            const std::string& name = scene.first;
+            const auto goldens = known.find(name);
+            if (goldens == known.end() || goldens->second.empty()) return may_name_golden_of(pattern, name);
+            return std::ranges::any_of(goldens->second,
+                                       [&](const std::string& golden) { return names_golden(pattern, name, golden); });
+        };
+        if (std::ranges::none_of(scenes_, is_matched)) idle.push_back(given_filters_[i]);
+    }
+    return idle;
 }
 
 }  // namespace tessera

@@ -6,13 +6,12 @@
 #include <tessera/golden/test_run.h>
 
 #include "core/parallel/parallel.h"
-#include "golden/runner/scene_test.h"
+#include "golden/runner/junit.h"
+#include "golden/runner/precautions.h"
+#include "golden/runner/report.h"
 
 namespace tessera {
 namespace {
-
-/// By scene: all its goldens, or none if that is not known.
-using KnownGoldens = std::map<std::string, std::set<std::string>>;
 
 std::vector<std::string> find_orphans(const TestOptions& options, const SceneFiles& scenes, const Selection& selection,
                                       const KnownGoldens& known) {
@@ -36,6 +35,44 @@ std::vector<std::string> find_orphans(const TestOptions& options, const SceneFil
     return orphans;
 }
 
+/// Tests the scenes side by side, and adds their results to the run in order.
+KnownGoldens test_scenes(const TestContext& context, const std::vector<std::string>& names, TestRun& run,
+                         const std::function<void(const TestResult&)>& report) {
+    std::vector<Renderer> renderers;
+    while (std::ssize(renderers) < worker_count()) renderers.emplace_back(context.options.device);
+    std::mutex reporting;
+    std::map<size_t, SceneOutcome> waiting;
+    KnownGoldens known;
+    const auto test_and_report = [&](size_t index, int worker) {
+        SceneOutcome outcome = test_scene(context, names[index], renderers[worker]);
+        const std::scoped_lock lock(reporting);
+        waiting.emplace(index, std::move(outcome));
+        while (waiting.contains(known.size())) {
+            SceneOutcome next = std::move(waiting.extract(known.size()).mapped());
+            known.emplace(names[known.size()], std::move(next.goldens));
+            if (run.error.empty()) run.error = next.write_error;
+            if (!next.result) continue;
+            if (report) report(*next.result);
+            run.results.push_back(std::move(*next.result));
+        }
+    };
+    parallel_for(names.size(), test_and_report, TaskOrder::ascending);
+    return known;
+}
+
+/// Only now that every scene is read is it known which goldens are also some scene's input.
+void note_refusals(const TestFiles& files, std::vector<TestResult>& results) {
+    for (TestResult& result : results) {
+        for (Mismatch& mismatch : result.mismatches) {
+            try {
+                files.check_golden(result.name, mismatch.name);
+            } catch (const Error& error) {
+                mismatch.refusal = error.what();
+            }
+        }
+    }
+}
+
 std::string shell_word(const std::string& word) {
     constexpr const char* harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/@=:";
     if (!word.empty() && word.find_first_not_of(harmless) == std::string::npos) return word;
@@ -51,49 +88,59 @@ size_t TestRun::count(TestResult::Outcome outcome) const {
 }
 
 bool TestRun::passed() const {
-    return count(TestResult::Outcome::failed) == 0 && results.size() + scenes_in_other_shards > 0;
+    return count(TestResult::Outcome::failed) == 0 && selection_faults.empty() && error.empty();
 }
 
-TestRun run_golden_tests(const Registry& registry, const TestOptions& options,
+TestRun run_golden_tests(const Registry& registry, const TestOptions& options, RunFiles& files,
                          const std::function<void(const TestResult&)>& report) {
     const SceneFiles scenes = find_scenes(options.inputs);
     const Selection selection(options, scenes);
-    TestRun run;
     std::vector<std::string> names;
+    bool other_shards_have_scenes = false;
     for (const auto& [name, file] : scenes) {
         if (!selection.may_take(name)) continue;
-        selection.is_in_shard(name) ? names.push_back(name) : static_cast<void>(++run.scenes_in_other_shards);
+        selection.is_in_shard(name) ? names.push_back(name) : static_cast<void>(other_shards_have_scenes = true);
     }
+    TestFiles test_files(options, scenes, files);
+    const TestContext context{registry, options, scenes, selection, test_files};
+    refuse_losses(context, names, files);
 
-    std::vector<Renderer> renderers;
-    while (std::ssize(renderers) < worker_count()) renderers.emplace_back(options.device);
-    std::mutex reporting;
-    std::map<size_t, SceneOutcome> waiting;
-    KnownGoldens known;
-    const auto test_and_report = [&](size_t index, int worker) {
-        SceneOutcome outcome =
-            test_scene(names[index], scenes.at(names[index]), registry, renderers[worker], options, selection);
-        const std::scoped_lock lock(reporting);
-        waiting.emplace(index, std::move(outcome));
-        while (waiting.contains(known.size())) {
-            SceneOutcome next = std::move(waiting.extract(known.size()).mapped());
-            known.emplace(names[known.size()], std::move(next.goldens));
-            std::ranges::for_each(next.warnings, options.warn);
-            if (!next.result) continue;
-            if (report) report(*next.result);
-            run.results.push_back(std::move(*next.result));
-        }
-    };
-    parallel_for(names.size(), test_and_report, TaskOrder::ascending);
+    TestRun run;
+    test_files.open();
+    const KnownGoldens known = test_scenes(context, names, run, report);
+    test_files.close();
+    note_refusals(test_files, run.results);
     run.orphans = find_orphans(options, scenes, selection, known);
+    for (const std::string& filter : selection.idle_filters(known))
+        run.selection_faults.push_back(fmt::format(R"(the filter "{}" matches no scene or golden)", filter));
+    if (run.results.empty() && !other_shards_have_scenes) run.selection_faults.emplace_back("no scenes were selected");
     return run;
 }
 
-std::string accept_command(std::vector<std::string> command, std::span<const FailedImage> images) {
+void write_results(const TestRun& run, const TestOptions& options, const std::vector<std::string>& command) {
+    // One file that cannot be written must not leave the other out of date.
+    std::exception_ptr failure;
+    try {
+        if (!options.outputs.junit_file.empty()) write_junit(run, options);
+    } catch (const Error&) {
+        failure = std::current_exception();
+    }
+    if (options.outputs.report) write_report(run, options, command);
+    if (failure) std::rethrow_exception(failure);
+}
+
+void withdraw_results(const TestOptions& options, const std::string& error) {
+    TestOptions earlier = options;
+    if (!is_earlier_junit(options.outputs.junit_file)) earlier.outputs.junit_file.clear();
+    earlier.outputs.report = is_earlier_report(options.outputs.report_file());
+    write_results({.error = error}, earlier, {});
+}
+
+std::string accept_command(std::vector<std::string> command, std::span<const Mismatch> mismatches) {
     command.emplace_back("--update");
-    for (const FailedImage& image : images) {
+    for (const Mismatch& mismatch : mismatches) {
         std::string pattern;
-        for (const char letter : image.name)
+        for (const char letter : mismatch.name)
             pattern +=
                 (std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + std::string(1, letter);
         command.push_back("--filter=" + pattern);

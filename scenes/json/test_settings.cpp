@@ -1,6 +1,7 @@
 #include "scenes/json/test_settings.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/codecs/image_codecs.h"
 #include "scenes/json/read_values.h"
@@ -17,6 +18,36 @@ Field limit_field(std::string key, std::string_view help, T& into) {
     return {std::move(key), "number", help, read, Field::optional, {}, 0};
 }
 
+Fields tolerance_fields(CompareOptions& options) {
+    return {
+        limit_field("tolerance", "How far a colour's channel may be off, in steps of 1/255", options.tolerance),
+        limit_field("depth_tolerance", "The share of its distance that a depth may be off by", options.depth_tolerance),
+        integer_field("integer_tolerance", "How far an integer may be off", options.integer_tolerance, 0),
+        limit_field("buffer_tolerance", "How far a buffer's float may be off; beyond 1, as a share of it",
+                    options.buffer_tolerance)};
+}
+
+/// Lists within the list are flattened, as in a buffer's definition.
+void read_words(const Node& node, Expectation& expected) {
+    if (node.is_array()) return node.for_each([&](const Node& element) { read_words(element, expected); });
+    expected.words.push_back(expected.holds_floats ? std::bit_cast<uint32_t>(node.real())
+                                                   : static_cast<uint32_t>(node.wide_integer(INT32_MIN, UINT32_MAX)));
+}
+
+void check_keys_fit(const Node& node, const Expectation& expected) {
+    node.allow_one_of({"pixel", "rect", "floats", "ints"});
+    if (node.find("floats") || node.find("ints")) {
+        node.allow_one_of({"value", "stencil", "tolerance", "floats", "ints"});
+        if (expected.words.empty()) node.fail("it expects no number");
+        if (expected.offset % 4 != 0) node.at("offset").fail("it counts bytes, and must be a multiple of 4");
+        return;
+    }
+    if (expected.rect.empty())
+        node.fail(R"(it needs a "pixel", or a "rect" that is not empty; for a buffer, "floats" or "ints")");
+    node.allow_one_of({"pixel", "rect", "offset"});
+    if (!expected.stencil && expected.channels == 0) node.fail(R"(it needs a "value" or a "stencil")");
+}
+
 Expectation read_expectation(const Node& node) {
     Expectation expected{.place = node.place()};
     const auto read_pixel = [](const Node& value) {
@@ -30,16 +61,25 @@ Expectation read_expectation(const Node& node) {
         expected.channels = static_cast<int>(value.is_number() ? 1
                                              : value.is_text() ? value.text().size() / 2
                                                                : value.size());
+        expected.first_number = value.is_text() ? expected.value.x : (value.is_number() ? value : value[0]).number();
     };
-    node.read({parsed_field("pixel", "vec2", "From the top left", expected.rect, read_pixel),
-               parsed_field("rect", "rect", "Every pixel in here is checked", expected.rect, read_rect),
-               {"value", "number|number[]|color", "As it is stored; only the channels that are given are checked",
-                read_value, Field::required},
-               limit_field("tolerance", "In steps of 1/255", expected.tolerance),
-               parsed_field("time", "number", "In seconds", expected.time, &Node::number),
-               text_field("target", "In place of the final image", expected.target)});
-    node.allow_one_of({"pixel", "rect"});
-    if (expected.rect.empty()) node.fail(R"(it needs a "pixel", or a "rect" that is not empty)");
+    const auto read_floats = [&](const Node& list) {
+        expected.holds_floats = true;
+        read_words(list, expected);
+    };
+    node.read(Fields{parsed_field("pixel", "vec2", "From the top left", expected.rect, read_pixel),
+                     parsed_field("rect", "rect", "Every pixel in here is checked", expected.rect, read_rect),
+                     {"value", "number|number[]|color", "As it is stored; only the channels that are given are checked",
+                      read_value},
+                     integer_field("stencil", "Of a target that has stencil", expected.stencil, 0, 255),
+                     {"floats", "numbers", "What a buffer holds, from the offset on", read_floats},
+                     {"ints", "numbers", "The same as 32-bit integers",
+                      [&](const Node& list) { read_words(list, expected); }},
+                     integer_field("offset", "Into the buffer, in bytes", expected.offset, 0),
+                     parsed_field("time", "number", "In seconds", expected.time, &Node::number),
+                     text_field("target", "A target or a buffer, in place of the final image", expected.target)} +
+              tolerance_fields(expected.limits));
+    check_keys_fit(node, expected);
     return expected;
 }
 
@@ -65,19 +105,28 @@ TestSettings read_test_settings(const Node& node, Assets& assets) {
     const auto read_expectations = [&](const Node& list) {
         list.for_each([&](const Node& entry) { test.expectations.push_back(read_expectation(entry)); });
     };
-    node.read({limit_field("tolerance", "How far a channel may be off, in steps of 1/255", compare.tolerance),
-               limit_field("relative_tolerance", "This share of the golden's value is added to that",
-                           compare.relative_tolerance),
-               integer_field("max_pixels", "How many pixels may be further off", compare.max_pixels, 0),
-               limit_field("max_diff", "No pixel may be further off than this", compare.max_diff),
-               boolean_field("forgive_edges", "Forgives edges that moved by one pixel", compare.forgive_edges),
-               parsed_field("mask", "text", "An image whose black or transparent pixels are left out", compare.mask,
-                            read_mask),
-               limit_field("max_flip_mean", "A limit on FLIP's mean", compare.max_flip_mean),
-               limit_field("max_flip", "A limit on FLIP's largest value", compare.max_flip),
-               {"times", "number[]", "More moments than 0 to keep goldens of", read_times},
-               {"targets", "text[]", "More targets than the final image to keep goldens of", read_targets},
-               {"expect", "object[]", "Values that pixels must have", read_expectations}});
+    const auto read_accepted = [&](const Node& list) {
+        list.for_each([&](const Node& words) {
+            if (words.text().empty()) words.fail("it needs some of the warning's words");
+            test.accepted_warnings.push_back(words.text());
+        });
+    };
+    node.read(
+        tolerance_fields(compare) +
+        Fields{
+            limit_field("relative_tolerance", "This share of the golden's value is added to that",
+                        compare.relative_tolerance),
+            integer_field("max_pixels", "How many pixels may be further off", compare.max_pixels, 0),
+            limit_field("max_diff", "No pixel may be further off than this", compare.max_diff),
+            boolean_field("forgive_edges", "Forgives edges that moved by one pixel", compare.forgive_edges),
+            parsed_field("mask", "text", "An image whose black or transparent pixels are left out", compare.mask,
+                         read_mask),
+            limit_field("max_flip_mean", "A limit on FLIP's mean", compare.max_flip_mean),
+            limit_field("max_flip", "A limit on FLIP's largest value", compare.max_flip),
+            {"times", "number[]", "More moments than 0 to keep goldens of", read_times},
+            {"targets", "text[]", "Targets and buffers to keep goldens of, beside the final image", read_targets},
+            {"expect", "object[]", "Values that pixels and buffers must have", read_expectations},
+            {"accept_warnings", "text[]", "A warning fails the test unless it contains one of these", read_accepted}});
     return test;
 }
 

@@ -6,12 +6,19 @@
 
 namespace tessera {
 
-/// A value that every pixel of a rectangle must have, whatever the golden shows.
+/// What every pixel of a rectangle, or a run of a buffer's words, must be, whatever the golden shows.
 struct Expectation {
     Rect rect{};
     Vec4f value{};
-    int channels = 4;      ///< How many of the value's are checked.
-    double tolerance = 0;  ///< In steps of 1/255.
+    int channels = 0;         ///< How many of the value's are checked.
+    double first_number = 0;  ///< The first of them in full, since a float does not hold every integer.
+    std::optional<int> stencil{};
+
+    std::vector<uint32_t> words{};
+    bool holds_floats = false;
+    size_t offset = 0;  ///< Of the first word, in bytes.
+
+    CompareOptions limits{};  ///< Only its tolerances count.
     double time = 0;
     std::string target{};
     Place place{};
@@ -24,6 +31,8 @@ struct TestSettings {
     std::vector<double> times{0};
     std::vector<std::string> targets{""};
     std::vector<Expectation> expectations{};
+    /// A warning fails the test unless it contains one of these.
+    std::vector<std::string> accepted_warnings{};
 };
 
 TestSettings read_test_settings(const Node& node, Assets& assets);

@@ -123,6 +123,15 @@ TEST_CASE("what passes the memory limit is refused by its key, before it is allo
     CHECK(tessera("render scenes/a/red.json -o a.png --size 1024x1024 --max-memory 16MiB") == 0);
 }
 
+TEST_CASE("a test's failure names the flag that would cure it") {
+    Shell tessera;
+    tessera.write("scenes/own.json",
+                  R"({"camera": {}, "objects": [{"mesh": "quad", "material": {"shader": "my/own"}}]})");
+    tessera.write("scenes/large.json", R"({"size": [4096, 4096], "camera": {}})");
+    CHECK(tessera("test scenes --golden g --max-memory 16MiB") == 1);
+    CHECK((has(tessera.out, "Load your own with --shaders") && has(tessera.out, "--max-memory raises it")));
+}
+
 TEST_CASE("generated meshes, textures and particles are counted before the first is made") {
     Shell tessera;
     const auto refusal_of = [&](const std::string& object) {
@@ -174,9 +183,8 @@ TEST_CASE("an output keeps its permissions and its links, and may be a pipe") {
     tessera.write("private.png", "old");
     CHECK(tessera.script("chmod 600 private.png; tessera render scenes/a/red.json -o private.png") == 0);
     CHECK(fs::status(tessera / "private.png").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
-    const bool may_write = tessera.script("chmod 400 private.png; test -w private.png") == 0;  // Root may.
-    CHECK(tessera("render scenes/moving.json -o private.png") == (may_write ? 0 : 2));
-    CHECK(tessera.image("private.png").width == (may_write ? 16 : 8));
+    CHECK(tessera.script("chmod 400 private.png; tessera render scenes/moving.json -o private.png") == 2);
+    CHECK((has(tessera.err, "read-only") && tessera.image("private.png").width == 8));
 
     fs::create_symlink("../new.png", tessera / "scenes/link.png");
     for (const std::string scene : {"a/red", "moving"}) {

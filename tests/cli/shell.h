@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <set>
 
 #include <sys/wait.h>
 
@@ -36,6 +37,14 @@ struct Shell : ScratchFolder {
 
     Pixels image(const std::string& name) const { return Pixels(load_image(*this / name)); }
     bool exists(const std::string& name) const { return fs::exists(*this / name); }
+    /// The name of the folder's first file with that extension.
+    std::string first_in(const std::string& folder, const std::string& extension) const {
+        std::set<std::string> names;
+        for (const fs::path& file : fs::directory_iterator(*this / folder)) {
+            if (file.extension() == extension) names.insert(file.filename());
+        }
+        return names.empty() ? "" : *names.begin();
+    }
 };
 
 inline bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }

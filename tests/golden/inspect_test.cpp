@@ -82,8 +82,12 @@ TEST_CASE("inspecting changes no pixel, stops where it is told, and counts overd
 
 TEST_CASE("the first infinity is found, be it a shader's or a target's") {
     CHECK(inspected({})["first_not_finite"].is_null());
-    const Json overflow = inspected({"/objects/0/material/properties/color/1=1e6"})["first_not_finite"];
-    CHECK((overflow["title"] == "draw wall with unlit" && overflow["pixel"] == Json{0, 0}));
+    const Scene sum = scene_of(R"({"size": [2, 2], "targets": {"sum": {"format": "rgba32f"}}, "output": "sum",
+        "commands": [{"op": "set_render_target", "colors": ["sum"]}, {"op": "clear", "color": [3e38, 0, 0, 1]},
+                     {"op": "draw_mesh", "mesh": "quad", "scale": 4, "material": {"shader": "unlit",
+                      "state": {"blend": "additive"}, "properties": {"color": [3e38, 0, 0, 1]}}}]})");
+    const Json overflow = Json::parse(inspect_frame(Renderer().record(sum)).json)["first_not_finite"];
+    CHECK((overflow.at("title") == "draw with unlit" && overflow.at("pixel") == Json{0, 0}));
     const Json clamped =
         inspected({"/pipeline/hdr=false", "/ambient=[3e38, 0, 0]",
                    R"(/objects/4/material={"shader": "blinn_phong", "properties": {"diffuse": [9, 0, 0]}})"});
