@@ -93,6 +93,7 @@ function(tessera_add_golden_tests name)
     endforeach()
 
     file(GLOB_RECURSE scenes RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/*.json)
+    list(FILTER scenes EXCLUDE REGEX "(^|/)\\.")  # As tessera test leaves hidden files out.
     if(NOT scenes)
         message(FATAL_ERROR "There are no scenes in ${folder}")
     endif()
