@@ -1,5 +1,7 @@
 #include "pipeline/frame/nearby_casters.h"
 
+#include "pipeline/lowering/draw_recorder.h"
+
 namespace tessera {
 namespace {
 
@@ -24,6 +26,16 @@ std::vector<Vec3f> part_inside(const std::vector<Vec3f>& polygon, const Vec3f& n
     return kept;
 }
 
+/// Whether its shadow passes draw triangles that the lamp sees wound this way. A bulb around the lamp shows it none.
+bool casts_with(const PlacedObject& caster, FrontFace winding) {
+    return std::ranges::any_of(caster.material->shader->passes, [&](const ShaderPass& pass) {
+        if (pass.tag != tag::shadow_caster) return false;
+        const RenderState state = state_of(*caster.material, pass);
+        const bool is_front = (winding == state.front_face) != caster.mirrors;
+        return state.cull != (is_front ? Cull::front : Cull::back);
+    });
+}
+
 }  // namespace
 
 NearbyCasters::NearbyCasters(std::span<const PlacedObject* const> casters, Vec3f lamp, float reach) {
@@ -33,16 +45,17 @@ NearbyCasters::NearbyCasters(std::span<const PlacedObject* const> casters, Vec3f
         for (int corner = 0; corner < 8; ++corner)
             passed_by_all &=
                 sides_passed(transform_point(caster->to_world, caster->mesh->bounds().corner(corner)), around_lamp);
-        if (caster->keeps_to_bounds && passed_by_all != 0) continue;
-        if (caster->keeps_to_bounds && caster->mesh->data().topology == Topology::triangles) {
-            gather(*caster, around_lamp);
+        const bool moves_vertices = caster->material->shader->moves_vertices;
+        if (!moves_vertices && passed_by_all != 0) continue;
+        if (!moves_vertices && caster->mesh->data().topology == Topology::triangles) {
+            gather(*caster, lamp, around_lamp);
         } else {
             has_unknown_shapes_ = true;
         }
     }
 }
 
-void NearbyCasters::gather(const PlacedObject& caster, const Bounds& around_lamp) {
+void NearbyCasters::gather(const PlacedObject& caster, Vec3f lamp, const Bounds& around_lamp) {
     const MeshData& mesh = caster.mesh->data();
     const auto in_world = [&](size_t vertex) { return transform_point(caster.to_world, mesh.positions[vertex].xyz()); };
     std::vector<uint8_t> passed(mesh.positions.size());
@@ -51,9 +64,13 @@ void NearbyCasters::gather(const PlacedObject& caster, const Bounds& around_lamp
     const auto vertex_at = [&](size_t element) -> size_t {
         return mesh.indices.empty() ? element : mesh.indices[element];
     };
+    const bool casts_ccw = casts_with(caster, FrontFace::ccw), casts_cw = casts_with(caster, FrontFace::cw);
     for (size_t first = 0; first + 3 <= caster.mesh->element_count(); first += 3) {
         const size_t a = vertex_at(first), b = vertex_at(first + 1), c = vertex_at(first + 2);
-        if ((passed[a] & passed[b] & passed[c]) == 0) triangles_.push_back({in_world(a), in_world(b), in_world(c)});
+        if ((passed[a] & passed[b] & passed[c]) != 0) continue;
+        const std::array corners{in_world(a), in_world(b), in_world(c)};
+        const float turn = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), lamp - corners[0]);
+        if ((turn > 0 && casts_ccw) || (turn < 0 && casts_cw)) triangles_.push_back(corners);
     }
 }
 

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-/// The casters' triangles that lie close to a lamp, where a shadow view's near plane might cut them off.
+/// The casters' unculled triangles that lie close to a lamp, where a shadow view's near plane might cut them off.
 class NearbyCasters {
 public:
     /// Gathers at least all that lie within `reach` of `lamp`.
@@ -17,7 +17,7 @@ public:
     bool has_unknown_shapes() const { return has_unknown_shapes_; }
 
 private:
-    void gather(const PlacedObject& caster, const Bounds& around_lamp);
+    void gather(const PlacedObject& caster, Vec3f lamp, const Bounds& around_lamp);
 
     std::vector<std::array<Vec3f, 3>> triangles_;
     bool has_unknown_shapes_ = false;

@@ -110,12 +110,13 @@ private:
         return view;
     }
 
-    /// One that leaves its bounds may do so by as much as the shadows reach.
+    /// One whose shader moves its vertices may leave its bounds by as much as the shadows reach.
     float highest_caster(const Mat4f& to_light) const {
         Bounds all;
         for (const PlacedObject* caster : casters_) {
             const Mat4f matrix = to_light * caster->to_world;
-            const Vec3f leeway{0, 0, caster->keeps_to_bounds ? 0 : std::min(settings_.shadow_distance, camera_.far)};
+            const bool may_leave = caster->material->shader->moves_vertices;
+            const Vec3f leeway{0, 0, may_leave ? std::min(settings_.shadow_distance, camera_.far) : 0};
             for (int corner = 0; corner < 8; ++corner) {
                 const Vec3f point = transform_point(matrix, caster->mesh->bounds().corner(corner));
                 if (std::isfinite(point.z)) all.add(point + leeway);

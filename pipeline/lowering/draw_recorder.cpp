@@ -30,16 +30,6 @@ std::vector<const ShaderPass*> chosen_passes(const Shader& shader, const PassCho
     throw Error(fmt::format(R"(in the shader "{}": {})", shader.name, unknown_name("pass", wanted, tags)));
 }
 
-RenderState state_of(const Material& material, const ShaderPass& pass) {
-    RenderState state = pass.state;
-    if (material.state) material.state(state);
-    if (!pass.auxiliary) return state;
-    RenderState own = pass.state;
-    own.cull = state.cull;
-    own.front_face = state.front_face;
-    return own;
-}
-
 bool has_property(const Shader& shader, std::string_view name) {
     const auto is_it = [&](const PropertyInfo& it) {
         return it.name == name || std::ranges::count(it.aliases, name) > 0;
@@ -49,6 +39,16 @@ bool has_property(const Shader& shader, std::string_view name) {
 }
 
 }  // namespace
+
+RenderState state_of(const Material& material, const ShaderPass& pass) {
+    RenderState state = pass.state;
+    if (material.state) material.state(state);
+    if (!pass.auxiliary) return state;
+    RenderState own = pass.state;
+    own.cull = state.cull;
+    own.front_face = state.front_face;
+    return own;
+}
 
 Geometry Geometry::of(std::shared_ptr<const Mesh> mesh, const Placement& placement) {
     if (!mesh) throw Error("the mesh is missing");

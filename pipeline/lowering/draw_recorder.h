@@ -5,6 +5,9 @@
 
 namespace tessera {
 
+/// A pass's own state, with what it takes from the material.
+RenderState state_of(const Material& material, const ShaderPass& pass);
+
 /// Something to draw with a material.
 struct Geometry {
     std::shared_ptr<const Mesh> mesh{};

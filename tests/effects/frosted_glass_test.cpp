@@ -42,7 +42,7 @@ TEST_CASE("the feature and the spelt-out commands give equal pixels at any size"
         CHECK(render(example("frosted_glass", size)).differences(render(example("frosted_glass_commands", size))) == 0);
     }
     CHECK(render(example("frosted_glass", {160, 90}))
-              .differences(render(example("frosted_glass", {160, 90}, {"/features=[]"}))) > 1000);
+              .differences(render(example("frosted_glass", {160, 90}, {"/features/0/blur=0"}))) > 1000);
 }
 
 TEST_CASE("ten panes cost one blur") {

@@ -167,5 +167,21 @@ TEST_CASE("a caster however close to a lamp casts its shadow, and the floor far 
     }
 }
 
+TEST_CASE("a close caster counts with the faces that its material draws") {
+    const auto middle = [](const std::string& roof) {
+        const Scene scene =
+            scene_of(roofed_floor, {"/size=[1, 1]", R"(/lights/0={"type": "point", "position": [0, 1.01, 0]})",
+                                    R"(/objects/1={"mesh": "plane", "position": [0, 1, 0], )" + roof + "}"});
+        return visibility(scene, Shadows::hard).center().x;
+    };
+    const std::string upside_down = R"("rotation": [180, 0, 0])",
+                      state = R"(, "material": {"shader": "unlit", "state": )";
+    CHECK(middle(R"("scale": [-1, 1, 1])") == 0);
+    CHECK(middle(upside_down) == 1);
+    CHECK(middle(upside_down + state + R"({"cull": "none"}})") == 0);
+    CHECK(middle(upside_down + state + R"({"cull": "front"}})") == 0);
+    CHECK(middle(upside_down + state + R"({"front_face": "cw"}})") == 0);
+}
+
 }  // namespace
 }  // namespace tessera::test
