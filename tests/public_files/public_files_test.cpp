@@ -10,6 +10,7 @@
 #include <tessera/scenes/scene_file.h>
 
 #include "support/canvas.h"
+#include "support/skipping.h"
 
 namespace tessera::test {
 namespace {
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 const fs::path assets = source_path("../shared/assets");
 
 bool lacks_assets() {
-    if (!fs::exists(assets)) std::puts("SKIPPED: there is no ../shared/assets");
+    if (!fs::exists(assets)) note_skipped("there is no ../shared/assets");
     return !fs::exists(assets);
 }
 
