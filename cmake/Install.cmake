@@ -1,6 +1,5 @@
 # Installing, the package that find_package(Tessera) finds, and the .deb and .tar.gz.
 
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

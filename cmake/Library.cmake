@@ -1,8 +1,13 @@
 # libtessera, linked once for each instruction set. The system's loader picks the best that the processor runs, from
 # lib/glibc-hwcaps/. Only the files that use wide numbers are compiled more than once.
 
-set(TESSERA_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
+# The build folder is laid out as an installation is, so `--shaders` finds the headers at one path from the library.
+include(GNUInstallDirs)
+set(TESSERA_INCLUDE_DIR ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR})
 set(TESSERA_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(CONFIGURE OUTPUT ${TESSERA_GENERATED_DIR}/install_layout.h
+    CONTENT "#pragma once\ninline constexpr const char* lib_to_include = \"${lib_to_include}\";\n")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
@@ -23,10 +28,10 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
     tessera_add_objects(tessera_wide_${instruction_set} ${instruction_set})
     if(instruction_set STREQUAL "baseline")
         set(library tessera)
-        set(folder lib)
+        set(folder ${CMAKE_INSTALL_LIBDIR})
     else()
         set(library tessera_${instruction_set})
-        set(folder lib/glibc-hwcaps/${instruction_set})
+        set(folder ${CMAKE_INSTALL_LIBDIR}/glibc-hwcaps/${instruction_set})
     endif()
     add_library(${library} SHARED)
     target_link_libraries(${library} PRIVATE

@@ -39,11 +39,12 @@ void add_library(Registry& registry, const fs::path& library) {
 
 }  // namespace
 
-void load_shaders(Registry& registry, const fs::path& file) {
+void load_shaders(Registry& registry, const fs::path& file, const WarningHandler& warn) {
     at_place({file.string()}, [&] {
         if (!read_file(file).starts_with("\177ELF")) {
             if (extension_of(file) == ".so") throw Error("this is not a shared library");
-            return with_compiled_shaders(file, [&](const fs::path& library) { add_library(registry, library); });
+            return with_compiled_shaders(
+                file, [&](const fs::path& library) { add_library(registry, library); }, warn);
         }
         const fs::path quicker = file.parent_path() / "glibc-hwcaps" / hwcaps_name() / file.filename();
         std::error_code ignored;

@@ -2,11 +2,13 @@
 // library. Both are renamed into place, so processes that compile at the same time need no lock.
 #include "scenes/shaders/cpp/shader_cache.h"
 
-#include <cctype>
+#include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <vector>
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -25,16 +27,12 @@ std::string content_hash(std::string_view bytes) {
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-/// Empty if there is none that can be written to.
+/// Empty if the environment names none.
 fs::path cache_folder() {
     for (const auto& [variable, below] :
          {std::pair{"TESSERA_CACHE", ""}, {"XDG_CACHE_HOME", "tessera"}, {"HOME", ".cache/tessera"}}) {
         const char* const value = std::getenv(variable);
-        if (value == nullptr || *value == '\0') continue;
-        const fs::path folder = fs::absolute(value) / below;
-        std::error_code ignored;
-        fs::create_directories(folder, ignored);
-        return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK) == 0 ? folder : fs::path();
+        if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
     }
     return {};
 }
@@ -56,11 +54,49 @@ std::vector<std::string> prerequisites_of(const std::string& rule) {
     return files;
 }
 
-std::string library_name(std::string key, const fs::path& rule) {
+/// The files that a compile has read, as its make rule lists them. One that lies in a folder of the environment's
+/// search path could be hidden by a new file of its name, so the places where that could be count too.
+std::vector<fs::path> inputs_of(const fs::path& rule, const fs::path& source) {
+    const std::vector<fs::path> searched = environment_include_folders();
+    std::vector<fs::path> inputs;
+    for (const fs::path file : prerequisites_of(read_file(rule))) {
+        inputs.push_back(file);
+        for (const fs::path& folder : searched) {
+            const fs::path name = fs::absolute(file).lexically_normal().lexically_relative(folder);
+            if (name.empty() || *name.begin() == "..") continue;
+            inputs.push_back(source.parent_path() / name);
+            for (const fs::path& other : searched) inputs.push_back(other / name);
+        }
+    }
+    return inputs;
+}
+
+std::string library_name(std::string key, const std::vector<fs::path>& inputs) {
     std::error_code ignored;
-    for (const std::string& file : prerequisites_of(read_file(rule)))
-        key += fs::exists(file, ignored) ? content_hash(read_file(file)) : "gone";
+    for (const fs::path& file : inputs)
+        key += fs::is_regular_file(file, ignored) ? content_hash(read_file(file)) : "none";
     return content_hash(key) + ".so";
+}
+
+/// A library in the cache ends with the hash of the rest, which the loader ignores. It would crash on a damaged one.
+void seal(const fs::path& library) {
+    const std::string hash = content_hash(read_file(library));
+    std::ofstream(library, std::ios::binary | std::ios::app) << hash;
+}
+
+bool is_sealed(const fs::path& library) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(library, ignored)) return false;
+    const std::string bytes = read_file(library);
+    constexpr size_t hash_length = 32;
+    return bytes.size() > hash_length && bytes.ends_with(content_hash({bytes.data(), bytes.size() - hash_length}));
+}
+
+/// When a file was last written or renamed, which no program can set back. It is 0 if there is no such file.
+std::pair<time_t, long> changed_at(const fs::path& file) {
+    struct stat status {};
+    stat(file.c_str(), &status);
+    return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 /// A new folder that only this user can enter, which is removed with all that is in it.
@@ -85,21 +121,38 @@ private:
 
 }  // namespace
 
-void with_compiled_shaders(const fs::path& given_source, const std::function<void(const fs::path&)>& use) {
+void with_compiled_shaders(const fs::path& given_source, const std::function<void(const fs::path&)>& use,
+                           const WarningHandler& warn) {
     const Toolchain toolchain;
     const fs::path source = fs::absolute(given_source).lexically_normal(), cache = cache_folder();
     const std::string key = content_hash(toolchain.identity() + source.string() + '\n' + read_file(source));
     const fs::path known_rule = cache / (key + ".d");
-    if (!cache.empty() && fs::exists(known_rule)) {
-        const fs::path library = cache / library_name(key, known_rule);
-        if (fs::exists(library)) return use(library);
+    std::error_code ignored;
+    if (!cache.empty() && fs::exists(known_rule, ignored)) {
+        const fs::path library = cache / library_name(key, inputs_of(known_rule, source));
+        if (is_sealed(library)) return use(library);
     }
 
-    const Workshop workshop(cache.empty() ? fs::temp_directory_path() : cache);
+    fs::create_directories(cache, ignored);
+    const bool can_keep = fs::is_directory(cache, ignored) && access(cache.c_str(), W_OK) == 0;
+    const Workshop workshop(can_keep ? cache : fs::temp_directory_path());
     const fs::path built = workshop / "shaders.so", rule = workshop / "shaders.d";
+    const auto start = changed_at(workshop / ".");
     toolchain.compile(source, built, rule);
-    if (cache.empty()) return use(built);
-    const fs::path library = cache / library_name(key, rule);
+
+    // The inputs are hashed first, and only then found unchanged, so that no edit can fall between the two.
+    const std::vector<fs::path> inputs = inputs_of(rule, source);
+    const fs::path library = cache / library_name(key, inputs);
+    const auto edited = std::ranges::find_if(inputs, [&](const fs::path& file) { return changed_at(file) > start; });
+    if (!can_keep || edited != inputs.end()) {
+        const std::string why =
+            can_keep
+                ? edited->string() + " changed while it was compiled"
+                : fmt::format(R"(the cache "{}" cannot be written; name a folder in TESSERA_CACHE)", cache.string());
+        if (warn) warn(fmt::format("{} will be compiled again next time, since {}", given_source.string(), why));
+        return use(built);
+    }
+    seal(built);
     fs::rename(built, library);
     fs::rename(rule, known_rule);
     use(library);

@@ -3,18 +3,22 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace tessera {
 
 /// The instruction set in use, as CMake's functions and the loader's folders call it.
 std::string hwcaps_name();
 
+/// Where the compiler also looks for headers, by $CPATH and $CPLUS_INCLUDE_PATH.
+std::vector<std::filesystem::path> environment_include_folders();
+
 class Toolchain {
 public:
-    /// Throws if there is no compiler, or Tessera's headers are not beside its library.
+    /// Throws if there is no compiler.
     Toolchain();
 
-    /// Changes with the compiler, its flags, the instruction set and Tessera's version. Nothing is run to find it.
+    /// Changes with the compiler, its flags, its search path, the instruction set and Tessera's version.
     const std::string& identity() const { return identity_; }
 
     /// Also writes a make rule that lists the files it read. Throws with what the compiler says of the source.
@@ -22,7 +26,7 @@ public:
                  const std::filesystem::path& rule) const;
 
 private:
-    std::string compiler_, identity_;
+    std::string compiler_, flags_, identity_;
     std::filesystem::path own_library_, headers_;
 };
 
