@@ -1,7 +1,6 @@
-// The only file that includes oneTBB.
+// The only file of the library that includes oneTBB.
 #include "core/parallel/parallel.h"
 
-#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
@@ -15,8 +14,6 @@
 #include <tessera/core/threads.h>
 
 #include "core/parallel/float_environment.h"
-#include "core/parallel/task_shares.h"
-#include "core/parallel/thread_placement.h"
 
 namespace tessera {
 
@@ -49,43 +46,42 @@ void with_threads(int threads, const std::function<void()>& work) {
 int worker_count() { return tbb::this_task_arena::max_concurrency(); }
 
 void parallel_for(size_t count, const std::function<void(size_t, int)>& task, TaskOrder order) {
-    if (count == 0) return;
-
-    const int workers = static_cast<int>(std::min(count, static_cast<size_t>(worker_count())));
-    TaskShares shares(count, order == TaskOrder::by_runs ? workers : 1);
     std::mutex failure_mutex;
     std::exception_ptr failure;
-    std::atomic<size_t> failed_index = count;
-
-    const auto work = [&](int worker) {
+    std::atomic<size_t> failed_index = count, next_index = 0;
+    const auto run = [&](size_t first, size_t end, int worker) {
         const DefaultFloatEnvironment environment;
-        while (const std::optional<size_t> index = shares.take(worker)) {
+        for (size_t turn = first; turn < end; ++turn) {
+            const size_t index = order == TaskOrder::ascending ? next_index++ : turn;
             try {
-                if (*index < failed_index) task(*index, worker);
+                if (index < failed_index) task(index, worker);
             } catch (...) {
                 const std::scoped_lock lock(failure_mutex);
-                if (*index < failed_index) {
-                    failed_index = *index;
+                if (index < failed_index) {
+                    failed_index = index;
                     failure = std::current_exception();
                 }
             }
         }
     };
 
-    if (workers > 1) {
-        const ThreadPlacement placement;
-        // Isolated, a task that waits for a loop of its own does not take up another long task meanwhile.
-        const auto isolated = [&](int worker) {
-            observe(&shares);
-            placement.settle();
-            tbb::this_task_arena::isolate([&] { work(worker); });
+    if (count > 1 && worker_count() > 1) {
+        // Isolated, a task that waits for a loop of its own takes up no other meanwhile, which would share its worker.
+        const auto isolated = [&](const tbb::blocked_range<size_t>& range) {
+            observe(&next_index);
+            tbb::this_task_arena::isolate(
+                [&] { run(range.begin(), range.end(), tbb::this_task_arena::current_thread_index()); });
             announce(&failure);
         };
-        announce(&shares);
-        tbb::parallel_for(0, workers, isolated, tbb::simple_partitioner());
+        // In the caller's group, the loop would stop short and say nothing once that group is cancelled.
+        tbb::task_group_context own_group(tbb::task_group_context::isolated);
+        announce(&next_index);
+        // Tasks differ much in cost, so the range is halved down to single ones. A thread works through its own half
+        // in order, and an idle one takes the largest that is left.
+        tbb::parallel_for(tbb::blocked_range<size_t>(0, count), isolated, tbb::simple_partitioner(), own_group);
         observe(&failure);
     } else {
-        work(0);
+        run(0, count, 0);
     }
     if (failure) std::rethrow_exception(failure);
 }
