@@ -6,16 +6,16 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(tinyexr REQUIRED)
+pkg_check_modules(openexr REQUIRED OpenEXR>=3.1)  # Its CMake package complains of Python bindings that are not there.
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(TESSERA_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(tessera_dependencies INTERFACE)
 target_link_libraries(tessera_dependencies INTERFACE
-    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json tinyexr::tinyexr PkgConfig::isal PkgConfig::xxhash
-    ${CMAKE_DL_LIBS})
-target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR})
+    Eigen3::Eigen TBB::tbb fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::xxhash
+    ${openexr_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR} ${openexr_INCLUDE_DIRS})
 target_compile_definitions(tessera_dependencies INTERFACE EIGEN_DONT_VECTORIZE)
 
 # These libraries compute values that reach pixels. Their prebuilt forms were compiled with other floating-point
@@ -41,4 +41,5 @@ endfunction()
 
 # Without SIMD, JPEG decodes through the same code on every processor.
 tessera_compile_header(stb_image.h -O2 STB_IMAGE_IMPLEMENTATION STBI_NO_SIMD STBI_NO_STDIO STBI_FAILURE_USERMSG
-    STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA STBI_ONLY_HDR)
+    STBI_ONLY_PNG STBI_ONLY_JPEG STBI_ONLY_BMP STBI_ONLY_TGA)
+tessera_compile_header(stb_image_write.h -O2 STB_IMAGE_WRITE_IMPLEMENTATION)

@@ -2,8 +2,11 @@ tessera_public_headers(
     compare_options.h error.h export.h format.h host_math.h image.h image_file.h intrinsics.h threads.h transform.h
     vector.h version.h wide.h wide_exponent.h wide_math.h)
 tessera_sources(
-    error.cpp codecs/exr_file.cpp support/file.cpp format.cpp host_math.cpp image.cpp image_file.cpp codecs/pfm_file.cpp support/spelling.cpp
-    codecs/stb_decoder.cpp pixels/color_encoding.cpp)
+    error.cpp support/file.cpp format.cpp host_math.cpp image.cpp image_file.cpp support/spelling.cpp
+    pixels/color_encoding.cpp)
+tessera_sources(
+    codecs/exr_decoder.cpp codecs/exr_encoder.cpp codecs/exr_layers.cpp codecs/hdr_decoder.cpp codecs/pfm_file.cpp
+    codecs/stb_decoder.cpp codecs/stb_encoder.cpp)
 tessera_sources(APART parallel/parallel.cpp transform.cpp)
 tessera_wide_sources(pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
 

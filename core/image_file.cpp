@@ -1,9 +1,10 @@
-#include <cstring>
+#include <algorithm>
+#include <vector>
 
 #include <tessera/core/error.h>
 #include <tessera/core/image_file.h>
 
-#include "core/codecs/image_codecs.h"
+#include "core/codecs/file_formats.h"
 #include "core/parallel/float_environment.h"
 #include "core/support/file.h"
 
@@ -12,25 +13,44 @@ namespace {
 
 using Encoder = std::string (*)(const Image&);
 
+/// None if the extension is not an image's.
 Encoder encoder_for(const std::filesystem::path& path) {
-    const std::string extension = extension_of(path);
-    if (extension == ".png") return encode_png;
-    if (extension == ".exr") return encode_exr;
-    if (extension == ".pfm") return encode_pfm;
-    throw Error({path.string()}, "an image's name must end in .png, .exr or .pfm");
+    const std::pair<std::string_view, Encoder> encoders[] = {
+        {".png", encode_png}, {".jpg", encode_jpeg}, {".jpeg", encode_jpeg}, {".bmp", encode_bmp},
+        {".tga", encode_tga}, {".hdr", encode_hdr},  {".exr", encode_exr},   {".pfm", encode_pfm}};
+    for (const auto& [extension, encoder] : encoders) {
+        if (extension == extension_of(path)) return encoder;
+    }
+    return nullptr;
 }
+
+constexpr std::pair<Content, std::string_view> content_names[] = {
+    {Content::values, "values"}, {Content::picture, "picture"}, {Content::radiance, "radiance"},
+    {Content::depth, "depth"},   {Content::stencil, "stencil"}, {Content::integers, "integers"}};
 
 }  // namespace
 
-Image image_from_rows(const ImageDesc& desc, const void* rows) {
-    Image image(desc);
-    const Plane plane = image.plane();
-    const ptrdiff_t row_bytes = ptrdiff_t{plane.width} * plane.pixel_bytes;
-    for (int y = 0; y < plane.height; ++y) {
-        std::memcpy(plane.at(0, y), static_cast<const std::byte*>(rows) + y * row_bytes,
-                    static_cast<size_t>(row_bytes));
+std::string_view name_of(Content content) {
+    return std::ranges::find_if(content_names, [&](const auto& entry) { return entry.first == content; })->second;
+}
+
+std::optional<Content> content_named(std::string_view name) {
+    for (const auto& [content, its_name] : content_names) {
+        if (its_name == name) return content;
     }
-    return image;
+    return std::nullopt;
+}
+
+bool holds_only_bytes(const Image& floats) {
+    Image bytes({.format = Format::rgba8, .width = floats.width()});
+    std::vector<Vec4f> row(floats.width()), rounded(row.size());
+    for (int y = 0; y < floats.height(); ++y) {
+        floats.read_row(y, row);
+        bytes.write_row(0, row);
+        bytes.read_row(0, rounded);
+        if (row != rounded) return false;
+    }
+    return true;
 }
 
 Image decode_image(std::string_view bytes, MemoryBudget& budget) {
@@ -39,6 +59,7 @@ Image decode_image(std::string_view bytes, MemoryBudget& budget) {
     if (bytes.size() > max_file_bytes) throw Error("an image file must be smaller than 2 GiB");
     if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes, budget);
     if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, budget);
+    if (bytes.starts_with("#?")) return decode_hdr(bytes, budget);
     return decode_with_stb(bytes, budget);
 }
 
@@ -56,7 +77,10 @@ Image load_image(const std::filesystem::path& path) {
     return load_image(path, unlimited);
 }
 
-void check_image_extension(const std::filesystem::path& path) { encoder_for(path); }
+void check_image_extension(const std::filesystem::path& path) {
+    if (encoder_for(path) == nullptr)
+        throw Error({path.string()}, "an image's name must end in .jpg, .bmp, .tga, .hdr, .png, .exr or .pfm");
+}
 
 void save_image_and_folders(const Image& image, const std::filesystem::path& path) {
     std::error_code ignored;  // Writing then fails, and says why.
@@ -66,6 +90,7 @@ void save_image_and_folders(const Image& image, const std::filesystem::path& pat
 
 std::string encode_image(const Image& image, const std::filesystem::path& name) {
     const DefaultFloatEnvironment environment;
+    check_image_extension(name);
     return at_place({name.string()}, [&] {
         if (image.desc().samples > 1) throw Error("a multisampled image must be resolved before it is written");
         return encoder_for(name)(image);

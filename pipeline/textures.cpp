@@ -7,6 +7,7 @@
 #include <tessera/pipeline/textures.h>
 
 #include "core/parallel/parallel.h"
+#include "core/pixels/color_encoding.h"
 
 namespace tessera {
 namespace {
@@ -43,6 +44,22 @@ std::shared_ptr<Image> decode_wide_srgb(std::span<const Image> layers, const Tex
                         });
 }
 
+/// For files whose values are not yet what a shader is to read.
+std::shared_ptr<Image> convert_to_floats(std::span<const Image> layers, const TextureUse& use) {
+    return make_texture(Format::rgba32f, layers[0], static_cast<int>(layers.size()), use,
+                        [&](Image& texture, int y, int layer) {
+                            const Image& file = layers[layer];
+                            std::vector<Vec4f> row(texture.width());
+                            file.read_row(y, row);
+                            if (file.meaning().linear_premultiplied) {
+                                const bool encodes = use.in_gamma_space && is_linear_color(file);
+                                for (Vec4f& texel : row)
+                                    texel = encodes ? srgb_straight(texel) : unpremultiplied(texel);
+                            }
+                            texture.write_row(y, row, {0, layer});
+                        });
+}
+
 }  // namespace
 
 std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const TextureUse& use) {
@@ -55,6 +72,10 @@ std::shared_ptr<Image> texture_from_files(std::span<const Image> layers, const T
                                 info(layer.format()).name));
     }
     if (use.srgb && first.format() == Format::rgba16) return decode_wide_srgb(layers, use);
+    const auto is_premultiplied = [](const Image& layer) { return layer.meaning().linear_premultiplied; };
+    if (first.format() == Format::r32ui ||
+        ((use.srgb || use.in_gamma_space) && std::ranges::any_of(layers, is_premultiplied)))
+        return convert_to_floats(layers, use);
     const Format format = use.srgb && first.format() == Format::rgba8 ? Format::rgba8_srgb : first.format();
     return make_texture(format, first, static_cast<int>(layers.size()), use, [&](Image& texture, int y, int layer) {
         const Plane source = layers[layer].plane();

@@ -5,9 +5,13 @@
 namespace tessera {
 
 struct TextureUse {
-    bool srgb = true;  ///< Whether 8- and 16-bit values are sRGB. Floats never are.
+    /// Whether it holds colours, which a shader is to read as linear and straight. Then 8- and 16-bit values are sRGB,
+    /// and an EXR file's are divided by alpha.
+    bool srgb = true;
     bool mipmaps = true;
     ImageKind kind = ImageKind::flat;
+    /// In place of `srgb`, for colours that a shader is to read sRGB-encoded. Linear ones are then converted.
+    bool in_gamma_space = false;
 };
 
 /// A texture from decoded files, one for each layer. 16 bits are kept. Throws if the layers differ.

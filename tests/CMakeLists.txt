@@ -1,6 +1,9 @@
 find_package(doctest REQUIRED)
 find_package(PNG REQUIRED)
 
+# The exit status of a suite that has left something out, and in which nothing has failed.
+set(skipped 77)
+
 function(tessera_test_options target instruction_set)
     tessera_compile_options(${target} ${instruction_set})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
@@ -20,7 +23,7 @@ target_link_libraries(tessera_bench PRIVATE tessera_opengl tessera_workloads Pkg
 add_library(tessera_test_support OBJECT support/main.cpp support/support.cpp)
 tessera_test_options(tessera_test_support baseline)
 target_link_libraries(tessera_test_support PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
-target_compile_definitions(tessera_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_definitions(tessera_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS PRIVATE TESSERA_SKIPPED=${skipped})
 
 # Runs a test against the best build of the library, and against each lower one.
 function(tessera_add_test name)
@@ -54,6 +57,8 @@ function(tessera_add_suite name)
 endfunction()
 
 tessera_add_suite(core)
+target_link_libraries(test_core PRIVATE ${openexr_LINK_LIBRARIES} TBB::tbb)
+target_include_directories(test_core SYSTEM PRIVATE ${openexr_INCLUDE_DIRS})
 tessera_add_suite(raster)
 tessera_add_suite(conformance ONCE)
 tessera_add_suite(pipeline)
@@ -63,6 +68,7 @@ tessera_add_suite(public_files ONCE)
 target_link_libraries(test_public_files PRIVATE PNG::PNG)
 tessera_add_suite(golden ONCE)
 tessera_add_suite(cli)
+target_link_libraries(test_cli PRIVATE tessera_thread_placement)
 tessera_add_suite(own_shaders ONCE)
 foreach(user test_cli test_own_shaders tessera_bench)
     target_compile_definitions(${user} PRIVATE
@@ -97,7 +103,7 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
         add_test(NAME ${suite} COMMAND test_${suite})
         list(APPEND libraries $<TARGET_FILE:tessera>)
     else()
-        set(if_supported "if grep -qiw ${feature_of_${instruction_set}} /proc/cpuinfo; then \"$0\"; else echo SKIPPED; fi")
+        set(if_supported "if grep -qiw ${feature_of_${instruction_set}} /proc/cpuinfo; then \"$0\"; else exit ${skipped}; fi")
         add_test(NAME ${suite} COMMAND sh -c "${if_supported}" $<TARGET_FILE:test_${suite}>)
         list(APPEND libraries $<TARGET_FILE:tessera_${instruction_set}>)
     endif()
@@ -109,4 +115,4 @@ tessera_add_test(same_bits.hashes
     sh -c "\"$0\" vary | diff \"$1\" -" $<TARGET_FILE:tessera_hashes> ${CMAKE_CURRENT_SOURCE_DIR}/same_bits/hashes.txt)
 
 get_property(every_test DIRECTORY PROPERTY TESTS)
-set_tests_properties(${every_test} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED TIMEOUT 900)
+set_tests_properties(${every_test} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)

@@ -1,4 +1,4 @@
-// The file formats behind image_file.h, each in a file of its own.
+// What the rest of the library needs of image files, beyond image_file.h.
 #pragma once
 
 #include <filesystem>
@@ -15,10 +15,6 @@ namespace tessera {
 Image decode_image(std::string_view bytes, MemoryBudget& budget);
 Image load_image(const std::filesystem::path& path, MemoryBudget& budget);
 
-Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
-Image decode_exr(std::string_view bytes, MemoryBudget& budget);
-Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
-
 /// The bytes that `save_image` would write to a file of that name.
 std::string encode_image(const Image& image, const std::filesystem::path& name);
 
@@ -29,15 +25,10 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 /// The number that ends a PNG's chunk.
 uint32_t png_checksum(std::string_view type_and_data);
 
-/// What a PNG holds of it.
+/// What a PNG holds of it. Linear colour from a file becomes sRGB with straight alpha.
 Image to_rgba8(const Image& image);
 /// The plane's pixels are four bytes each. Every row has the Sub filter.
 std::string encode_png(const Plane& plane);
 std::string encode_png(const Image& image);
-std::string encode_exr(const Image& image);
-std::string encode_pfm(const Image& image);
-
-/// An image from rows that follow each other without padding.
-Image image_from_rows(const ImageDesc& desc, const void* rows);
 
 }  // namespace tessera

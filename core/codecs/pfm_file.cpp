@@ -9,7 +9,7 @@
 
 #include <tessera/core/error.h>
 
-#include "core/codecs/image_codecs.h"
+#include "core/codecs/file_formats.h"
 
 namespace tessera {
 
@@ -46,6 +46,8 @@ Image decode_pfm(std::string_view bytes, MemoryBudget& budget) {
         }
         image.write_row(y, row);
     }
+    // PFM cannot say what it holds. A picture is written unconverted, and this lets it match its EXR file.
+    if (holds_only_bytes(image)) image.set_meaning({Content::picture});
     return image;
 }
 

@@ -8,8 +8,9 @@
 
 #include <tessera/core/error.h>
 
-#include "core/codecs/image_codecs.h"
+#include "core/codecs/file_formats.h"
 #include "core/parallel/parallel.h"
+#include "core/pixels/color_encoding.h"
 
 namespace tessera {
 namespace {
@@ -107,7 +108,9 @@ uint32_t png_checksum(std::string_view type_and_data) {
 }
 
 Image to_rgba8(const Image& image) {
+    if (is_linear_color(image)) return to_rgba8(to_srgb_straight(image));
     Image converted({.format = Format::rgba8, .width = image.width(), .height = image.height()});
+    converted.set_meaning({image.meaning().content});
     std::vector<Vec4f> row(static_cast<size_t>(image.width()));
     for (int y = 0; y < image.height(); ++y) {
         image.read_stored_row(y, row);
@@ -118,7 +121,12 @@ Image to_rgba8(const Image& image) {
 
 std::string encode_png(const Image& image) {
     const bool has_bytes = image.format() == Format::rgba8 || image.format() == Format::rgba8_srgb;
-    return has_bytes ? encode_png(image.plane()) : encode_png(to_rgba8(image).plane());
+    std::string file = has_bytes ? encode_png(image.plane()) : encode_png(to_rgba8(image).plane());
+    if (is_color(image.meaning().content)) return file;
+    std::string text;
+    append_chunk(text, "tEXt", {content_key, {"\0", 1}, name_of(image.meaning().content)});
+    constexpr size_t last_chunk = 12;
+    return file.insert(file.size() - last_chunk, text);
 }
 
 std::string encode_png(const Plane& plane) {

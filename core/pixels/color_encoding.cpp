@@ -46,14 +46,16 @@ Image to_linear_premultiplied(const Image& picture) {
     return result;
 }
 
-Image to_srgb_straight(const Image& linear) {
+Vec4f srgb_straight(const Vec4f& color) {
     const auto encode = [](float value) {
         if (value <= 0.0031308f || !std::isfinite(value)) return 12.92f * value;
         return static_cast<float>(1.055 * host::pow(value, 1 / 2.4) - 0.055);
     };
-    Image result = changed_floats(linear, [&](const Vec4f& color) {
-        return Vec4f{each_component(encode, unpremultiplied(color).rgb()), color.w};
-    });
+    return {each_component(encode, unpremultiplied(color).rgb()), color.w};
+}
+
+Image to_srgb_straight(const Image& linear) {
+    Image result = changed_floats(linear, srgb_straight);
     result.set_meaning({Content::picture});
     return result;
 }

@@ -48,7 +48,8 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
     TextureUse use{.srgb = holds_color};
     bool on_cube = false;
     const auto chosen_use = [&](ImageKind kind) {
-        return TextureUse{use.srgb && color_space() == ColorSpace::linear, use.mipmaps, kind};
+        const bool is_linear = color_space() == ColorSpace::linear;
+        return TextureUse{use.srgb && is_linear, use.mipmaps, kind, use.srgb && !is_linear};
     };
     const auto files_field = [&](const char* key, std::string_view help, ImageKind kind) {
         return Field{key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {

@@ -23,7 +23,7 @@ uint64_t texture_bytes(ImageDesc layer, int layers, const TextureUse& use) {
 std::shared_ptr<Image> TextureFiles::load(std::span<const fs::path> files, const TextureUse& use) {
     std::vector<fs::path> identities(files.size());
     std::ranges::transform(files, identities.begin(), identity_of);
-    const std::tuple key{identities, use.srgb, use.mipmaps, use.kind};
+    const std::tuple key{identities, use.srgb, use.mipmaps, use.kind, use.in_gamma_space};
     if (const std::scoped_lock lock(mutex_); loaded_.contains(key)) return loaded_.at(key);
 
     std::vector<Image> layers;
@@ -44,7 +44,8 @@ std::shared_ptr<Image> TextureFiles::texture_of(std::span<const Image> layers, c
     if (!layers.empty() && std::ranges::all_of(layers, is_like_first)) {
         ImageDesc layer = layers.front().desc();
         const uint64_t charged = layer.bytes() * layers.size();
-        if (use.srgb && layer.format == Format::rgba16) layer.format = Format::rgba32f;
+        if ((use.srgb && layer.format == Format::rgba16) || layer.format == Format::r32ui)
+            layer.format = Format::rgba32f;
         budget_.charge(std::max(texture_bytes(layer, static_cast<int>(layers.size()), use), charged) - charged);
     }
     return texture_from_files(layers, use);

@@ -33,7 +33,8 @@ private:
 
     MemoryBudget& budget_;
     std::mutex mutex_;
-    std::map<std::tuple<std::vector<std::filesystem::path>, bool, bool, ImageKind>, std::shared_ptr<Image>> loaded_;
+    std::map<std::tuple<std::vector<std::filesystem::path>, bool, bool, ImageKind, bool>, std::shared_ptr<Image>>
+        loaded_;
 };
 
 /// Where one of a model's images is: in a file, or else in bytes of the model's own.

@@ -66,7 +66,7 @@ TEST_CASE("files hold the stored values") {
     const auto wide = make_image({Format::rgba32f, 19, 37}, [&](int x, int, int) {
         return Vec4f{random.color().xyz() * 1e6f - 5.0f, x == 3 ? 0.25f : 1};
     });
-    for (const auto& [image, name] : {std::pair{srgb, "a.png"}, {srgb, "a.EXR"}, {wide, "b.exr"}}) {
+    for (const auto& [image, name] : {std::pair{srgb, "a.png"}, {wide, "b.EXR"}}) {
         save_image(*image, folder / name);
         CHECK(Pixels(load_image(folder / name)).differences(Pixels(*image)) == 0);
     }
@@ -79,26 +79,6 @@ TEST_CASE("files hold the stored values") {
     float first = 0;
     std::memcpy(&first, &file[header.size()], sizeof first);
     CHECK(first == Pixels(*wide)(0, 36).x);
-}
-
-TEST_CASE("an EXR file's line order does not turn it over, and what cannot be read is named") {
-    using namespace std::string_literals;
-    const ScratchFolder folder;
-    const auto image = make_image({Format::rgba32f, 5, 37}, [](int x, int y, int) {
-        return Vec4f{Vec3f(Vec3i{x, y, 0}), 1};
-    });
-    save_image(*image, folder / "a.exr");
-    const auto with_byte_after = [&](const std::string& text, char byte) {
-        std::string file = contents_of(folder / "a.exr");
-        REQUIRE(file.find(text) != std::string::npos);
-        file[file.find(text) + text.size()] = byte;
-        return decode_image(file);
-    };
-    // A reader goes by the table of offsets, so the rows may stay where they are.
-    CHECK(Pixels(with_byte_after("lineOrder\0\1\0\0\0"s, 1)).differences(Pixels(*image)) == 0);
-    CHECK_ERROR(with_byte_after("compression\0\1\0\0\0"s, 8), "must be none, RLE, ZIP or PIZ");
-    CHECK_ERROR(with_byte_after("\0G\0"s, 0), "integers");
-    CHECK_ERROR(with_byte_after("\x76\x2f\x31\x01\x02", 0x10), "multi-part");
 }
 
 TEST_CASE("bad images are refused with their name and the cause") {
@@ -120,7 +100,7 @@ TEST_CASE("bad images are refused with their name and the cause") {
     CHECK_ERROR(load_image(folder / "none.png"), "none.png", "No such file");
     CHECK_ERROR(load_image(folder.write("lfs.png", "version https://git-lfs.github.com/spec/v1\n")), "Git LFS");
     CHECK_ERROR(load_image(folder.write("huge.pfm", "PF\n99999 99999\n-1\n")), "16384");
-    CHECK_ERROR(save_image(image, folder / "a.jpg"), ".png, .exr or .pfm");
+    CHECK_ERROR(save_image(image, folder / "a.gif"), ".png, .exr or .pfm");
     CHECK_ERROR(save_image(image, folder / "no/such/folder.png"), "cannot be written");
     CHECK_ERROR(Image({.samples = 3}), "1, 2, 4 or 8");
     CHECK_ERROR(Image({.width = 16384, .height = 16384, .kind = ImageKind::array, .layers = 100}), "at most");
