@@ -14,6 +14,7 @@
 #include <tessera/scenes/scene_file.h>
 
 #include "commands.h"
+#include "thread_placement.h"
 
 namespace tessera::cli {
 namespace {
@@ -206,7 +207,7 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
 
 Engine start_engine(const EngineArguments& arguments) {
     Engine engine{built_in_registry(), arguments.tile_size, arguments.max_memory};
-    for (const std::string& file : arguments.shader_files) load_shaders(engine.registry, file);
+    for (const std::string& file : arguments.shader_files) load_shaders(engine.registry, file, warn);
     return engine;
 }
 
@@ -265,7 +266,7 @@ private:
         test_.program = arguments[0];
         test_.engine_flags = flags_of(engine_);
         int status = exit_success;
-        with_threads(engine_.threads, [&] {
+        with_placed_threads(engine_.threads, [&] {
             if (render_command_) status = render(engine, render_, files);
             if (test_command_) status = test(engine, test_, files);
             if (inspect_command_) status = inspect(engine, inspect_, files);

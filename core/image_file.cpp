@@ -82,12 +82,6 @@ void check_image_extension(const std::filesystem::path& path) {
         throw Error({path.string()}, "an image's name must end in .jpg, .bmp, .tga, .hdr, .png, .exr or .pfm");
 }
 
-void save_image_and_folders(const Image& image, const std::filesystem::path& path) {
-    std::error_code ignored;  // Writing then fails, and says why.
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    save_image(image, path);
-}
-
 std::string encode_image(const Image& image, const std::filesystem::path& name) {
     const DefaultFloatEnvironment environment;
     check_image_extension(name);

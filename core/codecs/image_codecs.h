@@ -18,9 +18,6 @@ Image load_image(const std::filesystem::path& path, MemoryBudget& budget);
 /// The bytes that `save_image` would write to a file of that name.
 std::string encode_image(const Image& image, const std::filesystem::path& name);
 
-/// `save_image`, which first makes the folders that are missing.
-void save_image_and_folders(const Image& image, const std::filesystem::path& path);
-
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 /// The number that ends a PNG's chunk.
 uint32_t png_checksum(std::string_view type_and_data);

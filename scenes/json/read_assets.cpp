@@ -65,17 +65,19 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
         budget_.charge(texture_bytes({Format::rgba8, values.width(), values.height()}, on_cube ? 6 : 1, chosen));
         texture.image = texture_from_values(values, chosen);
     };
-    node.read(sampler_fields(texture.sampler) + placement_fields(texture) +
-              Fields{boolean_field("srgb",
-                                   "Whether 8- and 16-bit values are sRGB; by default where the property holds colours",
-                                   use.srgb),
-                     boolean_field("mipmaps", "Whether mip levels are built; true by default", use.mipmaps),
-                     boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
-                     files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file", ImageKind::flat),
-                     files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
-                     files_field("layers", "The files of an array texture", ImageKind::array),
-                     files_field("slices", "The files of a volume", ImageKind::volume),
-                     {"generate", "texture_generator", "Makes it from settings", generate}});
+    node.read(
+        sampler_fields(texture.sampler) + placement_fields(texture) +
+        Fields{boolean_field(
+                   "srgb",
+                   "Whether it is colour: sRGB in 8 or 16 bits, premultiplied in EXR. By default the property decides",
+                   use.srgb),
+               boolean_field("mipmaps", "Whether mip levels are built; true by default", use.mipmaps),
+               boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
+               files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file", ImageKind::flat),
+               files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
+               files_field("layers", "The files of an array texture", ImageKind::array),
+               files_field("slices", "The files of a volume", ImageKind::volume),
+               {"generate", "texture_generator", "Makes it from settings", generate}});
     if (on_cube && !node.find("generate"))
         node.at("cube").fail(R"(this is for a generated texture; files go in "faces")");
     if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");

@@ -59,7 +59,7 @@ std::vector<std::string> prerequisites_of(const std::string& rule) {
 std::vector<fs::path> inputs_of(const fs::path& rule, const fs::path& source) {
     const std::vector<fs::path> searched = environment_include_folders();
     std::vector<fs::path> inputs;
-    for (const fs::path file : prerequisites_of(read_file(rule))) {
+    for (const fs::path file : prerequisites_of(read_result_file(rule))) {
         inputs.push_back(file);
         for (const fs::path& folder : searched) {
             const fs::path name = fs::absolute(file).lexically_normal().lexically_relative(folder);
@@ -80,14 +80,14 @@ std::string library_name(std::string key, const std::vector<fs::path>& inputs) {
 
 /// A library in the cache ends with the hash of the rest, which the loader ignores. It would crash on a damaged one.
 void seal(const fs::path& library) {
-    const std::string hash = content_hash(read_file(library));
+    const std::string hash = content_hash(read_result_file(library));
     std::ofstream(library, std::ios::binary | std::ios::app) << hash;
 }
 
 bool is_sealed(const fs::path& library) {
     std::error_code ignored;
     if (!fs::is_regular_file(library, ignored)) return false;
-    const std::string bytes = read_file(library);
+    const std::string bytes = read_result_file(library);
     constexpr size_t hash_length = 32;
     return bytes.size() > hash_length && bytes.ends_with(content_hash({bytes.data(), bytes.size() - hash_length}));
 }
