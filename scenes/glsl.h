@@ -22,8 +22,7 @@ struct GlslShader {
     Conventions conventions = Conventions::opengl;
 };
 
-/// Gives a module for each stage that has sources. Throws an Error with the file and line of the first mistake, whose
-/// cause lists the next few.
+/// Gives a module for each stage that has sources. Throws an Error with the file and line of the first mistake.
 TESSERA_API SpirvSource compile_glsl(const GlslShader& shader);
 
 /// What a Shadertoy channel samples.

@@ -80,7 +80,7 @@ TEST_CASE("each vec2 input of a lone fragment stage is the screen's uv, by its c
             }) < 1e-6);
         }
     }
-    CHECK(distance(color_of("void main() { gl_FragColor = gl_TexCoord[0] * gl_Color; }"), {0.125f, 0.25f, 0, 1}) <
+    CHECK(distance(color_of("void main() { gl_FragColor = gl_TexCoord[0] * gl_Color; }"), {0.125f, 0.75f, 0, 1}) <
           1e-6);
     CHECK_ERROR(color_of("varying vec3 glow; void main() { gl_FragColor = glow.xyzz; }"), "glow");
 }

@@ -44,7 +44,8 @@ const PropertyInfo* Uniforms::find(const std::string& name) const {
 void Uniforms::set(Line& line) {
     const std::string type = line.word(), name = line.word();
     std::vector<double> numbers(numbers_in(type));
-    for (double& number : numbers) number = line.number_of(number_type_of(type));
+    // As in piglit, numbers that are left out are 0.
+    for (double& number : numbers) number = line.is_done() ? 0 : line.number_of(number_type_of(type));
 
     // An array's name stands for its first element, and the elements of an array of numbers are one property.
     size_t element = 0;

@@ -5,6 +5,9 @@ foreach(part SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLComp
 endforeach()
 # Its symbols are not exported, so they cost nothing at the start, and cannot meet those of a program's own glslang.
 target_link_options(tessera_dependencies INTERFACE LINKER:--exclude-libs,ALL)
+# See folding.h.
+target_link_options(tessera_dependencies INTERFACE
+    LINKER:--defsym=_ZNK7glslang13TIntermediate20promoteConstantUnionENS_10TBasicTypeEPNS_20TIntermConstantUnionE=tessera_convert_constant)
 
 tessera_sources(
     tokens.cpp macros.cpp condition.cpp preprocessor.cpp unit.cpp extensions.cpp fixed_function.cpp source_limits.cpp

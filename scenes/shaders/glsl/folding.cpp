@@ -91,6 +91,12 @@ TIntermTyped* stand_in(const TType& type) {
 }  // namespace
 }  // namespace tessera::glsl
 
+/// The linker puts this in the place of TIntermediate::promoteConstantUnion, which converts with C++'s casts.
+extern "C" glslang::TIntermTyped* tessera_convert_constant(const glslang::TIntermediate* tree, glslang::TBasicType type,
+                                                           glslang::TIntermConstantUnion* constant) {
+    return tree->addConversion(type, constant);
+}
+
 namespace glslang {
 
 using namespace tessera::glsl;

@@ -1,6 +1,6 @@
 // Constant expressions. glslang's own folding works in doubles, with the host's libm, fused multiply-adds and casts
 // whose results differ between processors. So folding.cpp defines all the functions of its Constant.cpp, which the
-// linker then leaves out.
+// linker then leaves out, and one more that stands in for its conversions.
 #pragma once
 
 #include <cstddef>
