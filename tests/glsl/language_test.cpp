@@ -123,11 +123,46 @@ TEST_CASE("old GLSL's built-in varyings reach the fragment stage, the colours cl
           3);
 }
 
+TEST_CASE("an old shadow lookup gives a luminance") {
+    const auto depths = std::make_shared<Image>(ImageDesc{Format::d32f});
+    CHECK(color_of("uniform sampler2DShadow s; void main() { gl_FragColor = shadow2D(s, vec3(0.5)) + 2.0 * "
+                   "shadow2DProj(s, vec4(0, 0, 0, 1)); }",
+                   {{"s", depths}}) == Vec4f{2, 2, 2, 3});
+}
+
 TEST_CASE("only a binding that the source states is one") {
     const auto program = make_program(compile_screen_glsl(
         fragment_shader("#version 420\nuniform sampler2D a; layout(binding = 0) uniform sampler2D b; void main() {}")));
     CHECK(!find_property(program->properties, "a").binding);
     CHECK(find_property(program->properties, "b").binding == 0);
+}
+
+TEST_CASE("each sampler of an array of arrays has the next binding") {
+    const auto program = make_program(compile_screen_glsl(
+        fragment_shader("#version 430\nlayout(binding = 1) uniform sampler2D a[2][3]; void main() {}")));
+    CHECK(find_property(program->properties, "a[1][2]").binding == 6);
+}
+
+TEST_CASE("blocks are packed as in Vulkan, also where nothing else shows that dialect") {
+    const auto first_of = [](const std::string& block) {
+        const auto words = std::make_shared<Buffer>(std::vector<float>{0, 1, 2, 3, 4, 5, 6, 7});
+        return color_of("#version 450\n#extension GL_EXT_scalar_block_layout : enable\n" + block +
+                            "layout(location = 0) out vec4 c; void main() { c = v.xxxx; }",
+                        {{"B", words}})
+            .x;
+    };
+    CHECK(first_of("layout(scalar) uniform B { float f; vec3 v; };") == 1);
+    CHECK(first_of("uniform B { layout(offset = 16) vec3 v; };") == 4);
+}
+
+TEST_CASE("what Tessera lacks is refused by name") {
+    CHECK_ERROR(compiled("#version 450\n#extension GL_EXT_spirv_intrinsics : enable\nvoid main() {}"), "line 2",
+                "GL_EXT_spirv_intrinsics");
+    CHECK_ERROR(
+        compiled("#version 450\n#extension GL_ARB_gpu_shader_int64 : enable\nconst int64_t n = -1; void main() {}"),
+        "line 3", "64-bit integers");
+    CHECK_ERROR(color_of("#version 450\nuniform double d; out vec4 c; void main() { c = vec4(d); }"), "test.frag",
+                "double");
 }
 
 TEST_CASE("what nests too deeply or is too large is refused, and what is merely long is not") {

@@ -141,8 +141,11 @@ private:
         } else if (type.kind == Type::Kind::array) {
             if (type.size() == 0)
                 throw Error("it needs arrays of resources without a size, which Tessera does not support");
+            size_t each = 1;
+            for (const Type* inner = type.element; inner->kind == Type::Kind::array; inner = inner->element)
+                each *= inner->count;
             for (uint32_t index = 0; index < type.count; ++index)
-                add_with_handles({fmt::format("{}[{}]", whole, index), {}, element_binding(name.binding, index)},
+                add_with_handles({fmt::format("{}[{}]", whole, index), {}, element_binding(name.binding, index * each)},
                                  *type.element, words);
         } else if (type.kind == Type::Kind::structure) {
             for (uint32_t index = 0; index < type.members.size(); ++index)

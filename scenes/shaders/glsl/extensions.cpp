@@ -69,6 +69,24 @@ constexpr Keyword later_keywords[] = {{"sample", 400, "GL_ARB_gpu_shader5"},
                                       {"active", 130},
                                       {"common", 130}};
 
+/// Refuses what the engine could not refuse as clearly, or at all.
+void refuse_unsupported(const Unit& unit, const Extension& extension) {
+    const std::string_view name = extension.name.text;
+    // It would let a source put any instruction into a module that is not validated.
+    if (name == "GL_EXT_spirv_intrinsics") fail(extension.name, fmt::format("Tessera does not support {}", name));
+
+    const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
+    if (!has("_int") && !has("arithmetic_types") && !has("bit_storage")) return;
+    for (const int bits : {8, 16, 64}) {
+        const std::string types[] = {fmt::format("int{}_t", bits), fmt::format("uint{}_t", bits),
+                                     fmt::format("i{}vec", bits), fmt::format("u{}vec", bits)};
+        for (const Token& token : unit.tokens) {
+            if (std::ranges::any_of(types, [&](const std::string& type) { return token.text.starts_with(type); }))
+                fail(token, fmt::format("it needs {}-bit integers, which Tessera does not support", bits));
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::string_view> offered_extensions(Version version) {
@@ -89,6 +107,7 @@ void settle_extensions(Unit& unit, SourceTexts& texts) {
         return std::ranges::any_of(asked, [&](const Extension& extension) { return extension.name == name; });
     };
     for (const Extension& extension : asked) {
+        refuse_unsupported(unit, extension);
         const auto* core = std::ranges::find(core_extensions, extension.name.text, &CoreExtension::name);
         if (!written.is_es && core != std::end(core_extensions))
             unit.version.number = std::max(unit.version.number, core->version);

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uintmax_t max_source_bytes = 8 << 20;
+constexpr size_t max_extensions = 256;
 constexpr size_t max_include_depth = 64, max_includes = 1 << 14, max_included_tokens = 1 << 23;
 
 std::string spelling_of(std::span<const Token> tokens) {
@@ -142,7 +143,11 @@ private:
         const bool is_on = behaviour == "require" || behaviour == "enable" || behaviour == "warn";
         if (rest.size() != 3 || !rest[0].is_name() || rest[1] != ":" || (!is_on && behaviour != "disable"))
             fail(directive, "#extension takes a name, a colon, and require, enable, warn or disable");
-        if (is_on && rest[0] != "all") result_.extensions.push_back({rest[0], behaviour == "require"});
+        const auto is_same = [&](const Extension& known) { return known.name == rest[0].text; };
+        if (!is_on || rest[0] == "all" || std::ranges::any_of(result_.extensions, is_same)) return;
+        if (result_.extensions.size() == max_extensions)
+            fail(directive, fmt::format("the shader asks for more than {} extensions", max_extensions));
+        result_.extensions.push_back({rest[0], behaviour == "require"});
     }
 
     void renumber(const Token& directive, std::span<const Token> rest) {

@@ -16,7 +16,7 @@ void check_characters(std::span<const Token> tokens) {
         const auto first = static_cast<unsigned char>(token.text[0]);
         if (first < ' ' || first > '~')
             fail(token, fmt::format("the byte 0x{:02x} is outside a comment, where GLSL has only ASCII text", first));
-        if (token.kind == TokenKind::string || std::string_view("#\"'\\$@`").find(token.text[0]) != token.text.npos)
+        if (token.kind == TokenKind::symbol && std::string_view("#\"'\\$@`").find(token.text[0]) != token.text.npos)
             fail(token, fmt::format("unexpected {}", token.text));
     }
 }

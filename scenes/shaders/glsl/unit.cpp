@@ -1,6 +1,7 @@
 #include "scenes/shaders/glsl/unit.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -24,17 +25,28 @@ Version read_version(const Token& directive, std::span<const Token> rest) {
                                 fmt::join(desktop_numbers, ", ")));
 }
 
+/// The names of the qualifiers in all of a unit's `layout(...)`.
+std::set<std::string_view> layout_qualifiers(const Unit& unit) {
+    std::set<std::string_view> names;
+    bool is_in_layout = false;
+    for (size_t i = 1; i < unit.tokens.size(); ++i) {
+        const Token& before = unit.tokens[i - 1];
+        is_in_layout = before == "layout" || (is_in_layout && before != ")");
+        if (is_in_layout && (before == "(" || before == ",")) names.insert(unit.tokens[i].text);
+    }
+    return names;
+}
+
 /// Whether the source has anything that only Vulkan's GLSL has.
 bool needs_vulkan(const Unit& unit) {
     if (unit.version.number < (unit.version.is_es ? 310 : 140)) return false;
-    bool is_in_layout = false;
+    const std::set<std::string_view> qualifiers = layout_qualifiers(unit);
+    for (const std::string_view name : {"set", "push_constant", "constant_id", "input_attachment_index", "scalar",
+                                        "buffer_reference", "local_size_x_id", "local_size_y_id", "local_size_z_id"}) {
+        if (qualifiers.contains(name)) return true;
+    }
     for (size_t i = 0; i < unit.tokens.size(); ++i) {
         const std::string_view text = unit.tokens[i].text;
-        is_in_layout = text == "layout" || (is_in_layout && text != ")");
-        const bool is_qualifier = is_in_layout && token_at(unit.tokens, i - 1) != "=";
-        if (is_qualifier && (text == "set" || text == "push_constant" || text == "constant_id" ||
-                             text == "input_attachment_index" || (text.starts_with("local_") && text.ends_with("_id"))))
-            return true;
         if (text == "gl_VertexIndex" || text == "gl_InstanceIndex") return true;
 
         // A texture or sampler that stands alone. In OpenGL these words are free, or name functions.
@@ -129,6 +141,10 @@ Unit make_unit(const VersionedSource& source, Version version, StageKind stage, 
     Unit unit = read_as(is_for_vulkan);
     if (unit.is_vulkan && !is_for_vulkan) unit = read_as(true);
     settle_extensions(unit, texts);
+    // Members with offsets need a packing, which Vulkan's blocks have without saying so.
+    const std::set<std::string_view> qualifiers = layout_qualifiers(unit);
+    if (unit.version.number >= 430 && (qualifiers.contains("offset") || qualifiers.contains("align")))
+        unit.prepend("layout(std140) uniform; layout(std430) buffer;", texts);
     return unit;
 }
 
