@@ -40,6 +40,14 @@ TEST_CASE("a source without a version may be 1.10 or ES 1.00") {
              {{"u", 2}})(0, 0) == Vec4f(4));
 }
 
+TEST_CASE("in ES 1.00 an array's size may follow its type") {
+    CHECK(color_of(R"(#version 100
+        precision highp float;
+        float second(float[1 + 2] a, float scale) { return a[1] * scale; }
+        void main() { float[3] a; a[1] = 4.0; gl_FragColor = vec4(second(a, 2.0)); })")
+              .x == 8);
+}
+
 TEST_CASE("Vulkan's dialect is told from the source, and the conventions say where pixels start") {
     GlslShader shader = fragment_shader(R"(#version 450
         layout(push_constant) uniform Push { float scale; };
@@ -163,6 +171,13 @@ TEST_CASE("what Tessera lacks is refused by name") {
         "line 3", "64-bit integers");
     CHECK_ERROR(color_of("#version 450\nuniform double d; out vec4 c; void main() { c = vec4(d); }"), "test.frag",
                 "double");
+}
+
+TEST_CASE("atomic counters can be added to") {
+    const auto counters = std::make_shared<Buffer>(4);
+    color_of("#version 460\nlayout(binding = 2) uniform atomic_uint n; void main() { atomicCounterAdd(n, 3u); }",
+             {{"atomic_counters2", counters}});
+    CHECK(counters->bytes()[0] == std::byte{3 * 8});
 }
 
 TEST_CASE("what nests too deeply or is too large is refused, and what is merely long is not") {

@@ -15,6 +15,7 @@ bool is_allowed(uint32_t capability) {
         case spv::CapabilityShader:
         case spv::CapabilityGeometry:  // A fragment stage declares it for the primitive's id.
         case spv::CapabilityAtomicStorage:
+        case spv::CapabilityAtomicStorageOps:
         case spv::CapabilityImageGatherExtended:
         case spv::CapabilityUniformBufferArrayDynamicIndexing:
         case spv::CapabilitySampledImageArrayDynamicIndexing:
@@ -53,7 +54,9 @@ bool is_allowed(uint32_t capability) {
 std::string feature_of(uint32_t capability) {
     if (capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad)
         return "subgroups";
+    constexpr uint32_t untyped_pointers = 4473;  // Newer than the headers.
     switch (capability) {
+        case untyped_pointers: return "untyped pointers";
         case spv::CapabilityFloat64: return "doubles";
         case spv::CapabilityInt64:
         case spv::CapabilityInt64Atomics:
@@ -98,6 +101,14 @@ std::string feature_of(uint32_t capability) {
         case spv::CapabilityStencilExportEXT: return "a shader's own stencil value";
         case spv::CapabilityAtomicFloat32AddEXT:
         case spv::CapabilityAtomicFloat32MinMaxEXT: return "atomics on floats";
+        case spv::CapabilityFragmentShaderSampleInterlockEXT:
+        case spv::CapabilityFragmentShaderPixelInterlockEXT: return "fragment interlocks";
+        case spv::CapabilitySampleMaskPostDepthCoverage: return "the sample mask";
+        case spv::CapabilityWorkgroupMemoryExplicitLayoutKHR: return "blocks in shared memory";
+        case spv::CapabilityComputeDerivativeGroupQuadsNV:
+        case spv::CapabilityComputeDerivativeGroupLinearNV: return "derivatives in a compute stage";
+        case spv::CapabilityCooperativeMatrixNV: return "cooperative matrices";
+        case spv::CapabilityDeviceGroup: return "groups of devices";
         case spv::CapabilityKernel: return "OpenCL's kernels";
         default: return fmt::format("SPIR-V's capability {}", capability);
     }

@@ -60,6 +60,21 @@ bool needs_vulkan(const Unit& unit) {
     return false;
 }
 
+/// Turns `vec3[9] a` into `vec3 a[9]`. ES 1.00 has both forms, but glslang takes only the second.
+void move_array_sizes_behind_names(Tokens& tokens) {
+    int depth = 0;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        depth += (tokens[i] == "(") - (tokens[i] == ")");
+        if (tokens[i] != "[") continue;
+        size_t end = i + 1;
+        while (end < tokens.size() && tokens[end] != "]" && tokens[end] != "[") ++end;
+        const Token& after = token_at(tokens, end + 2);
+        const bool is_only_name = after == ";" || (depth > 0 && (after == "," || after == ")"));
+        if (token_at(tokens, end) == "]" && token_at(tokens, end + 1).is_name() && is_only_name)
+            std::rotate(&tokens[i], &tokens[end + 1], &tokens[end + 2]);
+    }
+}
+
 PreprocessorOptions options_for(Version version, bool is_vulkan, const GlslShader& shader) {
     PreprocessorOptions options{shader.defines, shader.include_paths, !version.is_es && version.number < 330};
     options.defines.emplace("__VERSION__", std::to_string(version.number));
@@ -141,6 +156,7 @@ Unit make_unit(const VersionedSource& source, Version version, StageKind stage, 
     Unit unit = read_as(is_for_vulkan);
     if (unit.is_vulkan && !is_for_vulkan) unit = read_as(true);
     settle_extensions(unit, texts);
+    if (version.number == 100) move_array_sizes_behind_names(unit.tokens);
     // Members with offsets need a packing, which Vulkan's blocks have without saying so.
     const std::set<std::string_view> qualifiers = layout_qualifiers(unit);
     if (unit.version.number >= 430 && (qualifiers.contains("offset") || qualifiers.contains("align")))
