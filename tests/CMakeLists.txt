@@ -12,10 +12,11 @@ function(tessera_test_options target instruction_set)
 endfunction()
 
 # The workloads that Tessera and the OpenGL port are compared on.
-add_library(tessera_workloads OBJECT bench/workloads.cpp)
+add_library(tessera_workloads OBJECT bench/glsl_twin.cpp bench/workloads.cpp)
 tessera_test_options(tessera_workloads baseline)
 
-add_executable(tessera_bench bench/main.cpp bench/memory.cpp bench/scaling.cpp bench/speed.cpp bench/whole_runs.cpp)
+add_executable(tessera_bench bench/contest.cpp bench/main.cpp bench/memory.cpp bench/scaling.cpp
+    bench/source_shaders.cpp bench/speed.cpp bench/whole_runs.cpp)
 tessera_test_options(tessera_bench baseline)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 target_link_libraries(tessera_bench PRIVATE tessera_opengl tessera_workloads PkgConfig::stb)
@@ -79,6 +80,9 @@ tessera_add_suite(port ONCE)
 target_link_libraries(test_port PRIVATE tessera_opengl tessera_workloads)
 
 tessera_add_suite(glsl ONCE)
+tessera_add_suite(spirv)
+find_library(TESSERA_SPIRV_OPTIMIZER libSPIRV-Tools-opt.a REQUIRED)
+target_link_libraries(test_spirv PRIVATE ${TESSERA_SPIRV_OPTIMIZER} ${TESSERA_SPIRV_TOOLS})
 add_subdirectory(shader_test)
 
 add_subdirectory(fuzz)

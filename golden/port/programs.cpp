@@ -1,12 +1,10 @@
 #include "golden/port/programs.h"
 
-#include <cmath>
-#include <fstream>
-#include <numbers>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "golden/port/sources.h"
 #include "golden/port/variants.h"
 
 namespace tessera::port {
@@ -27,7 +25,6 @@ void attach_stage(GLuint program, GLenum stage, const std::string& name, const s
     throw Error({name}, log.data());
 }
 
-/// The uniform's type and size, for a property that is a plain value.
 /// The name of the output at location 0, or nothing.
 std::string first_output(GLuint program) {
     GLint count = 0;
@@ -40,6 +37,7 @@ std::string first_output(GLuint program) {
     return {};
 }
 
+/// The uniform's type and size, for a property that is a plain value.
 std::pair<GLenum, size_t> uniform_of(PropertyType type) {
     switch (type) {
         case PropertyType::number: return {GL_FLOAT, 4};
@@ -71,34 +69,18 @@ Programs::~Programs() {
     for (const auto& entry : programs_) glDeleteProgram(entry.second);
 }
 
-/// With each `#include "file"` replaced by that file. What the chosen folder lacks comes from the port's own.
-std::string Programs::source_of(const std::string& file) const {
-    std::ifstream stream(folder_ / file);
-    if (!stream) stream.open(std::filesystem::path(TESSERA_GLSL_DIR) / file);
-    if (!stream) throw Error(fmt::format("the port has no {}", (folder_ / file).string()));
-    constexpr std::string_view directive = "#include \"";
-    std::string source;
-    for (std::string line; std::getline(stream, line);) {
-        source += line.starts_with(directive)
-                      ? source_of(line.substr(directive.size(), line.size() - directive.size() - 1))
-                      : line + '\n';
-    }
-    return source;
-}
-
 GLuint Programs::linked(const Program& source, const std::string& variant) {
     GLuint& program = programs_[{source.name, variant}];
     if (program != 0) return program;
     program = glCreateProgram();
-    const size_t dot = source.name.find('.');
-    const std::string body =
-        fmt::format("#define PASS_{}\n", dot == std::string::npos ? "main" : source.name.substr(dot + 1)) + variant +
-        source_of("prelude.glsl") + source_of(source.name.substr(0, dot) + ".glsl") + source_of("alpha_cut.glsl");
+    const auto attach = [&](GLenum kind, std::string_view stage) {
+        attach_stage(program, kind, source.name, stage_source(folder_, source.name, variant, stage));
+    };
     if (source.is_kernel()) {
-        attach_stage(program, GL_COMPUTE_SHADER, source.name, "#version 450\n#define COMPUTE\n" + body);
+        attach(GL_COMPUTE_SHADER, "COMPUTE");
     } else {
-        attach_stage(program, GL_VERTEX_SHADER, source.name, "#version 450\n#define VERTEX\n" + body);
-        attach_stage(program, GL_FRAGMENT_SHADER, source.name, "#version 450\n#define FRAGMENT\n" + body);
+        attach(GL_VERTEX_SHADER, "VERTEX");
+        attach(GL_FRAGMENT_SHADER, "FRAGMENT");
     }
     glLinkProgram(program);
     GLint linked = 0;
@@ -146,11 +128,8 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
         return;
     }
 
-    const float cosine = std::cos(texture.rotation * std::numbers::pi_v<float> / 180),
-                sine = std::sin(texture.rotation * std::numbers::pi_v<float> / 180);
-    const Vec2f placement[] = {Vec2f{cosine, -sine} * texture.tiling.x, Vec2f{sine, cosine} * texture.tiling.y,
-                               texture.offset};
-    set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement, sizeof placement, steps);
+    const std::array<Vec2f, 3> placement = placement_of(texture);
+    set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement.data(), sizeof placement, steps);
 
     const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
     GLint type = 0;

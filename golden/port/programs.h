@@ -9,10 +9,10 @@ namespace tessera::port {
 
 using Steps = std::vector<std::function<void()>>;
 
-/// The GLSL of Tessera's programs: see glsl/prelude.glsl.
 /// OpenGL ignores alpha to coverage at one sample, so there the shader is made to cut at an alpha of 0.5.
 enum class AlphaCut { none, keeping_alpha, with_alpha_one };
 
+/// The GLSL of Tessera's programs: see glsl/prelude.glsl.
 class Programs {
 public:
     Programs(Resources& resources, std::filesystem::path folder) : resources_(resources), folder_(std::move(folder)) {}
@@ -26,7 +26,6 @@ public:
               AlphaCut cut, Vec2i target_size, Steps& steps);
 
 private:
-    std::string source_of(const std::string& file) const;
     GLuint linked(const Program& source, const std::string& variant);
     void bind_buffer(const std::string& name, const Buffer& buffer, Steps& steps);
     void bind_texture(const PropertyInfo& property, const TextureBinding& texture, GLuint unit, Steps& steps);

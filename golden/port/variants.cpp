@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <tessera/core/host_math.h>
 #include <tessera/pipeline/light_data.h>
 
 namespace tessera::port {
@@ -44,6 +45,12 @@ std::string light_constants(std::span<const std::byte> bytes, int only) {
 
 std::string glsl_name(const PropertyInfo& property) {
     return (property.name == "texture" || property.name == "length" ? "own_" : "") + property.name;
+}
+
+std::array<Vec2f, 3> placement_of(const TextureBinding& texture) {
+    const auto cosine = static_cast<float>(host::cos_degrees(texture.rotation)),
+               sine = static_cast<float>(host::sin_degrees(texture.rotation));
+    return {Vec2f{cosine, -sine} * texture.tiling.x, Vec2f{sine, cosine} * texture.tiling.y, texture.offset};
 }
 
 std::string variant_constants(const CommandList& list, Handle<Constants> constants, const Mesh* mesh) {

@@ -57,6 +57,7 @@ void run(std::vector<std::string> names) {
     setenv("PROGRAMS", std::filesystem::path(TESSERA_PROGRAM).parent_path().c_str(), 1);
 
     const std::map<std::string, void (*)(const Settings&)> parts = {{"speed", print_speed},
+                                                                    {"glsl", print_source_shaders},
                                                                     {"runs", print_whole_runs},
                                                                     {"threads", print_threads},
                                                                     {"growth", print_growth},
@@ -65,11 +66,12 @@ void run(std::vector<std::string> names) {
                                                                     {"shaders", print_own_shaders},
                                                                     // Those above run these.
                                                                     {"beside-peer", print_rows_beside_peer},
+                                                                    {"glsl-beside-peer", print_source_shader_rows},
                                                                     {"alone", print_rows_alone},
                                                                     {"own-peak", print_own_peak},
                                                                     {"peers-peak", print_peers_peak},
                                                                     {"extremes", print_peak_of_extremes}};
-    if (names.empty()) names = {"speed", "runs", "threads", "growth", "memory", "limit", "shaders"};
+    if (names.empty()) names = {"speed", "glsl", "runs", "threads", "growth", "memory", "limit", "shaders"};
     for (const std::string& name : names) {
         if (!parts.contains(name)) throw Error("there is no part " + name);
         if (name != names.front()) std::puts("");

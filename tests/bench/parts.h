@@ -30,6 +30,9 @@ void print_speed(const Settings& settings);
 void print_rows_beside_peer(const Settings& settings);
 void print_rows_alone(const Settings& settings);
 
+void print_source_shaders(const Settings& settings);
+void print_source_shader_rows(const Settings& settings);
+
 void print_threads(const Settings& settings);
 void print_growth(const Settings& settings);
 

@@ -1,55 +1,17 @@
-// Tessera and llvmpipe run the same command lists, turn by turn in one process, on the same number of threads.
+// The workloads' speed beside llvmpipe's, with each instruction set.
 #include <cmath>
 
 #include <fmt/os.h>
 
-#include <tessera/core/image_file.h>
 #include <tessera/core/version.h>
 #include <tessera/effects/effects.h>
-#include <tessera/golden/compare.h>
 #include <tessera/pipeline/renderer.h>
 
-#include "bench/parts.h"
+#include "bench/contest.h"
 #include "bench/timings.h"
-#include "golden/port/runner.h"
 
 namespace tessera::bench {
 namespace {
-
-void check_agreement(const std::string& name, const Image& peers, const Image& ours) {
-    // llvmpipe filters and blends in 8 bits, so it strays by a few steps. A wrong frame would stray by far more.
-    const Comparison comparison =
-        compare_images(peers, ours, {.tolerance = 8, .max_pixels = image_size.x * image_size.y / 50});
-    if (comparison.matches) return;
-    save_image(peers, "bench_llvmpipe.png");
-    save_image(ours, "bench_tessera.png");
-    throw Error({name}, "bench_llvmpipe.png and bench_tessera.png disagree: " + comparison.summary());
-}
-
-using Rows = std::vector<std::vector<std::string>>;
-
-/// Runs Tessera beside each Mesa, after a shell's variables. For each workload, the lowest ratio counts.
-struct Contest {
-    struct Result {
-        std::string name, ours, theirs, target, peer;
-        double speed;
-    };
-    std::vector<Result> results;
-    std::string instruction_set;
-
-    Contest(const Settings& settings, const std::string& variables) {
-        for (const std::string& mesa : settings.mesas()) {
-            const Rows rows = run_part(fmt::format("{} {}", variables, mesa), "beside-peer");
-            instruction_set = rows[0][1];
-            for (size_t i = 0; i + 1 < rows.size(); ++i) {
-                const std::vector<std::string>& row = rows[i + 1];
-                const Result result{row[0], row[1], row[2], row[4], rows[0][0], std::stod(row[3])};
-                if (i == results.size()) results.push_back(result);
-                if (result.speed < results[i].speed) results[i] = result;
-            }
-        }
-    }
-};
 
 using Speeds = std::vector<std::pair<std::string, double>>;
 
@@ -90,20 +52,7 @@ void print_rows_beside_peer(const Settings& settings) {
         const Frame frame = Renderer().record(workload.build(built_in_registry(), image_size));
         // The peer uploads before Tessera draws, so that it cannot inherit a finished image.
         port::Runner peer(frame.commands);
-        Device device;
-        for (int warm_up = 0; warm_up < 2; ++warm_up) {
-            peer.run();
-            device.run(frame.commands);
-        }
-        check_agreement(workload.name, peer.read_back(*frame.image), *frame.image);
-
-        Timings ours, theirs;
-        for (int round = 0; round < settings.rounds; ++round) {
-            ours.measure([&] { device.run(frame.commands); });
-            theirs.measure([&] { peer.run(); });
-        }
-        fmt::print("{}\t{}\t{}\t{}\t{}\n", workload.name, ours.text(), theirs.text(), theirs.median() / ours.median(),
-                   workload.target);
+        print_race(settings, workload.name, peer, frame.commands, *frame.image, workload.target);
     }
     print_start_row(settings);
 }
@@ -119,9 +68,10 @@ void print_rows_alone(const Settings& settings) {
 }
 
 void print_speed(const Settings& settings) {
-    const Contest best(settings, ""),
-        avx2(settings, fmt::format("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F ROUNDS={}", (settings.rounds + 2) / 3));
-    const Rows baseline = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2", "alone");
+    const Contest best(settings, "", "beside-peer"),
+        avx2(settings, fmt::format("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F ROUNDS={}", (settings.rounds + 2) / 3),
+             "beside-peer");
+    const auto baseline = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2", "alone");
 
     fmt::print("Tessera {}, {}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", version(),
                image_size.x, image_size.y, settings.threads, settings.rounds);

@@ -12,21 +12,6 @@ Vec3f random_vector(int seed, int index) {
     return {random_number(seed, index, 0), random_number(seed, index, 1), random_number(seed, index, 2)};
 }
 
-std::shared_ptr<Image> noise_texture(Format format, Vec2i size, bool mipmaps, int seed) {
-    ImageDesc desc{.format = format, .width = size.x, .height = size.y};
-    if (mipmaps) desc.levels = desc.full_mip_count();
-    auto image = std::make_shared<Image>(desc);
-    std::vector<Vec4f> row(size.x);
-    for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x) {
-            for (int c = 0; c < 4; ++c) row[x][c] = tiling_noise(Vec2f(Vec2i{x, y}) / Vec2f(size), 6, 2, 4 * seed + c);
-        }
-        image->write_row(y, row);
-    }
-    generate_mips(*image);
-    return image;
-}
-
 /// A scene that clears and binds colour targets of these formats, and a depth target if it is wanted.
 Scene cleared(Vec2i size, const std::vector<Format>& formats, bool with_depth, int samples = 1) {
     Scene scene{.size = size, .output = "color0"};
@@ -201,6 +186,21 @@ Workload from_file(const std::string& name, const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+std::shared_ptr<Image> noise_texture(Format format, Vec2i size, bool mipmaps, int seed) {
+    ImageDesc desc{.format = format, .width = size.x, .height = size.y};
+    if (mipmaps) desc.levels = desc.full_mip_count();
+    auto image = std::make_shared<Image>(desc);
+    std::vector<Vec4f> row(size.x);
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x) {
+            for (int c = 0; c < 4; ++c) row[x][c] = tiling_noise(Vec2f(Vec2i{x, y}) / Vec2f(size), 6, 2, 4 * seed + c);
+        }
+        image->write_row(y, row);
+    }
+    generate_mips(*image);
+    return image;
+}
 
 Scene instanced_cubes(const Registry& registry, Vec2i size, int count) {
     return instances_of(registry.mesh("cube")(), registry, size, count);

@@ -14,6 +14,9 @@ struct Workload {
 
 std::vector<Workload> workloads();
 
+/// Smooth noise in every channel.
+std::shared_ptr<Image> noise_texture(Format format, Vec2i size, bool mipmaps, int seed);
+
 // Those that are also measured at other sizes.
 Scene instanced_cubes(const Registry& registry, Vec2i size, int count);
 Scene instanced_spheres(const Registry& registry, Vec2i size, int triangles);

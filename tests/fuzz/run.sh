@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
 seconds=$1 && shift
-[ $# -gt 0 ] || set -- scene model commands geometry sampling
+[ $# -gt 0 ] || set -- scene model commands geometry sampling spirv
 
 # The examples, made small enough to load in a moment.
 seed_scenes() {
@@ -21,6 +21,13 @@ seed_scenes() {
     find "$root/tests/conformance/scenes" "$root/tests/same_bits" -name '*.json' -size -24 -exec cp {} corpus \;
 }
 
+seed_spirv() {
+    for shader in "$root"/tests/fuzz/shaders/*; do
+        glslangValidator --quiet -V -g0 -o "corpus/$(basename "$shader").spv" "$shader"
+        { cat "corpus/$(basename "$shader").spv" && printf x; } >"corpus/$(basename "$shader").trusted"
+    done
+}
+
 for name in "$@"; do
     mkdir -p "$root/build-asan/fuzz/$name/corpus"
     cd "$root/build-asan/fuzz/$name"
@@ -29,6 +36,7 @@ for name in "$@"; do
     case $name in
         scene) seed_scenes && longest=12000 ;;
         model) cp "$root"/tests/fuzz/models/* "$root"/tests/same_bits/*.gltf corpus && longest=8000 ;;
+        spirv) seed_spirv && longest=8000 ;;
     esac
     "$root/build-asan/bin/fuzz_$name" -max_total_time="$seconds" -timeout=60 -max_len=$longest -len_control=0 corpus \
         >log 2>&1 || { tail -n 60 log && exit 1; }
