@@ -38,7 +38,8 @@ foreach(instruction_set IN LISTS TESSERA_INSTRUCTION_SETS)
         tessera_objects tessera_wide_${instruction_set} tessera_header_libraries tessera_dependencies)
     target_link_options(${library} PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
     set_target_properties(${library} PROPERTIES
-        OUTPUT_NAME tessera SOVERSION ${PROJECT_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+        OUTPUT_NAME tessera SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
     if(NOT library STREQUAL "tessera")
         add_dependencies(tessera ${library})
     endif()

@@ -5,7 +5,7 @@
 #include <tessera/core/export.h>
 
 /// That of the headers. `version()` gives that of the library.
-#define TESSERA_VERSION "0.1.0"
+#define TESSERA_VERSION "0.2.0"
 
 namespace tessera {
 
