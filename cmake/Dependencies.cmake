@@ -18,6 +18,14 @@ target_link_libraries(tessera_dependencies INTERFACE
 target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR} ${openexr_INCLUDE_DIRS})
 target_compile_definitions(tessera_dependencies INTERFACE EIGEN_DONT_VECTORIZE)
 
+# The shader engine validates SPIR-V, and on x86-64 assembles machine code.
+find_library(TESSERA_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_SPIRV_TOOLS})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    find_library(TESSERA_ASMJIT libasmjit.a REQUIRED)
+    target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_ASMJIT})
+endif()
+
 # These libraries compute values that reach pixels. Their prebuilt forms were compiled with other floating-point
 # flags, so they are compiled here from their headers.
 add_library(tessera_header_libraries OBJECT)

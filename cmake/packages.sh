@@ -2,12 +2,12 @@
 # Is read by ./run and ./check: what they need from Debian or Ubuntu, and how they get it.
 
 build_packages="g++ cmake ninja-build ccache pkg-config libeigen3-dev libtbb-dev libcli11-dev nlohmann-json3-dev
-    libstb-dev libfmt-dev libisal-dev libopenexr-dev libxxhash-dev"
+    libstb-dev libfmt-dev libisal-dev libopenexr-dev libxxhash-dev glslang-dev spirv-tools spirv-headers libasmjit-dev"
 # shellcheck disable=SC2034 # ./check uses it.
 check_packages="$build_packages doctest-dev libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy libclang-rt-dev shellcheck eslint node-typescript binutils git"
 # shellcheck disable=SC2034
-full_check_packages="chromium parallel time clang g++-aarch64-linux-gnu qemu-user dpkg-dev file"
+full_check_packages="chromium parallel time clang g++-aarch64-linux-gnu qemu-user dpkg-dev file glslang-tools"
 
 # Installs those of a list of packages that are missing.
 install_packages() {
