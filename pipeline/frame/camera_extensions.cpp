@@ -68,7 +68,7 @@ void CameraExtensions::provide_for(NameUse use, const FrameNames& names) {
         if (feature && lacks(global)) feature->add_passes(*this);
     }
     // At any one event they come first, since the others may need them.
-    std::ranges::rotate(attached_, attached_.begin() + asked_for);
+    std::rotate(attached_.begin(), attached_.begin() + asked_for, attached_.end());
 
     if (lacks(depth_texture)) require_depth_texture();
     if (lacks(depth_normals_texture) && settings_.path == RenderPath::forward) require_depth_normals_texture();

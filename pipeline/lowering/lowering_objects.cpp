@@ -108,8 +108,9 @@ void Lowering::run(const op::DrawObject& draw) {
     if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
     if (!object_names_) object_names_.emplace(*objects.hierarchy);
     for (const size_t index : object_names_->find(draw.object)) {
-        for (const PlacedObject* placed : std::ranges::equal_range(objects.all, index, {}, &PlacedObject::index))
-            draw_placed(*placed, draw.material, draw.pass, draw.properties);
+        auto placed = std::ranges::lower_bound(objects.all, index, {}, &PlacedObject::index);
+        for (; placed != objects.all.end() && (*placed)->index == index; ++placed)
+            draw_placed(**placed, draw.material, draw.pass, draw.properties);
     }
 }
 
