@@ -25,7 +25,16 @@ TESSERA_INLINE Float from_unorm(const Uint& word, int first_bit) {
     return to_float(bit_field<Bits>(word, first_bit)) * (1.0f / ((1 << Bits) - 1));
 }
 
-inline constexpr float smallest_normal_half = 0x1p-14f;
+/// A half has a sign, five bits of exponent and ten of mantissa.
+namespace half_bits {
+inline constexpr int sign = 0x8000, magnitude = 0x7fff, exponent = 0x7c00, exponent_one = 0x0400;
+inline constexpr int quiet_nan = 0x7e00;
+inline constexpr int mantissa_count = 10;
+inline constexpr int dropped_count = 23 - mantissa_count;  ///< The low bits of a float's mantissa, which a half lacks.
+}  // namespace half_bits
+
+inline constexpr float smallest_normal_half = 0x1p-14f;  ///< Below it, a half's bits count steps of 2^-24.
+/// The difference between the biases of a float's exponent and a half's, in the place of a float's exponent.
 inline constexpr uint32_t half_exponent_shift = (127 - 15) << 23;
 
 /// The half in each lane's low 16 bits. The high 16 are ignored.
@@ -35,15 +44,19 @@ TESSERA_INLINE Float from_half(const Uint& half) {
         return _mm512_maskz_cvtph_ps(native::whole, _mm512_maskz_cvtepi32_epi16(native::whole, __m512i(half.part[0])));
     });
 #elif defined(__F16C__) && defined(__AVX2__)
+    // Packing works within groups, so it leaves the middle two quarters swapped, and the permute swaps them back.
     const __m256i packed = _mm256_packus_epi32(__m256i(half.part[0] & 0xffff), __m256i(half.part[1] & 0xffff));
     const auto in_order = native::Floats(_mm256_permute4x64_epi64(packed, 0b11'01'10'00));
     return native::from_parts<Float>([&](int p) { return _mm256_cvtph_ps(__m128i(native::group_of(in_order, p))); });
 #else
-    const Int magnitude = as_int(half & 0x7fff);
-    const Uint normal = as_uint(magnitude << 13) + half_exponent_shift;
+    // Move exponent and mantissa to their places in a float, and correct the bias. Correcting it twice turns the
+    // highest exponent, that of infinity and NaN, into a float's highest.
+    const Int magnitude = as_int(half & half_bits::magnitude);
+    const Uint normal = as_uint(magnitude << half_bits::dropped_count) + half_exponent_shift;
     const Uint denormal = reinterpret<Uint>(to_float(magnitude) * 0x1p-24f);
-    const Uint finite = select(magnitude < 0x400, denormal, normal);
-    return as_float(select(magnitude < 0x7c00, finite, normal + half_exponent_shift) | (half & 0x8000) << 16);
+    const Uint finite = select(magnitude < half_bits::exponent_one, denormal, normal);
+    return as_float(select(magnitude < half_bits::exponent, finite, normal + half_exponent_shift) |
+                    (half & half_bits::sign) << 16);
 #endif
 }
 
@@ -67,34 +80,40 @@ TESSERA_INLINE Uint to_half(const Float& unlimited) {
 #else
     const Float magnitude = min(abs(value), 65536.0f);
     const Uint bits = reinterpret<Uint>(magnitude);
-    const Uint normal = (bits - half_exponent_shift + 0xfff + (bits >> 13 & 1)) >> 13;
+    // Adding just under half a step, and 1 more if the last bit that is kept is odd, rounds ties to even.
+    constexpr int dropped = half_bits::dropped_count, just_under_half = (1 << (dropped - 1)) - 1;
+    const Uint normal = (bits - half_exponent_shift + just_under_half + (bits >> dropped & 1)) >> dropped;
     const Uint denormal = as_uint(round_to_int(min(magnitude, smallest_normal_half) * 0x1p24f));
     const Uint half =
-        select(magnitude < smallest_normal_half, denormal, normal) | (reinterpret<Uint>(value) >> 16 & 0x8000);
+        select(magnitude < smallest_normal_half, denormal, normal) | (reinterpret<Uint>(value) >> 16 & half_bits::sign);
 #endif
-    return select(is_nan(value), Uint(0x7e00), half);
+    return select(is_nan(value), Uint(half_bits::quiet_nan), half);
 }
 
 /// A half without its sign and with fewer bits of mantissa. What is negative becomes 0, and what is finite stays so.
 template <int MantissaBits>
 TESSERA_INLINE Uint to_small_float(const Float& value) {
     const Float limited = clamp(value, 0.0f, 65535.0f);
-    const Uint normal = (reinterpret<Uint>(limited) - half_exponent_shift) >> 13;
+    const Uint normal = (reinterpret<Uint>(limited) - half_exponent_shift) >> half_bits::dropped_count;
     const Uint denormal = as_uint(round_to_int(floor(min(limited, smallest_normal_half) * 0x1p24f)));
     const Uint finite = select(limited < smallest_normal_half, denormal, normal);
-    return select(is_nan(value), Uint(0x7e00), select(value == infinity, Uint(0x7c00), finite)) >> (10 - MantissaBits);
+    const Uint half =
+        select(is_nan(value), Uint(half_bits::quiet_nan), select(value == infinity, Uint(half_bits::exponent), finite));
+    return half >> (half_bits::mantissa_count - MantissaBits);
 }
 
 TESSERA_INLINE Uint two_halves(const Float& low, const Float& high) {
 #if defined(__F16C__) && defined(__AVX2__) && !defined(TESSERA_AVX512)
-    // Without widening them first.
+    // Convert both and interleave them. That is already the answer, unless one became infinite or is NaN.
     const Uint both = native::from_parts<Uint>([&](int p) {
         const __m128i lows = _mm256_cvtps_ph(low.part[p], _MM_FROUND_TO_NEAREST_INT),
                       highs = _mm256_cvtps_ph(high.part[p], _MM_FROUND_TO_NEAREST_INT);
         return Uint::Part(_mm256_setr_m128i(_mm_unpacklo_epi16(lows, highs), _mm_unpackhi_epi16(lows, highs)));
     });
     // Only the exponent of an infinity or NaN, which is all ones, carries into the sign's place when 1 is added to it.
-    if (all_zero(((both & 0x7c00'7c00) + 0x0400'0400) & 0x8000'8000)) [[likely]]
+    constexpr uint32_t in_each = 0x0001'0001;
+    if (all_zero(((both & half_bits::exponent * in_each) + half_bits::exponent_one * in_each) &
+                 half_bits::sign * in_each)) [[likely]]
         return both;
 #endif
     return to_half(low) | to_half(high) << 16;
@@ -109,7 +128,7 @@ TESSERA_INLINE Vec4 from_rgba8(const Uint& word) {
 }
 
 TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
-    // The lookups are slow, and an area of one colour needs but three.
+    // Table look-ups are slow. Where all lanes have the same colour, one for each channel is enough.
     if (const uint32_t first = lane_of(word, 0); all_zero(word ^ first))
         return {srgb_table[first & 0xff], srgb_table[first >> 8 & 0xff], srgb_table[first >> 16 & 0xff],
                 from_unorm<8>(word, 24)};
@@ -155,6 +174,7 @@ TESSERA_INLINE Vec4 decode(Format format, const PixelWords& words) {
         case Format::rgb10a2:
             return {from_unorm<10>(a, 0), from_unorm<10>(a, 10), from_unorm<10>(a, 20), from_unorm<2>(a, 30)};
         case Format::r11g11b10f:
+            // Each channel is a half without its sign and its lowest bits, so it only needs moving into a half's place.
             return {from_half(a << 4 & 0x7ff0), from_half(a >> 7 & 0x7ff0), from_half(a >> 17 & 0x7fe0), 1};
         case Format::r16f: return {from_half(a), 0, 0, 1};
         case Format::rg16f: return {from_half(a), from_half(a >> 16), 0, 1};

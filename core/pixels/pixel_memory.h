@@ -1,6 +1,8 @@
 // Reading and writing 16 stored pixels at once, whatever their format means. pixel_codec.h gives them meaning.
 #pragma once
 
+#include <cassert>
+
 #include "core/simd/lanes.h"
 
 namespace tessera {
@@ -23,7 +25,7 @@ TESSERA_INLINE decltype(auto) with_pixel_bytes(int bytes, F f) {
         case 8: return f.template operator()<8>();
         case 16: return f.template operator()<16>();
         case 2: return f.template operator()<2>();
-        default: return f.template operator()<1>();
+        default: assert(bytes == 1); return f.template operator()<1>();
     }
 }
 
@@ -47,11 +49,15 @@ TESSERA_INLINE Byte* in_block(Byte* block, ptrdiff_t pitch, ptrdiff_t lane) {
     return block + lane / 8 * pitch + lane % 8 * Bytes;
 }
 
+// `load_block` and `store_block` move a whole block. In memory each pixel's words lie together, while PixelWords has a
+// wide value for each word. So pixels of up to 4 bytes are only widened or narrowed, those of 8 bytes are taken apart
+// into their first and second words, and those of 16 bytes are transposed.
 #if defined(TESSERA_AVX512)
 template <int Bytes>
 TESSERA_INLINE PixelWords load_block(const std::byte* block, ptrdiff_t pitch) {
     PixelWords words{};
     if constexpr (Bytes <= 4) {
+        // Join the two rows into one vector, and widen each pixel to a word.
         using Row = native::Of<SmallPixel<Bytes>, 8>;
         const auto both = native::join_rows(read<Row>(block), read<Row>(block + pitch));
         if constexpr (Bytes == 1)
@@ -60,6 +66,7 @@ TESSERA_INLINE PixelWords load_block(const std::byte* block, ptrdiff_t pitch) {
             words[0].part[0] = Uint::Part(_mm512_maskz_cvtepu16_epi32(native::whole, __m256i(both)));
         if constexpr (Bytes == 4) words[0].part[0] = both;
     } else if constexpr (Bytes == 8) {
+        // Each row fills a vector. The even words of both are the pixels' first, and the odd ones their second.
         const auto top = read<Uint::Part>(block), bottom = read<Uint::Part>(block + pitch);
         words[0].part[0] = native::permute<native::every_other<0>>(top, bottom);
         words[1].part[0] = native::permute<native::every_other<1>>(top, bottom);
@@ -76,6 +83,7 @@ TESSERA_INLINE void store_block(std::byte* block, ptrdiff_t pitch, const PixelWo
         write(block, native::row_of(both, 0));
         write(block + pitch, native::row_of(both, 1));
     } else if constexpr (Bytes == 8) {
+        // Interleave the first and second words: lanes 0 to 7 make the top row, and lanes 8 to 15 the bottom row.
         write(block, native::permute<native::in_turns<0>>(words[0].part[0], words[1].part[0]));
         write(block + pitch, native::permute<native::in_turns<8>>(words[0].part[0], words[1].part[0]));
     } else {
@@ -95,6 +103,7 @@ TESSERA_INLINE PixelWords load_block(const std::byte* block, ptrdiff_t pitch) {
     } else if constexpr (Bytes == 8) {
         PixelWords words{};
         unroll<native::parts>([&](int p) {
+            // As in `gather_two`, but neighbouring pixels lie together, so one load brings two.
             const auto two_lanes_from = [&](int first) {
                 return native::from_groups(
                     [&](int group) { return read<native::Four>(address_of(p * native::width + group * 4 + first)); });
@@ -119,6 +128,7 @@ TESSERA_INLINE void store_block(std::byte* block, ptrdiff_t pitch, const PixelWo
         });
     } else if constexpr (Bytes == 8) {
         unroll<native::parts>([&](int p) {
+            // Interleave the words. In each group, `low` then holds its first two pixels, and `high` its last two.
             const auto first = native::Floats(words[0].part[p]), second = native::Floats(words[1].part[p]);
             const native::Floats low = native::shuffle<0, 4, 1, 5>(first, second);
             const native::Floats high = native::shuffle<2, 6, 3, 7>(first, second);
@@ -133,7 +143,7 @@ TESSERA_INLINE void store_block(std::byte* block, ptrdiff_t pitch, const PixelWo
 }
 #endif
 
-/// Stores the lanes of the mask, and leaves the other pixels as they are.
+/// Stores the lanes of the mask. The other pixels are written back as they were, so no other thread may use the block.
 template <int Bytes>
 TESSERA_INLINE void store_block_where(const Mask& mask, std::byte* block, ptrdiff_t pitch, const PixelWords& words) {
     PixelWords merged = load_block<Bytes>(block, pitch);

@@ -1,7 +1,14 @@
 // Moving data between lanes and memory. This is for the device alone: a shader never sees which lanes it runs in.
+//
+// A wide value has 16 lanes on every processor. It is held in `native::parts` of the processor's own vectors, each of
+// `native::width` lanes: one of 16 with AVX-512, two of 8 with AVX2, and otherwise four of 4. A "group" is four lanes.
+// Shuffles within groups are the cheapest, so most functions here move whole groups, and then shuffle those.
+//
+// Where the lanes are pixels, lanes 0 to 7 are the top row of a block, and lanes 8 to 15 its bottom row.
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <utility>
@@ -76,7 +83,8 @@ TESSERA_INLINE Wide<T> load_lanes(const T* source) {
 template <class T>
 TESSERA_INLINE void store_lanes(T* destination, const Wide<T>& value) {
 #if defined(TESSERA_AVX512)
-    // A single lane cannot be read from the upper half of a whole store until that has reached the cache.
+    // A load of one lane from the upper half of a 64-byte store waits until the store has reached the cache. So store
+    // two halves. The empty asm keeps the compiler from joining them again.
     const auto& whole = value.part[0];
     write(destination, __builtin_shufflevector(whole, whole, 0, 1, 2, 3, 4, 5, 6, 7));
     asm("" : "+m"(*destination));
@@ -86,6 +94,7 @@ TESSERA_INLINE void store_lanes(T* destination, const Wide<T>& value) {
 #endif
 }
 
+/// The lanes as an array, for scalar code to index.
 template <class T>
 TESSERA_INLINE std::array<T, lane_count> lanes_of(const Wide<T>& value) {
     std::array<T, lane_count> lanes;
@@ -97,6 +106,7 @@ TESSERA_INLINE std::array<T, lane_count> lanes_of(const Wide<T>& value) {
 
 template <class T>
 TESSERA_INLINE T lane_of(const Wide<T>& value, int lane) {
+    assert(lane >= 0 && lane < lane_count);
     return value.part[lane / native::width][lane % native::width];
 }
 
@@ -107,12 +117,14 @@ TESSERA_INLINE Int truncate(const Float& value) {
 
 /// Each lane takes the value of the lane that it names.
 TESSERA_INLINE Int of_lanes(const Int& value, const Int& lanes) {
+    assert(all_zero(lanes & ~(lane_count - 1)));
 #if defined(TESSERA_AVX512)
     return native::from_parts<Int>([&](int) {
         return native::Ints(
             _mm512_maskz_permutexvar_epi32(native::whole, __m512i(lanes.part[0]), __m512i(value.part[0])));
     });
 #elif defined(__AVX2__)
+    // A permute reaches into only one part. So pick from each of the two, and then choose between the results.
     return native::from_parts<Int>([&](int p) {
         const auto of_part = [&](int from) {
             return native::Ints(_mm256_permutevar8x32_epi32(__m256i(value.part[from]), __m256i(lanes.part[p])));
@@ -136,6 +148,7 @@ TESSERA_INLINE Int lane_row() {
     return from_lanes<int32_t>([](int lane) { return lane / 8; });
 }
 
+/// The reverse of `sign_bits`.
 TESSERA_INLINE Mask mask_from_bits(LaneBits bits) {
     const Uint own_bit = from_lanes<uint32_t>([](int lane) { return 1U << lane; });
     return (Uint(bits) & own_bit) == own_bit;
@@ -158,18 +171,24 @@ TESSERA_INLINE V permute(V a, V b) {
     (std::make_integer_sequence<int, width>{});
 }
 
+/// A pattern for `permute`: every group makes the same four picks, 0 to 3 from its part of `a` and 4 to 7 from `b`.
 template <int... Picks>
 constexpr int within_group(int lane) {
     const int pick = std::array{Picks...}[lane % 4];
     return lane / 4 * 4 + pick % 4 + pick / 4 * width;
 }
 
+/// A pattern: each lane takes the element with its quad's number, in a vector that starts at this lane of a block.
 template <int FirstLane>
 constexpr int quad_of(int lane) {
     return (FirstLane + lane) % 8 / 2;
 }
 
-/// Elements of `a`, and of `b` (numbered from 4), within each group of four lanes.
+/// Picks elements of `a`, and of `b` (numbered from 4), within each group of four lanes. The usual picks are:
+///
+///     <0, 2, 4, 6>  a0 a2 b0 b2      <0, 4, 1, 5>  a0 b0 a1 b1      <0, 1, 4, 5>  a0 a1 b0 b1
+///     <1, 3, 5, 7>  a1 a3 b1 b3      <2, 6, 3, 7>  a2 b2 a3 b3      <2, 3, 6, 7>  a2 a3 b2 b3
+///     (take pairs apart)             (put pairs together)           (join halves)
 template <int... Picks>
 TESSERA_INLINE Floats shuffle(Floats a, Floats b) {
     return permute<within_group<Picks...>>(a, b);
@@ -213,10 +232,12 @@ TESSERA_INLINE auto row_of(V v, int row) {
                     : __builtin_shufflevector(v, v, 8, 9, 10, 11, 12, 13, 14, 15);
 }
 
+/// A pattern: the even elements, or the odd ones.
 template <int First>
 constexpr int every_other(int lane) {
     return 2 * lane + First;
 }
+/// A pattern: where group q holds four numbers of quad q, each lane takes one of those of its own quad.
 template <int Component>
 constexpr int of_own_quad(int lane) {
     return lane % 8 / 2 * 4 + Component;
@@ -231,7 +252,7 @@ TESSERA_INLINE uint32_t sign_bits_of_four(Of<int32_t, 4> four) {
 #endif
 }
 
-/// Transposes each 4x4 block.
+/// Takes the same group of the four vectors as the rows of a 4x4 matrix, and transposes each such matrix.
 TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Floats d) {
     const Floats ab_low = shuffle<0, 1, 4, 5>(a, b), ab_high = shuffle<2, 3, 6, 7>(a, b);
     const Floats cd_low = shuffle<0, 1, 4, 5>(c, d), cd_high = shuffle<2, 3, 6, 7>(c, d);
@@ -241,9 +262,12 @@ TESSERA_INLINE std::array<Floats, 4> transpose(Floats a, Floats b, Floats c, Flo
 
 /// Moves the chosen lanes to the front, in order. The other lanes get any value.
 TESSERA_INLINE Of<uint32_t> compress(LaneBits bits, Of<uint32_t> value) {
+    assert(bits < 1U << width);
 #if defined(TESSERA_AVX512)
     return Of<uint32_t>(_mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), __m512i(value)));
 #else
+    // For each mask, the numbers of its lanes, a byte each and the lowest first. An entry is the mask's lowest lane,
+    // followed by the entry of the mask without that lane.
     static constexpr auto lanes_by_mask = [] {
         std::array<uint64_t, 1 << width> table{};
         for (uint32_t mask = 1; mask < table.size(); ++mask)
@@ -268,6 +292,7 @@ TESSERA_INLINE size_t for_chosen_of_parts(LaneBits bits, F f) {
     return std::popcount(bits);
 }
 
+/// A pattern: elements of `a` and `b` alternate, from element `First` of each.
 template <int First>
 constexpr int in_turns(int lane) {
     return First + lane / 2 + lane % 2 * width;
@@ -282,10 +307,11 @@ TESSERA_INLINE size_t store_where(LaneBits bits, uint32_t* destination, const Ui
     });
 }
 
-/// The same, for two words from each lane.
+/// The same, for two words from each lane, which are stored side by side.
 template <class TwoWords>
 TESSERA_INLINE size_t store_pairs_where(LaneBits bits, TwoWords* destination, const Uint& low, const Uint& high) {
     return native::for_chosen_of_parts(bits, [&](int p, LaneBits chosen, ptrdiff_t before) {
+        static_assert(sizeof(TwoWords) == 2 * sizeof(uint32_t));
         constexpr int half = native::width / 2;
         const auto lows = native::compress(chosen, low.part[p]), highs = native::compress(chosen, high.part[p]);
         write(destination + before, native::permute<native::in_turns<0>>(lows, highs));
@@ -295,9 +321,11 @@ TESSERA_INLINE size_t store_pairs_where(LaneBits bits, TwoWords* destination, co
 
 namespace native {
 
-/// Each lane of a native vector reads two 32-bit words from `address_of(lane)`.
+/// Each lane of a native vector reads two 32-bit words from `address_of(lane)`. The processor's gather instructions are
+/// no quicker than these plain loads and shuffles.
 template <class F>
 TESSERA_INLINE std::array<Floats, 2> gather_two(F address_of) {
+    // A group has room for two lanes' pairs. Load those of lanes 0 and 1, then of 2 and 3, and take them apart.
     const auto two_lanes_from = [&](int first) {
         return from_groups([&](int group) {
             const int lane = group * 4 + first;
@@ -331,6 +359,7 @@ template <class F>
 TESSERA_INLINE Vec4 gather_four(F address_of) {
     Vec4 result;
     unroll<native::parts>([&](int p) {
+        // Each lane's four floats fill a group. Transposing turns four such vectors into one for each component.
         const auto row = [&](int i) {
             return native::from_groups(
                 [&](int group) { return read<native::Four>(address_of(p * native::width + group * 4 + i)); });
@@ -345,6 +374,7 @@ TESSERA_INLINE Vec4 gather_four(F address_of) {
 template <class F>
 TESSERA_INLINE void scatter_four(const Vec4& value, F address_of) {
     unroll<native::parts>([&](int p) {
+        // The reverse of `gather_four`: after transposing, each group holds the four floats of one lane.
         const auto rows = native::transpose(value.x.part[p], value.y.part[p], value.z.part[p], value.w.part[p]);
         unroll<native::width>(
             [&](int i) { write(address_of(p * native::width + i), native::group_of(rows[i % 4], i / 4)); });
@@ -381,6 +411,8 @@ TESSERA_INLINE Vec4 spread_per_quad(const QuadFours& fours) {
     result.z.part[0] = native::permute<native::of_own_quad<2>>(quads, quads);
     result.w.part[0] = native::permute<native::of_own_quad<3>>(quads, quads);
 #else
+    // A group of a row spans two quads, which `load_per_quad` has put into the same group of two neighbouring parts.
+    // Both rows get the same values.
     constexpr int parts_per_row = native::parts / 2;
     unroll<parts_per_row>([&](int p) {
         const native::Floats even = fours[size_t{2} * p], odd = fours[size_t{2} * p + 1];

@@ -160,6 +160,7 @@ void CameraFrame::set_camera_globals() {
 
 void CameraFrame::bind_camera() { resources_.bound.bind({{target::camera}, target::camera_depth}); }
 
+/// It clears at once. Putting that off until the first draw gains nothing with multisampling, and little without.
 void CameraFrame::clear() {
     bind_camera();
     op::Clear clear;

@@ -48,7 +48,7 @@ public:
         };
         if (!Multisampled) return test_sample(0, [&](int x, LaneBits passed) { add({passed, primitive.index, x, y}); });
 
-        // The row is walked once for each sample, and its coverage gathers where the queue is about to grow.
+        // Walk the row once for each sample, and collect each block's coverage in the room past the queue's end.
         Coverage* const row = next_samples_;
         const auto coverage_at = [&](int x) -> Coverage& { return row[static_cast<unsigned>(x - left) / block_width]; };
         for (int sample = 0; sample < samples(); ++sample) {
@@ -56,6 +56,7 @@ public:
                 coverage_at(x) = (sample > 0 ? coverage_at(x) : Coverage()) | Coverage::of_sample(sample, passed);
             });
         }
+        // Then close the gaps that empty blocks leave, in place.
         for (int x = left; x < end; x += block_width) {
             const Coverage coverage = coverage_at(x);
             const LaneBits pixels = coverage.pixels();
@@ -73,6 +74,7 @@ public:
     }
 
 private:
+    /// An empty block is written too, and overwritten by the next. A branch here would often be mispredicted.
     TESSERA_INLINE void add(Block block) {
         *next_ = block;
         next_ += block.pixels() != 0 ? 1 : 0;

@@ -1,6 +1,8 @@
 // The depth and stencil tests, on one sample of a block at a time.
 #pragma once
 
+#include <cassert>
+
 #include "core/pixels/pixel_memory.h"
 #include "core/simd/wide_double.h"
 #include "raster/work/compare.h"
@@ -19,6 +21,7 @@ public:
             Double::from_rows(plane.at_origin + plane.along_y * top, plane.at_origin + plane.along_y * (top + 1));
     }
 
+    /// Each depth comes from the plane itself, not from its neighbour's, so it is the same wherever a tile begins.
     TESSERA_INLINE Float of_block(int x) const { return saturate((at_left_ + (columns_ + x) * along_x_).rounded()); }
 
 private:
@@ -43,11 +46,15 @@ TESSERA_INLINE StencilBlock apply(StencilOp op, StencilBlock stored, uint8_t ref
     return stored - 1;
 }
 
+/// Applies an operation to some lanes of a block's stencil values.
 TESSERA_INLINE void update_stencil(const Stencil& stencil, StencilOp op, LaneBits lanes, std::byte* block,
                                    ptrdiff_t pitch) {
     using Rows = native::Of<uint64_t, block_height>;
+    // Turn each lane's bit into a byte: copy a row's eight bits into all eight bytes, and keep bit i of byte i.
     constexpr uint64_t each_byte = 0x0101'0101'0101'0101, own_bit = 0x8040'2010'0804'0201;
-    const auto chosen = StencilBlock(Rows{(lanes & 0xff) * each_byte, (lanes >> block_width) * each_byte} & own_bit);
+    const auto chosen =
+        StencilBlock(Rows{(lanes & top_row_pixels) * each_byte, (lanes >> block_width) * each_byte} & own_bit);
+    // Only the bits of the write mask change, and only in the chosen lanes.
     const StencilBlock written = StencilBlock(chosen != 0) & stencil.write_mask;
     const auto stored = StencilBlock(Rows{read<uint64_t>(block), read<uint64_t>(block + pitch)});
     const auto updated = Rows((apply(op, stored, stencil.ref) & written) | (stored & ~written));
@@ -63,7 +70,7 @@ TESSERA_INLINE LaneBits test_stencil(const Stencil& stencil, std::byte* block, p
         const Int stored = as_int(load_block<1>(block, pitch)[0]);
         passed &= sign_bits(compare(stencil.compare, Int(stencil.ref & stencil.read_mask), stored & stencil.read_mask));
     }
-    // The lanes of most blocks share one outcome, and mostly that keeps what is stored.
+    // Each lane has one of three outcomes. Mostly all have the same, and its operation is `keep`, so little is written.
     const auto update = [&](StencilOp op, LaneBits lanes) {
         if (op != StencilOp::keep && lanes != 0) update_stencil(stencil, op, lanes, block, pitch);
     };
@@ -76,7 +83,8 @@ TESSERA_INLINE LaneBits test_stencil(const Stencil& stencil, std::byte* block, p
 /// The tests of one draw. It copies what it needs, so that the compiler can keep that in registers.
 class DepthStencilTest {
 public:
-    /// Before the shader of a draw that tests late, nothing may be written and little may be rejected.
+    /// A draw's tests are settled, and their results written, in one turn: after shading if it tests late, and
+    /// otherwise before. A draw that tests late may still use the first turn to reject what is sure to fail.
     enum class Turn { before_shading, after_shading };
 
     TESSERA_INLINE DepthStencilTest(const Framebuffer& framebuffer, const PreparedDraw& draw, Turn turn)
@@ -89,7 +97,8 @@ public:
 
     int samples() const { return framebuffer_.samples; }
 
-    /// Fetches the depths under the block below this one.
+    /// Prefetches the depths of the block below this one. It must be inlined: g++ may drop the calls of a function that
+    /// does nothing but prefetch.
     TESSERA_INLINE void prefetch_below(int x, int y, int sample) const {
         if (!tests_depth_) return;
         const std::byte* below = depths_at(x, y + block_height, sample);
@@ -101,6 +110,8 @@ public:
     template <class IncomingDepth>
     TESSERA_INLINE LaneBits run(bool front_facing, int x, int y, int sample, const Mask& covered,
                                 IncomingDepth depth) const {
+        assert(x % block_width == 0 && y % block_height == 0 && sample < samples());
+        // The stencil's operation depends on the depth test, so depth is compared first and written last.
         const auto with_stencil = [&](const Mask& depth_passed) {
             if (!tests_stencil_) [[likely]]
                 return depth_passed && covered;
@@ -111,6 +122,7 @@ public:
         };
         if (!tests_depth_) return sign_bits(with_stencil(true));
 
+        // The whole block is stored, with the old depth in the lanes that fail. No other thread has this tile.
         std::byte* block = depths_at(x, y, sample);
         const Float incoming = depth(), stored = as_float(load_block<4>(block, depth_.pitch)[0]);
         const Mask passed = with_stencil(compare(compare_, incoming, stored));

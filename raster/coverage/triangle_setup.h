@@ -1,5 +1,9 @@
-// Triangle set-up, for 16 triangles at once: facing, the edges, and how depth and the corners' weights change.
+// Triangle set-up: what is worked out once for a triangle, before any of its pixels. That is which way it faces, its
+// three edges, its bounding box, and how depth and the corners' weights change across the screen. Each lane holds a
+// triangle of its own. Positions are whole numbers, so products of their differences are exact in double.
 #pragma once
+
+#include <cassert>
 
 #include "core/simd/wide_double.h"
 #include "raster/coverage/rasterizer.h"
@@ -32,13 +36,14 @@ struct DepthPlanes {
     }
 };
 
-/// Lanes past the last triangle repeat the first.
+/// Up to 16 triangles. Lanes past the last one repeat the first, so every lane holds valid numbers.
 class TriangleSetup {
 public:
-    /// It starts on 16 `setups`, which `describe` completes.
+    /// `setups` has room for 16. This writes their corners, and `describe` the rest once a pixel is known to need it.
     TESSERA_INLINE TriangleSetup(const PreparedDraw& draw, std::span<const Picked> triangles, PrimitiveSetup* setups)
         : TriangleSetup(draw, triangles.size(), load_corners(triangles, setups)) {}
 
+    /// From this corner to the next. The signs are chosen so that the inside is positive for either winding.
     TESSERA_INLINE Edge edge(int index) const {
         const Int2 &from = corners[index], &to = corners[(index + 1) % 3];
         const Int a = from.y - to.y, b = to.x - from.x;
@@ -50,6 +55,7 @@ public:
         Double x_of_1, y_of_1, x_of_2, y_of_2;
     };
 
+    /// A corner's weight at a point is the area that the point spans with the opposite edge, over the whole area.
     TESSERA_INLINE Weights weights() const {
         const Int2 u = corners[1] - corners[0], v = corners[2] - corners[0];
         return {Double(v.y) * inverse_area_, Double(-v.x) * inverse_area_, Double(-u.y) * inverse_area_,
@@ -57,9 +63,11 @@ public:
     }
 
     TESSERA_INLINE DepthPlanes depth_planes(const PreparedDraw& draw, const Weights& weights) const {
+        // Depth is corner 0's, plus each other corner's weight times its rise. So its slopes follow from the weights'.
         const Double z(z_[0]), rise_1 = Double(z_[1]) - z, rise_2 = Double(z_[2]) - z;
         const Double slope_x = weights.x_of_1 * rise_1 + weights.x_of_2 * rise_2,
                      slope_y = weights.y_of_1 * rise_1 + weights.y_of_2 * rise_2;
+        // Follow the plane from corner 0 back to the target's origin, and scale its slopes to whole pixels.
         DepthPlanes planes{z - slope_x * Double(corners[0].x) - slope_y * Double(corners[0].y), slope_x * one_pixel,
                            slope_y * one_pixel};
         if (draw.state->depth_bias != DepthBias{})
@@ -73,6 +81,7 @@ public:
         scatter_four(
             {weights.x_of_1.rounded(), weights.y_of_1.rounded(), weights.x_of_2.rounded(), weights.y_of_2.rounded()},
             [&](int lane) { return &setups[lane].weight_gradients; });
+        // One store fills `id` and the three members after it. The true ids then replace the zeros.
         scatter_four({0, reinterpret<Float>(front_facing), z_[1] - z_[0], z_[2] - z_[0]},
                      [&](int lane) { return &setups[lane].id; });
         for (size_t lane = 0; lane < triangles.size(); ++lane)
@@ -88,14 +97,17 @@ public:
 
 private:
     TESSERA_INLINE static std::array<Vec4, 3> load_corners(std::span<const Picked> triangles, PrimitiveSetup* setups) {
+        assert(!triangles.empty() && triangles.size() <= lane_count);
         PrimitiveSetup* setup = setups;
         for (const Picked triangle : triangles)
             (setup++)->corners = {triangle.corner(0), triangle.corner(1), triangle.corner(2)};
         for (; setup != setups + lane_count; ++setup) setup->corners = setups->corners;
+        // A ScreenVertex is four words, so one gather brings a corner of all the triangles into lanes.
         const auto corner = [&](int c) { return gather_four([&](int lane) { return setups[lane].corners[c]; }); };
         return {corner(0), corner(1), corner(2)};
     }
 
+    /// A ScreenVertex's x and y are integers, which were gathered as if they were floats.
     TESSERA_INLINE static Int2 place_of(const Vec4& vertex) {
         return {reinterpret<Int>(vertex.x), reinterpret<Int>(vertex.y)};
     }
@@ -104,6 +116,7 @@ private:
         : corners{place_of(vertices[0]), place_of(vertices[1]), place_of(vertices[2])},
           z_{vertices[0].z, vertices[1].z, vertices[2].z} {
         const Int2 u = corners[1] - corners[0], v = corners[2] - corners[0];
+        // The cross product of two sides is twice the signed area. Rounding it keeps its sign, and whether it is zero.
         const Double exact_area = Double(u.x) * Double(v.y) - Double(v.x) * Double(u.y);
         const Float twice_area = exact_area.rounded();
         counter_clockwise_ = twice_area < 0;  // Since y runs down.
@@ -113,13 +126,17 @@ private:
                 (cull == Cull::none   ? Mask(true)
                  : cull == Cull::back ? front_facing
                                       : !front_facing);
+        // A triangle without area is not drawn. It divides by 1, which keeps its lane finite.
         inverse_area_ = 1.0 / (exact_area + Double(select(twice_area == 0, 1, 0)));
     }
 
+    /// As in Direct3D and Vulkan: the constant counts steps between floats at the triangle's greatest depth.
     TESSERA_INLINE Double bias(const DepthBias& amount, const Double& along_x, const Double& along_y) const {
-        const Float power_of_two_below = as_float(as_uint(max(max(z_[0], z_[1]), z_[2])) & 0x7f80'0000);
+        constexpr uint32_t exponent_bits = 0x7f80'0000;
+        constexpr double step_at_one = 0x1p-23;
+        const Float power_of_two_below = as_float(as_uint(max(max(z_[0], z_[1]), z_[2])) & exponent_bits);
         const Double steepest = max(max(along_x, 0.0 - along_x), max(along_y, 0.0 - along_y));
-        return steepest * amount.slope + Double(power_of_two_below) * (amount.constant * 0x1p-23);
+        return steepest * amount.slope + Double(power_of_two_below) * (amount.constant * step_at_one);
     }
 
     std::array<Float, 3> z_;
@@ -137,6 +154,7 @@ struct QuadBox {
         const auto& [a, b, c] = setup.corners;
         const PixelReach reach(3, samples);
         const Int2 least = min(min(a, b), c), greatest = max(max(a, b), c);
+        // Quads start at even pixels.
         left = max(reach.first(least.x), bounds.x) & -2;
         top = max(reach.first(least.y), bounds.y) & -2;
         const auto quads = [&](const Int& first, const Int& end) {
@@ -145,6 +163,7 @@ struct QuadBox {
         columns = quads(left, min(reach.end(greatest.x), bounds.right()));
         rows = quads(top, min(reach.end(greatest.y), bounds.bottom()));
         extent = max(greatest.x - least.x, greatest.y - least.y);
+        assert(all(extent < 1 << position_difference_bits));  // Clipping to the guard band has seen to that.
     }
 };
 

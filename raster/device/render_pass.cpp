@@ -11,6 +11,9 @@ constexpr size_t most_chunks_per_wave = 256;
 constexpr uint32_t cost_of_segment = 16;
 /// So few primitives take time only if they are large, and those run faster through memory in strips than in tiles.
 constexpr uint64_t most_primitives_for_strips = 64;
+/// A strip is as wide as the target, and this many times lower than a tile.
+constexpr int strips_per_tile = 8;
+/// Tiles decide the order in which fragments write memory, so such a pass ignores the device's tile size.
 constexpr int tile_size_in_order = 64;
 
 void run_tasks(const RenderPass& pass, size_t count, const std::function<void(size_t index, int worker)>& task) {
@@ -18,7 +21,7 @@ void run_tasks(const RenderPass& pass, size_t count, const std::function<void(si
     for (size_t index = 0; index < count; ++index) task(index, 0);
 }
 
-/// If no primitive is culled or shares a vertex, and each reaches every row. Only clipping can make it more.
+/// A chunk's size if no primitive is culled or shares a vertex, and each reaches every row. Only clipping adds more.
 size_t most_chunk_bytes(const RenderPass& pass, const TileGrid& grid) {
     const size_t vertices = 3 * sizeof(float) * pass.largest_vertex, bins = sizeof(uint32_t) * (1 + grid.rows);
     return primitives_per_chunk * (sizeof(Primitive) + vertices + bins);
@@ -26,7 +29,7 @@ size_t most_chunk_bytes(const RenderPass& pass, const TileGrid& grid) {
 
 }  // namespace
 
-/// Cuts a pass's draws into chunks, by counts alone.
+/// Cuts a pass's draws into chunks. It goes by counts alone, so the chunks are the same for any number of threads.
 class PassRunner::Cutter {
 public:
     explicit Cutter(std::span<const uint32_t> primitive_counts) : counts_(primitive_counts) {}
@@ -59,13 +62,14 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
                            const std::function<void(double)>& progress) {
     chunk_builders_.resize(worker_count());
     tile_stages_.resize(worker_count());
-    for (TileStage& stage : tile_stages_) stage.take_counts();
+    for (TileStage& stage : tile_stages_) stage.take_counts();  // A pass that threw may have left some.
 
     uint64_t primitives = 0;
     for (const uint32_t count : pass.primitive_counts) primitives += count;
     const int tile_size = pass.in_order ? tile_size_in_order : options.tile_size;
+    // Tiles twice as wide as high suit the prefetcher. Other shapes are no quicker.
     const TileGrid grid = primitives <= most_primitives_for_strips
-                              ? TileGrid(pass.framebuffer, max_image_size, tile_size / 8)
+                              ? TileGrid(pass.framebuffer, max_image_size, tile_size / strips_per_tile)
                               : TileGrid(pass.framebuffer, 2 * tile_size, tile_size);
 
     Cutter cutter(pass.primitive_counts);
@@ -78,7 +82,7 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
             const int column = static_cast<int>(tile) % grid.columns, row = static_cast<int>(tile) / grid.columns;
             TileStage& stage = tile_stages_[worker];
             const bool has_work = stage.pick_primitives(work, column, row);
-            // Clearing just before its first draw leaves the tile in the cache for that.
+            // A tile is cleared just before its first draw, which then finds it in the cache, or else in the last wave.
             const bool clears = (has_work || cutter.done()) && std::exchange(is_cleared[tile], 1) == 0;
             const Rect rect = grid.tile(column, row);
             const auto due = [&](std::span<const Fill> fills) { return fills.first(clears ? fills.size() : 0); };
@@ -93,6 +97,7 @@ WorkCounts PassRunner::run(const RenderPass& pass, const DeviceOptions& options,
     return counts;
 }
 
+/// Cuts, shades and bins the chunks of one wave, and returns their number.
 size_t PassRunner::bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter) {
     const size_t chunk_bytes = most_chunk_bytes(pass, grid);
     memory_.clear();

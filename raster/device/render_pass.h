@@ -9,7 +9,7 @@ namespace tessera {
 /// Clears, then draws, all to the same targets, with nothing between them that reads those.
 struct RenderPass {
     Framebuffer framebuffer;
-    std::vector<Fill> color_fills, depth_fills;  ///< The second are of stencil too.
+    std::vector<Fill> color_fills, depth_fills;  ///< `depth_fills` has those of the stencil too.
     std::span<const PreparedDraw> draws;
     std::vector<uint32_t> primitive_counts;  ///< For each draw. One that can reach no pixel has none.
     int largest_vertex = 0;                  ///< Of any draw, in floats.
@@ -24,7 +24,7 @@ public:
     /// `progress` is told how much of the pass is done.
     WorkCounts run(const RenderPass& pass, const DeviceOptions& options, const std::function<void(double)>& progress);
 
-    /// It lasts until the next call.
+    /// Memory for a pass's draws, which lasts until the next call.
     PreparedDraw* room_for_draws(size_t count) { return draws_.spare(count); }
 
 private:

@@ -1,7 +1,10 @@
 // Both shading paths live here. Rasterizing settles depth and stencil in submission order, and queues the blocks that
 // pass. The ordered path shades that queue as it stands. The visibility-first path first takes out every sample that
-// a later opaque block covers, so that each is shaded once. What reaches the target is the same.
+// a later opaque block covers, so that each is shaded once. What reaches the target is the same. That takes
+// one bit for each sample, and no buffer of ids.
 #include "raster/device/tile_stage.h"
+
+#include <cassert>
 
 #include "core/simd/lanes.h"
 
@@ -12,11 +15,13 @@ namespace {
 constexpr size_t longest_queue = 16384;
 /// A draw that tests late writes depth only as it is shaded, and until then its early test rejects less.
 constexpr size_t longest_late_queue = 256;
+static_assert(longest_queue + lane_count <= Block::most_primitives);
 
 }  // namespace
 
 bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
-    // Each step follows pointers into memory that is seldom in the cache, so it fetches ahead for the next.
+    // First find this tile's runs in every chunk, and then list their primitives. Each step follows pointers into
+    // memory that is seldom in the cache, so it prefetches for the next.
     runs_.clear();
     constexpr size_t ahead = 8;
     for (size_t index = 0; index < work.chunks.size(); ++index) {
@@ -26,6 +31,7 @@ bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
     }
     picked_.clear();
     for (const auto& [chunk, run] : runs_.all()) {
+        assert(run[0] < run[1] && run[1] <= chunk->primitives.size());
         const uint32_t count = run[1] - run[0];
         const Primitive* primitive = chunk->primitives.data() + run[0];
         for (Picked& picked : std::span(picked_.append(count), count)) picked = {primitive++, chunk->vertices.data()};
@@ -44,6 +50,10 @@ void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<co
         while (count < std::min<size_t>(rest.size(), lane_count) && rest[count].primitive->draw == draw_index) ++count;
         const std::span<const Picked> group = rest.first(count);
         rest = rest.subspan(count);
+        assert(rest.empty() || rest.front().primitive->draw >= draw_index);
+
+        // Prefetch the primitives of the group after the next, and the vertices of the next. Spreading these through
+        // the rasterizer is no quicker.
         for (size_t i = lane_count; i < std::min<size_t>(rest.size(), lane_count + count); ++i)
             __builtin_prefetch(rest[i].primitive);
         for (const Picked& soon : rest.first(std::min<size_t>(rest.size(), lane_count))) {
@@ -60,8 +70,10 @@ void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<co
     shade_queue(work, target.tile, color_fills);
 }
 
+/// Looks through the bin of the tile's row, 16 entries at a time, for the runs whose columns include the tile's.
 void TileStage::pick_runs(const Chunk& chunk, int column, int row) {
     const uint32_t start = chunk.row_starts[row], end = chunk.row_starts[row + 1];
+    assert(end + lane_count <= chunk.bin_entries.size());
     for (uint32_t first = start; first < end; first += lane_count) {
         const uint32_t* entries = &chunk.bin_entries[first];
         const Int entry = as_int(load_lanes(entries));
@@ -75,8 +87,8 @@ void TileStage::pick_runs(const Chunk& chunk, int column, int row) {
     }
 }
 
-/// Walks the queue from its end, so that each block meets the union of the opaque blocks after it. `Bits` is what a
-/// block covers.
+/// Takes out of each block what later opaque blocks cover. It walks the queue from its end, and keeps for each place in
+/// the tile the union of the opaque blocks so far. `Bits` is a set of pixels or, with multisampling, a Coverage.
 template <class Bits>
 void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_block) {
     const BlockGrid grid(tile);
@@ -98,6 +110,7 @@ void TileStage::remove_hidden(const Rect& tile, std::vector<Bits>& hidden_by_blo
                 block.remove(hidden);
                 if (opaque) hidden |= block.pixels();
             }
+            // Blocks that still have a pixel move up against the end of their draw's part of the queue.
             blocks[kept - 1] = block;
             kept -= block.pixels() != 0 ? 1 : 0;
         }

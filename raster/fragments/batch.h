@@ -20,7 +20,7 @@ struct Batch {
     Coverage coverage;  ///< As if the quads lay side by side.
     Packing packing = Packing::quads;
 
-    /// They do lie side by side, and only the first has its place given.
+    /// Whether the quads really lie side by side in the target. Then only `x[0]` and `y[0]` are set.
     bool is_block() const { return packing != Packing::quads; }
 };
 

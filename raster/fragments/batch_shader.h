@@ -10,8 +10,11 @@
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// Each step is run on a few batches before the next step is. Within one batch each waits for the last, while the
-/// processor can overlap the same step of several.
+/// Each step is run on four batches before the next step is. Within one batch a step must wait for the one before it,
+/// while the processor can overlap the same step of several batches.
+///
+/// These are no quicker: eight batches, two batches in one call of the shader, cutting a long shader into steps of its
+/// own, and merging one batch while the next is shaded.
 struct ShaderScratch {
     std::array<BatchRegisters, 4> slots;
     StageMemory memory;
@@ -41,6 +44,7 @@ public:
     [[gnu::flatten, gnu::noinline]] void flush() {
         const std::span slots = slots_.first(std::exchange(waiting_, 0));
         if (slots.empty()) return;
+        // Prefetching the targets pays only with multisampling.
         for (const BatchRegisters& slot : slots.first(framebuffer_.samples > 1 ? slots.size() : 0))
             merger_.prefetch(slot.batch);
         interpolate(slots);
@@ -58,8 +62,8 @@ public:
     /// Whether its fragments differ in nothing but their place, and go straight to the targets.
     bool is_blit(const PrimitiveSetup& primitive) const { return may_be_blit_ && is_level(primitive); }
 
-    /// The quick way for such a primitive. Shades its blocks for as long as all their pixels are covered, and returns
-    /// how many that were. `samples` is their coverage, or null without multisampling.
+    /// The quick way for such a primitive: all inputs but the place are worked out once. Shades its blocks for as long
+    /// as all their pixels are covered, and returns their number. `samples` is their coverage, if multisampled.
     [[gnu::flatten, gnu::noinline]] size_t shade_blit(const PrimitiveSetup& primitive, std::span<const Block> blocks,
                                                       const Coverage* samples) {
         flush();

@@ -29,7 +29,8 @@ public:
             if (lanes == all_lanes) return store_block<Bytes>(quad(0), pitch_, words);
             return store_block_where<Bytes>(mask_from_bits(lanes), quad(0), pitch_, words);
         }
-        // Row by row of each quad, since two quads may lie in one place.
+        // Two quads may lie in one place, so each row of each quad is read, merged and written in turn. Masked stores
+        // are no quicker.
         using TwoPixels = native::Of<uint8_t, 2 * Bytes>;
         struct {
             TwoPixels fresh[2 * Batch::quads], covered[2 * Batch::quads];

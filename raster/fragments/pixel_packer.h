@@ -1,16 +1,22 @@
 // The quick way to shade triangles of a pixel or two, whose quads are mostly helper lanes. Those serve derivatives
 // alone, so a shader that takes none can have a whole block in one batch, with another primitive in each lane.
+//
+// First `collect` notes, for every pixel of the tile, which primitive covers it. Then `shade` goes through the tile's
+// places for a block, and makes one batch of each that has a covered pixel.
 #pragma once
+
+#include <cassert>
 
 #include "raster/fragments/batch_shader.h"
 
 namespace tessera {
 inline namespace TESSERA_ISA {
 
-/// It is for one sample to a pixel, and for blocks of which no two share a pixel.
+/// Only for targets without multisampling, and for an opaque draw whose hidden pixels have been taken out, so that no
+/// two blocks share a pixel.
 class PixelPacker {
 public:
-    /// A quick look at whether their triangles are small.
+    /// A quick guess from the counts alone: there are many blocks, and few for each primitive.
     static bool may_suit(std::span<const Block> blocks) {
         constexpr size_t fewest = 64, most_per_primitive = 8;
         return blocks.size() >= fewest &&
@@ -26,12 +32,15 @@ public:
         in_turns(blocks, [&](Block block) {
             const size_t index = grid.index_of(block);
             const auto pixels = static_cast<uint16_t>(block.pixels());
+            assert((covered[index] & pixels) == 0);
             covered[index] |= pixels;
+            // Write the block's primitive into the lanes of its pixels, and leave the others as they are.
             const Row own_bit{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
             Row& row = owners[index].of_pixels;
             row = (own_bit & pixels) == 0 ? row : static_cast<uint16_t>(block.primitive());
         });
-        // Gathering for 16 primitives makes a batch cost about as much as two of four quads.
+        // A batch of 16 primitives costs about as much as two batches of quads. These blocks have about one live quad
+        // each, so it pays where the average place has two batches' worth of them.
         const size_t places = covered_.size() - std::ranges::count(covered_, 0);
         return blocks.size() >= places * 2 * Batch::quads;
     }
@@ -45,7 +54,7 @@ public:
                 Batch& batch = shader.next_batch();
                 const Row& owners = owners_[index].of_pixels;
                 unroll<lane_count>([&](int lane) { batch.primitives[lane] = primitives + owners[lane]; });
-                // Unused lanes take any of the block's primitives, so that they compute nothing wild.
+                // Unused lanes take the first covered pixel's primitive, so that they too have a valid one.
                 for_each_lane(covered_[index] ^ all_lanes, [&](int lane) {
                     batch.primitives[lane] = batch.primitives[std::countr_zero(covered_[index])];
                 });
@@ -64,7 +73,8 @@ private:
         Row of_pixels;
     };
 
-    /// Neighbours in the queue mostly share a place, and each would wait for the last one's store.
+    /// Visits the four quarters of the list in turns. Neighbours in the list mostly share a place, so in plain order
+    /// each would wait for the store of the one before it.
     template <class Visit>
     static void in_turns(std::span<const Block> blocks, Visit visit) {
         constexpr int ways = 4;

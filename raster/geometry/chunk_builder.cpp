@@ -1,5 +1,7 @@
 #include "raster/geometry/chunk_builder.h"
 
+#include <cassert>
+
 #include "core/simd/lanes.h"
 #include "raster/geometry/clipper.h"
 #include "raster/geometry/vertex_stage.h"
@@ -21,16 +23,18 @@ public:
         const Int2 least = min(min(corners[0], corners[1]), corners[2]);
         const Int2 greatest = max(max(corners[0], corners[1]), corners[2]);
 
+        // The pixels that each bounding box may cover. A primitive that falls between the samples has none.
         const PixelReach reach(draw.corners, samples);
         const Int left = max(reach.first(least.x), draw.bounds.x),
                   right = min(reach.end(greatest.x), draw.bounds.right());
         const Int top = max(reach.first(least.y), draw.bounds.y),
                   bottom = min(reach.end(greatest.y), draw.bounds.bottom());
 
+        // The mark is the least of all integers, so it shows in `least` if any corner has it.
         to_clip = sign_bits(least.x == ScreenVertex::needs_clipping);
         visible = sign_bits(left < right && top < bottom && !certainly_culled(draw, corners)) & ~to_clip;
         columns = as_uint(BinEntry::columns(left >> grid.width_bits, (right - 1) >> grid.width_bits));
-        rows = as_uint(top >> grid.height_bits | ((bottom - 1) >> grid.height_bits) << 16);
+        rows = as_uint(RowRange::of(top >> grid.height_bits, (bottom - 1) >> grid.height_bits));
     }
 
     LaneBits to_clip, visible;
@@ -65,6 +69,7 @@ TESSERA_INLINE void keep(Survivors& survivors, LaneBits lanes, const Culler& cul
     const int count = clip_primitive(draw, corners, vertices);
     if (count == 0) return;
 
+    assert(count <= static_cast<int>(most_pieces) + 2);
     // A polygon becomes a fan, and a line stays one piece.
     const int pieces = std::max(1, count - 2);
     const auto vertex_of = [&](int piece, int c) {
@@ -93,6 +98,7 @@ void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, co
     clip_positions_.clear();
     shade_vertices(draw, shader_memory_, assembly_, survivors_.vertices, clip_positions_);
 
+    // Turn each corner from a vertex's number into its offset among the survivors' floats.
     const size_t corner_count = size_t{3} * (segment.count + lane_count);
     std::transform(assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
                    [=](uint32_t corner) { return start + corner * size; });
@@ -108,6 +114,7 @@ void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, co
 
         const LaneBits existing = all_lanes >> (lane_count - std::min<uint32_t>(lane_count, segment.count - first));
         LaneBits visible = culler.visible & existing;
+        // The order must hold, so before the pieces of a clipped primitive come the visible ones in earlier lanes.
         for_each_lane(culler.to_clip & existing, [&](int lane) {
             const LaneBits earlier = visible & ((1U << lane) - 1);
             keep(survivors_, earlier, culler, primitive_of);

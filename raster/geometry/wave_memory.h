@@ -10,7 +10,8 @@ namespace tessera {
 /// Holds the chunks of one wave end to end, so that they take no more room than they fill. Threads may share one.
 class WaveMemory {
 public:
-    /// Each further wave brings the targets through the cache again, so this is as large as the limit on memory allows.
+    /// Each further wave brings the targets through the cache again, so smaller waves do not pay. This is as large as
+    /// the limit on memory allows.
     static constexpr size_t capacity = size_t{44} << 20;
 
     /// Uninitialised. Past the capacity it comes from the heap.
@@ -30,7 +31,7 @@ public:
     }
 
 private:
-    /// They are not resident until a wave reaches them.
+    /// They are not resident until a wave reaches them. Huge pages are no quicker.
     std::unique_ptr<std::byte[]> pages_ = std::make_unique_for_overwrite<std::byte[]>(capacity);
     std::pmr::monotonic_buffer_resource room_{pages_.get(), capacity};
     size_t used_ = 0;

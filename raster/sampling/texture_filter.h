@@ -141,7 +141,7 @@ private:
             const auto rgb = linear_rgb(left, right);
             return lerp({rgb[0], from_unorm<8>(left, 24)}, {rgb[1], from_unorm<8>(right, 24)}, across);
         };
-        // The lookups are slow, and an area of one colour needs but three.
+        // Table look-ups are slow. Where all texels have the same colour, one for each channel is enough.
         const uint32_t first = lane_of(texels.top_left, 0);
         if (all_zero((texels.top_left ^ first) | (texels.top_right ^ first) | (texels.bottom_left ^ first) |
                      (texels.bottom_right ^ first)))
@@ -154,7 +154,10 @@ private:
     /// at once along the row, and the blend between the rows still fits a float's 24.
     TESSERA_INLINE static Vec4 blend_bytes(const FourTexels& texels, const Uint& across, const Float& down) {
         using Halves = native::Of<uint16_t, 2 * native::width>;
-        const Uint right_weight = across | across << 16, left_weight = 0x0100'0100 - right_weight;
+        // Put each weight into both halves of its word.
+        constexpr uint32_t both_full = full_weight | full_weight << 16;
+        const Uint right_weight = across | across << 16, left_weight = both_full - right_weight;
+        // A shift of 0 blends red and blue, the even bytes, and a shift of 8 green and alpha.
         const auto along_row = [&](const Uint& left, const Uint& right, int shift) {
             return native::from_parts<Uint>([&](int p) {
                 const auto channels = [&](const Uint& word) {

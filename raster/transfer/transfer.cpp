@@ -1,5 +1,7 @@
 #include "raster/transfer/transfer.h"
 
+#include <cassert>
+
 #include "core/parallel/parallel.h"
 #include "core/pixels/pixel_codec.h"
 #include "raster/work/split_blocks.h"
@@ -12,6 +14,7 @@ int run_length(const Plane& plane, int sample, int x, int most) {
     return plane.is_packed(sample) ? std::min(most, block_width - x % block_width) : most;
 }
 
+/// Copies in the longest pieces that are contiguous in both planes: a whole row, or a split block's part of one.
 void copy_row(const Plane& source, Vec2i from, const Plane& destination, Vec2i to, int width, int sample) {
     for (int done = 0, run = 0; done < width; done += run) {
         run = run_length(source, sample, from.x + done, run_length(destination, sample, to.x + done, width - done));
@@ -21,6 +24,7 @@ void copy_row(const Plane& source, Vec2i from, const Plane& destination, Vec2i t
 }
 
 uint64_t copy_plane(const Plane& source, const Rect& rect, const Plane& destination, Vec2i corner, int samples) {
+    assert(source.pixel_bytes == destination.pixel_bytes);
     // The bands are laid over the destination's blocks, so that no two threads split the same one.
     const Rect written{corner.x, corner.y, rect.width, rect.height};
     const int first_row = corner.y & -block_height;
@@ -41,7 +45,8 @@ void fill_run(std::span<Pixel> run, const Pixel& value) {
     std::ranges::fill(run, value);
 }
 
-/// Most frames clear a stencil that they never use, and memory that is only read takes no pages.
+/// Writes only if a byte differs. Most frames clear a stencil that they never use, and memory that is never written
+/// takes no pages.
 void fill_run(std::span<uint8_t> run, uint8_t value) {
     uint8_t differing_bits = 0;
     for (const uint8_t stored : run) differing_bits |= stored ^ value;
@@ -63,16 +68,19 @@ template <Format format, int Bytes>
     return decode(format, load_block<Bytes>(block, pitch));
 }
 
+/// Resolves one block. Most blocks have no edge in them, and are passed on without being decoded.
 template <Format format, int Bytes>
 PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
-    constexpr int ahead = 1024;
+    constexpr int ahead = 1024;  // In bytes, along the row.
     __builtin_prefetch(source.at(x, y) + ahead);
     __builtin_prefetch(source.at(x, y + 1) + ahead);
     const auto load = [&](int sample) {
         return load_block<Bytes>(source.at(x, y, sample), block_pitch<Bytes>(source, sample));
     };
+    // A joined block has one colour for each pixel already.
     const PixelWords first = load(0);
     if (source.is_joined(x, y)) return first;
+    // In a split one, find the pixels whose samples differ in any bit.
     Mask differs = false;
     for (int sample = 1; sample < samples; ++sample) {
         const PixelWords other = load(sample);
@@ -80,6 +88,8 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
     }
     if (!any(differs)) return first;
 
+    // Average those as linear colours. The other pixels keep their stored bits.
+    assert(samples == 2 || samples == 4 || samples == 8);
     const auto color_of = [&](int sample) {
         return decode_block<format, Bytes>(source.at(x, y, sample), block_pitch<Bytes>(source, sample));
     };
@@ -96,6 +106,7 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
 void Fill::apply(const Rect& tile) const {
     const Rect part = intersection(rect, tile);
     if (part.empty()) return;
+    // Where whole blocks are filled they are joined, and only their first sample needs writing.
     const int stored_samples = join_blocks(plane, part) ? 1 : samples;
     with_pixel_bytes(plane.pixel_bytes, [&]<int Bytes>() {
         using Pixel = std::conditional_t<Bytes <= 4, SmallPixel<Bytes>, std::array<uint64_t, (Bytes + 7) / 8>>;
@@ -112,6 +123,7 @@ void Fill::apply(const Rect& tile) const {
 }
 
 std::array<std::byte, 16> stored_pixel(Format format, const Vec4f& color) {
+    // An image of one pixel does the encoding, so a clear rounds just as any other write does.
     Image single({.format = format});
     single.write_row(0, {&color, 1});
     return read<std::array<std::byte, 16>>(single.plane().pixels);
@@ -137,14 +149,17 @@ uint64_t copy_image(const Image& source, Subresource from, const Rect& rect, Ima
 
 uint64_t resolve_image(const Image& source, Image& destination, Subresource to) {
     const NumberKind kind = info(source.format()).kind;
+    // A mean of depths or of ids would belong to no surface, so these take their first sample.
     if (kind == NumberKind::depth || kind == NumberKind::integer) {
         return copy_image(source, {}, {0, 0, source.width(), source.height()}, destination, to, {0, 0});
     }
     const Plane from = source.plane(), into = destination.plane(to);
     parallel_bands(1, from.height, [&](int, int top, int bottom) {
         with_format(source.format(), [&]<Format format, int bytes>() {
-            for (int y = top; y < bottom; y += 2) {
-                for (int x = 0; x < from.width; x += 8) {
+            // Planes are padded to whole blocks, so the last ones may reach past the image.
+            assert(top % block_height == 0);
+            for (int y = top; y < bottom; y += block_height) {
+                for (int x = 0; x < from.width; x += block_width) {
                     store_block<bytes>(into.at(x, y), into.pitch,
                                        mean_of_block<format, bytes>(from, x, y, source.desc().samples));
                 }

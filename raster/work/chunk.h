@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 
 #include "raster/work/draw.h"
 #include "raster/work/scratch_array.h"
@@ -20,7 +21,9 @@ struct TileGrid {
         : width_bits(std::countr_zero(static_cast<unsigned>(tile_width))),
           height_bits(std::countr_zero(static_cast<unsigned>(tile_height))),
           columns((framebuffer.width + tile_width - 1) / tile_width),
-          rows((framebuffer.height + tile_height - 1) / tile_height) {}
+          rows((framebuffer.height + tile_height - 1) / tile_height) {
+        assert(tile_width == 1 << width_bits && tile_height == 1 << height_bits);
+    }
 
     Rect tile(int column, int row) const {
         return {column << width_bits, row << height_bits, 1 << width_bits, 1 << height_bits};
@@ -41,16 +44,23 @@ struct Primitive {
     uint32_t draw;
 };
 
-/// A run of primitives in the list of one row of tiles: its index, and the first and last column that it may touch.
-/// Binning by rows alone bounds the memory, and a tile picks its own entries out of the row 16 at a time.
+/// A run is some consecutive primitives that may touch the same tiles. It has one entry in the bin of each row of those
+/// tiles. Having a bin for each row, not for each tile, bounds the memory, and a tile picks its own entries out of its
+/// row's bin 16 at a time.
+///
+/// An entry is one word. From its low end it holds the first column of tiles, the last column, and the run's index.
 struct BinEntry {
-    static constexpr int column_bits = 8;  ///< The narrowest tiles, 64 pixels wide, in the widest image.
+    static constexpr int column_bits = 8;  ///< Enough for the narrowest tiles, of 64 pixels, in the widest image.
+    static constexpr int run_shift = 2 * column_bits, run_bits = 32 - run_shift;
 
     template <class T>
     static T columns(const T& first, const T& last) {
         return first | last << column_bits;
     }
-    static uint32_t with_run(uint32_t columns, uint32_t run) { return columns | run << 2 * column_bits; }
+    static uint32_t with_run(uint32_t columns, uint32_t run) {
+        assert(columns < 1U << run_shift && run < 1U << run_bits);
+        return columns | run << run_shift;
+    }
 
     template <class T>
     static T first_column(const T& entry) {
@@ -60,12 +70,12 @@ struct BinEntry {
     static T last_column(const T& entry) {
         return first_column(entry >> column_bits);
     }
-    static uint32_t run(uint32_t entry) { return entry >> 2 * column_bits; }
+    static uint32_t run(uint32_t entry) { return entry >> run_shift; }
 };
 
 /// Clipping by six planes makes at most seven triangles of one.
 inline constexpr uint32_t most_pieces = 7;
-static_assert(primitives_per_chunk * most_pieces <= 1U << (32 - 2 * BinEntry::column_bits));
+static_assert(primitives_per_chunk * most_pieces <= 1U << BinEntry::run_bits);
 
 /// Aligned, so that threads that fill neighbouring chunks share no cache line.
 struct alignas(64) Chunk {
@@ -74,10 +84,10 @@ struct alignas(64) Chunk {
     // These lie in the wave's memory.
     std::span<const float> vertices;
     std::span<const Primitive> primitives;
-    /// Consecutive primitives that touch the same tiles are binned as one run. This is where each starts, and the end.
+    /// The index of each run's first primitive, and then the number of primitives.
     std::span<const uint32_t> run_starts;
     std::span<const uint32_t> bin_entries;  ///< Row by row, with room after the last for a wide read.
-    std::span<const uint32_t> row_starts;   ///< One for each row of tiles, and the end.
+    std::span<const uint32_t> row_starts;   ///< Where each row's entries start, and where the last row's end.
 };
 
 }  // namespace tessera

@@ -1,6 +1,8 @@
 // A draw and its targets, with every handle resolved and every decision that holds for all its pixels made.
 #pragma once
 
+#include <cassert>
+
 #include "raster/work/stage_call.h"
 
 namespace tessera {
@@ -13,8 +15,10 @@ inline constexpr int half_pixel = one_pixel / 2;
 /// Primitives are clipped at the sides only beyond this many pixels from the viewport's centre. It keeps the
 /// difference of any two screen positions within 23 bits, and so the rasterizer's arithmetic exact.
 inline constexpr int guard_band = 16000;
+inline constexpr int position_difference_bits = 23;
+static_assert(2 * guard_band * one_pixel < 1 << position_difference_bits);
 
-/// For the work that is done once for each draw.
+/// How many draws one task takes, in a parallel loop over draws.
 inline constexpr size_t draws_per_task = 256;
 
 /// Where a sample lies in its pixel, in fixed point: Direct3D's standard patterns.
@@ -23,6 +27,8 @@ inline Vec2i sample_position(int samples, int sample) {
         {8, 8},  {12, 12}, {4, 4}, {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 5},
         {7, 11}, {13, 9},  {5, 3}, {3, 13}, {1, 7},  {11, 15}, {15, 1},
     };
+    // The patterns for 1, 2, 4 and 8 samples follow each other, so each starts at its count less one.
+    assert(sample >= 0 && sample < samples && samples <= 8);
     return sixteenths[samples - 1 + sample] * (one_pixel / 16);
 }
 
@@ -101,8 +107,11 @@ struct PixelReach {
     int before, after;
 
     PixelReach(int corners, int samples) {
+        // Pixel p counts if its centre, at p + 1/2, lies within the primitive's box. The box is first widened by the
+        // farthest that a sample lies from a centre, and by half the thickness of a line or a point.
         const int sample_spread = samples > 1 ? one_pixel * 7 / 16 : 0;
         const int thickness = corners < 3 ? half_pixel : 0;
+        // The shifts below round down. The last terms make `first` round up, and `end` go one further.
         before = half_pixel + sample_spread + thickness - (one_pixel - 1);
         after = half_pixel - sample_spread - thickness - one_pixel;
     }

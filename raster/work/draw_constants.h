@@ -6,8 +6,8 @@
 
 namespace tessera {
 
-/// A shader's struct as one draw sees it: what it shares with other draws, and its own matrices. Each worker puts the
-/// two together as it comes to the draw, so many draws take neither much memory nor much time on one thread.
+/// The uniforms of one draw. The draws of a material share all of them but their own two matrices. Each worker puts the
+/// parts together when it comes to the draw, so many draws cost little memory, and little time on any one thread.
 class DrawConstants {
 public:
     DrawConstants() = default;

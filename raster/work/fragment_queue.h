@@ -1,33 +1,47 @@
 // What the rasterizer hands to the fragment stage: blocks of 8x2 pixels, each with its primitive and its coverage.
 #pragma once
 
+#include <cassert>
+
 #include "raster/work/draw.h"
 #include "raster/work/scratch_array.h"
 
 namespace tessera {
 
+/// A block is four 2x2 quads side by side. So each of its rows in a target or a texture is one vector load, and what is
+/// the same for a whole quad is computed once for both rows.
 inline constexpr int block_width = 8;
 inline constexpr int block_height = 2;
 
-/// Which samples of a block are covered. Each sample has 16 bits: the top row's pixels, then the bottom row's.
+/// A set of a block's pixels has a bit for each: the top row from the left in bits 0 to 7, and then the bottom row.
+inline constexpr int pixels_per_block = block_width * block_height;
+inline constexpr uint32_t top_row_pixels = 0x00ff;
+inline constexpr uint32_t first_quad_pixels = 0x0303;  ///< Each further quad's lie two bits higher.
+
+/// Which samples of a block are covered: a set of pixels for each of up to eight samples, in two words of four sets.
 class Coverage {
 public:
     Coverage() = default;
     static Coverage of_sample(int sample, uint32_t pixels) {
-        const uint64_t word = uint64_t{pixels} << 16 * (sample & 3);
-        return sample < 4 ? Coverage(word, 0) : Coverage(0, word);
+        assert(sample >= 0 && sample < 2 * samples_per_word && pixels < 1U << pixels_per_block);
+        const uint64_t word = uint64_t{pixels} << shift_of(sample);
+        return sample < samples_per_word ? Coverage(word, 0) : Coverage(0, word);
     }
     /// Every sample of the given pixels, including samples that the target may not have.
     static Coverage of_pixels(uint32_t pixels) {
-        const uint64_t four_samples = pixels * uint64_t{0x0001'0001'0001'0001};
+        constexpr uint64_t once_for_each_sample = 0x0001'0001'0001'0001;
+        const uint64_t four_samples = pixels * once_for_each_sample;
         return {four_samples, four_samples};
     }
 
-    uint32_t sample(int index) const { return static_cast<uint16_t>((index < 4 ? low_ : high_) >> 16 * (index & 3)); }
+    uint32_t sample(int index) const {
+        return static_cast<uint16_t>((index < samples_per_word ? low_ : high_) >> shift_of(index));
+    }
     /// The pixels with any sample covered.
     uint32_t pixels() const {
-        const uint64_t four = low_ | high_, two = four | four >> 32;
-        return static_cast<uint16_t>(two | two >> 16);
+        // Fold the eight sets onto each other, halving their number each time.
+        const uint64_t four = low_ | high_, two = four | four >> 2 * pixels_per_block;
+        return static_cast<uint16_t>(two | two >> pixels_per_block);
     }
     bool empty() const { return (low_ | high_) == 0; }
     /// Whether each pixel has all of its first `samples` samples or none.
@@ -37,8 +51,10 @@ public:
     }
 
     /// One of the four 2x2 quads, moved to the block's left end.
-    Coverage quad(int index) const { return Coverage(low_ >> 2 * index, high_ >> 2 * index) & of_pixels(0x0303); }
-    /// The reverse.
+    Coverage quad(int index) const {
+        return Coverage(low_ >> 2 * index, high_ >> 2 * index) & of_pixels(first_quad_pixels);
+    }
+    /// Moves the leftmost quad to the place of another.
     Coverage moved_to_quad(int index) const { return {low_ << 2 * index, high_ << 2 * index}; }
 
     friend Coverage operator&(Coverage a, Coverage b) { return {a.low_ & b.low_, a.high_ & b.high_}; }
@@ -46,6 +62,9 @@ public:
     friend Coverage operator~(Coverage a) { return {~a.low_, ~a.high_}; }
 
 private:
+    static constexpr int samples_per_word = 4;
+    static int shift_of(int sample) { return pixels_per_block * (sample & (samples_per_word - 1)); }
+
     Coverage(uint64_t low, uint64_t high) : low_(low), high_(high) {}
 
     // As one 128-bit integer it would be written as two words and read back as a vector, which stalls.
@@ -72,22 +91,33 @@ struct PrimitiveSetup {
     DepthPlane depth;                     ///< Only for a draw that tests late.
 };
 
-/// It is one word, since compilers move a struct of four small members piece by piece.
+/// The pixels that one primitive covers in one block. Its four fields of 16 bits are packed by hand, since compilers
+/// move a struct of four small members piece by piece. From the low end: the pixels, the primitive, x and y.
 class Block {
 public:
+    static constexpr int field_bits = 16;
+    static constexpr size_t most_primitives = size_t{1} << field_bits;
+
     Block() = default;
     Block(uint32_t pixels, uint32_t primitive, int x, int y)
-        : word_(pixels | primitive << 16 | static_cast<uint64_t>(x) << 32 | static_cast<uint64_t>(y) << 48) {}
+        : word_(pixels | primitive << primitive_shift | static_cast<uint64_t>(x) << x_shift |
+                static_cast<uint64_t>(y) << y_shift) {
+        assert(pixels < 1U << pixels_per_block && primitive < most_primitives);
+        assert(x >= 0 && x % block_width == 0 && y >= 0 && y % block_height == 0);
+    }
 
     /// Those with any sample covered: the top row's, then the bottom row's.
     uint32_t pixels() const { return static_cast<uint16_t>(word_); }
-    uint32_t primitive() const { return static_cast<uint32_t>(word_) >> 16; }
-    int x() const { return static_cast<uint16_t>(word_ >> 32); }
-    int y() const { return static_cast<int>(word_ >> 48); }
+    /// An index into the queue's primitives.
+    uint32_t primitive() const { return static_cast<uint32_t>(word_) >> primitive_shift; }
+    int x() const { return static_cast<uint16_t>(word_ >> x_shift); }
+    int y() const { return static_cast<int>(word_ >> y_shift); }
 
     void remove(uint32_t pixels) { word_ &= ~uint64_t{pixels}; }
 
 private:
+    static constexpr int primitive_shift = field_bits, x_shift = 2 * field_bits, y_shift = 3 * field_bits;
+
     uint64_t word_;
 };
 
@@ -101,7 +131,9 @@ public:
 
     size_t size() const { return columns_ * rows_; }
     size_t index_of(const Block& block) const {
-        return block.y() / block_height * columns_ + block.x() / block_width - origin_;
+        const size_t index = block.y() / block_height * columns_ + block.x() / block_width - origin_;
+        assert(index < size());
+        return index;
     }
 
 private:

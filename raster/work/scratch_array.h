@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -15,7 +16,10 @@ public:
         if (size_ + count > storage_.size()) enlarge(size_ + count);
         return storage_.data() + size_;
     }
-    void grow(size_t count) { size_ += count; }
+    void grow(size_t count) {
+        assert(size_ + count <= storage_.size());
+        size_ += count;
+    }
     T* append(size_t count) {
         T* first = spare(count);
         grow(count);
@@ -29,8 +33,15 @@ public:
     bool empty() const { return size_ == 0; }
     T* data() { return storage_.data(); }
     const T* data() const { return storage_.data(); }
-    T& operator[](size_t index) { return storage_[index]; }
-    const T& operator[](size_t index) const { return storage_[index]; }
+    /// The spare room can be indexed too.
+    T& operator[](size_t index) {
+        assert(index < storage_.size());
+        return storage_[index];
+    }
+    const T& operator[](size_t index) const {
+        assert(index < storage_.size());
+        return storage_[index];
+    }
     std::span<T> all() { return {storage_.data(), size_}; }
     std::span<const T> all() const { return {storage_.data(), size_}; }
 
