@@ -122,6 +122,7 @@ int render(const Engine& engine, const RenderArguments& arguments, RunFiles& fil
         finished.buffer ? save_buffer(*finished.buffer, file) : save_image(*finished.image, file);
     };
     for (; frame <= frames.y; ++frame) {
+        // A frame is written while the next is drawn.
         frame > frames.x ? run_together(write_finished, draw) : draw();
         finished = std::exchange(drawn, {});
         if (!arguments.stats) continue;

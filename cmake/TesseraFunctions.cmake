@@ -24,6 +24,7 @@ function(tessera_exact_flags result instruction_set compiler)
         list(APPEND flags -mno-fma)
     endif()
     if(compiler STREQUAL "GNU")
+        # -mtune and -fschedule-insns make wide code no quicker.
         # Unless it is told otherwise, g++ keeps a struct as large as a Vec4 in memory, and copies it in 16-byte pieces.
         list(APPEND flags --param=sra-max-scalarization-size-Ospeed=4096 -Wno-psabi)
         if(instruction_set STREQUAL "x86-64-v3")

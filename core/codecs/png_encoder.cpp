@@ -1,4 +1,5 @@
 // PNG, compressed by ISA-L in bands of rows. Their streams can be joined, so the bands are compressed in parallel.
+// libdeflate's files are 5% to 13% smaller, but its streams cannot be joined, and it takes about five times as long.
 #include <algorithm>
 #include <functional>
 #include <vector>
