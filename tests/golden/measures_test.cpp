@@ -41,8 +41,9 @@ TEST_CASE("HDR-FLIP gives what its authors' program gives") {
 
 TEST_CASE("a limit on FLIP sees floats that are bright, dim or negative, or that should be black") {
     const CompareOptions limit{.max_flip_mean = 0.05};
-    for (const auto& [a, b] : {std::pair{4.0f, 100.0f}, {1e-5f, 1e-4f}, {-4.0f, -100.0f}, {0.0f, 1e-3f}}) {
-        CAPTURE(a);
+    for (const auto& pair : {std::pair{4.0f, 100.0f}, {1e-5f, 1e-4f}, {-4.0f, -100.0f}, {0.0f, 1e-3f}}) {
+        CAPTURE(pair.first);
+        const auto [a, b] = pair;
         CHECK_FALSE(compare_images(grey_light(a), grey_light(b), limit).matches);
         CHECK_FALSE(compare_images(grey_light(b), grey_light(a), limit).matches);
         CHECK_IMAGES_MATCH(grey_light(a), grey_light(a * 1.0005f), limit);
