@@ -50,6 +50,7 @@ struct TestArguments {
 struct CompareArguments {
     std::string expected, actual, mask, diff;
     CompareOptions options;
+    std::optional<double> buffer_tolerance;
     Content content = Content::values;  ///< What the images hold, if their files do not say.
     bool json = false;
 };

@@ -41,7 +41,15 @@ int print_verdict(const Result& result, bool matches, const std::vector<std::str
     return matches ? exit_success : exit_different;
 }
 
-int compare_folders(const CompareArguments& arguments, const CompareOptions& options, RunFiles& files) {
+/// Whoever allows for a GPU's noise in a dump's colours would not have its buffers' last bits stop the comparison.
+double default_buffer_tolerance(const CompareOptions& options) {
+    const bool is_lenient =
+        options.tolerance > 0 || options.relative_tolerance > 0 || options.max_flip || options.max_flip_mean;
+    return is_lenient ? 0.001 : 0;
+}
+
+int compare_folders(const CompareArguments& arguments, CompareOptions options, RunFiles& files) {
+    options.buffer_tolerance = arguments.buffer_tolerance.value_or(default_buffer_tolerance(options));
     const fs::path expected_folder = arguments.expected, actual_folder = arguments.actual;
     // The comparison stops at the first difference, and so does not read them all.
     for (const fs::path& folder : {expected_folder, actual_folder}) {
@@ -64,8 +72,8 @@ int compare_buffer_files(const CompareArguments& arguments) {
     if (!is_buffer_file(arguments.expected) || !is_buffer_file(arguments.actual))
         throw Error("a buffer compares only with another, and both names must end in .bin");
     if (!arguments.diff.empty()) throw Error({{}, "--diff"}, "there is no picture of buffers");
-    const BufferComparison result =
-        compare_buffers(load_buffer(arguments.expected), load_buffer(arguments.actual), arguments.options);
+    const BufferComparison result = compare_buffers(load_buffer(arguments.expected), load_buffer(arguments.actual),
+                                                    {.buffer_tolerance = arguments.buffer_tolerance.value_or(0)});
     std::cout << (arguments.json ? result.json() : verdict_word(result.matches) + result.summary()) << '\n';
     return result.matches ? exit_success : exit_different;
 }

@@ -193,7 +193,7 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     command.add_option("--integer-tolerance", options.integer_tolerance, "How far an integer may be off")
         ->type_name("N")
         ->transform(whole_number);
-    add_limit("--buffer-tolerance", options.buffer_tolerance,
+    add_limit("--buffer-tolerance", arguments.buffer_tolerance,
               "How far a buffer's float may be off; beyond 1, as a share of it");
     const auto set_content = [&](const std::string& word) {
         arguments.content = word == "depth" ? Content::depth : word == "stencil" ? Content::stencil : Content::integers;

@@ -42,9 +42,6 @@ TESSERA_API std::vector<std::string> dump_pass(const CommandList& list, const Fr
                                                const std::filesystem::path& folder, const ReadTarget& read,
                                                const ReadBuffer& read_buffer = {});
 
-/// What a dump's floats in buffers may be off by if the options give colours a tolerance, but give buffers none.
-inline constexpr double gpu_buffer_tolerance = 0.001;
-
 struct DumpComparison {
     size_t files_compared = 0;
     /// The first file that does not match, in the order of the frame; and the first that only one folder has.

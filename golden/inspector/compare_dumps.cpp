@@ -60,12 +60,9 @@ Content content_of(const std::string& name, const Dump& first, const Dump& secon
     return has_stencil || name.ends_with("depth.exr") ? Content::depth : Content::values;
 }
 
-bool compare_file(const fs::path& expected, const fs::path& actual, Content content, CompareOptions options,
+bool compare_file(const fs::path& expected, const fs::path& actual, Content content, const CompareOptions& options,
                   DumpComparison& result) {
     if (is_buffer_file(expected)) {
-        const bool is_lenient =
-            options.tolerance > 0 || options.relative_tolerance > 0 || options.max_flip || options.max_flip_mean;
-        if (is_lenient && options.buffer_tolerance == 0) options.buffer_tolerance = gpu_buffer_tolerance;
         const BufferComparison buffers = compare_buffers(load_buffer(expected), load_buffer(actual), options);
         if (!buffers.matches) result.buffer_comparison = buffers;
         return buffers.matches;

@@ -151,6 +151,10 @@ TEST_CASE("a buffer is a target, a golden and an expectation") {
     CHECK_HAS(tessera.out, "the first is at byte 8: expected 2.5 (0x40200000), but found 2.501");
     CHECK(tessera("compare a.bin r/s@data.actual.bin") == 1);
     CHECK(tessera("compare a.bin r/s@data.actual.bin --buffer-tolerance 0.001") == 0);
+    tessera.script("mkdir x y; cp a.bin x/000-1_kernel_data.bin; cp r/s@data.actual.bin y/000-1_kernel_data.bin");
+    CHECK(tessera("compare x y") == 1);
+    CHECK(tessera("compare x y --tolerance 2") == 0);
+    CHECK(tessera("compare x y --tolerance 2 --buffer-tolerance 0") == 1);
     write_scene("2.501", R"("buffer_tolerance": 0.001)");
     CHECK(tessera("test own --golden g") == 0);
     for (const auto& wrong : {std::pair{R"("offset": 4, "ints": [16777216])", "but found 16777217"},

@@ -115,6 +115,22 @@ async function testReport(browser) {
     await browser.shows("at 160,90     expected 51 102 153 255");
 }
 
+async function testSharedReport(browser) {
+    fs.mkdirSync(path.join(folder, "warned"));
+    fs.writeFileSync(path.join(folder, "warned/s.json"), JSON.stringify({size: [8, 8], camera: {}, objects: [{material: {shader: "unlit"}}]}));
+    const run = (...words) => tessera("test", "warned", "--golden", "none", "--report", "shared", ...words);
+    for (const shard of ["1/3", "2/3", "3/3"]) run("--shard", shard);
+    const pageShows = (text) => browser.until(`document.body?.innerText.includes(${JSON.stringify(text)})`);
+    await browser.open("shared/index.html");
+    for (const text of ["1 failed, 0 passed", "warning: warned/s.json", "s.png cannot be accepted", "3/3 ended at"]) await pageShows(text);
+    assert.equal(await browser.value("document.querySelector('.accept')"), null);
+    await browser.screenshot("shared.png");
+
+    assert.equal(run("nowhere", "--shard", "1/2").status, 2);
+    await browser.open("shared/index.html");
+    for (const text of ["Error; 0 failed, 0 passed, in 1 of 2 shards", "shard 1: nowhere"]) await pageShows(text);
+}
+
 async function testInspector(browser) {
     const quad = (name, z, color) => ({name, mesh: "quad", position: [0, 0, z], material: {shader: "unlit", queue: 2000 + z, properties: {color}}});
     fs.writeFileSync(path.join(folder, "frame.json"), JSON.stringify({size: [64, 64], pipeline: {hdr: true},
@@ -160,6 +176,7 @@ async function main() {
     const browser = new Browser();
     try {
         await testReport(browser);
+        await testSharedReport(browser);
         await testInspector(browser);
         assert.deepEqual(browser.faults, []);
     } finally {
