@@ -57,7 +57,7 @@ BufferComparison compare_buffers(const Buffer& expected, const Buffer& actual, c
 std::string BufferComparison::summary() const {
     if (expected_bytes != actual_bytes)
         return fmt::format("the sizes differ: expected {} bytes, but found {}", expected_bytes, actual_bytes);
-    const std::string count = fmt::format("{} of {} words differ", differing_words, (expected_bytes + 3) / 4);
+    std::string count = fmt::format("{} of {} words differ", differing_words, (expected_bytes + 3) / 4);
     if (matches) return count;
     return fmt::format("{}; the first is at byte {}: expected {}, but found {}", count, first_at,
                        word_text(expected_word), word_text(actual_word));
