@@ -189,7 +189,7 @@ requires(detail::component_count<Struct> < 0 && alignof(Struct) == alignof(Int))
 template <class Value, class Compute>
 Value when(const Mask& condition, Compute compute, const Value& otherwise) {
     if (!native::any(condition)) return otherwise;
-    return select(condition, Value(compute()), otherwise);
+    return select(condition, Value(compute()), otherwise);  // Testing whether all lanes agree would cost more.
 }
 
 /// `select(condition, if_true(), if_false())`, without the work of a side that no lane takes. Neither function may

@@ -153,8 +153,9 @@ struct FullScreenShader {
 
 /// A material of one pass, for a shader that only its own feature uses.
 template <class Functor>
-std::shared_ptr<Material> material_of(std::string name, PropertyValues values = {}, const RenderState& state = {}) {
-    return make_material(make_shader(make_program<Functor>(std::move(name)), "", state), std::move(values));
+std::shared_ptr<Material> material_of(const std::string& name, PropertyValues values = {},
+                                      const RenderState& state = {}) {
+    return make_material(make_shader(make_program<Functor>(name), "", state), std::move(values));
 }
 
 }  // namespace TESSERA_ISA

@@ -244,12 +244,12 @@ template <class Shader, class Unit>
 struct NoOutputs {};
 
 template <class Shader>
-std::shared_ptr<const Program> make_program(std::string name) {
+std::shared_ptr<const Program> make_program(const std::string& name) {
     static_assert(std::is_trivially_copyable_v<Shader> && alignof(Shader) <= alignof(void*),
                   "A shader's members are plain values (float, Vec3f, Mat4f), textures and buffers; never wide types");
     const Shader prototype = Shader();
-    const std::shared_ptr<Program> program = detail::functor_program(std::move(name), declared_properties(prototype),
-                                                                     std::as_bytes(std::span(&prototype, 1)));
+    const std::shared_ptr<Program> program =
+        detail::functor_program(name, declared_properties(prototype), std::as_bytes(std::span(&prototype, 1)));
     if constexpr (requires { &Shader::kernel; }) {
         constexpr bool takes_groups = requires(const Workgroup& group) { prototype.kernel(group); };
         program->compute.run = reflection::run_kernel<Shader, std::conditional_t<takes_groups, Workgroup, Invocation>>;
