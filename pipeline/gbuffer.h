@@ -123,8 +123,8 @@ struct LightPass {
 /// `Response` says what a point sends to the eye of a light that reaches it, from either side. With
 /// `static constexpr bool front_only = true` it is asked only where the point faces the light, which is quicker.
 template <class Response>
-std::shared_ptr<const Shader> light_shader(std::string name, std::string help) {
-    return make_shader(make_program<LightPass<Response>>(std::move(name)), std::move(help));
+std::shared_ptr<const Shader> light_shader(const std::string& name, std::string help) {
+    return make_shader(make_program<LightPass<Response>>(name), std::move(help));
 }
 
 }  // namespace TESSERA_ISA

@@ -287,8 +287,8 @@ struct MovedVerticesMotionPass {
     }
 
     /// The properties of `previous` come last. They get the prefix that makes the pipeline give them earlier values.
-    static std::shared_ptr<const Program> program(std::string name) {
-        Program renamed = *make_program<MovedVerticesMotionPass>(std::move(name));
+    static std::shared_ptr<const Program> program(const std::string& name) {
+        Program renamed = *make_program<MovedVerticesMotionPass>(name);
         for (PropertyInfo& property : std::span(renamed.properties).last(declared_properties(Previous()).size()))
             property.automatic().from(property.name.insert(0, previous_prefix));
         return std::make_shared<const Program>(std::move(renamed));
