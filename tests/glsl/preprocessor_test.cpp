@@ -122,6 +122,9 @@ TEST_CASE("includes and macros that grow without bound are refused") {
                 "macros grow");
     CHECK_ERROR(compiled("#version 330\n#define F(x) x\n" + repeated("F(", 300) + "1" + repeated(")", 300)),
                 "nest more than");
+    CHECK_ERROR(compiled("#define K " + repeated("; ", 1000) + "\n" + repeated("K ", 600)), "line 2",
+                "more than 524288 tokens");
+    CHECK_ERROR(compiled("float " + repeated("a", 2000) + ";"), "more than 1024 characters");
     CHECK_ERROR(compiled("#if " + repeated("(", 5000)), "nests more than");
 }
 

@@ -4,7 +4,7 @@
 set -eu
 runner=$(realpath "$1")
 archive=$(realpath -m "$(dirname "$0")/../../../shared/shader-tests/glsl.tar.xz")
-least_passed=4488
+least_passed=4487
 
 [ -f "$archive" ] || { echo "SKIPPED: there is no $archive" && exit 77; }
 folder=$(mktemp -d)

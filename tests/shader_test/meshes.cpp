@@ -75,4 +75,16 @@ MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t
     return mesh;
 }
 
+void add_current_attributes(MeshData& mesh, const Program& program, const Vec4f& color) {
+    const size_t vertices = mesh.positions.size();
+    mesh.colors = std::vector(vertices, color);
+    mesh.normals = std::vector(vertices, Vec3f{0, 0, 1});
+    mesh.second_uvs = std::vector(vertices, Vec2f{0, 1});
+    if (mesh.uvs.empty()) mesh.uvs = mesh.second_uvs;
+    for (const Attribute& input : program.interface.attributes) {
+        if (!input.stream.is_standard())
+            mesh.attributes.try_emplace(input.stream.text(), std::vector(vertices, Vec4f{0, 0, 0, 1}));
+    }
+}
+
 }  // namespace tessera::shader_test

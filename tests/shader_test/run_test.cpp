@@ -175,6 +175,8 @@ private:
                 values[property.name] = image_units_.at(unit);
             else if (is_sampled(property.type) && textures_.find(unit) != nullptr)
                 values[property.name] = textures_.at(unit);
+            else if (is_sampled(property.type))
+                values[property.name] = default_texture(property.type, DefaultTexture::black);
         }
         return list.add(program_, values);
     }
@@ -210,8 +212,7 @@ private:
             if (is_in_pixels) place = 2 * (place / Vec4f{width(), height(), width(), height()}) - Vec4f{1, 1, 0, 0};
             mesh = rectangle_mesh(*program_, place, has_texture ? line.reals(4) : Vec4f(0));
         }
-        mesh.colors = std::vector(mesh.positions.size(), vertex_color_);
-        mesh.normals = std::vector(mesh.positions.size(), Vec3f{0, 0, 1});
+        add_current_attributes(mesh, *program_, vertex_color_);
 
         const auto checked = std::make_shared<const Mesh>(std::move(mesh));
         const RenderState state{.cull = Cull::none,

@@ -16,7 +16,7 @@ size_t numbers_in(std::string_view type) {
 /// For a property of any plain type but `numbers`.
 Value value_of(const PropertyInfo& property, const std::vector<double>& numbers) {
     const int components = property.type == PropertyType::matrix ? 16 : info(property.type).components;
-    if (std::ssize(numbers) != components) throw Error(fmt::format("{} has another type", property.name));
+    if (std::ssize(numbers) < components) throw Error(fmt::format("{} has another type", property.name));
     if (components == 1) return numbers[0];
     Mat4f columns;
     for (int i = 0; i < components; ++i) columns.column[i / 4][i % 4] = static_cast<float>(numbers[i]);

@@ -3,8 +3,6 @@ foreach(part SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLComp
     find_library(TESSERA_GLSLANG_${part} lib${part}.a REQUIRED)
     target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_GLSLANG_${part}})
 endforeach()
-# Its symbols are not exported, so they cost nothing at the start, and cannot meet those of a program's own glslang.
-target_link_options(tessera_dependencies INTERFACE LINKER:--exclude-libs,ALL)
 # See folding.h.
 target_link_options(tessera_dependencies INTERFACE
     LINKER:--defsym=_ZNK7glslang13TIntermediate20promoteConstantUnionENS_10TBasicTypeEPNS_20TIntermConstantUnionE=tessera_convert_constant)

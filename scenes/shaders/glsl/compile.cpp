@@ -52,7 +52,8 @@ SpirvSource compile_units(std::vector<Unit> units, const GlslShader& shader, Sou
     for (const auto& [stage, module] :
          {std::pair{StageKind::vertex, &result.vertex}, std::pair{StageKind::fragment, &result.fragment},
           std::pair{StageKind::compute, &result.compute}}) {
-        const std::span<const Unit> own = std::ranges::equal_range(units, stage, {}, &Unit::stage);
+        const std::span<const Unit> own(std::ranges::lower_bound(units, stage, {}, &Unit::stage),
+                                        std::ranges::upper_bound(units, stage, {}, &Unit::stage));
         if (own.empty()) continue;
         *module = compile_stage(own, shader.conventions);
         if (result.name.empty()) result.name = own[0].start.file;

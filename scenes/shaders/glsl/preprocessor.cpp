@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uintmax_t max_source_bytes = 8 << 20;
-constexpr size_t max_extensions = 256;
+constexpr size_t max_source_tokens = 1 << 19, max_extensions = 256;
 constexpr size_t max_include_depth = 64, max_includes = 1 << 14, max_included_tokens = 1 << 23;
 
 std::string spelling_of(std::span<const Token> tokens) {
@@ -38,7 +38,7 @@ public:
     Preprocessor(const PreprocessorOptions& options, SourceTexts& texts)
         : options_(options), texts_(texts), macros_(texts) {
         for (const auto& [name, value] : options.defines) {
-            const Tokens definition = texts.generate(name + " " + value, {"defines"});
+            const Tokens definition = texts.generate(fmt::format("{} {}", name, value), {"defines"});
             if (name.empty() || !token_at(definition, 0).is_name())
                 throw Error(fmt::format("\"{}\" cannot be defined: it is not a name", name));
             macros_.define(definition);
@@ -78,8 +78,7 @@ private:
 
     void emit(std::span<const Token> code) {
         for (const Token& token : macros_.expand(code)) {
-            if (result_.tokens.size() == max_source_tokens)
-                fail(token, fmt::format("the shader has more than {} tokens", max_source_tokens));
+            check_token_count(result_.tokens.size(), token);
             result_.tokens.push_back(token);
         }
     }
@@ -218,6 +217,10 @@ private:
 };
 
 }  // namespace
+
+void check_token_count(size_t count, const Token& next) {
+    if (count >= max_source_tokens) fail(next, fmt::format("the shader has more than {} tokens", max_source_tokens));
+}
 
 Tokens read_tokens(const fs::path& file, SourceTexts& texts) {
     std::error_code error;

@@ -9,9 +9,6 @@
 
 namespace tessera::glsl {
 
-/// Of a source with its includes, once its macros are replaced.
-inline constexpr size_t max_source_tokens = 1 << 19;
-
 struct PreprocessorOptions {
     std::map<std::string, std::string, std::less<>> defines{};
     std::vector<std::filesystem::path> include_paths{};
@@ -28,6 +25,9 @@ struct Preprocessed {
     Tokens tokens{};
     std::vector<Extension> extensions{};  ///< Those that #extension turns on.
 };
+
+/// Throws if a source that has so many tokens, with its includes and macros replaced, may have no more.
+void check_token_count(size_t count, const Token& next);
 
 /// The tokens of a source's file. Throws an Error that names it.
 Tokens read_tokens(const std::filesystem::path& file, SourceTexts& texts);

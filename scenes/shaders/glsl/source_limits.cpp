@@ -8,11 +8,14 @@
 namespace tessera::glsl {
 namespace {
 
+constexpr size_t max_token_length = 1024;
 constexpr int max_nesting = 1024;
 constexpr int64_t max_struct_members = 4096;
 
 void check_characters(std::span<const Token> tokens) {
     for (const Token& token : tokens) {
+        if (token.text.size() > max_token_length)
+            fail(token, fmt::format("a name or number has more than {} characters", max_token_length));
         const auto first = static_cast<unsigned char>(token.text[0]);
         if (first < ' ' || first > '~')
             fail(token, fmt::format("the byte 0x{:02x} is outside a comment, where GLSL has only ASCII text", first));

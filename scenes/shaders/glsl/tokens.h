@@ -44,7 +44,7 @@ class SourceTexts {
 public:
     std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
     /// Drops comments and a byte-order mark, joins continued lines, and takes any kind of line ending.
-    Tokens split(std::string_view text, const std::string& file);
+    Tokens split(std::string_view original, const std::string& file);
     /// For code that Tessera adds to the user's. Errors in it name the given line.
     Tokens generate(std::string_view text, const SourceLine& where);
 

@@ -125,6 +125,7 @@ void Unit::replace(std::string_view name, std::string_view code, SourceTexts& te
             result.push_back(token);
             continue;
         }
+        check_token_count(result.size(), token);
         for (Token& piece : replacement) piece.where = token.where;
         result.insert(result.end(), replacement.begin(), replacement.end());
     }
