@@ -10,10 +10,12 @@ tessera_sources(
     frame/cameras.cpp frame/deferred.cpp frame/deformation.cpp frame/environment.cpp frame/lights.cpp
     frame/motion_vectors.cpp frame/name_use.cpp frame/nearby_casters.cpp frame/shadows.cpp)
 tessera_sources(
-    lowering/lowering.cpp lowering/bound_targets.cpp lowering/draw_recorder.cpp lowering/frame_buffers.cpp
+    lowering/lowering.cpp lowering/bound_targets.cpp lowering/draw_recorder.cpp
+    lowering/frame_buffers.cpp
     lowering/frame_names.cpp lowering/frame_output.cpp lowering/frame_resources.cpp lowering/frame_values.cpp
     lowering/lowering_objects.cpp lowering/object_names.cpp lowering/property_lookup.cpp lowering/target_contents.cpp
     lowering/visibility.cpp)
+tessera_sources(lowering/derived_values.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include <tessera/pipeline/material.h>
 
@@ -7,6 +8,8 @@ namespace tessera {
 
 Value value_at(const Keyframes& keys, double time, const PropertyInfo& property) {
     const Vec4f value = keys.at(time);
+    if (property.type == PropertyType::numbers && property.layout.type != NumberType::real)
+        return Vec4f{std::floor(value.x), std::floor(value.y), std::floor(value.z), std::floor(value.w)};
     if (info(property.type).components != 1) return value;
     // Rounding between two keys must not leave the range that both keep to.
     return std::clamp<double>(property.type == PropertyType::number ? value.x : std::floor(value.x), property.lowest,
@@ -19,11 +22,10 @@ bool Shader::has_pass(std::string_view pass_tag) const {
 
 std::vector<PropertyInfo> Shader::properties() const {
     std::vector<PropertyInfo> all;
+    std::unordered_set<std::string_view> names;
     for (const ShaderPass& pass : passes) {
         for (const PropertyInfo& property : pass.program->properties) {
-            if (property.is_automatic || std::ranges::find(all, property.name, &PropertyInfo::name) != all.end())
-                continue;
-            all.push_back(property);
+            if (!property.is_automatic && names.insert(property.name).second) all.push_back(property);
         }
     }
     return all;

@@ -91,7 +91,7 @@ private:
         const std::string output = age == 0 ? output_name(scene_, options_) : "";
         pool_.give_back_all();
         FrameResources resources(scene_, pool_, budget, frame.commands, output);
-        Lowering lowering(resources, frame.commands, {time, time - 1 / options_.fps});
+        Lowering lowering(resources, frame.commands, {time, time - 1 / options_.fps, options_.fps});
         DeformedMeshes deformed(budget);
         const std::vector<Mat4f> world = world_matrices(scene_.objects, time);
         const PlacedLights lights = place_lights(scene_.lights, world, time);

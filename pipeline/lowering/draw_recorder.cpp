@@ -129,16 +129,21 @@ DrawRecorder::LoweredPass DrawRecorder::shared_pass(const Material& material, co
 DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const ShaderPass& pass,
                                               const PropertyValues& values, const Placement* placement) {
     LoweredPass lowered{list_.add(pass.program), state_of(material, pass), list_.add_name(pass.tag)};
-    const PropertyLookup lookup{resources_, material, pass, values, times_};
+    const PropertyLookup lookup{resources_, material, pass, values, times_, placement};
     const std::vector<PropertyInfo>& properties = pass.program->properties;
+    // A buffer gets its copy when it is first written. Another block that reads the same buffer must see that copy.
+    for (const ResourceSlot& slot : pass.program->interface.resources) {
+        if (properties[slot.property].type == PropertyType::storage_buffer) lookup.value_of(properties[slot.property]);
+    }
     for (uint32_t index = 0; index < properties.size(); ++index) {
         const PropertyInfo& property = properties[index];
         const FrameValue* special = placement != nullptr ? find_frame_value(property.source) : nullptr;
         if (special != nullptr && special->of_state != nullptr) {
             list_.set(lowered.constants, property, special->of_state(lowered.state));
-        } else if (special != nullptr && special->of_placement != nullptr) {
+        } else if (special != nullptr && special->of_placement != nullptr && !lookup.is_overridden(property)) {
             lowered.is_placed = true;
-            if (special->own_matrix && !lowered.own_matrices[*special->own_matrix]) {
+            if (special->own_matrix && property.type == PropertyType::matrix &&
+                !lowered.own_matrices[*special->own_matrix]) {
                 lowered.own_matrices[*special->own_matrix] = index;
             } else {
                 list_.set(lowered.constants, property, special->of_placement(*placement));
@@ -146,6 +151,11 @@ DrawRecorder::LoweredPass DrawRecorder::lower(const Material& material, const Sh
             }
         } else if (const std::optional<Value> value = lookup.value_of(property)) {
             list_.set(lowered.constants, property, *value);
+            const DerivedValue* derived = derived_value_for(property);
+            if (derived != nullptr && derived->kind == DerivedValue::placed) {
+                lowered.is_placed = true;
+                lowered.suits_any_placement = false;
+            }
         }
     }
     return lowered;

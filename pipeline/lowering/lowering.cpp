@@ -22,9 +22,10 @@ Place place_in(const CommandBuffer& buffer, size_t index, const Place& outer) {
     return place;
 }
 
-std::shared_ptr<const Mesh> make_full_screen_triangle() {
+/// `top` is the clip y of the target's upper edge.
+std::shared_ptr<const Mesh> make_full_screen_triangle(float top) {
     return std::make_shared<const Mesh>(
-        MeshData{.positions = {3, {-1, 1, 1, -1, -3, 1, 3, 1, 1}}, .uvs = {2, {0, 0, 0, 2, 2, 0}}});
+        MeshData{.positions = {3, {-1, top, 1, -1, -3 * top, 1, 3, top, 1}}, .uvs = {2, {0, 0, 0, 2, 2, 0}}});
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ Lowering::Lowering(FrameResources& resources, CommandList& list, FrameTimes time
     : resources_(resources),
       list_(list),
       draws_(resources, list, times),
-      full_screen_triangle_(make_full_screen_triangle()),
+      full_screen_triangle_(make_full_screen_triangle(1)),
+      vulkan_triangle_(make_full_screen_triangle(-1)),
       copy_(make_material(copy_shader())) {}
 
 void Lowering::set_place(Place place) {
@@ -108,7 +110,9 @@ void Lowering::run(const op::DrawProcedural& draw) {
 
 void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass,
                                 const PropertyValues& values) {
-    Geometry geometry = Geometry::of(full_screen_triangle_);
+    const bool y_is_down = material && material->shader && !material->shader->passes.empty() &&
+                           material->shader->passes.front().program->interface.conventions == Conventions::vulkan;
+    Geometry geometry = Geometry::of(y_is_down ? vulkan_triangle_ : full_screen_triangle_);
     geometry.full_screen = true;
     draws_.draw(geometry, material, pass, values);
 }
@@ -145,7 +149,7 @@ void Lowering::run(const op::Blit& blit) {
         if (has_source) {
             TextureBinding source = resources_.contents.to_sample(blit.source);
             if (source.image.get() == &dest) source.level_count = 1;  // From one mip level to another.
-            values.insert_or_assign("main_tex", source);
+            values.insert_or_assign(std::string(blit_source), source);
         }
         values.insert_or_assign("view_projection", Mat4f());
         if (!blit.material) resources_.contents.to_write(blit.dest, true);

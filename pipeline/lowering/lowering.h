@@ -74,7 +74,7 @@ private:
     FrameResources& resources_;
     CommandList& list_;
     DrawRecorder draws_;
-    std::shared_ptr<const Mesh> full_screen_triangle_;
+    std::shared_ptr<const Mesh> full_screen_triangle_, vulkan_triangle_;
     std::shared_ptr<const Material> copy_;
     op::SetViewProjection matrices_;
     std::optional<ObjectNames> object_names_;  ///< Made when the first object is drawn by name.

@@ -24,10 +24,28 @@ const typename Table::mapped_type* entry_for(const PropertyInfo& property, const
 
 }  // namespace
 
+bool asks_for_blit_source(std::span<const PropertyInfo> properties) {
+    return std::ranges::count(properties, blit_source, &PropertyInfo::source) > 0;
+}
+
+const PropertyInfo* texture_measured_by(const PropertyInfo& size, std::span<const PropertyInfo> properties) {
+    constexpr std::string_view suffix = "Resolution";
+    if (size.type != PropertyType::vector2 || !size.name.ends_with(suffix)) return nullptr;
+    const auto texture =
+        std::ranges::find(properties, size.name.substr(0, size.name.size() - suffix.size()), &PropertyInfo::name);
+    return texture != properties.end() && is_image(texture->type) ? &*texture : nullptr;
+}
+
 std::optional<Value> PropertyLookup::value_of(const PropertyInfo& property) const {
     std::optional<Value> value = given(property, times.now);
     if (const PropertyInfo* twin = value ? nullptr : present_twin_of(property)) value = given(*twin, times.previous);
+    if (!value && property.lacks_default) value = last_resort(property);
     return value && is_resource(property.type) ? bound(property, *value) : value;
+}
+
+bool PropertyLookup::is_overridden(const PropertyInfo& property) const {
+    return !property.is_automatic &&
+           (entry_for(property, draw_values) != nullptr || entry_for(property, material.properties) != nullptr);
 }
 
 std::optional<Value> PropertyLookup::given(const PropertyInfo& property, double time) const {
@@ -42,10 +60,16 @@ std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, do
     // The pipeline gives some of the frame's values for one draw only, such as a blit's source.
     if (const auto found = draw_values.find(property.source); found != draw_values.end()) return found->second;
     std::optional<Value> global = resources.names.global(property.source);
+    if (const DerivedValue* derived = derived_value_for(property);
+        derived != nullptr && (!global || derived->kind == DerivedValue::global)) {
+        return fitted(derived->of({resources, draw_values, placement, pass.program->interface.conventions, times}),
+                      property);
+    }
     const auto* target = global ? std::get_if<std::string>(&*global) : nullptr;
     if (!is_image(property.type)) {
         if (target != nullptr) return std::nullopt;  // A target called "color" is no value for a colour of that name.
-        return property.source == time_global && time != times.now ? Value(time) : global;
+        if (property.source == time_global && time != times.now) return time;
+        return global && property.type == PropertyType::numbers ? fitted(*global, property) : global;
     }
 
     if (draws_a_frame_texture(pass)) return target != nullptr && is_drawn_to(*target) ? std::nullopt : global;
@@ -55,6 +79,23 @@ std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, do
                                 material.shader->name, property.source, missing->made_by));
     }
     return global;
+}
+
+std::optional<Value> PropertyLookup::last_resort(const PropertyInfo& property) const {
+    const std::vector<PropertyInfo>& properties = pass.program->properties;
+    if (const PropertyInfo* measured = texture_measured_by(property, properties)) {
+        const std::optional<Value> value = value_of(*measured);
+        const auto* texture = value ? std::get_if<TextureBinding>(&*value) : nullptr;
+        if (texture != nullptr && texture->image)
+            return Vec2f(Vec2i{texture->image->width(), texture->image->height()});
+    }
+    const auto source = draw_values.find(blit_source);
+    if (property.type != PropertyType::texture || source == draw_values.end() || asks_for_blit_source(properties))
+        return std::nullopt;
+    const auto first_unset = std::ranges::find_if(properties, [&](const PropertyInfo& it) {
+        return it.type == PropertyType::texture && it.lacks_default && !given(it, times.now);
+    });
+    return first_unset->name == property.name ? std::optional(source->second) : std::nullopt;
 }
 
 const PropertyInfo* PropertyLookup::present_twin_of(const PropertyInfo& property) const {
@@ -78,6 +119,10 @@ Value PropertyLookup::bound(const PropertyInfo& property, const Value& value) co
     if (const auto* buffer = std::get_if<std::shared_ptr<Buffer>>(&value))
         return written ? resources.buffers.to_write(*buffer) : resources.buffers.to_read(*buffer);
     const auto* name = std::get_if<std::string>(&value);
+    if (name == nullptr && property.type == PropertyType::storage_image) {
+        throw Error(fmt::format(R"("{}" is written, so it needs a target and no texture; a blit can fill that first)",
+                                property.name));
+    }
     if (name == nullptr) return value;
 
     if (is_buffer(property.type)) {
