@@ -22,7 +22,7 @@ struct Engine {
 
 struct SceneArguments {
     std::string input, size, camera, target;
-    std::vector<std::string> overrides;
+    std::vector<std::string> overrides, channels;
     double time = 0, fps = 60;
 };
 

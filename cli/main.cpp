@@ -12,6 +12,7 @@
 #include <tessera/effects/effects.h>
 #include <tessera/scenes/load_shaders.h>
 #include <tessera/scenes/scene_file.h>
+#include <tessera/scenes/source_shader.h>
 
 #include "commands.h"
 #include "thread_placement.h"
@@ -111,19 +112,24 @@ void add_engine_options(CLI::App& command, EngineArguments& engine) {
 }
 
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
-    command.add_option("INPUT", scene.input, "A .json scene, or a .gltf, .glb or .obj model")->required();
+    command
+        .add_option("INPUT", scene.input, "A .json scene, a .gltf, .glb or .obj model, or a .frag, .glsl or .fs shader")
+        ->required();
     add_text(command, "--size", scene.size, "WxH", "Replaces the scene's size");
     command.add_option("--time", scene.time, "The moment to render or, with --frames, that of frame 0")
         ->type_name("SECONDS");
     command.add_option("--fps", scene.fps, "Frames a second")->capture_default_str();
-    add_repeatable(command, "--set", scene.overrides, "/json/pointer=VALUE", "Change or add a value in the scene");
+    add_repeatable(command, "--set", scene.overrides, "/json/pointer=VALUE",
+                   "Change or add a value in the scene; for a shader, UNIFORM=VALUE will do");
+    add_repeatable(command, "--channel", scene.channels, "N=FILE",
+                   "A shader's texture, by its channel's number or its sampler's name");
     add_text(command, "--camera", scene.camera, "CAMERA",
              "Use one of the model's own cameras, by number from 0 or by name");
     add_text(command, "--target", scene.target, "NAME", "Take this target or buffer instead of the final image");
 }
 
 CLI::App& add_render(CLI::App& app, RenderArguments& arguments) {
-    CLI::App& command = *app.add_subcommand("render", "Render a scene or a model to an image");
+    CLI::App& command = *app.add_subcommand("render", "Render a scene, a model or a shader to an image");
     add_text(command, "-o,--output", arguments.output, "FILE",
              "An image: .png, .jpg, .bmp, .tga, .hdr, .exr or .pfm; or a buffer: .bin")
         ->required();
@@ -211,6 +217,16 @@ Engine start_engine(const EngineArguments& arguments) {
     return engine;
 }
 
+std::string describe_shaders(Registry registry, const std::string& name) {
+    if (is_shader_file(name) && !registry.shaders().contains(name)) {
+        SourceShader source = shader_in_file(name);
+        source.name = name;
+        source.zeroes_other_inputs = true;
+        registry.add(compile_shader(source));
+    }
+    return registry.describe(name);
+}
+
 std::vector<std::string> flags_of(const EngineArguments& engine) {
     std::vector<std::string> flags;
     for (const std::string& file : engine.shader_files) flags.insert(flags.end(), {"--shaders", file});
@@ -224,7 +240,7 @@ public:
         app_.set_version_flag("--version",
                               "tessera " + std::string(version()) + " (" + std::string(instruction_set()) + ")");
         app_.require_subcommand(0, 1);
-        shaders_command_.add_option("NAME", shader_name_, "Show only this one");
+        shaders_command_.add_option("NAME", shader_name_, "Show only this one, or the uniforms of a shader's file");
         for (CLI::App* command : {&render_command_, &test_command_, &inspect_command_})
             add_engine_options(*command, engine_);
         for (CLI::App* command : {&shaders_command_, &schema_command_}) add_shader_option(*command, engine_);
@@ -270,7 +286,7 @@ private:
             if (render_command_) status = render(engine, render_, files);
             if (test_command_) status = test(engine, test_, files);
             if (inspect_command_) status = inspect(engine, inspect_, files);
-            if (shaders_command_) std::cout << engine.registry.describe(shader_name_);
+            if (shaders_command_) std::cout << describe_shaders(engine.registry, shader_name_);
             if (schema_command_) std::cout << scene_schema(engine.registry);
         });
         return status;

@@ -1,4 +1,4 @@
-tessera_public_headers(load_shaders.h model.h scene_file.h)
+tessera_public_headers(load_shaders.h model.h scene_file.h source_shader.h)
 tessera_sources(
     json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/document.cpp models/gltf/glb.cpp
     json/read_assets.cpp json/read_commands.cpp json/read_values.cpp json/read_world.cpp
@@ -9,6 +9,9 @@ tessera_sources(
     models/gltf/accessors.cpp models/gltf/animation.cpp models/gltf/buffers.cpp models/gltf/importer.cpp
     models/gltf/materials.cpp models/gltf/members.cpp models/gltf/meshes.cpp models/gltf/nodes.cpp
     models/obj/importer.cpp models/obj/materials.cpp models/obj/mtl_file.cpp models/obj/obj_file.cpp models/obj/polygon.cpp models/obj/statements.cpp)
+tessera_sources(
+    shaders/source_shader.cpp shaders/uniforms.cpp json/lone_shader.cpp json/property_paths.cpp json/read_shaders.cpp
+    json/scene_use.cpp json/unset_uniforms.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.
 tessera_shader_flags(compile_flags link_flags)

@@ -35,7 +35,9 @@ TESSERA_API SpirvSource compile_screen_glsl(const GlslShader& shader, const Chan
 
 /// A vertex stage whose first three vertices cover the target, with or without a mesh. Each `vec2` input of the
 /// fragment stage gets the screen's uv, and glslViewer's `v_position`, `v_normal` and `v_color` those of a white quad.
-TESSERA_API SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conventions);
+/// Its other inputs of floats get nothing or, with `zeroes_the_rest`, zeros.
+TESSERA_API SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conventions,
+                                              bool zeroes_the_rest = false);
 
 struct ScreenMoment {
     Vec2i size{1, 1};

@@ -5,11 +5,13 @@
 
 #include "core/parallel/float_environment.h"
 #include "core/support/file.h"
+#include "scenes/json/lone_shader.h"
 #include "scenes/json/read_commands.h"
 #include "scenes/json/read_scene.h"
 #include "scenes/json/read_values.h"
 #include "scenes/json/read_world.h"
 #include "scenes/json/studio.h"
+#include "scenes/json/unset_uniforms.h"
 #include "scenes/json/unused_globals.h"
 
 namespace tessera {
@@ -37,7 +39,7 @@ void read_pipeline(const Node& node, PipelineSettings& settings) {
          integer_field("shadow_cascades", "1, 2 or 4", settings.shadow_cascades, 1, 4),
          integer_field("shadow_resolution", "Of each shadow map", settings.shadow_resolution, 1),
          boolean_field("light_volumes", "Without them, every deferred light covers the screen", settings.light_volumes),
-         known_key("light_shader", "text|material", "Draws the deferred path's lights")});
+         known_key("light_shader", "text|material|shader", "Draws the deferred path's lights")});
     at_place(node.place(), [&] { settings.validate(); });
 }
 
@@ -89,6 +91,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
                {"pipeline", "pipeline", "How cameras draw", read_light_shader},
                known_key("textures", "texture{}", "By name"),
                known_key("meshes", "mesh{}", "By name"),
+               known_key("shaders", "shader{}", "In GLSL or SPIR-V, by name"),
                known_key("materials", "material{}", "By name"),
                known_key("buffers", "buffer{}", "By name"),
 
@@ -119,6 +122,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
     if (scene.cameras.empty() && scene.output.empty())
         root.fail(R"(a scene needs a "camera", or "commands" and an "output")");
     assets.finish(scene);
+    check_uniforms(scene, assets);
     warn_of_unused_globals(root, scene, assets);
     scene.max_memory = assets.budget().left();
     return file;
@@ -139,9 +143,18 @@ SceneFile parse_scene_file(std::string_view json, const std::filesystem::path& p
 }  // namespace
 
 SceneFile load_scene_file(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
+    if (is_shader_file(path)) {
+        LoadOptions for_shader = options;
+        std::ranges::transform(options.overrides, for_shader.overrides.begin(), override_for_shader);
+        return parse_scene_file(scene_around_shader(path, options), path, registry, for_shader);
+    }
+    if (!options.channels.empty())
+        throw Error({path.string()}, "channels are for a shader that is rendered by itself, and this is none");
     if (!is_model_file(path)) {
         if (extension_of(path) != ".json")
-            throw Error({path.string()}, "the input's name must end in .json, .gltf, .glb or .obj");
+            throw Error(
+                {path.string()},
+                "the input's name must end in .json, .gltf, .glb or .obj or, for a shader, in .frag, .glsl or .fs");
         return parse_scene_file(read_file(path), path, registry, options);
     }
     std::error_code error;

@@ -20,9 +20,12 @@ struct LoadOptions {
     WarningHandler warn = [](const std::string&) {};
     /// In bytes, for the scene's textures, meshes, particles, buffers and targets together.
     uint64_t max_memory = default_max_memory;
+    /// Textures for a shader by itself. Each is "0=FILE" or "SAMPLER=FILE", and six for one channel make a cube.
+    std::vector<std::string> channels{};
 };
 
-/// Loads a .json scene, or a .gltf, .glb or .obj model, which it frames and lights.
+/// Loads a .json scene, a .gltf, .glb or .obj model, which it frames and lights, or a fragment shader, which fills the
+/// image. For that, an override may also be "UNIFORM=VALUE".
 /// Throws an Error with the file, the JSON pointer and the cause.
 TESSERA_API Scene load_scene(const std::filesystem::path& path, const Registry& registry,
                              const LoadOptions& options = {});

@@ -71,7 +71,8 @@ tessera_add_suite(golden ONCE)
 tessera_add_suite(cli)
 target_link_libraries(test_cli PRIVATE tessera_thread_placement)
 tessera_add_suite(own_shaders ONCE)
-foreach(user test_cli test_own_shaders tessera_bench)
+tessera_add_suite(source_shaders)
+foreach(user test_cli test_source_shaders test_own_shaders tessera_bench)
     target_compile_definitions(${user} PRIVATE
         TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>" TESSERA_SANITIZE="${TESSERA_SANITIZE}")
     add_dependencies(${user} tessera_cli tessera_port)
@@ -117,6 +118,8 @@ add_test(NAME same_bits.code COMMAND_EXPAND_LISTS
 add_dependencies(test_core tessera_hashes)
 tessera_add_test(same_bits.hashes
     sh -c "\"$0\" vary | diff \"$1\" -" $<TARGET_FILE:tessera_hashes> ${CMAKE_CURRENT_SOURCE_DIR}/same_bits/hashes.txt)
+add_test(NAME same_bits.hashes.interpreted COMMAND sh -c "TESSERA_INTERPRET=1 \"$0\" vary | diff \"$1\" -"
+    $<TARGET_FILE:tessera_hashes> ${CMAKE_CURRENT_SOURCE_DIR}/same_bits/hashes.txt)
 
 get_property(every_test DIRECTORY PROPERTY TESTS)
 set_tests_properties(${every_test} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)

@@ -204,6 +204,7 @@ void Assets::finish(Scene& scene) {
         }
     };
     each_entry("meshes", meshes_, [&](const Node& node) { mesh(node); });
+    for (const std::string& name : names_in("shaders")) read_shader(root_.at("shaders").at(name), name);
     each_entry("materials", materials_, [&](const Node& node) { read_material(node); });
     for (const std::string& name : names_in("buffers"))
         scene.buffers[name] = buffers_.contains(name) ? buffers_.at(name) : read_buffer(root_.at("buffers").at(name));

@@ -3,16 +3,21 @@
 #include <set>
 
 #include <tessera/scenes/model.h>
+#include <tessera/scenes/source_shader.h>
 
 #include "core/support/memory_budget.h"
 #include "scenes/json/json_node.h"
+#include "scenes/json/property_paths.h"
 #include "scenes/models/texture_files.h"
 
 namespace tessera {
 
 inline constexpr int largest_buffer = 1 << 30;
+/// The feature that applies a material to a camera's colour. It is not in the registry, whose settings hold no
+/// material.
+inline constexpr const char* image_effect_type = "image_effect";
 
-/// A scene file's tables of textures, meshes, materials and buffers, and the models that it names.
+/// A scene file's tables of textures, meshes, shaders, materials and buffers, and the models that it names.
 /// Wherever one of these is wanted, a node may name an entry of its table or spell one out.
 class Assets {
 public:
@@ -27,11 +32,17 @@ public:
     std::filesystem::path path_of(const Node& file) const;
 
     std::shared_ptr<const Mesh> mesh(const Node& node);
+    /// Also takes the registry's names. Equal definitions are compiled once.
+    std::shared_ptr<const Shader> shader(const Node& node);
+    StageSource stage(const Node& node) const;
+    bool has_source_shaders() const { return !shaders_.empty(); }
+    /// What their `bind` tables name.
+    const std::vector<Node>& bound_names() const { return bound_names_; }
     std::shared_ptr<const Material> material(const Node& node);
     /// {"type": T, ...} is a material of the shader "T_sky", with the other keys as its properties.
     std::shared_ptr<const Material> sky(const Node& node);
     std::vector<std::string> sky_types() const;
-    /// A material, or the name of a shader.
+    /// A material, or a shader.
     std::shared_ptr<const Material> light_shader(const Node& node);
     /// A cube map for a point light, and else a flat texture.
     TextureBinding cookie(const Node& node, LightType type);
@@ -44,7 +55,7 @@ public:
     Value untyped_value(const Node& node);
 
     /// Each of these takes a name, or an object with a "type" and settings.
-    std::shared_ptr<const Feature> feature(const Node& node) const;
+    Camera::Extension extension(const Node& node);
     MeshData generated_mesh(const Node& node) const;
     Image generated_texture(const Node& node) const;
 
@@ -60,14 +71,17 @@ private:
     std::optional<Node> entry(const char* table, const std::string& name) const;
     std::vector<std::string> names_in(const char* table) const;
 
+    std::shared_ptr<const Feature> feature(const Node& node) const;
+    std::shared_ptr<const Shader> read_shader(const Node& node, const std::string& name);
     const Model& loaded_model(const Node& file);
     std::shared_ptr<const Mesh> mesh_of_model(const Node& file);
     TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
     TextureBinding read_texture(const Node& node, bool holds_color);
     Value texture_value(const Node& node, const PropertyInfo& property);
     Value property_value(const Node& node, const PropertyInfo& property);
+    void read_property(const GivenProperty& given, const Shader& shader, PropertyValues& values);
     std::shared_ptr<const Mesh> read_mesh(const Node& node);
-    void read_material_property(const Node& node, const PropertyInfo& property, Material& material);
+    void read_material_property(const GivenProperty& given, Material& material);
     Material read_material(const Node& node);
     std::shared_ptr<Buffer> read_buffer(const Node& node);
 
@@ -80,13 +94,15 @@ private:
 
     std::map<std::pair<std::string, bool>, TextureBinding> textures_;  ///< By name, and whether it holds colours.
     std::map<std::string, std::shared_ptr<const Mesh>> meshes_;
+    /// By their name and their definition, and those of the table by name alone.
+    std::map<std::string, std::shared_ptr<const Shader>> shaders_, named_shaders_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<Buffer>> buffers_;
     /// By its file, and by the folder that it was named in, since its own files are sought there.
     std::map<std::pair<std::filesystem::path, std::filesystem::path>, Model> models_;
     std::map<const Model*, std::shared_ptr<const Mesh>> merged_meshes_;
     std::set<std::string> declared_names_{target::active};
-    std::vector<Node> names_to_check_;
+    std::vector<Node> names_to_check_, bound_names_;
 };
 
 }  // namespace tessera

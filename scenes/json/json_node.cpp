@@ -93,10 +93,9 @@ Node Node::child(const Json& value, std::string_view step) const {
 
 void Node::expect(bool holds, std::string_view what) const {
     if (holds) return;
-    const std::string found = value_->is_array() ? fmt::format("a list of {}", value_->size())
-                              : value_->is_object()
-                                  ? "an object"
-                                  : value_->dump(-1, ' ', false, Json::error_handler_t::replace).substr(0, 60);
+    const std::string found = value_->is_array()    ? fmt::format("a list of {}", value_->size())
+                              : value_->is_object() ? "an object"
+                                                    : json().substr(0, 60);
     fail(fmt::format("expected {}, but found {}", what, found));
 }
 
@@ -186,6 +185,8 @@ Node Node::at(const std::string& key) const {
     }
     fail(fmt::format(R"(the key "{}" is missing)", key));
 }
+
+std::string Node::json() const { return value_->dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 bool Node::mentions(const std::string& key) const { return has_key_anywhere(*value_, key); }
 

@@ -76,6 +76,8 @@ public:
     int integer(int lowest = INT_MIN, int highest = INT_MAX) const;
     int64_t wide_integer(int64_t lowest, int64_t highest) const;
     const std::string& text() const;
+    /// As compact JSON, with an object's keys in order.
+    std::string json() const;
     /// The index of its text among the names.
     size_t choice(std::string_view kind, const std::vector<std::string>& names) const;
     template <class Enum>

@@ -40,6 +40,55 @@ void for_each_number(const Node& node, const Read& read) {
     node.for_each([&](const Node& element) { for_each_number(element, read); });
 }
 
+/// A number or a list of up to four for each vertex. Under "ints" or "uints" they keep all their 32 bits.
+VertexStream read_attribute(const Node& node) {
+    VertexStream stream;
+    const auto read_as = [&stream](NumberType type) {
+        return [&stream, type](const Node& list) {
+            stream.type = type;
+            stream.components = list[0].is_array() ? static_cast<int>(list[0].size()) : 1;
+            list[0].expect(stream.components >= 1 && stream.components <= 4, "one to four numbers");
+            const int64_t lowest = type == NumberType::signed_integer ? INT32_MIN : 0;
+            const auto add = [&](const Node& number) {
+                stream.values.push_back(type == NumberType::real
+                                            ? number.real()
+                                            : std::bit_cast<float>(static_cast<uint32_t>(
+                                                  number.wide_integer(lowest, lowest + UINT32_MAX))));
+            };
+            list.for_each([&](const Node& element) {
+                element.expect(std::cmp_equal(element.is_array() ? element.size() : 1, stream.components),
+                               "as many numbers as the first vertex has");
+                element.is_array() ? element.for_each(add) : add(element);
+            });
+        };
+    };
+    if (node.is_array()) {
+        read_as(NumberType::real)(node);
+        return stream;
+    }
+    node.read({{"floats", "numbers", "The same as a plain list", read_as(NumberType::real)},
+               {"ints", "numbers", "Signed integers", read_as(NumberType::signed_integer)},
+               {"uints", "numbers", "Unsigned integers", read_as(NumberType::unsigned_integer)}});
+    node.allow_one_of({"floats", "ints", "uints"});
+    if (stream.empty()) node.fail(R"(an attribute needs one of "floats", "ints" and "uints")");
+    return stream;
+}
+
+void read_attributes(const Node& table, MeshData& mesh) {
+    table.for_each_member([&](const std::string& name, const Node& values) {
+        if (StreamName(name).is_standard()) values.fail(fmt::format(R"(this stream goes in the mesh's "{}s")", name));
+        mesh.attributes[name] = read_attribute(values);
+    });
+}
+
+/// What a source shader itself gives to one of its arrays.
+Value initial_value(const Shader& shader, const PropertyInfo& array) {
+    const auto has_it = [&](const ShaderPass& pass) {
+        return std::ranges::count(pass.program->properties, array.name, &PropertyInfo::name) > 0;
+    };
+    return array.load(std::ranges::find_if(shader.passes, has_it)->program->default_constants.data());
+}
+
 }  // namespace
 
 TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
@@ -105,6 +154,11 @@ Value Assets::texture_value(const Node& node, const PropertyInfo& property) {
 
 Value Assets::property_value(const Node& node, const PropertyInfo& property) {
     if (!is_resource(property.type)) return read_plain_value(node, property, color_space());
+    if (property.type == PropertyType::sampler) {
+        Sampler sampler;
+        node.read(sampler_fields(sampler));
+        return sampler;
+    }
     if (is_image(property.type)) {
         Value value = texture_value(node, property);
         if (std::holds_alternative<TextureBinding>(value)) at_place(node.place(), [&] { property.check(value); });
@@ -115,19 +169,41 @@ Value Assets::property_value(const Node& node, const PropertyInfo& property) {
     return node.text();
 }
 
+void Assets::read_property(const GivenProperty& given, const Shader& shader, PropertyValues& values) {
+    const PropertyInfo& property = given.property;
+    at_place(given.value.place(), [&] {
+        if (!given.element) {
+            values[property.name] = property_value(given.value, property);
+            return;
+        }
+        PropertyInfo one = property;
+        one.layout.elements = 1;
+        const auto part = std::get<std::vector<double>>(property_value(given.value, one));
+        auto all = std::get<std::vector<double>>(initial_value(shader, property));
+        if (values.contains(property.name))
+            std::ranges::copy(std::get<std::vector<double>>(values.at(property.name)), all.begin());
+        std::ranges::copy(part, all.begin() + ptrdiff_t{*given.element} * one.layout.count());
+        values[property.name] = Value(std::move(all));
+    });
+}
+
 PropertyValues Assets::properties(const Node& node, const Shader& shader) {
     const std::vector<PropertyInfo> declared = shader.properties();
     PropertyValues values;
-    node.for_each_member([&](const std::string& name, const Node& value) {
-        at_place(value.place(), [&] { values[name] = property_value(value, find_property(declared, name)); });
-    });
+    for (const GivenProperty& given : given_properties(node, declared)) read_property(given, shader, values);
     return values;
 }
 
 Value Assets::untyped_value(const Node& node) {
     if (node.is_boolean()) return node.boolean();
     if (node.is_number()) return node.real();
-    if (node.is_array()) return node.size() == 16 ? Value(read_matrix(node)) : Value(node.numbers(2, 4));
+    if (node.is_array()) {
+        if (!node[0].is_array() && node.size() == 16) return read_matrix(node);
+        if (!node[0].is_array() && node.size() <= 4) return node.numbers(2, 4);
+        std::vector<double> numbers;
+        for_each_number(node, [&](const Node& number) { numbers.push_back(number.number()); });
+        return Value(std::move(numbers));
+    }
     if (node.is_text() && node.text().starts_with('#')) return read_color(node, color_space());
     if (node.is_text() && entry("buffers", node.text())) return buffer(node);
     return texture_value(node, {"value", "", PropertyType::texture});
@@ -156,6 +232,8 @@ std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
                stream_field("colors", "Three or four numbers for each vertex", mesh.colors, 3, 4),
                stream_field("uvs", "Two or three numbers for each vertex", mesh.uvs, 2, 3),
                stream_field("second_uvs", "Two numbers for each vertex", mesh.second_uvs, 2, 2),
+               {"attributes", "table", "Further streams, by the names that shaders ask for",
+                [&](const Node& table) { read_attributes(table, mesh); }},
                {"indices", "numbers", "Vertices by their number; without it they are taken in order", read_indices},
                topology_field(mesh.topology),
                known_key("file", "text", "A model, all of whose triangles become one mesh"),
@@ -203,19 +281,19 @@ std::shared_ptr<const Material> Assets::sky(const Node& node) {
     Fields fields{known_key("type", "text", "Which sky it is")};
     const std::vector<PropertyInfo> declared = material->shader->properties();
     for (const PropertyInfo& property : declared) {
-        fields.push_back(
-            property_field(property, [&](const Node& value) { read_material_property(value, property, *material); }));
+        fields.push_back(property_field(property, [&](const Node& value) {
+            read_material_property({property, value}, *material);
+        }));
     }
     node.read(fields);
     return material;
 }
 
 std::shared_ptr<const Material> Assets::light_shader(const Node& node) {
-    const bool names_shader = node.is_text() && !entry("materials", node.text());
-    auto chosen = names_shader ? at_place(node.place(), [&] { return make_material(registry_.shader(node.text())); })
-                               : material(node);
+    const bool is_shader = node.is_text() ? !entry("materials", node.text()) : node.find("fragment").has_value();
+    auto chosen = is_shader ? make_material(shader(node)) : material(node);
     const std::vector<PropertyInfo>& properties = chosen->shader->passes.at(0).program->properties;
-    if (std::ranges::count(properties, "light_index", &PropertyInfo::name) == 0) {
+    if (std::ranges::count(properties, "light_index", &PropertyInfo::source) == 0) {
         node.fail(
             fmt::format(R"("{}" is no light shader, as "deferred_light" and "toon_light" are)", chosen->shader->name));
     }
@@ -230,11 +308,12 @@ TextureBinding Assets::cookie(const Node& node, LightType type) {
     return std::get<TextureBinding>(value);
 }
 
-void Assets::read_material_property(const Node& node, const PropertyInfo& property, Material& material) {
-    if (is_keyframed(node, property)) {
-        material.animated_properties.emplace(property.name, read_keyframes(node, property, color_space()));
+void Assets::read_material_property(const GivenProperty& given, Material& material) {
+    if (is_keyframed(given.value, given.property)) {
+        material.animated_properties.emplace(given.property.name,
+                                             read_keyframes(given.value, given.property, color_space()));
     } else {
-        material.properties[property.name] = property_value(node, property);
+        read_property(given, *material.shader, material.properties);
     }
 }
 
@@ -242,9 +321,7 @@ Material Assets::read_material(const Node& node) {
     Material material;
     const auto read_properties = [&](const Node& values) {
         const std::vector<PropertyInfo> declared = material.shader->properties();
-        values.for_each_member([&](const std::string& name, const Node& value) {
-            at_place(value.place(), [&] { read_material_property(value, find_property(declared, name), material); });
-        });
+        for (const GivenProperty& given : given_properties(values, declared)) read_material_property(given, material);
     };
     const auto read_own_state = [&](const Node& value) {
         material.state = [value](RenderState& state) { read_state(value, state); };
@@ -258,8 +335,8 @@ Material Assets::read_material(const Node& node) {
         }
         declare_name(*(material.grab = name.text()));
     };
-    node.read({{"shader", "shader_name", "What draws it",
-                [&](const Node& name) { material.shader = registry_.shader(name.text()); }, Field::required},
+    node.read({{"shader", "text|shader", "What draws it", [&](const Node& value) { material.shader = shader(value); },
+                Field::required},
                {"properties", "table", "Values for the shader's properties", read_properties},
                parsed_field("queue", "queue", "When it is drawn", material.queue, read_queue),
                {"state", "state", "Overrides the shader's own, key by key", read_own_state},

@@ -13,16 +13,51 @@ namespace {
 
 Vec4f as_vector(const Quaternion& q) { return {q.x, q.y, q.z, q.w}; }
 
+bool is_hex_color(const Node& node) { return node.is_text() && node.text().starts_with('#'); }
+
+/// Appends a number, a colour, a transform, or lists of them that are nested as the layout is, or not at all.
+void add_numbers(const Node& node, const NumberLayout& layout, ColorSpace space, std::vector<double>& numbers) {
+    const auto add_column = [&](const Vec4f& column) {
+        for (int row = 0; row < layout.rows; ++row) numbers.push_back(column[row]);
+    };
+    if (is_hex_color(node) && layout.rows >= 3) return add_column(read_color(node, space));
+    if (node.is_object() && layout.columns > 1) {
+        const Mat4f matrix = read_transform(node);
+        for (const Vec4f& column : std::span(matrix.column).first(layout.columns)) add_column(column);
+        return;
+    }
+    if (!node.is_array())
+        return numbers.push_back(node.is_boolean() ? static_cast<double>(node.boolean()) : node.number());
+    node.for_each([&](const Node& element) {
+        const size_t before = numbers.size();
+        add_numbers(element, layout, space, numbers);
+        const auto added = static_cast<int>(numbers.size() - before);
+        if (element.is_array() && added != layout.rows && added != layout.rows * layout.columns)
+            element.fail(fmt::format("expected a list of {} numbers, but found {}", layout.rows, added));
+    });
+}
+
+/// A list of four columns, as well as a transform.
+Mat4f read_columns_or_transform(const Node& node) {
+    if (!node.is_array() || node.size() != 4 || !node[0].is_array()) return read_transform(node);
+    Mat4f matrix;
+    for (size_t i = 0; i < 4; ++i) matrix.column[i] = node[i].numbers(4, 4);
+    return matrix;
+}
+
 Value parse_plain_value(const Node& node, const PropertyInfo& property, ColorSpace space) {
-    if (property.is_color) return read_color(node, space);
+    if (property.is_color || (info(property.type).components >= 3 && is_hex_color(node)))
+        return read_color(node, space);
     switch (property.type) {
-        case PropertyType::boolean: return node.boolean();
+        case PropertyType::numbers: return Value(read_numbers(node, property.layout, space));
+        // OpenGL sets a boolean with a number.
+        case PropertyType::boolean: return node.is_number() ? node.integer(0, 1) == 1 : node.boolean();
         case PropertyType::integer: return node.number();
         case PropertyType::number: return node.real();
         case PropertyType::vector2: return node.vec2();
         case PropertyType::vector3: return node.vec3();
         case PropertyType::vector4: return node.numbers(2, 4);
-        case PropertyType::matrix: return read_transform(node);
+        case PropertyType::matrix: return read_columns_or_transform(node);
         default: return node.text();
     }
 }
@@ -84,6 +119,12 @@ std::vector<int> read_integers(const Node& node, size_t fewest, size_t most, int
     std::vector<int> integers;
     node.for_each([&](const Node& element) { integers.push_back(element.integer(lowest, highest)); });
     return integers;
+}
+
+std::vector<double> read_numbers(const Node& node, const NumberLayout& layout, ColorSpace space) {
+    std::vector<double> numbers;
+    add_numbers(node, layout, space, numbers);
+    return numbers;
 }
 
 Vec2i read_size(const Node& node) {
@@ -187,12 +228,19 @@ Value read_plain_value(const Node& node, const PropertyInfo& property, ColorSpac
 }
 
 bool is_keyframed(const Node& node, const PropertyInfo& property) {
-    return is_keyframed(node) && info(property.type).components > 0;
+    const bool is_one_vector =
+        property.type == PropertyType::numbers && property.layout.count() == property.layout.rows;
+    return is_keyframed(node) && (info(property.type).components > 0 || is_one_vector);
 }
 
 Keyframes read_keyframes(const Node& node, const PropertyInfo& property, ColorSpace space) {
     return read_keyframes(node, [&](const Node& key) {
         const Value value = read_plain_value(key, property, space);
+        if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+            Vec4f vector(0);
+            for (int i = 0; i < std::ssize(*numbers); ++i) vector[i] = static_cast<float>((*numbers)[i]);
+            return vector;
+        }
         const double* number = std::get_if<double>(&value);
         return number != nullptr ? Vec4f(static_cast<float>(*number)) : std::get<Vec4f>(value);
     });

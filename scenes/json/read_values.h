@@ -12,6 +12,8 @@ namespace tessera {
 Vec4f read_color(const Node& node, ColorSpace space);
 /// A list of `fewest` to `most` whole numbers within a range.
 std::vector<int> read_integers(const Node& node, size_t fewest, size_t most, int lowest, int highest = INT_MAX);
+/// For a source shader's vector, matrix or array. Lists may be nested, and colours and transforms are spelt out.
+std::vector<double> read_numbers(const Node& node, const NumberLayout& layout, ColorSpace space);
 Vec2i read_size(const Node& node);
 Rect read_rect(const Node& node);
 /// 16 numbers, column by column.

@@ -276,7 +276,7 @@ Fields WorldReader::extension_fields(size_t first_camera) {
         extension.place = node.place();
         for (Camera& camera : cameras) camera.extensions.push_back(extension);
     };
-    const auto read_feature = [this, attach](const Node& node) { attach(node, {.feature = assets_.feature(node)}); };
+    const auto read_feature = [this, attach](const Node& node) { attach(node, assets_.extension(node)); };
     const auto read_buffer = [this, attach](const Node& node) {
         const auto buffer = std::make_shared<CommandBuffer>();
         Event event{};

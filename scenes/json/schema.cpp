@@ -112,13 +112,23 @@ Schema material_schema(Assets& assets) {
     return schema;
 }
 
-void define_names(Schema& definitions, const Registry& registry) {
+void define_names(Schema& definitions) {
     for (const FormatInfo& format : all_formats()) definitions["format"]["enum"].push_back(format.name);
     definitions["event"]["enum"] = event_names();
     definitions["wrap"]["enum"] = names::wrap;
     definitions["queue"] =
         any_of({{{"enum", names::queue}}, {{"type", "integer"}, {"minimum", 0}, {"maximum", queue::last}}});
-    definitions["shader_name"] = built_in_or_own(keys_of(registry.shaders()));
+}
+
+/// A scene's table of shaders may give any name, so names can be checked only in a scene without one.
+Schema with_known_shaders(const Registry& registry) {
+    const Schema shader = any_of({built_in_or_own(keys_of(registry.shaders())), {{"type", "object"}}});
+    const Schema material{{"properties", {{"shader", shader}}}};
+    return {{"if", {{"required", Schema::array({"shaders"})}}},
+            {"else",
+             {{"properties",
+               {{"materials", {{"additionalProperties", material}}},
+                {"objects", {{"items", {{"properties", {{"material", material}}}}}}}}}}}};
 }
 
 void define_assets(Schema& definitions, Assets& assets) {
@@ -131,8 +141,11 @@ void define_assets(Schema& definitions, Assets& assets) {
     definitions["buffer"] = object_read_by([&](const Node& node) { assets.buffer(node); });
     definitions["material"] = material_schema(assets);
     definitions["sky"] = one_of_named("type", assets.sky_types(), [&](const Node& node) { assets.sky(node); });
-    definitions["feature"] =
-        one_of_named("type", keys_of(registry.features()), [&](const Node& node) { assets.feature(node); });
+    definitions["shader"] = object_read_by([&](const Node& node) { assets.shader(node); });
+    definitions["stage"] = object_read_by([&](const Node& node) { assets.stage(node); });
+    std::vector<std::string> features = keys_of(registry.features());
+    features.emplace_back(image_effect_type);
+    definitions["feature"] = one_of_named("type", features, [&](const Node& node) { assets.extension(node); });
     definitions["mesh_generator"] =
         one_of_named("type", keys_of(registry.meshes()), [&](const Node& node) { assets.generated_mesh(node); });
     definitions["texture_generator"] =
@@ -153,7 +166,7 @@ std::string scene_schema(const Registry& registry) {
     const Reader whole = [&](const Node& root) { read_scene(root, {}, registry, {}); };
 
     Schema definitions = Schema::parse(plain_shapes);
-    define_names(definitions, registry);
+    define_names(definitions);
     define_assets(definitions, assets);
     definitions["pipeline"] = object_read_by(whole, R"({"pipeline": {}})");
     definitions["scene_object"] = object_read_by([&](const Node& list) { world.read_objects(list); }, "[{}]");
@@ -166,6 +179,7 @@ std::string scene_schema(const Registry& registry) {
     Schema schema{
         {"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "A Tessera scene"}, {"allowComments", true}};
     schema.update(object_read_by(whole));
+    schema.update(with_known_shaders(registry));
     schema["definitions"] = definitions;
     return schema.dump(1, ' ', false, Schema::error_handler_t::replace) + '\n';
 }

@@ -41,6 +41,7 @@ public:
         const Attributes& attributes = primitive.attributes;
         // The specification says to ignore tangents where there are no normals.
         add_vertex(mesh, attributes, attributes.contains("NORMAL"));
+        add_own_attributes(mesh, attributes);
         deformation.morph_targets.resize(primitive.morph_targets.size());
         for (size_t i = 0; i < primitive.morph_targets.size(); ++i)
             add_vertex(deformation.morph_targets[i], primitive.morph_targets[i], true);
@@ -75,6 +76,15 @@ private:
             throw Error(fmt::format("the attribute {} must be a number or a vector", name));
         streams_.push_back(&stream);
         sources_.push_back(source);
+    }
+
+    /// An application's own, whose names start with an underscore. Only those that a shader could read are taken.
+    void add_own_attributes(MeshData& mesh, const Attributes& attributes) {
+        for (const auto& entry : attributes) {
+            const Accessor* source = entry.first.starts_with('_') ? accessors_.find(attributes, entry.first) : nullptr;
+            if (source != nullptr && source->components() <= 4 && source->size() == sources_.front()->size())
+                add(mesh.attributes[entry.first], attributes, entry.first);
+        }
     }
 
     /// For a mesh, or for one of its morph targets.

@@ -49,22 +49,23 @@ std::map<uint32_t, FragmentInput> inputs_of(const SpirvModule& fragment) {
     return inputs;
 }
 
-std::string_view value_of(const FragmentInput& input, const RealType& type) {
+std::string_view value_of(const FragmentInput& input, const RealType& type, std::string_view otherwise) {
     if (type.components == 2) return "tessera_uv";
     if (input.name == "v_position") return "gl_Position";
     if (input.name == "v_normal") return "vec4(0, 0, 1, 0)";
     if (input.name == "v_color" || input.name == "gl_FrontColor") return "vec4(1)";
-    return input.name == "gl_TexCoord" ? "vec4(tessera_uv, 0, 1)" : "";
+    return input.name == "gl_TexCoord" ? "vec4(tessera_uv, 0, 1)" : otherwise;
 }
 
 }  // namespace
 }  // namespace glsl
 
-SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conventions) {
+SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conventions, bool zeroes_the_rest) {
     std::string declarations, assignments;
     for (const auto& [id, input] : at_place({fragment.file}, [&] { return glsl::inputs_of(fragment); })) {
         // Any other input is left to the error about stages that do not fit together.
-        if (!input.type || value_of(input, *input.type).empty() || (!input.location && !fragment.is_trusted)) continue;
+        const std::string_view value = input.type ? value_of(input, *input.type, zeroes_the_rest ? "0" : "") : "";
+        if (!input.type || value.empty() || (!input.location && !fragment.is_trusted)) continue;
         const glsl::RealType& type = *input.type;
         const std::string name =
             input.location ? fmt::format("input_{}", id) : fmt::format("{}{}", glsl::renamed_prefix, input.name);
@@ -73,7 +74,7 @@ SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conve
             fmt::format("out {} {}{};", type.name(), name, type.elements > 0 ? fmt::format("[{}]", type.elements) : "");
         for (uint32_t i = 0; i < std::max(type.elements, 1u); ++i) {
             assignments += fmt::format("{}{} = {}({});", name, type.elements > 0 ? fmt::format("[{}]", i) : "",
-                                       type.name(), value_of(input, type));
+                                       type.name(), value);
         }
     }
     // The triangle is anticlockwise on the image, and any further vertices fall on its last corner.

@@ -1,0 +1,67 @@
+#include "scenes/json/lone_shader.h"
+
+#include <nlohmann/json.hpp>
+
+#include <tessera/scenes/source_shader.h>
+
+#include "core/support/file.h"
+
+namespace tessera {
+namespace {
+
+using Json = nlohmann::json;
+
+/// The files of each channel, by its number or its sampler's name. They are found from the working folder.
+std::map<std::string, std::vector<std::string>> files_by_channel(const std::vector<std::string>& assignments) {
+    std::map<std::string, std::vector<std::string>> files;
+    for (const std::string& assignment : assignments) {
+        const size_t equals = assignment.find('=');
+        if (equals == 0 || equals == std::string::npos || equals + 1 == assignment.size())
+            throw Error({{}, "--channel " + assignment}, "it must have the form 0=FILE, or SAMPLER=FILE");
+        files[assignment.substr(0, equals)].push_back(std::filesystem::absolute(assignment.substr(equals + 1)));
+    }
+    return files;
+}
+
+/// A channel's number means glslViewer's sampler if the shader mentions that, and otherwise Shadertoy's.
+std::string sampler_of(const std::string& channel, const std::string& text) {
+    if (channel.find_first_not_of("0123456789") != std::string::npos) return channel;
+    const bool is_for_viewer = text.find("u_tex" + channel) != std::string::npos;
+    return (is_for_viewer && text.find("iChannel" + channel) == std::string::npos ? "u_tex" : "iChannel") + channel;
+}
+
+}  // namespace
+
+std::string scene_around_shader(const std::filesystem::path& shader, const LoadOptions& options) {
+    const std::string text = read_file(shader);
+    if (!shader_in_file(shader).fragment)
+        throw Error({shader.string()}, "only a fragment shader can be rendered by itself; this one needs a scene");
+    Json scene = Json::parse(R"({
+        "size": [960, 540],
+        "pipeline": {"color_space": "gamma"},
+        "targets": {"image": {"format": "rgba8"}},
+        "materials": {"main": {"properties": {}, "state": {"alpha_to_one": true}}},
+        "commands": [{"op": "set_render_target", "colors": ["image"]}, {"op": "clear", "color": [0, 0, 0, 1]},
+                     {"op": "blit", "dest": "image", "material": "main"}],
+        "output": "image"})");
+    Json& material = scene["materials"]["main"];
+    material["shader"]["fragment"] = shader.filename().string();
+
+    const auto channels = files_by_channel(options.channels);
+    const auto is_cube = [&](const std::string& key) { return channels.contains(key) && channels.at(key).size() > 1; };
+    for (const std::string number : {"0", "1", "2", "3"})
+        material["shader"]["channels"].push_back(is_cube(number) || is_cube("iChannel" + number) ? "cube" : "flat");
+    for (const auto& [channel, files] : channels) {
+        if (files.size() != 1 && files.size() != 6)
+            throw Error({{}, "--channel " + channel}, "a channel takes one file, or six for the faces of a cube");
+        material["properties"][sampler_of(channel, text)] =
+            files.size() == 1 ? Json{{"file", files[0]}} : Json{{"faces", files}};
+    }
+    return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string override_for_shader(const std::string& assignment) {
+    return assignment.starts_with('/') ? assignment : "/materials/main/properties/" + assignment;
+}
+
+}  // namespace tessera

@@ -1,0 +1,14 @@
+// The scene around a fragment shader that is rendered by itself. Overrides work on it as on any other.
+#pragma once
+
+#include <tessera/scenes/scene_file.h>
+
+namespace tessera {
+
+/// The scene's JSON. Throws if the file holds another stage.
+std::string scene_around_shader(const std::filesystem::path& shader, const LoadOptions& options);
+
+/// An override that is no JSON pointer, such as "speed=2", is meant for the shader's properties.
+std::string override_for_shader(const std::string& assignment);
+
+}  // namespace tessera

@@ -1,0 +1,139 @@
+// From a shader's files to its passes: each stage to SPIR-V, those to a program, and that to what the pipeline draws.
+#include <fmt/format.h>
+
+#include <tessera/core/error.h>
+#include <tessera/scenes/source_shader.h>
+
+#include "core/support/file.h"
+#include "scenes/shaders/uniforms.h"
+
+namespace tessera {
+namespace {
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+}
+
+/// Throws for one that Tessera cannot read.
+ShaderLanguage language_of(const StageSource& stage) {
+    const std::string extension = stage.text ? "" : extension_of(stage.file);
+    const auto fail = [&](const std::string& cause) { return Error({stage.file.string()}, cause); };
+    if (!stage.language && is_among(extension, {".shader", ".compute"}))
+        throw fail("Unity's ShaderLab and .compute files are not supported");
+    const ShaderLanguage language = stage.language.value_or(extension == ".spv"    ? ShaderLanguage::spirv
+                                                            : extension == ".hlsl" ? ShaderLanguage::hlsl
+                                                                                   : ShaderLanguage::glsl);
+    if (language == ShaderLanguage::hlsl) throw fail("HLSL is not supported; compile it to a .spv file first");
+    if (language == ShaderLanguage::spirv && stage.text) throw fail("SPIR-V is binary, so it must be a file");
+    if (language == ShaderLanguage::glsl && !is_among(stage.entry, {"", "main"}))
+        throw fail(fmt::format(R"(in GLSL the entry point is always "main", not "{}")", stage.entry));
+    return language;
+}
+
+std::vector<GlslSource> glsl_of(const std::optional<StageSource>& stage) {
+    if (!stage || language_of(*stage) != ShaderLanguage::glsl) return {};
+    return {{stage->file, stage->text}};
+}
+
+void load_if_spirv(const std::optional<StageSource>& stage, std::optional<SpirvModule>& module) {
+    if (!stage || language_of(*stage) != ShaderLanguage::spirv) return;
+    const std::string bytes = read_file(stage->file);
+    module = spirv_module(stage->file.string(), std::as_bytes(std::span(bytes)));
+    module->entry = stage->entry;
+}
+
+SpirvSource spirv_of(const SourceShader& source) {
+    if (source.compute && (source.vertex || source.fragment))
+        throw Error("a shader with a compute stage can have no other");
+    const std::optional<StageSource>& first = source.vertex     ? source.vertex
+                                              : source.fragment ? source.fragment
+                                                                : source.compute;
+    if (!first) throw Error("a shader needs a vertex, a fragment or a compute stage");
+    const bool starts_as_glsl = language_of(*first) == ShaderLanguage::glsl;
+    const GlslShader glsl{
+        .name = source.name.empty() ? source.fragment.value_or(*first).file.filename().string() : source.name,
+        .vertex = glsl_of(source.vertex),
+        .fragment = glsl_of(source.fragment),
+        .compute = glsl_of(source.compute),
+        .defines = source.defines,
+        .include_paths = source.include_paths,
+        .conventions = source.conventions.value_or(starts_as_glsl ? Conventions::opengl : Conventions::vulkan)};
+
+    SpirvSource spirv{.name = glsl.name, .conventions = glsl.conventions};
+    if (!glsl.fragment.empty() && !source.vertex) {
+        spirv = compile_screen_glsl(glsl, source.channels);
+    } else if (starts_as_glsl || !glsl.fragment.empty()) {
+        spirv = compile_glsl(glsl);
+    }
+    load_if_spirv(source.vertex, spirv.vertex);
+    load_if_spirv(source.fragment, spirv.fragment);
+    load_if_spirv(source.compute, spirv.compute);
+    if (spirv.fragment && !source.vertex) {
+        if (!spirv.vertex || source.zeroes_other_inputs)
+            spirv.vertex = covering_vertex_stage(*spirv.fragment, spirv.conventions, source.zeroes_other_inputs);
+        spirv.vertex->file = "the stage that covers the target; it needs a vertex stage of its own";
+    }
+    spirv.inputs = source.inputs;
+    spirv.bind = source.bind;
+    spirv.specialization = source.specialization;
+    return spirv;
+}
+
+/// Drawing it again from a light makes sense only if the light's matrices reach it, and must change nothing but depth.
+bool can_cast_shadows(const Program& program) {
+    const auto leads_to_clip = [](const PropertyInfo& property) {
+        return is_among(property.source, {"object_to_clip", "view_projection", "projection",
+                                          "gl_ModelViewProjectionMatrix", "gl_ProjectionMatrix"});
+    };
+    return !program.is_kernel() && !program.interface.vertex_writes_memory &&
+           !program.interface.fragment_writes_memory && std::ranges::any_of(program.properties, leads_to_clip);
+}
+
+/// It keeps the fragment stage only where that has a say in the depth.
+ShaderPass shadow_caster_pass(Program program) {
+    program.name += std::string(".") + tag::shadow_caster;
+    ProgramInterface& interface = program.interface;
+    interface.color_count = 0;
+    if (!interface.may_discard && interface.depth_offset < 0) {
+        program.fragment = {.run = [](const void*, const StageContext&) {}};
+        interface.derivatives = Derivatives::none;
+    }
+    return {
+        .program = std::make_shared<const Program>(std::move(program)), .tag = tag::shadow_caster, .auxiliary = true};
+}
+
+}  // namespace
+
+std::shared_ptr<const Shader> compile_shader(const SourceShader& source) {
+    Program program = *make_program(spirv_of(source));
+    prepare_uniforms(program.properties, source.bind);
+
+    const bool covers_target = source.fragment && !source.vertex;
+    // Nothing tells where a vertex stage puts its vertices.
+    Shader shader{.name = program.name,
+                  .help = source.compute  ? "A compute stage"
+                          : covers_target ? "A fragment stage"
+                                          : "Draws meshes",
+                  .passes = {{.program = std::make_shared<const Program>(program)}},
+                  .moves_vertices = true};
+    if (covers_target) {
+        shader.passes[0].state = {.cull = Cull::none, .depth_test = Compare::always, .depth_write = false};
+    } else if (can_cast_shadows(program)) {
+        shader.passes.push_back(shadow_caster_pass(std::move(program)));
+    }
+    return std::make_shared<const Shader>(std::move(shader));
+}
+
+bool is_shader_file(const std::filesystem::path& path) {
+    return is_among(extension_of(path),
+                    {".frag", ".glsl", ".fs", ".vert", ".vs", ".comp", ".spv", ".hlsl", ".shader", ".compute"});
+}
+
+SourceShader shader_in_file(const std::filesystem::path& path) {
+    const std::string extension = extension_of(extension_of(path) == ".spv" ? path.stem() : path);
+    if (is_among(extension, {".vert", ".vs"})) return {.vertex = {{path}}};
+    if (extension == ".comp") return {.compute = {{path}}};
+    return {.fragment = {{path}}};
+}
+
+}  // namespace tessera
