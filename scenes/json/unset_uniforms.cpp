@@ -53,6 +53,7 @@ private:
         bool source_is_spare = has_blit_source && !asks_for_blit_source(uniforms);
         for (const PropertyInfo& uniform : uniforms) {
             if (!uniform.lacks_default || is_given(uniform.name) || is_provided(uniform)) continue;
+            if (is_written(uniform.type)) continue;  // That is an error, once it is drawn.
             if (uniform.source == blit_source && has_blit_source) continue;
             if (uniform.type == PropertyType::texture && std::exchange(source_is_spare, false)) continue;
             if (texture_measured_by(uniform, uniforms) == nullptr && !is_in_any(uniform, filled_blocks))
@@ -75,8 +76,8 @@ private:
     void warn(const Shader& shader, const PropertyInfo& uniform, const Place& place) {
         std::set<std::string>& warned = warned_[&shader];
         if (warned.size() == most_warnings_for_a_shader || !warned.insert(uniform.name).second) return;
-        assets_.warn(place, fmt::format(R"(the shader "{}" {} the uniform "{}", which has no value and so is zero)",
-                                        shader.name, is_written(uniform.type) ? "uses" : "reads", uniform.name));
+        assets_.warn(place, fmt::format(R"(the shader "{}" reads the uniform "{}", which has no value and so is zero)",
+                                        shader.name, uniform.name));
     }
 
     const Assets& assets_;
