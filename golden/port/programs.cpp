@@ -145,6 +145,9 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
 void Programs::bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values,
                     const Mesh* mesh, AlphaCut cut, Vec2i target_size, Steps& steps) {
     const Program& source = list.program_of(constants);
+    // GLSL is found by the program's name, which for a user's unlit.frag would be the built-in shader's.
+    if (source.vertex.module || source.compute.module)
+        throw Error(fmt::format(R"("{}" is a GLSL or SPIR-V shader, which the port does not run)", source.name));
     const std::string variant = variant_constants(list, constants, mesh);
     GLuint program = linked(source, variant);
     if (const std::string output = cut != AlphaCut::none ? first_output(program) : ""; !output.empty())

@@ -12,7 +12,9 @@ const void* resource_in(const CommandList& list, Handle<Constants> constants, co
 
 /// `grid` counts what different calls can have: the invocations or, for a kernel that takes whole groups, those.
 bool keeps_calls_apart(Access access, Vec3i grid, const ProgramInterface& interface) {
-    const bool is_one_row = grid.y == 1 && grid.z == 1;
+    // In a longer row an index could wrap around, onto another invocation's element.
+    const bool is_one_row = grid.y == 1 && grid.z == 1 &&
+                            int64_t{grid.x} * (interface.takes_whole_groups ? interface.group_size.x : 1) <= 1 << 22;
     switch (access) {
         case Access::reads:
         case Access::accumulates:

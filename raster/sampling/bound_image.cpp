@@ -43,7 +43,8 @@ Int sample_indices(const Plane& plane, const Int& x, const Int& y, const Int& sa
     const Mask exists = choice >= 0 && choice < (multisampled ? image.samples : image.levels);
 
     const LevelLayout level = LevelLayout::of(image, multisampled ? Int(0) : select(exists, choice, 0));
-    const Mask inside = exists && (x | y | layer) >= 0 && x < level.width && y < level.height && layer < level.layers;
+    const Mask inside = exists && (x | y | layer) >= 0 && x < level.width && y < level.height &&
+                        layer < level.layers - image.first_layer;
     const auto if_inside = [&](const Int& number) { return select(inside, number, 0); };
     const Int index =
         multisampled
@@ -151,8 +152,8 @@ BoundImage::BoundImage(const TextureBinding& binding, const Sampler& sampler_, P
         sampler = {Filter::point, Filter::point, std::min(sampler.mip, MipFilter::nearest), sampler.wrap};
     }
     const bool one_layer = type == PropertyType::texture || type == PropertyType::output_image;
-    first_layer = one_layer ? binding.first.layer : 0;
-    size = {level_table->width, level_table->height, one_layer ? 1 : level_table->layers};
+    first_layer = one_layer || type == PropertyType::storage_image ? binding.first.layer : 0;
+    size = {level_table->width, level_table->height, one_layer ? 1 : level_table->layers - first_layer};
     levels = is_written(type) ? 1 : binding.visible_levels();
     texel_size = 1.0f / Vec2f(size.xy());
 

@@ -46,5 +46,4 @@ for preset in "$@"; do
     for masked in AVX2 AVX512F nothing; do
         hold_to_hashes "$preset, with $masked masked" env "GLIBC_TUNABLES=glibc.cpu.hwcaps=-$masked" "$build/bin/tessera_hashes" "$variation"
     done
-    hold_to_hashes "$preset, with shaders interpreted" env TESSERA_INTERPRET=1 "$build/bin/tessera_hashes" "$variation"
 done

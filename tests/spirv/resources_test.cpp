@@ -154,6 +154,29 @@ TEST_CASE("a racy kernel has one result, in which invocations take their turns b
     }
 }
 
+TEST_CASE("a buffer that one stage writes is written for the whole program") {
+    const std::string shared = "layout(std430, binding = 0) buffer Count { uint count; };";
+    const auto program = program_of(
+        draw_source(shared + "void main() {}", shared + "void main() { atomicAdd(count, 1u); }", Conventions::opengl));
+    CHECK(find_property(program->properties, "Count").type == PropertyType::storage_buffer);
+}
+
+TEST_CASE("bits that only travel as a float arrive as they left") {
+    const SpirvSource source = kernel_source(R"(layout(local_size_x = 2) in;
+        layout(std430) buffer Data { float data[]; };
+        void main() {
+            uint id = gl_GlobalInvocationID.x;
+            float packed_color = data[0];
+            for (uint i = 0u; i < id; ++i) packed_color = data[1];
+            data[2u + id] = packed_color;
+            data[4u + id] = packed_color + 1.0;
+        })");
+    const auto data = std::make_shared<Buffer>(std::vector<uint32_t>{0xffc0'8040, 0x7f80'0001, 0, 0, 0, 0});
+    run_kernel(program_of(source), {1, 1, 1}, {{"Data", data}});
+    CHECK(elements_of<uint32_t>(*data) ==
+          std::vector<uint32_t>{0xffc0'8040, 0x7f80'0001, 0xffc0'8040, 0x7f80'0001, 0x7fc0'0000, 0x7fc0'0000});
+}
+
 TEST_CASE("helper lanes and discarded fragments write nothing") {
     const SpirvSource source = screen_source(R"(layout(std430) buffer Count { uint count; };
         layout(location = 0) out vec4 color;

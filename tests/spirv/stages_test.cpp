@@ -68,7 +68,7 @@ TEST_CASE("a target that the shader has no output for is left alone") {
     const auto second = make_image({.format = Format::r32ui, .width = 4, .height = 4});
     canvas.list.record(command::Clear{green});
     canvas.list.record(command::SetTargets{{{{canvas.list.add(canvas.color)}, {canvas.list.add(second)}}}});
-    canvas.draw(full_screen(), two_sided(),
+    canvas.draw(full_screen(), {.cull = Cull::none, .alpha_to_coverage = true},
                 program_of(screen_source("layout(location = 1) out uint id; void main() { id = 77u; }")));
     CHECK(canvas.run().count(green) == 16);
     CHECK(Pixels(*second)(2, 2).x == 77);
@@ -93,6 +93,20 @@ TEST_CASE("derivatives stay right beside discarded pixels, and after branches an
             return (x + y) % 3 == 0 ? image(x, y) == Vec4f() : image(x, y) == Vec4f{3, 2, 0, 2};
         }) == 144);
     }
+}
+
+TEST_CASE("a demoted lane finishes its loops") {
+    const Pixels image = shaded(screen_source(R"(#extension GL_EXT_demote_to_helper_invocation : require
+        layout(location = 0) out vec4 color;
+        void main() {
+            int odd = int(gl_FragCoord.x) & 1;
+            if (odd == 1) demote;
+            float turns = 0.0;
+            for (int i = 0; i < 1 + 3 * odd; ++i) turns += 1.0;
+            color = vec4(dFdx(turns));
+        })"),
+                                {4, 2});
+    CHECK(image.count(Vec4f(3)) == 4);
 }
 
 TEST_CASE("a loop that only a discard ends does end") {

@@ -37,23 +37,23 @@ void Builder::spend(size_t work) {
         throw Error("the shader is too large: with its functions inlined, it has over two million operations");
 }
 
-Word Builder::append(const Operation& operation, bool may_be_made_nan) {
+Word Builder::append(const Operation& operation) {
     spend(1);
     const auto ref = static_cast<Ref>(code_.operations.size());
     code_.operations.push_back(operation);
     code_.order.push_back(ref);
     const bool is_everywhere = operation.is_uniform || operation.op == Op::input;
-    facts_.push_back({is_everywhere ? 0 : parts_.back().number, may_be_made_nan});
+    part_of_.push_back(is_everywhere ? 0 : parts_.back().number);
     return {this, ref};
 }
 
-Word Builder::append_once(const Operation& operation, bool may_be_made_nan) {
+Word Builder::append_once(const Operation& operation) {
     const auto [a, b, c] = operation.operands;
     const Key key{static_cast<uint32_t>(operation.op) | uint32_t{operation.region} << 8, operation.immediate, a, b, c};
     if (const auto found = known_.find(key); found != known_.end()) return {this, found->second};
-    const Word word = append(operation, may_be_made_nan);
+    const Word word = append(operation);
     known_.emplace(key, word.ref);
-    if (facts_[word.ref].part != 0) known_order_.push_back(key);
+    if (part_of_[word.ref] != 0) known_order_.push_back(key);
     return word;
 }
 
@@ -74,12 +74,11 @@ Word Builder::compute(Function function, Word a, Word b) {
 }
 
 Word Builder::arithmetic(Op op, uint32_t immediate, Word a, Word b, Word c) {
-    bool all_constant = true, all_uniform = true, passes_nan_on = false;
+    bool all_constant = true, all_uniform = true;
     for (const Word operand : {a, b, c}) {
         if (operand.ref == 0) continue;
         all_constant = all_constant && operand.constant();
         all_uniform = all_uniform && (*this)[operand].is_uniform;
-        passes_nan_on = passes_nan_on || facts_[operand.ref].may_be_made_nan;
     }
     const bool is_float = gives_float(op, immediate);
     if (all_constant) {
@@ -87,17 +86,21 @@ Word Builder::arithmetic(Op op, uint32_t immediate, Word a, Word b, Word c) {
             evaluate(op, immediate, {*a.constant(), b.constant().value_or(0), c.constant().value_or(0)});
         return bits(is_float && std::isnan(std::bit_cast<float>(result)) ? quiet_nan : result);
     }
-    // Choosing, negating and taking the absolute value are done on the bits.
-    const bool keeps_bits = op == Op::select || (op >= Op::bit_and && op <= Op::bit_xor);
-    return append_once({.op = op, .immediate = immediate, .operands = {a.ref, b.ref, c.ref}, .is_uniform = all_uniform},
-                       is_float || (keeps_bits && passes_nan_on));
+    return append_once({.op = op,
+                        .immediate = immediate,
+                        .operands = {a.ref, b.ref, c.ref},
+                        .is_uniform = all_uniform,
+                        .computes_float = is_float});
 }
 
 Word Builder::stable_bits(Word number) {
-    if (!facts_[number.ref].may_be_made_nan) return number;
-    const Word stable = compute(Op::select, compute(Op::equal, number, number), number, bits(quiet_nan));
-    facts_[stable.ref].may_be_made_nan = false;
-    return stable;
+    if (number.constant()) return number;
+    // The optimiser takes this out again where the float was only copied, so that any bits can travel as one.
+    const Word is_number = compute(Op::equal, number, number), nan = bits(quiet_nan);
+    return append({.op = Op::select,
+                   .operands = {is_number.ref, number.ref, nan.ref},
+                   .is_uniform = (*this)[number].is_uniform,
+                   .stabilizes = true});
 }
 
 /// The x of ~x.
@@ -173,7 +176,7 @@ std::optional<Word> Builder::simplified_logic(Op op, Word a, Word b) {
 }
 
 Word Builder::input(Area area, uint32_t index) {
-    return append_once({.op = Op::input, .region = static_cast<uint16_t>(area), .immediate = index}, true);
+    return append_once({.op = Op::input, .region = static_cast<uint16_t>(area), .immediate = index});
 }
 
 void Builder::output(Area area, uint32_t index, Word value) {
@@ -213,7 +216,8 @@ Words Builder::call(const Call& call, std::span<const Argument> arguments, uint3
     Words words;
     const bool is_filtered = call.kind == Call::Kind::sample || call.kind == Call::Kind::level_of_detail;
     for (uint32_t i = 0; i < results; ++i)
-        words.push_back(append({.op = Op::result, .immediate = exchange::result + i, .after = last}, is_filtered));
+        words.push_back(append(
+            {.op = Op::result, .immediate = exchange::result + i, .after = last, .computes_float = is_filtered}));
     return words;
 }
 
@@ -226,7 +230,7 @@ Word Builder::variable_before_loop() {
     return word;
 }
 
-Word Builder::read(Word variable) { return append({.op = Op::read, .operands = {variable.ref}}, true); }
+Word Builder::read(Word variable) { return append({.op = Op::read, .operands = {variable.ref}}); }
 
 void Builder::assign(Word variable, Word value) {
     append({.op = Op::assign, .immediate = variable.ref, .operands = {value.ref}});

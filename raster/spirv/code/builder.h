@@ -48,6 +48,8 @@ public:
     Word stable_bits(Word number);
 
     Word input(Area area, uint32_t index);
+    /// For an input that the device has interpolated.
+    void note_computed(Word input) { code_.operations[input.ref].computes_float = true; }
     void output(Area area, uint32_t index, Word value);
     Word load(uint16_t region, Word address, uint32_t offset, bool never_changes);
     void store(uint16_t region, Word address, uint32_t offset, Word value, Word mask);
@@ -69,15 +71,11 @@ public:
     void fail(Word mask, const Place& place);
 
     /// False for a value of a part that has ended. If that part is skipped, the value is whatever lay in its place.
-    bool is_always_computed(Word word) const { return is_open_[facts_[word.ref].part]; }
+    bool is_always_computed(Word word) const { return is_open_[part_of_[word.ref]]; }
     /// Whether it may differ from one turn of the innermost loop to the next.
     bool is_inside_loop(Word word) const { return word.ref > loops_.back().begin && !(*this)[word].is_uniform; }
 
 private:
-    struct Facts {
-        uint32_t part = 0;
-        bool may_be_made_nan = false;
-    };
     /// A stretch that may be skipped or repeated.
     struct Part {
         uint32_t number;
@@ -97,13 +95,13 @@ private:
     std::optional<Word> simplified_logic(Op op, Word a, Word b);
     std::optional<Word> negated(Word word);
     Word arithmetic(Op op, uint32_t immediate, Word a, Word b, Word c);
-    Word append(const Operation& operation, bool may_be_made_nan = false);
-    Word append_once(const Operation& operation, bool may_be_made_nan = false);
+    Word append(const Operation& operation);
+    Word append_once(const Operation& operation);
     void open_part();
     void close_part();
 
     WideCode code_;
-    std::vector<Facts> facts_{1};
+    std::vector<uint32_t> part_of_{0};  ///< Of each operation.
     std::unordered_map<Key, Ref, KeyHash> known_;
     std::vector<Key> known_order_;
     std::vector<Part> parts_{{0, 0}};

@@ -92,25 +92,59 @@ void remove_unneeded(WideCode& code) {
     std::erase_if(code.order, [&](Ref ref) { return !needs[ref]; });
 }
 
-/// A loop's counter is the same in all lanes, even in those that have left, and so is what is read by it.
-void find_single_loads(WideCode& code) {
+/// Marks each operation that `starts`, and each that a marked value reaches through an operand which `passes` it on.
+template <class Starts, class Passes>
+std::vector<bool> spread(const WideCode& code, Starts starts, Passes passes) {
     std::vector<std::vector<Ref>> users(code.operations.size());
     std::vector<Ref> waiting;
     for (const Ref ref : code.order) {
         const Operation& operation = code.operations[ref];
-        if (operation.op == Op::input || operation.op == Op::result) waiting.push_back(ref);
+        if (starts(operation)) waiting.push_back(ref);
         for (const Ref operand : operation.operands) {
-            if (operand != 0) users[operand].push_back(operation.op == Op::assign ? operation.immediate : ref);
+            if (operand != 0 && passes(operation))
+                users[operand].push_back(operation.op == Op::assign ? operation.immediate : ref);
         }
     }
-    std::vector<bool> differs(code.operations.size());
+    std::vector<bool> is_marked(code.operations.size());
     while (!waiting.empty()) {
         const Ref ref = waiting.back();
         waiting.pop_back();
-        if (differs[ref]) continue;
-        differs[ref] = true;
+        if (is_marked[ref]) continue;
+        is_marked[ref] = true;
         waiting.insert(waiting.end(), users[ref].begin(), users[ref].end());
     }
+    return is_marked;
+}
+
+/// Shaders pack colours and ids into floats. Those keep their bits, as long as no arithmetic has touched them.
+void keep_copied_bits(WideCode& code) {
+    const auto moves_bits = [](const Operation& operation) {
+        switch (operation.op) {
+            case Op::select: return !operation.stabilizes;
+            case Op::bit_and:  // With these a float is negated, loses its sign, or is chosen beside a zero.
+            case Op::bit_and_not:
+            case Op::bit_xor:
+            case Op::bit_or:
+            case Op::variable:
+            case Op::read:
+            case Op::assign: return true;
+            default: return false;
+        }
+    };
+    const std::vector<bool> is_computed = spread(
+        code, [](const Operation& operation) { return operation.computes_float; }, moves_bits);
+    for (const Ref ref : code.order) {
+        Operation& operation = code.operations[ref];
+        if (operation.stabilizes && !is_computed[operation.operands[1]])
+            operation = {.op = Op::read, .operands = {operation.operands[1]}, .is_uniform = operation.is_uniform};
+    }
+}
+
+/// A loop's counter is the same in all lanes, even in those that have left, and so is what is read by it.
+void find_single_loads(WideCode& code) {
+    const std::vector<bool> differs = spread(
+        code, [](const Operation& operation) { return operation.op == Op::input || operation.op == Op::result; },
+        [](const Operation&) { return true; });
     for (const Ref ref : code.order) {
         if (code.operations[ref].op == Op::load && !differs[ref]) code.operations[ref].op = Op::load_once;
     }
@@ -119,6 +153,7 @@ void find_single_loads(WideCode& code) {
 }  // namespace
 
 void optimize(WideCode& code) {
+    keep_copied_bits(code);
     remove_unneeded(code);
     find_single_loads(code);
 }

@@ -64,7 +64,7 @@ enum class Op : uint8_t {
 
     // Only a variable changes its value, which is how one gets from a loop's turn to the next.
     variable,  ///< Starts as a.
-    read,      ///< What the variable a holds now.
+    read,      ///< What a holds now.
     assign,    ///< Puts a into the variable `immediate`.
     copy,      ///< What the last three, and outputs, arguments and results, become once they have their places.
 
@@ -193,6 +193,10 @@ struct Operation {
     Ref after = 0;  ///< Links a result to its call, and that to its arguments, one by one.
     /// It is the same for a whole draw, so it is computed before the draw's batches.
     bool is_uniform = false;
+    /// Its result comes from arithmetic on floats, so if that is NaN, processors disagree on its bits.
+    bool computes_float = false;
+    /// It is the `select` that gives every NaN in b one form.
+    bool stabilizes = false;
 };
 
 struct WideCode {

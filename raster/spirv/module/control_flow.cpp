@@ -78,32 +78,57 @@ void note_change(ControlFlow& flow, uint32_t block, Id changed) {
     while (loop != none && flow.nodes[loop].changes.insert(changed).second) loop = flow.nodes[loop].outer_loop;
 }
 
+/// Numbers the blocks so that each one's descendants follow it. Gives each block's own number, and one past theirs.
+std::vector<std::pair<uint32_t, uint32_t>> subtrees_of(const ControlFlow& flow) {
+    std::vector<uint32_t> order;
+    for (std::vector<uint32_t> waiting{0}; !waiting.empty();) {
+        order.push_back(waiting.back());
+        waiting.pop_back();
+        std::ranges::copy(flow.nodes[order.back()].children, std::back_inserter(waiting));
+    }
+    std::vector<std::pair<uint32_t, uint32_t>> subtrees(flow.nodes.size());
+    for (auto number = static_cast<uint32_t>(order.size()); number-- > 0;) {
+        uint32_t end = number + 1;
+        for (const uint32_t child : flow.nodes[order[number]].children) end = std::max(end, subtrees[child].second);
+        subtrees[order[number]] = {number, end};
+    }
+    return subtrees;
+}
+
 void find_kept_values(const FunctionBody& body, ControlFlow& flow) {
     struct Definition {
         uint32_t block;
         Id type;
     };
-    std::unordered_map<Id, Definition> in_loops;
+    std::unordered_map<Id, Definition> definitions;
     const auto keep = [&](Id id, Definition definition) {
         flow.kept.emplace(id, definition.type);
         note_change(flow, definition.block, id);
     };
+    bool kills = false;
     for (uint32_t block = 0; block < body.blocks.size(); ++block) {
         for (const Instruction& in : body.blocks[block].instructions) {
             if (in.opcode == spv::OpPhi) keep(in.result, {block, in.type});
-            if (in.type != 0 && flow.nodes[block].loop != none) in_loops[in.result] = {block, in.type};
+            if (in.type != 0) definitions[in.result] = {block, in.type};
+            kills = kills || in.opcode == spv::OpKill || in.opcode == spv::OpTerminateInvocation;
         }
     }
+    const auto subtrees = subtrees_of(flow);
+    const auto is_within_reach = [&](uint32_t user, uint32_t maker) {
+        // Killed lanes can come to the user by a way of their own, on which the maker may have been skipped.
+        if (kills && (subtrees[user].first < subtrees[maker].first || subtrees[user].first >= subtrees[maker].second))
+            return false;
+        uint32_t loop = flow.nodes[user].loop;
+        while (loop != none && loop != flow.nodes[maker].loop) loop = flow.nodes[loop].outer_loop;
+        return loop == flow.nodes[maker].loop;
+    };
     // A literal operand may pass for an id here, which only keeps a value that need not be.
     for (uint32_t block = 0; block < body.blocks.size(); ++block) {
         for (const Instruction& in : body.blocks[block].instructions) {
             for (const Id operand : in.operands) {
-                const auto defined = in_loops.find(operand);
-                if (defined == in_loops.end()) continue;
-                uint32_t loop = flow.nodes[block].loop;
-                while (loop != none && loop != flow.nodes[defined->second.block].loop)
-                    loop = flow.nodes[loop].outer_loop;
-                if (loop == none) keep(operand, defined->second);
+                const auto defined = definitions.find(operand);
+                if (defined != definitions.end() && !is_within_reach(block, defined->second.block))
+                    keep(operand, defined->second);
             }
         }
     }

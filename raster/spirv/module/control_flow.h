@@ -31,7 +31,7 @@ struct ControlFlow {
     std::vector<Node> nodes;
     std::unordered_map<Id, uint32_t> block_of_label;
     /// Values that are handed from block to block as variables are, each with its type: the results of OpPhi, and
-    /// what a loop computes for use after it.
+    /// what a loop, or a branch beside a discard, computes for use after it.
     std::map<Id, Id> kept;
     /// The variables and parameters that it, or a function that it calls, writes; and those it writes only parts of.
     std::set<Id> written, partly_written;

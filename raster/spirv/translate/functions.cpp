@@ -14,6 +14,8 @@ constexpr uint32_t function_end = ControlFlow::none;
 struct Inlining {
     Translation& translation;
     Word loop_turns;  ///< A variable of the wide code, with each lane's count.
+    Word killed;      ///< Another, with the lanes that go on after their end, for the sake of derivatives alone.
+    bool has_killed = false;
     int depth = 0;
 };
 
@@ -159,10 +161,10 @@ private:
         if (exits.size() == 1 && t_.discards == discards_before) edges_.back().mask = entering;
     }
 
-    /// A discarded lane may be in a loop that only its discard would have ended. It stays as long as it is of use.
+    /// A killed lane may be in a loop that only its discard would have ended. It stays as long as it is of use.
     Word without_lone_helpers(Word lanes) {
-        if (!t_.has_derivatives || t_.discards == 0) return lanes;
-        return lanes & apply(Function::any_in_quad, lanes & ~builder_.read(t_.discarded));
+        if (!inlining_.has_killed) return lanes;
+        return lanes & apply(Function::any_in_quad, lanes & ~builder_.read(inlining_.killed));
     }
 
     Word with_turn_counted(Word lanes) {
@@ -236,9 +238,11 @@ private:
             case spv::OpKill:
             case spv::OpTerminateInvocation:
                 discard();
+                if (!t_.has_derivatives) return;
                 // Their neighbours' derivatives need the lanes to go on, as if they had only left the branch.
-                if (t_.has_derivatives) go(block, flow_.nodes[block].way_out, t_.mask);
-                return;
+                builder_.assign(inlining_.killed, builder_.read(inlining_.killed) | t_.mask);
+                inlining_.has_killed = true;
+                return go(block, flow_.nodes[block].way_out, t_.mask);
             case spv::OpReturnValue: set_variable(t_.variables, result_, t_.words(in[0])); [[fallthrough]];
             case spv::OpReturn:
             case spv::OpUnreachable: return go(block, function_end, t_.mask);
@@ -279,7 +283,8 @@ private:
 }  // namespace
 
 void translate_entry_point(Translation& translation) {
-    Inlining inlining{translation, translation.builder.variable(translation.builder.bits(0))};
+    Builder& builder = translation.builder;
+    Inlining inlining{translation, builder.variable(builder.bits(0)), builder.variable(builder.bits(0))};
     InlinedCall(inlining, translation.entry.function).run({});
 }
 

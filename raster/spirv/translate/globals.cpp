@@ -108,6 +108,7 @@ private:
     void declare_loose(const Instruction& in, const Type& type) {
         if (type.has_handles) {
             Words words;
+            words.reserve(type.size());
             add_with_handles({name_of(in), {}, binding_of(in)}, type, words);
             return define_variable(in, type, std::move(words));
         }
@@ -131,6 +132,7 @@ private:
     void add_with_handles(Uniforms::Name name, const Type& type, Words& words) {
         Builder& builder = t_.builder;
         const std::string whole = name.text;
+        builder.spend(16);
         if (!type.has_handles) {
             const Layout& layout = t_.types.layout_of(type);
             layout.for_each_word(t_.uniforms.add_loose(whole, module_, layout, {}),
@@ -148,9 +150,12 @@ private:
                 add_with_handles({fmt::format("{}[{}]", whole, index), {}, element_binding(name.binding, index * each)},
                                  *type.element, words);
         } else if (type.kind == Type::Kind::structure) {
-            for (uint32_t index = 0; index < type.members.size(); ++index)
-                add_with_handles({fmt::format("{}.{}", whole, module_.name({type.id, index}))}, *type.members[index],
-                                 words);
+            for (uint32_t index = 0; index < type.members.size(); ++index) {
+                const std::string member = module_.name({type.id, index});
+                add_with_handles(
+                    {member.empty() ? fmt::format("{}.member{}", whole, index) : fmt::format("{}.{}", whole, member)},
+                    *type.members[index], words);
+            }
         } else {
             const bool is_combined = type.kind == Type::Kind::sampled_image;
             words.push_back(builder.bits(t_.uniforms.add_handle(name, is_combined ? *type.element : type)));

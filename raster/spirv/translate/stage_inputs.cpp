@@ -47,6 +47,7 @@ std::optional<Words> fragment_built_in(Translation& t, uint32_t built_in) {
             Words position = fragment_position(t, t.is_opengl() && !asks_for_top);
             if (t.module.mode(t.entry, spv::ExecutionModePixelCenterInteger) != nullptr)
                 position = each([](Word x) { return x - 0.5f; }, position);
+            t.builder.note_computed(built_in_at(t, offsetof(Fragment, depth)));
             return joined(position, {built_in_at(t, offsetof(Fragment, depth)),
                                      1.0f / built_in_at(t, offsetof(Fragment, clip_w))});
         }

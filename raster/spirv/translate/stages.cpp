@@ -186,6 +186,7 @@ private:
         Translation& t = stage.t;
         stage.translate(source_, specialization_keys_, [&](const Port& port, const Words& words) {
             for (const Word word : words) {
+                if (!port.is_flat && port.type == NumberType::real) t.builder.note_computed(word);
                 if (!port.is_flat && !port.is_screen_linear) t.in_perspective.insert(word.ref);
             }
         });
@@ -238,6 +239,8 @@ private:
         for (const auto& [location, color] : colors) {
             for (uint32_t c = 0; c < 4; ++c) builder.output(Area::outputs, 4 * location + c, color[c]);
         }
+        // Alpha to coverage looks at the first colour's alpha, even if there is no such colour.
+        if (!colors.contains(0)) builder.output(Area::outputs, 3, builder.number(1));
         interface_.color_count = goes_to_all ? max_color_targets : static_cast<int>(colors.rbegin()->first) + 1;
         for (int target = 0; target < interface_.color_count; ++target) {
             interface_.color_offsets[target] = 4 * (goes_to_all ? static_cast<int>(colors.begin()->first) : target);
@@ -291,7 +294,8 @@ private:
             if (output.type != input.type || (!by_location && output.size != input.size))
                 throw fail(
                     fmt::format(R"(but the output "{}" of {} has another type)", output.name, source_.vertex->file));
-            return stage.words_of(output)[index];
+            const Word word = stage.words_of(output)[index];
+            return input.is_flat && input.type == NumberType::real ? stage.t.builder.stable_bits(word) : word;
         }
         // OpenGL's old built-in varyings need not be written.
         if (input.name.starts_with("gl_")) return stage.t.builder.bits(0);

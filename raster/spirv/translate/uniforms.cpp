@@ -210,7 +210,7 @@ bool Uniforms::note_uses(const WideCode& code, const std::map<uint16_t, Access>&
         if (memory_[region - region::first_slot].size == 0) properties_[slot.property].lacks_default = true;
         if (access == Access::reads) continue;
         slot.access = access;
-        if_never_written_.erase(slot.property);
+        written_.insert(slot.property);
         writes = true;
     }
     return writes;
@@ -230,7 +230,9 @@ void Uniforms::prefer_bare_names() {
 StageShape Uniforms::finish(const SpirvSource& source, Program& program) {
     prefer_bare_names();
     for (const uint32_t property : initialised_) properties_[property].lacks_default = false;
-    for (const auto& [property, type] : if_never_written_) properties_[property].type = type;
+    for (const auto& [property, type] : if_never_written_) {
+        if (!written_.contains(property)) properties_[property].type = type;
+    }
     for (const auto& [uniform, value] : source.bind) {
         const std::string name =
             at_place({{}, "bind"}, [&, &given = uniform] { return find_property(properties_, given).name; });

@@ -73,7 +73,7 @@ private:
     std::map<uint32_t, uint32_t> plain_by_offset_;
     std::map<uint32_t, std::string> bare_names_;         ///< Of the blocks' members.
     std::map<uint32_t, PropertyType> if_never_written_;  ///< The type that a storage resource's property then has.
-    std::set<uint32_t> initialised_;
+    std::set<uint32_t> initialised_, written_;
 };
 
 }  // namespace tessera::spirv
