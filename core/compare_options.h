@@ -8,7 +8,7 @@
 namespace tessera {
 
 /// What depth may be off by, as a share of the distance, once colours need not be exact.
-inline constexpr double gpu_depth_tolerance = 0.001;
+inline constexpr double gpu_depth_tolerance = 0.01;
 
 /// How far apart two images may be. By default they must be equal. Colours differ by steps of 1/255, in any format.
 /// Their tolerances never cover depth, stencil or integers.

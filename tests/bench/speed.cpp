@@ -68,9 +68,10 @@ void print_rows_alone(const Settings& settings) {
 }
 
 void print_speed(const Settings& settings) {
-    const Contest best(settings, "", "beside-peer"),
-        avx2(settings, fmt::format("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F ROUNDS={}", (settings.rounds + 2) / 3),
-             "beside-peer");
+    const Contest best(settings, "", "beside-peer");
+    const std::string without_avx512 =
+        fmt::format("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512F ROUNDS={}", (settings.rounds + 2) / 3);
+    const Contest avx2 = best.instruction_set == "avx2" ? best : Contest(settings, without_avx512, "beside-peer");
     const auto baseline = run_part("GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2", "alone");
 
     fmt::print("Tessera {}, {}x{}, {} threads; milliseconds as the median (and quartiles) of {} rounds\n\n", version(),

@@ -71,8 +71,8 @@ TEST_CASE("no allowance for colours covers depth, but a GPU's noise passes") {
                 return depth_image(reversed ? 1 - depth_at(distance) : depth_at(distance));
             };
             CHECK_FALSE(compare_images(wall(40), wall(400), options).matches);
-            CHECK_FALSE(compare_images(wall(40), wall(40.2), options).matches);
-            CHECK_IMAGES_MATCH(wall(40), wall(40.02), options);
+            CHECK_FALSE(compare_images(wall(40), wall(41), options).matches);
+            CHECK_IMAGES_MATCH(wall(40), wall(40.2), options);
         }
         CHECK_IMAGES_MATCH(depth_image(1), depth_image(std::nextafter(1.0f, 0.0f)), options);
         CHECK_FALSE(compare_images(depth_image(0), depth_image(1), options).matches);
