@@ -1,4 +1,5 @@
 // What must fail a test, and must show in its results.
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/shell.h"
@@ -118,7 +119,7 @@ TEST_CASE("shards that share a report add to it, and one without scenes still ha
 TEST_CASE("brackets and commas in an argument are taken as they are typed") {
     Shell tessera;
     for (const std::string folder : {"old", "[old]", "[a,b]", "[]"})
-        tessera.write(folder + "/in " + folder + ".json", contents_of(tessera / "scenes/a/red.json"));
+        tessera.write(fmt::format("{0}/in {0}.json", folder), contents_of(tessera / "scenes/a/red.json"));
     CHECK(tessera("test '[old]' '[a,b]' --golden '[g]' --update '[]'") == 0);
     CHECK_HAS(tessera.out, "3 updated");
     CHECK((tessera.exists("[g]/in [old].png") && !tessera.exists("[g]/in old.png")));

@@ -21,7 +21,8 @@ TEST_CASE("each built-in shader's GLSL, run by Tessera, draws what its functor d
         Device().run(bench::glsl_twin(sources.commands));
         const Image& image = *functors.image;
         const Comparison result = compare_images(
-            image, *sources.image, {.tolerance = 1, .max_pixels = image.width() * image.height() / 1000ULL});
+            image, *sources.image,
+            {.tolerance = 1, .max_pixels = static_cast<uint64_t>(image.width()) * image.height() / 1000});
         CHECK_MESSAGE(result.matches, name, ": ", result.summary());
         for (const Command& command : functors.commands.commands()) {
             std::visit(
@@ -40,9 +41,9 @@ TEST_CASE("each built-in shader's GLSL, run by Tessera, draws what its functor d
     }
     for (const std::string name : {"texture_cube", "texture_trilinear", "texture_discard", "blend_factors", "msaa_4"})
         compare(name, load_scene(source_path("tests/conformance/scenes/" + name + ".json"), registry()));
-    for (const auto& [name, shader] : registry().shaders()) {
-        const std::string& program = shader->passes[0].program->name;
-        CHECK_MESSAGE(compared.contains(program.substr(0, program.find('.'))), "no scene here uses ", name);
+    for (const auto& named : registry().shaders()) {
+        const std::string& program = named.second->passes[0].program->name;
+        CHECK_MESSAGE(compared.contains(program.substr(0, program.find('.'))), "no scene here uses ", named.first);
     }
 }
 

@@ -1,4 +1,6 @@
 // Source shaders in the frame, beside functors that draw the same.
+#include <fmt/core.h>
+
 #include "source_shaders/source_scenes.h"
 
 namespace tessera::test {
@@ -144,8 +146,9 @@ TEST_CASE("a blit keeps a picture upright in each of the conventions, with or wi
             CAPTURE(conventions);
             CAPTURE(vertex);
             const std::string shader = "/commands/0/material/shader";
-            CHECK(expected.differences(twins.draw(scene, {shader + "={" + vertex + R"("fragment": "twin.frag"})",
-                                                          shader + "/conventions=" + conventions})) == 0);
+            CHECK(expected.differences(
+                      twins.draw(scene, {fmt::format(R"({}={{{}"fragment": "twin.frag"}})", shader, vertex),
+                                         fmt::format("{}/conventions={}", shader, conventions)})) == 0);
             CHECK(twins.warnings.empty());
         }
     }

@@ -77,8 +77,9 @@ TEST_CASE("GLSL's functions give the bits that a functor's do, also for NaN, inf
     for (const auto& [glsl, wide] : functions) {
         std::vector<uint32_t> expected(pairs.size());
         for (size_t i = 0; i < pairs.size(); ++i) expected[i] = as_uint(wide(pairs[i].x, pairs[i].y)).part[0][0];
+        const std::string expression = glsl;
         for (const BackEnd back_end : back_ends)
-            CHECK_MESSAGE(computed(glsl, pairs, back_end) == expected, std::string(glsl));
+            CHECK_MESSAGE(computed(expression, pairs, back_end) == expected, expression);
     }
 }
 
@@ -107,7 +108,8 @@ TEST_CASE("the functions that functors lack agree with the standard library's") 
                          error = std::abs(std::bit_cast<float>(found[i]) - right) / std::max(1.0, std::abs(right));
             worst = std::isnan(error) ? 1 : std::max(worst, error);
         }
-        CHECK_MESSAGE(worst < 3e-6, std::string(glsl));
+        const std::string expression = glsl;
+        CHECK_MESSAGE(worst < 3e-6, expression);
     }
 }
 

@@ -16,9 +16,9 @@ std::vector<uint32_t> structured_successors(const Block& block, ControlFlow& flo
         node.heads_loop = merge.opcode == spv::OpLoopMerge;
         if (node.heads_loop) successors.push_back(flow.block_of(merge[1]));
     }
-    const std::vector<Id> targets = targets_of(block.instructions.back());
-    for (auto target = targets.rbegin(); target != targets.rend(); ++target)
-        successors.push_back(flow.block_of(*target));
+    std::vector<Id> targets = targets_of(block.instructions.back());
+    std::ranges::reverse(targets);
+    for (const Id target : targets) successors.push_back(flow.block_of(target));
     return successors;
 }
 

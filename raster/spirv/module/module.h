@@ -57,7 +57,7 @@ struct Target {
     Id id;
     uint32_t member = whole;
 
-    auto operator<=>(const Target&) const = default;
+    bool operator<(const Target& other) const { return std::pair(id, member) < std::pair(other.id, other.member); }
 };
 
 /// Calls `visit` with the words of each instruction. Throws if the header is wrong, or an instruction is cut off.

@@ -131,7 +131,7 @@ const Type& Types::operator[](Id id) const {
 
 const Layout& Types::layout_of(const Type& type, Packing packing, MatrixOrder order) {
     if (type.kind != Kind::matrix && type.kind != Kind::array) order = {};
-    const std::tuple key(type.id, packing, order);
+    const std::tuple key(type.id, packing, order.is_row_major, order.stride);
     if (const auto found = layouts_.find(key); found != layouts_.end()) return found->second;
     Layout layout;
     if (type.kind == Kind::vector) {

@@ -84,8 +84,6 @@ private:
     struct MatrixOrder {
         bool is_row_major = false;
         uint32_t stride = 0;
-
-        auto operator<=>(const MatrixOrder&) const = default;
     };
 
     const Layout& layout_of(const Type& type, Packing packing, MatrixOrder order);
@@ -94,7 +92,7 @@ private:
 
     const Module& module_;
     std::unordered_map<Id, Type> types_;
-    std::map<std::tuple<Id, Packing, MatrixOrder>, Layout> layouts_;
+    std::map<std::tuple<Id, Packing, bool, uint32_t>, Layout> layouts_;
     std::deque<Layout> columns_;
 };
 

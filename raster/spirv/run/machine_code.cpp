@@ -6,6 +6,9 @@
 #include <cstddef>
 #include <cstdio>
 
+#ifndef _Bool
+#define _Bool bool  // The next header is written for C.
+#endif
 #include <sys/platform/x86.h>
 
 #include "raster/spirv/run/interpreter.h"

@@ -129,9 +129,9 @@ private:
     }
 
     /// Appends the words of a uniform that is, or holds, an image or a sampler.
-    void add_with_handles(Uniforms::Name name, const Type& type, Words& words) {
+    void add_with_handles(const Uniforms::Name& name, const Type& type, Words& words) {
         Builder& builder = t_.builder;
-        const std::string whole = name.text;
+        const std::string& whole = name.text;
         builder.spend(16);
         if (!type.has_handles) {
             const Layout& layout = t_.types.layout_of(type);

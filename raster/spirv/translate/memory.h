@@ -5,8 +5,8 @@
 namespace tessera::spirv {
 
 /// Both throw unless the object is a pointer. Out of range a load gives zeros, and a store does nothing.
-Words load(Translation& translation, const Object& pointer);
-void store(Translation& translation, const Object& pointer, const Words& words);
+Words load(Translation& translation, const Object& object);
+void store(Translation& translation, const Object& object, const Words& words);
 
 /// Makes an OpVariable's result point to the start of something.
 void define_pointer(Translation& translation, const Instruction& variable, Pointer pointer);
