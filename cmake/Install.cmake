@@ -24,6 +24,12 @@ write_basic_package_version_file(TesseraConfigVersion.cmake COMPATIBILITY AnyNew
 install(FILES cmake/TesseraConfig.cmake cmake/TesseraFunctions.cmake ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake
     DESTINATION ${package_folder})
 
+# These are linked into the library, so their licences travel with it.
+foreach(package glslang-dev spirv-tools libasmjit-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera/licences
+        RENAME ${package} OPTIONAL)
+endforeach()
+
 install(DIRECTORY scenes/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
 if(NOT CMAKE_CROSSCOMPILING)
     install(CODE "execute_process(COMMAND \"$<TARGET_FILE:tessera_cli>\" schema

@@ -93,6 +93,8 @@ TEST_CASE("inspect and shaders show a source shader") {
     CHECK_HAS(tessera.out, "sun");
     CHECK(tessera("render lit.frag -o out.png") == 2);
     CHECK_HAS(tessera.err, "needs a vertex stage");
+    tessera.write("ids.frag", "#version 330\nflat in ivec2 id; out vec4 color; void main() { color = vec4(id.x); }");
+    CHECK_MESSAGE(tessera("shaders ids.frag") == 0, tessera.err);
 }
 
 TEST_CASE("a shader that cannot be rendered says why") {

@@ -10,23 +10,27 @@ namespace tessera {
 namespace glsl {
 namespace {
 
-/// A float, a vector of them, or an array of either.
-struct RealType {
+/// A number, a vector, or an array of either.
+struct InputType {
+    std::string scalar = "float";
     uint32_t components = 1, elements = 0;
 
-    std::string name() const { return components == 1 ? "float" : fmt::format("vec{}", components); }
+    bool is_real() const { return scalar == "float"; }
+    std::string name() const {
+        return components == 1 ? scalar : fmt::format("{}vec{}", scalar.substr(0, is_real() ? 0 : 1), components);
+    }
 };
 
 struct FragmentInput {
     std::string name{};
     std::optional<uint32_t> location{};
-    std::optional<RealType> type{};  ///< Only a variable that is an input, and not built in, has one.
+    std::optional<InputType> type{};  ///< Only a variable that is an input, and not built in, has one.
 };
 
 /// By their ids. The module is not validated yet, so nothing in it is relied on.
 std::map<uint32_t, FragmentInput> inputs_of(const SpirvModule& fragment) {
     std::map<uint32_t, FragmentInput> inputs;
-    std::map<uint32_t, RealType> types;
+    std::map<uint32_t, InputType> types;
     std::map<uint32_t, uint32_t> constants;
     std::vector<uint32_t> built_ins;
     for (Instruction& instruction : instructions_of(fragment.words)) {
@@ -39,9 +43,10 @@ std::map<uint32_t, FragmentInput> inputs_of(const SpirvModule& fragment) {
         if (op == spv::OpDecorate && b == spv::DecorationBuiltIn) built_ins.push_back(a);
         if (op == spv::OpConstant) constants[b] = c;
         if (op == spv::OpTypeFloat) types[a] = {};
-        if (op == spv::OpTypeVector && types.contains(b) && c >= 2 && c <= 4) types[a] = {c};
+        if (op == spv::OpTypeInt) types[a] = {c != 0 ? "int" : "uint"};
+        if (op == spv::OpTypeVector && types.contains(b) && c >= 2 && c <= 4) types[a] = {types[b].scalar, c};
         if (op == spv::OpTypeArray && types.contains(b) && types[b].elements == 0 && constants[c] <= max_varyings)
-            types[a] = {types[b].components, constants[c]};
+            types[a] = {types[b].scalar, types[b].components, constants[c]};
         if (op == spv::OpTypePointer && types.contains(c)) types[a] = types[c];
         if (op == spv::OpVariable && c == spv::StorageClassInput && types.contains(a)) inputs[b].type = types[a];
     }
@@ -49,7 +54,8 @@ std::map<uint32_t, FragmentInput> inputs_of(const SpirvModule& fragment) {
     return inputs;
 }
 
-std::string_view value_of(const FragmentInput& input, const RealType& type, std::string_view otherwise) {
+std::string_view value_of(const FragmentInput& input, const InputType& type, std::string_view otherwise) {
+    if (!type.is_real()) return otherwise;
     if (type.components == 2) return "tessera_uv";
     if (input.name == "v_position") return "gl_Position";
     if (input.name == "v_normal") return "vec4(0, 0, 1, 0)";
@@ -66,7 +72,7 @@ SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conve
         // Any other input is left to the error about stages that do not fit together.
         const std::string_view value = input.type ? value_of(input, *input.type, zeroes_the_rest ? "0" : "") : "";
         if (!input.type || value.empty() || (!input.location && !fragment.is_trusted)) continue;
-        const glsl::RealType& type = *input.type;
+        const glsl::InputType& type = *input.type;
         const std::string name =
             input.location ? fmt::format("input_{}", id) : fmt::format("{}{}", glsl::renamed_prefix, input.name);
         if (input.location) declarations += fmt::format("layout(location = {}) ", *input.location);
