@@ -97,11 +97,8 @@ constexpr bool is_commutative(Op op) {
     }
 }
 
-/// What both back ends call the library for. So a source shader's sine is the very one that a functor has.
+/// What both back ends call the library for. So a source shader's logarithm is the very one that a functor has.
 enum class Function : uint8_t {
-    sin,
-    cos,
-    tan,
     atan2,
     exp2,
     log2,

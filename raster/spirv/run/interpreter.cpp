@@ -119,9 +119,6 @@ void run_atomic(const Call& call, Uint* exchanged, WordOf word_of) {
 
 WideFunction function_of(Function function) {
     switch (function) {
-        case Function::sin: return function_on<Float>([](const Float& x) { return sin(x); });
-        case Function::cos: return function_on<Float>([](const Float& x) { return cos(x); });
-        case Function::tan: return function_on<Float>([](const Float& x) { return tan(x); });
         case Function::atan2: return function_on<Float>([](const Float& y, const Float& x) { return atan2(y, x); });
         case Function::exp2: return function_on<Float>([](const Float& x) { return exp2(x); });
         case Function::log2: return function_on<Float>([](const Float& x) { return log2(x); });

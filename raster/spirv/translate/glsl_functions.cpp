@@ -19,6 +19,29 @@ Word sign_of(Word x) { return select(0.0f < x, 1.0f, select(x < 0.0f, -1.0f, 0.0
 Word other_leg(Word x) { return sqrt((1.0f - x) * (1.0f + x)); }
 Word highest_bit(Word x) { return apply(Function::first_bit_high, x); }
 
+/// c0 + c1 x + c2 x^2 + ...
+template <class... Higher>
+Word series(Word x, float c0, Higher... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return x.builder->number(c0);
+    } else {
+        return c0 + x * series(x, higher...);
+    }
+}
+
+/// The sine of x plus so many quarter turns, step for step as `sin_cos` in core/wide_math.h has it. Spelt out, the sine
+/// and the cosine of one angle share nearly all their work, and the processor overlaps it with what lies around it.
+Word turned_sine(Word x, uint32_t more_quarters) {
+    const Word quarter_turns = round(x * (2 / half_turn));
+    const Word reduced = x - quarter_turns * 0x1.92p0f - quarter_turns * 0x1.fb4p-12f - quarter_turns * 0x1.4442d2p-24f;
+    const Word r = apply(Op::lesser, 1.0f, apply(Op::greater, -1.0f, reduced)), r2 = r * r;
+    const Word sine = r + r * r2 * series(r2, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880);
+    const Word cosine = series(r2, 1, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320, -1.0f / 3628800);
+    // From 2^31 on the conversion gives a multiple of 4, as every such float is.
+    const Word quarters = plus(apply(Op::truncate, quarter_turns), more_quarters);
+    return select(same_bits(quarters & 1U, 0U), sine, cosine) ^ ((quarters << 30U) & sign_bit);
+}
+
 /// GPUs' compilers multiply for a small whole exponent, and shaders count on `pow(x, 2.0)` for a negative x.
 Word power(Word x, Word exponent) {
     const float constant = std::bit_cast<float>(exponent.constant().value_or(0));
@@ -66,9 +89,9 @@ Scalar1 of_one(uint32_t function) {
         case GLSLstd450SSign: return [](Word x) { return apply(Op::int_min, apply(Op::int_max, x, all_bits), 1U); };
         case GLSLstd450Radians: return [](Word x) { return x * (half_turn / 180); };
         case GLSLstd450Degrees: return [](Word x) { return x * (180 / half_turn); };
-        case GLSLstd450Sin: return [](Word x) { return apply(Function::sin, x); };
-        case GLSLstd450Cos: return [](Word x) { return apply(Function::cos, x); };
-        case GLSLstd450Tan: return [](Word x) { return apply(Function::tan, x); };
+        case GLSLstd450Sin: return [](Word x) { return turned_sine(x, 0); };
+        case GLSLstd450Cos: return [](Word x) { return turned_sine(x, 1); };
+        case GLSLstd450Tan: return [](Word x) { return turned_sine(x, 0) / turned_sine(x, 1); };
         case GLSLstd450Asin: return [](Word x) { return apply(Function::atan2, x, other_leg(x)); };
         case GLSLstd450Acos: return [](Word x) { return apply(Function::atan2, other_leg(x), x); };
         case GLSLstd450Atan: return [](Word x) { return apply(Function::atan2, x, x.builder->number(1)); };
