@@ -11,3 +11,8 @@ tessera_sources(
     tokens.cpp macros.cpp condition.cpp preprocessor.cpp unit.cpp extensions.cpp fixed_function.cpp source_limits.cpp
     spirv_words.cpp listing.cpp compile.cpp screen.cpp covering_vertex.cpp)
 tessera_sources(glslang_stage.cpp folding.cpp constant_math.cpp)
+if(TESSERA_SANITIZE MATCHES "undefined")
+    # glslang is built without the run-time types that this one check reads.
+    set_source_files_properties(glslang_stage.cpp folding.cpp constant_math.cpp
+        TARGET_DIRECTORY tessera_objects PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
