@@ -102,7 +102,7 @@ TEST_CASE("glTF: primitives that index one pool keep only their own vertices, an
         for (uint32_t first = 0; first < 3 * Pool::triangles; first += 3)
             indices.insert(indices.end(), {first + 1, first + 2, first});
         whole["indices"] = pool.add(indices);
-        pool.gltf["meshes"][0]["primitives"] = {whole};
+        pool.gltf["meshes"][0]["primitives"] = Json::array({whole});
         const Pixels expected = render(pool.load());
         CHECK(expected.count(black) < 64 * 24 - 200);
 
@@ -136,7 +136,7 @@ TEST_CASE("glTF: 1,000 meshes of the same accessors are one mesh, with one defor
         // Each has its own entry for the positions, which says the same as the first.
         pool.gltf["accessors"].push_back(Json(pool.gltf["accessors"][0]));
         pool.deformed["attributes"]["POSITION"] = pool.gltf["accessors"].size() - 1;
-        pool.gltf["meshes"][mesh]["primitives"] = {pool.deformed};
+        pool.gltf["meshes"][mesh]["primitives"] = Json::array({pool.deformed});
         pool.gltf["nodes"].push_back({{"mesh", mesh}, {"skin", 0}});
     }
     const Scene scene = pool.load();
@@ -149,7 +149,7 @@ TEST_CASE("glTF: 1,000 meshes of the same accessors are one mesh, with one defor
 TEST_CASE("glTF: a fault in a pool is told by the numbers that the file has") {
     Pool pool;
     pool.plain["indices"] = pool.add(std::vector<uint32_t>{0, 1, 3000});
-    pool.gltf["meshes"][0]["primitives"] = {pool.plain};
+    pool.gltf["meshes"][0]["primitives"] = Json::array({pool.plain});
     CHECK_ERROR(pool.load(), "/meshes/0/primitives/0", "index 2 is 3000, but there are only 3000");
     pool.gltf["accessors"].back()["count"] = 2;
     pool.gltf["accessors"][1]["count"] = 2999;
