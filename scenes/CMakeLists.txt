@@ -27,5 +27,5 @@ file(CONFIGURE OUTPUT ${TESSERA_GENERATED_DIR}/shader_flags.h CONTENT "#pragma o
 struct ShaderFlags { const char* instruction_set; bool clang; const char* flags; };
 inline constexpr ShaderFlags shader_flags[] = {\n${rows}};\n")
 
-tessera_public_headers(glsl.h)
+tessera_public_headers(glsl.h hlsl.h)
 add_subdirectory(shaders/glsl)

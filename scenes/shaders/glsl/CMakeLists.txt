@@ -8,7 +8,9 @@ target_link_options(tessera_dependencies INTERFACE
     LINKER:--defsym=_ZNK7glslang13TIntermediate20promoteConstantUnionENS_10TBasicTypeEPNS_20TIntermConstantUnionE=tessera_convert_constant)
 
 tessera_sources(
-    tokens.cpp macros.cpp condition.cpp preprocessor.cpp unit.cpp extensions.cpp fixed_function.cpp source_limits.cpp
+    ../preprocessor/tokens.cpp ../preprocessor/macros.cpp ../preprocessor/condition.cpp
+    ../preprocessor/includes.cpp ../preprocessor/preprocessor.cpp
+    unit.cpp extensions.cpp fixed_function.cpp source_limits.cpp
     spirv_words.cpp listing.cpp compile.cpp screen.cpp covering_vertex.cpp)
 tessera_sources(glslang_stage.cpp folding.cpp constant_math.cpp)
 if(TESSERA_SANITIZE MATCHES "undefined")

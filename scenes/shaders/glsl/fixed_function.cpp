@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "scenes/shaders/glsl/condition.h"
+#include "scenes/shaders/preprocessor/condition.h"
 
 namespace tessera::glsl {
 namespace {

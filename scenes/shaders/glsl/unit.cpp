@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "scenes/shaders/glsl/condition.h"
 #include "scenes/shaders/glsl/extensions.h"
+#include "scenes/shaders/preprocessor/condition.h"
 
 namespace tessera::glsl {
 namespace {

@@ -3,9 +3,11 @@
 
 #include <tessera/scenes/glsl.h>
 
-#include "scenes/shaders/glsl/preprocessor.h"
+#include "scenes/shaders/preprocessor/preprocessor.h"
 
 namespace tessera::glsl {
+
+using namespace preprocessor;
 
 enum class StageKind : uint8_t { vertex, fragment, compute };
 

@@ -1,28 +1,23 @@
-#include "scenes/shaders/glsl/preprocessor.h"
+#include "scenes/shaders/preprocessor/preprocessor.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "core/support/file.h"
-#include "scenes/shaders/glsl/condition.h"
-#include "scenes/shaders/glsl/macros.h"
+#include "scenes/shaders/preprocessor/condition.h"
+#include "scenes/shaders/preprocessor/macros.h"
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr uintmax_t max_source_bytes = 8 << 20;
 constexpr size_t max_source_tokens = 1 << 19, max_extensions = 256;
-constexpr size_t max_include_depth = 64, max_includes = 1 << 14, max_included_tokens = 1 << 23;
 
-std::string spelling_of(std::span<const Token> tokens) {
-    std::string text;
-    for (const Token& token : tokens) text.append(token.follows_space && !text.empty() ? " " : "").append(token.text);
-    return text;
+bool starts_directive(const Token& token) { return token.starts_line && token == "#"; }
+
+/// What follows the # at the start of `tokens`, on its line.
+std::span<const Token> directive_at(std::span<const Token> tokens) {
+    return {tokens.begin() + 1, std::ranges::find_if(tokens.subspan(1), &Token::starts_line)};
 }
 
 /// An #if whose #endif is still to come.
@@ -36,7 +31,9 @@ struct Conditional {
 class Preprocessor {
 public:
     Preprocessor(const PreprocessorOptions& options, SourceTexts& texts)
-        : options_(options), texts_(texts), macros_(texts) {
+        : options_(options),
+          macros_(texts, options.language),
+          includes_(texts, options.language, options.include_paths, options.built_in_includes) {
         for (const auto& [name, value] : options.defines) {
             const Tokens definition = texts.generate(fmt::format("{} {}", name, value), {"defines"});
             if (name.empty() || !token_at(definition, 0).is_name())
@@ -46,33 +43,30 @@ public:
     }
 
     Preprocessed run(std::span<const Token> tokens) {
-        open_files_.push_back(identity_of(token_at(tokens, 0).where.file));
         read(tokens);
+        result_.built_in_files = includes_.built_in_files();
         return std::move(result_);
     }
 
 private:
-    static fs::path identity_of(const fs::path& file) {
-        std::error_code ignored;
-        return fs::weakly_canonical(file, ignored);
-    }
-
     void read(std::span<const Token> tokens) {
-        const auto starts_directive = [](const Token& token) { return token.starts_line && token == "#"; };
         std::vector<Conditional> conditionals;
+        Tokens code;  // It waits for a directive that may change a macro, since an #if may stand among arguments.
         for (auto at = tokens.begin(); at != tokens.end();) {
             const bool is_active = conditionals.empty() || conditionals.back().is_active;
             if (!starts_directive(*at)) {
                 const auto end = std::find_if(at, tokens.end(), starts_directive);
-                if (is_active) emit({at, end});
+                if (is_active) code.insert(code.end(), at, end);
                 at = end;
                 continue;
             }
-            const std::span line(at + 1, std::ranges::find_if(at + 1, tokens.end(), &Token::starts_line));
-            at = line.end();
-            if (line.empty() || follow_conditional(line[0], line.subspan(1), conditionals)) continue;
-            if (is_active) obey(line[0], line.subspan(1));
+            const std::span line = directive_at({at, tokens.end()});
+            at += static_cast<ptrdiff_t>(line.size()) + 1;
+            if (line.empty() || follow_conditional(line[0], line.subspan(1), conditionals) || !is_active) continue;
+            emit(std::exchange(code, {}));
+            obey(line[0], line.subspan(1));
         }
+        emit(code);
         if (!conditionals.empty()) fail(conditionals.back().opening, "this #if has no #endif");
     }
 
@@ -92,7 +86,7 @@ private:
         if (directive == "else") return true;
         if (directive == "ifdef" || directive == "ifndef")
             return macros_.is_defined(macro_name(directive, rest).text) == (directive == "ifdef");
-        return evaluate_condition(macros_.expand(rest, true), directive) != 0;
+        return evaluate_condition(macros_.expand(rest, true), directive, options_.language) != 0;
     }
 
     /// Returns false for any other kind of directive.
@@ -115,22 +109,24 @@ private:
     }
 
     void obey(const Token& directive, std::span<const Token> rest) {
+        const bool is_hlsl = options_.language == Language::hlsl;
+        if (is_hlsl && directive == "warning") return;
         if (directive == "define") {
             macro_name(directive, rest);
             macros_.define(rest);
         } else if (directive == "undef") {
             macros_.undefine(macro_name(directive, rest).text);
-        } else if (directive == "include") {
+        } else if (directive == "include" || (is_hlsl && directive == "include_with_pragmas")) {
             include(directive, rest);
-        } else if (directive == "extension") {
+        } else if (!is_hlsl && directive == "extension") {
             note_extension(directive, rest);
         } else if (directive == "line") {
             renumber(directive, macros_.expand(rest));
         } else if (directive == "pragma") {
-            if (token_at(rest, 0) == "once") included_once_.insert(open_files_.back());
+            note_pragma(directive, rest);
         } else if (directive == "error") {
             fail(directive, "#error " + spelling_of(rest));
-        } else if (directive == "version") {
+        } else if (!is_hlsl && directive == "version") {
             fail(directive, "#version must come before anything but comments");
         } else {
             fail(directive, fmt::format("there is no directive #{}", directive.text));
@@ -157,63 +153,28 @@ private:
             if (rest.back() != ")") rest = rest.first(rest.size() - 1);
         }
         const int numbered = directive.where.line + (options_.line_numbers_itself ? 0 : 1);
-        macros_.numbering.line_offset = evaluate_condition(rest, directive) - numbered;
-    }
-
-    /// Quotes look beside the including file first, and angle brackets last. A leading slash, as in OpenGL's named
-    /// strings, also starts from those folders.
-    fs::path find_include(const Token& directive, std::span<const Token> rest) const {
-        const std::string spelling = spelling_of(rest);
-        const bool is_quoted = rest.size() == 1 && rest[0].kind == TokenKind::string;
-        if (!is_quoted && (rest.size() < 3 || rest[0] != "<" || rest.back() != ">"))
-            fail(directive, "#include takes a file's name in quotes or angle brackets");
-        std::string name = spelling.substr(1, spelling.size() - 2);
-        std::ranges::replace(name, '\\', '/');
-
-        std::vector<fs::path> folders = options_.include_paths;
-        folders.insert(is_quoted ? folders.begin() : folders.end(), fs::path(directive.where.file).parent_path());
-        std::vector<std::string> tried;
-        for (const fs::path& folder : folders) {
-            fs::path file = folder / fs::path(name).relative_path();
-            if (std::error_code ignored; fs::is_regular_file(file, ignored)) return file;
-            tried.push_back(folder.empty() ? "." : folder.string());
-        }
-        fail(directive, fmt::format("cannot find the include {} in {}", spelling, fmt::join(tried, " or ")));
+        macros_.numbering.line_offset = evaluate_condition(rest, directive, options_.language) - numbered;
     }
 
     void include(const Token& directive, std::span<const Token> rest) {
-        const fs::path file = find_include(directive, rest), identity = identity_of(file);
-        if (included_once_.contains(identity)) return;
-        // A guarded file may be entered once more while it is open, since its guard then skips it.
-        if (std::ranges::count(open_files_, identity) > 1)
-            fail(directive, fmt::format("the includes form a cycle: {} leads back to itself", file.string()));
-        if (open_files_.size() > max_include_depth)
-            fail(directive, fmt::format("includes nest more than {} deep", max_include_depth));
-
-        const auto [entry, is_new] = files_.try_emplace(identity);
-        if (is_new) entry->second = read_tokens(file, texts_);
-        included_tokens_ += entry->second.size();
-        if (++includes_ > max_includes || included_tokens_ > max_included_tokens) {
-            fail(directive, fmt::format("the shader has more than {} includes, or {} tokens in them", max_includes,
-                                        max_included_tokens));
-        }
-
+        const Tokens name = token_at(rest, 0).is_name() ? macros_.expand(rest) : Tokens(rest.begin(), rest.end());
         const Macros::Numbering numbering = std::exchange(macros_.numbering, {});
-        open_files_.push_back(identity);
-        read(entry->second);
-        open_files_.pop_back();
+        includes_.include(directive, name, [&](const Tokens& tokens) { read(tokens); });
         macros_.numbering = numbering;
     }
 
-    const PreprocessorOptions& options_;
-    SourceTexts& texts_;
-    Macros macros_;
-    Preprocessed result_;
+    void note_pragma(const Token& directive, std::span<const Token> rest) {
+        if (token_at(rest, 0) == "once") return includes_.include_only_once(directive.where.file);
+        if (rest.empty()) return;
+        check_token_count(pragma_tokens_ += rest.size(), directive);
+        result_.pragmas.push_back({directive.where, {rest.begin(), rest.end()}, result_.tokens.size()});
+    }
 
-    std::map<fs::path, Tokens> files_;
-    std::vector<fs::path> open_files_;
-    std::set<fs::path> included_once_;
-    size_t includes_ = 0, included_tokens_ = 0;
+    const PreprocessorOptions& options_;
+    Macros macros_;
+    Includes includes_;
+    Preprocessed result_;
+    size_t pragma_tokens_ = 0;
 };
 
 }  // namespace
@@ -222,15 +183,26 @@ void check_token_count(size_t count, const Token& next) {
     if (count >= max_source_tokens) fail(next, fmt::format("the shader has more than {} tokens", max_source_tokens));
 }
 
-Tokens read_tokens(const fs::path& file, SourceTexts& texts) {
-    std::error_code error;
-    if (fs::file_size(file, error) > max_source_bytes && !error)
-        throw Error({file.string()}, fmt::format("a shader's file may hold at most {} MiB", max_source_bytes >> 20));
-    return texts.split(read_file(file), file.string());
-}
-
 Preprocessed preprocess(std::span<const Token> tokens, const PreprocessorOptions& options, SourceTexts& texts) {
     return Preprocessor(options, texts).run(tokens);
 }
 
-}  // namespace tessera::glsl
+std::vector<Pragma> find_pragmas(std::span<const Token> tokens, const PreprocessorOptions& options,
+                                 SourceTexts& texts) {
+    Includes includes(texts, options.language, options.include_paths, options.built_in_includes);
+    std::vector<Pragma> pragmas;
+    const std::function<void(std::span<const Token>)> scan = [&](std::span<const Token> file) {
+        includes.include_only_once(token_at(file, 0).where.file);
+        for (size_t at = 0; at < file.size(); ++at) {
+            if (!starts_directive(file[at])) continue;
+            const std::span line = directive_at(file.subspan(at));
+            if (line.size() < 2) continue;
+            if (line[0] == "pragma") pragmas.push_back({line[0].where, {line.begin() + 1, line.end()}});
+            if (line[0] == "include_with_pragmas") includes.include(line[0], line.subspan(1), scan);
+        }
+    };
+    scan(tokens);
+    return pragmas;
+}
+
+}  // namespace tessera::preprocessor

@@ -1,11 +1,11 @@
-#include "scenes/shaders/glsl/condition.h"
+#include "scenes/shaders/preprocessor/condition.h"
 
 #include <algorithm>
 #include <charconv>
 
 #include <fmt/format.h>
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 namespace {
 
 struct BinaryOperator {
@@ -38,16 +38,33 @@ constexpr BinaryOperator binary_operators[] = {
 
 class ConditionReader {
 public:
-    ConditionReader(std::span<const Token> tokens, const Token& directive) : tokens_(tokens), directive_(directive) {}
+    ConditionReader(std::span<const Token> tokens, const Token& directive, Language language)
+        : tokens_(tokens), directive_(directive), language_(language) {}
 
     int64_t whole() {
-        const int64_t value = expression(1, true);
+        const int64_t value = choice(true);
         if (at_ < tokens_.size()) unexpected(tokens_[at_]);
         return value;
     }
 
 private:
     static constexpr int max_depth = 200;
+
+    int32_t choice(bool counts) {
+        const int32_t condition = expression(1, counts);
+        if (token_at(tokens_, at_) != "?") return condition;
+        ++at_;
+        descend();
+        const int32_t if_true = choice(counts && condition != 0);
+        if (const Token& colon = token_at(tokens_, at_++); colon != ":") unexpected(colon);
+        const int32_t if_false = choice(counts && condition == 0);
+        --depth_;
+        return condition != 0 ? if_true : if_false;
+    }
+
+    void descend() {
+        if (++depth_ > max_depth) fail(directive_, fmt::format("the condition nests more than {} deep", max_depth));
+    }
 
     /// Reads operators of at least this precedence. `counts` is false where && or || has already decided.
     int32_t expression(int precedence, bool counts) {
@@ -65,11 +82,11 @@ private:
     }
 
     int32_t operand(bool counts) {
-        if (++depth_ > max_depth) fail(directive_, fmt::format("the condition nests more than {} deep", max_depth));
+        descend();
         const Token& token = token_at(tokens_, at_++);
         int64_t value = 0;
         if (token == "(") {
-            value = expression(1, counts);
+            value = choice(counts);
             if (const Token& closing = token_at(tokens_, at_++); closing != ")") unexpected(closing);
         } else if (token == "+" || token == "-") {
             value = int64_t{token == "+" ? 1 : -1} * operand(counts);
@@ -79,6 +96,8 @@ private:
             value = ~operand(counts);
         } else if (const std::optional<int64_t> literal = integer_of(token)) {
             value = *literal;
+        } else if (language_ == Language::hlsl && token == "true") {
+            value = 1;
         } else if (!token.is_name()) {
             unexpected(token);
         }
@@ -93,6 +112,7 @@ private:
 
     std::span<const Token> tokens_;
     const Token& directive_;
+    Language language_;
     size_t at_ = 0;
     int depth_ = 0;
 };
@@ -102,7 +122,7 @@ private:
 std::optional<int64_t> integer_of(const Token& token) {
     if (token.kind != TokenKind::number) return {};
     std::string_view digits = token.text;
-    if (digits.ends_with('u') || digits.ends_with('U')) digits.remove_suffix(1);
+    digits = digits.substr(0, digits.find_last_not_of("uUlL") + 1);
     const bool is_hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
     const int base = is_hexadecimal ? 16 : digits.starts_with('0') ? 8 : 10;
     if (is_hexadecimal) digits.remove_prefix(2);
@@ -112,8 +132,8 @@ std::optional<int64_t> integer_of(const Token& token) {
     return value;
 }
 
-int64_t evaluate_condition(std::span<const Token> tokens, const Token& directive) {
-    return ConditionReader(tokens, directive).whole();
+int64_t evaluate_condition(std::span<const Token> tokens, const Token& directive, Language language) {
+    return ConditionReader(tokens, directive, language).whole();
 }
 
-}  // namespace tessera::glsl
+}  // namespace tessera::preprocessor

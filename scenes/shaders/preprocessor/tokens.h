@@ -9,7 +9,7 @@
 
 #include <tessera/core/error.h>
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 
 struct SourceLine {
     std::string_view file;
@@ -18,6 +18,9 @@ struct SourceLine {
     Place place() const;
     bool operator==(const SourceLine&) const = default;
 };
+
+/// HLSL's preprocessor is the more lenient, and has more of C's.
+enum class Language : uint8_t { glsl, hlsl };
 
 enum class TokenKind : uint8_t { name, number, string, symbol };
 
@@ -39,12 +42,15 @@ using Tokens = std::vector<Token>;
 /// The token at an index, or an empty one outside the list. That spares each look at a neighbour a test.
 const Token& token_at(std::span<const Token> tokens, size_t index);
 
+/// The tokens as they were written, but with single spaces.
+std::string spelling_of(std::span<const Token> tokens);
+
 /// Owns the text that tokens point into.
 class SourceTexts {
 public:
     std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
     /// Drops comments and a byte-order mark, joins continued lines, and takes any kind of line ending.
-    Tokens split(std::string_view original, const std::string& file);
+    Tokens split(std::string_view original, const std::string& file, int first_line = 1);
     /// For code that Tessera adds to the user's. Errors in it name the given line.
     Tokens generate(std::string_view text, const SourceLine& where);
 
@@ -52,4 +58,4 @@ private:
     std::deque<std::string> texts_;
 };
 
-}  // namespace tessera::glsl
+}  // namespace tessera::preprocessor

@@ -1,4 +1,4 @@
-#include "scenes/shaders/glsl/tokens.h"
+#include "scenes/shaders/preprocessor/tokens.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@
 
 #include "core/support/file.h"
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -36,7 +36,7 @@ std::string joined_lines(std::string_view text, std::vector<size_t>& joints) {
 /// How much white space the text starts with. Code from web pages brings no-break spaces, and joined files bring marks.
 size_t leading_space(std::string_view text) {
     for (const std::string_view space : {" ", "\t", "\n", "\v", "\f", "\xC2\xA0", "\xEF\xBB\xBF"}) {
-        if (text.starts_with(space)) return space.size();
+        if (text[0] == space[0] && text.starts_with(space)) return space.size();
     }
     return 0;
 }
@@ -75,11 +75,17 @@ const Token& token_at(std::span<const Token> tokens, size_t index) {
     return index < tokens.size() ? tokens[index] : none;
 }
 
-Tokens SourceTexts::split(std::string_view original, const std::string& file) {
+std::string spelling_of(std::span<const Token> tokens) {
+    std::string text;
+    for (const Token& token : tokens) text.append(token.follows_space && !text.empty() ? " " : "").append(token.text);
+    return text;
+}
+
+Tokens SourceTexts::split(std::string_view original, const std::string& file, int first_line) {
     refuse_utf16(original, file);
     std::vector<size_t> joints;
     const std::string_view text = keep(joined_lines(original, joints));
-    SourceLine where{keep(file), 1};
+    SourceLine where{keep(file), first_line};
     auto next_joint = joints.begin();
 
     Tokens tokens;
@@ -116,4 +122,4 @@ Tokens SourceTexts::generate(std::string_view text, const SourceLine& where) {
     return tokens;
 }
 
-}  // namespace tessera::glsl
+}  // namespace tessera::preprocessor

@@ -2,14 +2,14 @@
 
 #include <unordered_map>
 
-#include "scenes/shaders/glsl/tokens.h"
+#include "scenes/shaders/preprocessor/tokens.h"
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 
 /// The macros of one source, and their replacement. It is bounded, so that no source can make it run for long.
 class Macros {
 public:
-    explicit Macros(SourceTexts& texts) : texts_(texts) {}
+    Macros(SourceTexts& texts, Language language) : texts_(texts), is_hlsl_(language == Language::hlsl) {}
 
     /// Takes what follows #define, which starts with a name.
     void define(std::span<const Token> definition);
@@ -26,7 +26,7 @@ public:
 
 private:
     struct Macro {
-        bool takes_arguments = false;
+        bool takes_arguments = false, is_variadic = false;
         std::unordered_map<std::string_view, size_t> parameters{};
         Tokens body{};
         bool is_being_replaced = false;
@@ -35,14 +35,16 @@ private:
 
     std::vector<Tokens> read_arguments(Input& input, const Token& name, const Macro& macro);
     Tokens substitute(const Token& name, const Macro& macro, const std::vector<Tokens>& arguments, bool is_condition);
-    Token paste(const Token& left, const Token& right);
+    Tokens paste(const Token& left, const Token& right);
+    Token quoted(std::span<const Token> argument, const Token& at);
     Token number(int64_t value, const Token& at);
     void spend(size_t steps, const Token& at);
 
     SourceTexts& texts_;
+    bool is_hlsl_;
     std::unordered_map<std::string_view, Macro> macros_;
     size_t steps_ = 0;
     int depth_ = 0;
 };
 
-}  // namespace tessera::glsl
+}  // namespace tessera::preprocessor

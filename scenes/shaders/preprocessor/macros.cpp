@@ -1,11 +1,11 @@
-#include "scenes/shaders/glsl/macros.h"
+#include "scenes/shaders/preprocessor/macros.h"
 
 #include <algorithm>
 #include <optional>
 
 #include <fmt/format.h>
 
-namespace tessera::glsl {
+namespace tessera::preprocessor {
 namespace {
 
 constexpr size_t max_macro_steps = 1 << 21;
@@ -50,6 +50,13 @@ void Macros::define(std::span<const Token> definition) {
         if (token_at(definition, at + 1) == ")") ++at;
         while (token_at(definition, at) == (at == 1 ? "(" : ",")) {
             const Token& parameter = token_at(definition, at + 1);
+            if (is_hlsl_ && parameter == "." && token_at(definition, at + 2) == "." &&
+                token_at(definition, at + 3) == ".") {
+                macro.is_variadic = true;
+                macro.parameters.emplace("__VA_ARGS__", macro.parameters.size());
+                at += 4;
+                break;
+            }
             if (!parameter.is_name() || !macro.parameters.emplace(parameter.text, macro.parameters.size()).second)
                 fail(name, fmt::format("each parameter of the macro {} needs a name of its own", name.text));
             at += 2;
@@ -57,6 +64,10 @@ void Macros::define(std::span<const Token> definition) {
         if (token_at(definition, at++) != ")") fail(name, fmt::format("the parameters of {} lack a )", name.text));
     }
     macro.body.assign(definition.begin() + static_cast<ptrdiff_t>(at), definition.end());
+    if (is_hlsl_) {
+        macros_.insert_or_assign(name.text, std::move(macro));
+        return;
+    }
     if (!macro.body.empty() && (macro.body.front() == "##" || macro.body.back() == "##"))
         fail(name, "## needs something on each side");
 
@@ -110,12 +121,13 @@ std::vector<Tokens> Macros::read_arguments(Input& input, const Token& name, cons
         spend(1, name);
         depth += (*token == "(") - (*token == ")");
         if (depth < 0) break;
-        if (depth == 0 && *token == ",")
+        if (depth == 0 && *token == "," && !(macro.is_variadic && arguments.size() == macro.parameters.size()))
             arguments.emplace_back();
         else
             arguments.back().push_back(*token);
     }
     if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
+    if (macro.is_variadic && arguments.size() + 1 == macro.parameters.size()) arguments.emplace_back();
     if (arguments.size() != macro.parameters.size()) {
         fail(name, fmt::format("the macro {} takes {} arguments, but is given {}", name.text, macro.parameters.size(),
                                arguments.size()));
@@ -137,7 +149,9 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
 
         // An argument's own macros are replaced first, unless it is pasted.
         std::span<const Token> piece(&own, 1);
-        if (const auto parameter = macro.parameters.find(own.text); parameter != macro.parameters.end()) {
+        if (is_hlsl_ && own == "#" && macro.parameters.contains(token_at(macro.body, i + 1).text)) {
+            own = quoted(arguments[macro.parameters.at(macro.body[++i].text)], name);
+        } else if (const auto parameter = macro.parameters.find(own.text); parameter != macro.parameters.end()) {
             piece = arguments[parameter->second];
             if (!joins_left && !joins_right) {
                 std::optional<Tokens>& once = expanded[parameter->second];
@@ -147,7 +161,9 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
         }
         spend(piece.size() + 1, name);
         if (joins_left && has_left_operand && !piece.empty()) {
-            result.back() = paste(result.back(), piece[0]);
+            const Tokens pasted = paste(result.back(), piece[0]);
+            result.pop_back();
+            result.insert(result.end(), pasted.begin(), pasted.end());
             piece = piece.subspan(1);
         } else if (!joins_left || !piece.empty()) {
             has_left_operand = !piece.empty();
@@ -157,12 +173,19 @@ Tokens Macros::substitute(const Token& name, const Macro& macro, const std::vect
     return result;
 }
 
-Token Macros::paste(const Token& left, const Token& right) {
+Tokens Macros::paste(const Token& left, const Token& right) {
     spend(left.text.size() + right.text.size(), left);
     const std::string text = fmt::format("{}{}", left.text, right.text);
-    const Tokens tokens = text.starts_with("/*") ? Tokens() : texts_.generate(text, left.where);
-    if (tokens.size() != 1) fail(left, fmt::format("## makes {}, which is not one token", text));
-    return tokens[0];
+    Tokens tokens = text.starts_with("/*") ? Tokens() : texts_.generate(text, left.where);
+    if (is_hlsl_ ? tokens.empty() : tokens.size() != 1)
+        fail(left, fmt::format("## makes {}, which is not one token", text));
+    return tokens;
+}
+
+Token Macros::quoted(std::span<const Token> argument, const Token& at) {
+    const std::string text = fmt::format(R"("{}")", spelling_of(argument));
+    spend(text.size(), at);
+    return {texts_.keep(text), at.where, TokenKind::string};
 }
 
 Token Macros::number(int64_t value, const Token& at) {
@@ -174,4 +197,4 @@ void Macros::spend(size_t steps, const Token& at) {
     if (steps_ > max_macro_steps) fail(at, fmt::format("macros grow to more than {} tokens", max_macro_steps));
 }
 
-}  // namespace tessera::glsl
+}  // namespace tessera::preprocessor
