@@ -45,6 +45,7 @@ namespace op {
 struct SetRenderTarget {
     std::vector<TargetRef> colors{};
     std::optional<TargetRef> depth{};
+    int layers = 1;  ///< How many of each are bound, for a shader to choose from: see command::SetTargets.
 };
 
 using command::Clear;

@@ -58,6 +58,9 @@ namespace command {
 struct SetTargets {
     std::array<Attachment, max_color_targets> colors{};
     Attachment depth{};
+    /// So many layers are bound of each, from the attachment's own on. A clear fills them all, and a shader chooses one
+    /// for each primitive. If it does not, or chooses none of these, it draws to the first.
+    int layers = 1;
 
     bool operator==(const SetTargets&) const = default;
 };

@@ -15,6 +15,13 @@ inline constexpr int shader_abi = 2;
 /// Both are in numbers: a Vec3 counts three.
 inline constexpr int max_varyings = 128, max_vertex_inputs = 160;
 inline constexpr int max_invocations_per_group = 1024;
+/// Clip and cull distances together.
+inline constexpr int max_distances = 8;
+inline constexpr int max_tessellation_level = 64;
+/// What the control stage hands to the evaluation stage for one patch, in numbers.
+inline constexpr int max_patch_numbers = (max_patch_size + 2) * max_varyings;
+/// How often the geometry stage may run for a primitive, and how many vertices each run may emit.
+inline constexpr int max_geometry_invocations = 32, max_emitted_vertices = 1024;
 
 /// A stream of the mesh, as a vertex stage takes it. The device converts the stream's numbers to this type.
 struct Attribute {
@@ -57,6 +64,42 @@ enum class Conventions : uint8_t {
     opengl,    ///< Clip y is up, z is in -w..w, and pixels and uvs start at the bottom.
 };
 
+enum class Domain : uint8_t { triangles, quads, isolines };
+enum class Spacing : uint8_t { equal, fractional_even, fractional_odd };
+
+/// How the tessellator cuts a patch.
+struct Tessellation {
+    Domain domain = Domain::triangles;
+    Spacing spacing = Spacing::equal;
+    /// Of its triangles, with u to the right and v up. With `ccw` they turn as the corners u = 1, v = 1, w = 1 do.
+    FrontFace winding = FrontFace::ccw;
+    bool point_mode = false;  ///< It makes a point of each vertex, and no lines or triangles.
+};
+
+/// The control stage takes 16 whole patches in each call. Its inputs are their vertices, one after the other. Its
+/// outputs are the four outer levels, the two inner ones and then anything, and those are the evaluation stage's
+/// inputs.
+struct TessellationInterface {
+    Tessellation mode{};
+    int patch_size = 0;  ///< The vertices that it needs. With 0 any will do, and it reads zeros after the last.
+    int vertex_numbers = 0, patch_numbers = 0;  ///< Of each input vertex, and of all that it puts out.
+};
+
+/// What a geometry stage emits.
+struct GeometryOutput {
+    Topology topology = Topology::triangle_strip;  ///< Or `line_strip`, or `points`.
+    int max_vertices = 3;                          ///< An invocation's further ones are dropped.
+    int invocations = 1;                           ///< For each primitive.
+};
+
+/// The geometry stage's inputs are the vertices of 16 primitives, one after the other. Its outputs are not wide: each
+/// lane has room for `max_vertices` in a row, each a position, the varyings, and its own number within its strip.
+struct GeometryInterface {
+    GeometryOutput output{};
+    int input_vertices = 3;  ///< 1, 2 or 3; with adjacency 4 for a line, and 6 for a triangle.
+    int vertex_numbers = 0;  ///< Of each of those.
+};
+
 struct ProgramInterface {
     /// The stages themselves turn what they are given into these, and back. Only matrices must be made to suit.
     Conventions conventions = Conventions::direct3d;
@@ -64,15 +107,22 @@ struct ProgramInterface {
     /// Whether it wants each view's address among its uniforms too, in its property's place, as a functor does.
     bool has_views_in_uniforms = false;
 
-    // The vertex stage's inputs. Its outputs are the position in clip space, and then the varyings.
+    // The vertex stage's inputs.
     std::vector<Attribute> attributes{};
     int input_count = 2;
-    int ids_offset = 0;  ///< Of the vertex's id, which the instance's follows.
-    bool vertex_writes_memory = false;
+    int ids_offset = 0;                 ///< Of the vertex's id, which the instance's follows.
+    bool vertex_writes_memory = false;  ///< Or any other stage before the rasterizer does.
+
+    // Each stage's outputs are the next one's inputs. The last gives the position in clip space, then the varyings.
+    std::optional<TessellationInterface> tessellation{};
+    std::optional<GeometryInterface> geometry{};
 
     int varying_count = 0;
     std::bitset<max_varyings> flat_varyings{}, screen_linear_varyings{};
     bool flat_from_last_vertex = false;  ///< As in OpenGL; otherwise from a primitive's first.
+    /// A primitive is cut off where a clip distance is negative, and dropped if a cull distance is at all its corners.
+    std::bitset<max_varyings> clip_distances{}, cull_distances{};
+    int layer_varying = -1;  ///< A flat integer that chooses among the targets' layers. Negative if there is none.
 
     // The fragment stage.
     int color_count = 0;
@@ -108,7 +158,7 @@ struct StageContext {
     // The rest changes with each call, which works on a batch of 16 lanes.
     /// A bit for each lane whose work counts. The others only help with derivatives or fill up, and write no memory.
     uint32_t live_lanes = 0;
-    void* built_ins = nullptr;  ///< A Fragment, an Invocation or a Workgroup.
+    void* built_ins = nullptr;  ///< Such as a Fragment, an Invocation or a Workgroup.
     void* inputs = nullptr;     ///< Attributes or varyings.
     void* outputs = nullptr;
 };
@@ -123,16 +173,21 @@ struct Stage {
     size_t scratch_bytes = 0;
 };
 
-/// A vertex and a fragment stage, or a compute stage. `make_program` builds one from a functor.
+struct SpirvSource;
+
+/// A vertex and a fragment stage, perhaps with others between them, or a compute stage. `make_program` builds one.
 struct Program {
     std::string name;
     int abi = shader_abi;
     ProgramInterface interface {};
     Stage vertex{}, fragment{}, compute{};
+    Stage tess_control{}, tess_evaluation{}, geometry{};  ///< Only where the interface says so.
     std::vector<PropertyInfo> properties{};
     std::vector<std::byte> default_constants{};
     /// If set, it says whether a program that may discard really does so with these uniforms.
     bool (*discards_with)(const void* uniforms) = nullptr;
+    /// What a source shader was made from, for whatever runs it elsewhere.
+    std::shared_ptr<const SpirvSource> source{};
 
     bool is_kernel() const { return compute.run != nullptr; }
     bool discards(const void* uniforms) const {

@@ -14,7 +14,35 @@
 
 namespace tessera {
 
-enum class Topology : uint8_t { triangles, triangle_strip, triangle_fan, lines, line_strip, line_loop, points };
+enum class Topology : uint8_t {
+    triangles,
+    triangle_strip,
+    triangle_fan,
+    lines,
+    line_strip,
+    line_loop,
+    points,
+    // Each primitive comes with its neighbours' vertices, which only a geometry stage sees.
+    triangles_adjacency,
+    triangle_strip_adjacency,
+    lines_adjacency,
+    line_strip_adjacency,
+    /// Of one vertex each, for tessellation. As in Direct3D, each larger size has a value too: see `patches_of`.
+    patches,
+};
+
+inline constexpr int max_patch_size = 32;
+
+constexpr Topology patches_of(int size) {
+    return static_cast<Topology>(static_cast<int>(Topology::patches) + size - 1);
+}
+/// 0 for any topology but patches.
+constexpr int patch_size_of(Topology topology) {
+    return std::max(0, static_cast<int>(topology) - static_cast<int>(Topology::patches) + 1);
+}
+
+/// Among a mesh's indices, it ends a strip, fan or loop, and the next index begins a new one.
+inline constexpr uint32_t restart_index = UINT32_MAX;
 
 /// What a 32-bit word holds. A boolean is 0 or 1.
 enum class NumberType : uint8_t { real, signed_integer, unsigned_integer, boolean };
@@ -130,6 +158,7 @@ public:
 
     const MeshData& data() const { return data_; }
     const Bounds& bounds() const { return bounds_; }
+    bool has_restarts() const { return has_restarts_; }
     uint32_t vertex_count() const { return static_cast<uint32_t>(data_.positions.size()); }
     /// The number of indices or, without any, of vertices.
     uint32_t element_count() const {
@@ -139,6 +168,7 @@ public:
 private:
     MeshData data_;
     Bounds bounds_;
+    bool has_restarts_ = false;
 };
 
 /// Bytes that shaders read as an array of structs, and that an indirect draw reads its counts from.

@@ -11,8 +11,11 @@ namespace tessera {
 std::shared_ptr<const Program> make_program(const SpirvSource& source) {
     if (source.compute ? source.vertex || source.fragment : !source.vertex)
         throw Error("a program needs either a compute stage alone, or a vertex stage");
+    if (source.tess_control || source.tess_evaluation || source.geometry)
+        throw Error("Tessera has no tessellation or geometry stages");
     const DefaultFloatEnvironment environment;  // Constants are folded.
     const auto program = std::make_shared<Program>(Program{source.name});
+    program->source = std::make_shared<const SpirvSource>(source);
     ProgramInterface& interface = program->interface;
     interface.conventions = source.conventions;
     spirv::Uniforms uniforms;

@@ -19,10 +19,11 @@ enum class BackEnd : uint8_t {
     interpreter,  ///< The environment variable TESSERA_INTERPRET=1 also chooses this. Both give the same bits.
 };
 
-/// Either a compute stage, or a vertex stage and perhaps a fragment stage.
+/// Either a compute stage, or a vertex stage and any of those after it. A control stage needs an evaluation stage.
+/// Without a control stage, the levels are the properties `default_outer_levels` and `default_inner_levels`.
 struct SpirvSource {
     std::string name{};
-    std::optional<SpirvModule> vertex{}, fragment{}, compute{};
+    std::optional<SpirvModule> vertex{}, tess_control{}, tess_evaluation{}, geometry{}, fragment{}, compute{};
     Conventions conventions = Conventions::vulkan;
     /// A mesh's stream for each vertex input, by the input's name or location. One that is left out takes the
     /// standard stream that its name suggests, as `aPos`, `in_normal` and `gl_Vertex` do, or else that of its own name.

@@ -16,10 +16,10 @@ struct StageSource {
     std::optional<ShaderLanguage> language{};  ///< By default `.spv` is SPIR-V, `.hlsl` is HLSL, and all else GLSL.
 };
 
-/// A compute stage, a vertex stage with or without a fragment stage, or a fragment stage that covers its target.
+/// A compute stage, a vertex stage with any of those after it, or a fragment stage that covers its target.
 struct SourceShader {
     std::string name{};  ///< By default that of its last stage's file.
-    std::optional<StageSource> vertex{}, fragment{}, compute{};
+    std::optional<StageSource> vertex{}, tess_control{}, tess_evaluation{}, geometry{}, fragment{}, compute{};
     std::map<std::string, std::string, std::less<>> defines{};
     std::vector<std::filesystem::path> include_paths{};
     /// By default OpenGL's if its first stage is GLSL, and Vulkan's if that is SPIR-V.

@@ -23,7 +23,7 @@ inline uint32_t primitive_count(Topology topology, uint32_t elements) {
         case Topology::lines: return elements / 2;
         case Topology::line_strip: return elements - 1;
         case Topology::line_loop:
-        case Topology::points: break;
+        default: break;
     }
     return elements;
 }
@@ -40,7 +40,7 @@ inline std::array<uint32_t, 3> corner_elements(Topology topology, uint32_t i, ui
         case Topology::lines: return {2 * i, 2 * i + 1, 2 * i + 1};
         case Topology::line_strip:
         case Topology::line_loop: return {i, (i + 1) % elements, (i + 1) % elements};
-        case Topology::points: break;
+        default: break;
     }
     return {i, i, i};
 }
