@@ -107,9 +107,9 @@ std::shared_ptr<const Shader> Assets::read_shader(const Node& node, const std::s
     node.read(
         {refused("file", "Unity's ShaderLab and .compute files"),
          stage_field("vertex", "Without it, the fragment stage covers its target", source.vertex),
-         refused("tess_control", "tessellation stages"),
-         refused("tess_evaluation", "tessellation stages"),
-         refused("geometry", "geometry stages"),
+         stage_field("tess_control", "Chooses how finely each patch is cut", source.tess_control),
+         stage_field("tess_evaluation", "Places the vertices that cutting a patch makes", source.tess_evaluation),
+         stage_field("geometry", "Makes primitives of each primitive", source.geometry),
          stage_field("fragment", "Without it, only depth is drawn", source.fragment),
          stage_field("compute", "For dispatch_compute", source.compute),
          defines_field("keywords", "text[]", "Each is defined as 1"),

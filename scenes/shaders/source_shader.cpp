@@ -43,6 +43,8 @@ void load_if_spirv(const std::optional<StageSource>& stage, std::optional<SpirvM
 }
 
 SpirvSource spirv_of(const SourceShader& source) {
+    if (!source.vertex && (source.tess_control || source.tess_evaluation || source.geometry))
+        throw Error("a shader with a tessellation or geometry stage needs a vertex stage");
     if (source.compute && (source.vertex || source.fragment))
         throw Error("a shader with a compute stage can have no other");
     const std::optional<StageSource>& first = source.vertex     ? source.vertex
@@ -53,6 +55,9 @@ SpirvSource spirv_of(const SourceShader& source) {
     const GlslShader glsl{
         .name = source.name.empty() ? source.fragment.value_or(*first).file.filename().string() : source.name,
         .vertex = glsl_of(source.vertex),
+        .tess_control = glsl_of(source.tess_control),
+        .tess_evaluation = glsl_of(source.tess_evaluation),
+        .geometry = glsl_of(source.geometry),
         .fragment = glsl_of(source.fragment),
         .compute = glsl_of(source.compute),
         .defines = source.defines,
@@ -62,10 +67,13 @@ SpirvSource spirv_of(const SourceShader& source) {
     SpirvSource spirv{.name = glsl.name, .conventions = glsl.conventions};
     if (!glsl.fragment.empty() && !source.vertex) {
         spirv = compile_screen_glsl(glsl, source.channels);
-    } else if (starts_as_glsl || !glsl.fragment.empty()) {
+    } else {
         spirv = compile_glsl(glsl);
     }
     load_if_spirv(source.vertex, spirv.vertex);
+    load_if_spirv(source.tess_control, spirv.tess_control);
+    load_if_spirv(source.tess_evaluation, spirv.tess_evaluation);
+    load_if_spirv(source.geometry, spirv.geometry);
     load_if_spirv(source.fragment, spirv.fragment);
     load_if_spirv(source.compute, spirv.compute);
     if (spirv.fragment && !source.vertex) {
