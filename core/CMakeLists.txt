@@ -8,7 +8,7 @@ tessera_sources(
     codecs/exr_decoder.cpp codecs/exr_encoder.cpp codecs/exr_layers.cpp codecs/hdr_decoder.cpp codecs/pfm_file.cpp
     codecs/stb_decoder.cpp codecs/stb_encoder.cpp)
 tessera_sources(APART parallel/parallel.cpp transform.cpp)
-tessera_wide_sources(pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
+tessera_wide_sources(pixels/any_format.cpp pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
 
 # The thread sanitizer cannot see into oneTBB's library, so parallel/parallel.cpp tells it what that guarantees instead.
 if(TESSERA_SANITIZE MATCHES "thread")

@@ -57,8 +57,8 @@ Plane plane_in(std::byte* memory, int pixel_bytes, const Image::Level& level, in
 
 Content content_of(Format format) {
     if (is_depth(format)) return Content::depth;
-    if (info(format).kind == NumberKind::integer) return Content::integers;
-    return format == Format::rgba8_srgb ? Content::picture : Content::values;
+    if (is_integer(format)) return Content::integers;
+    return is_srgb(format) ? Content::picture : Content::values;
 }
 
 }  // namespace

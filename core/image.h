@@ -104,6 +104,11 @@ struct Plane {
     bool is_joined(ptrdiff_t x, ptrdiff_t y) const { return blocks != nullptr && block(x, y).is_split == 0; }
 };
 
+/// The channels of a pixel of an integer format, signed or not.
+using IntegerPixel = Vector<int64_t, 4>;
+
+struct ShippedTexture;
+
 /// Pixels in memory: a texture, a render target, or the contents of a file. It starts as zeros.
 class TESSERA_API Image {
 public:
@@ -122,6 +127,9 @@ public:
     /// It follows from the format, unless a file or the image's maker knows more. Drawing and sampling ignore it.
     const ImageMeaning& meaning() const { return meaning_; }
     void set_meaning(const ImageMeaning& meaning) { meaning_ = meaning; }
+    /// What a DDS or KTX2 file holds besides the texels. Null for an image from anywhere else.
+    const std::shared_ptr<const ShippedTexture>& shipped() const { return shipped_; }
+    void set_shipped(std::shared_ptr<const ShippedTexture> shipped) { shipped_ = std::move(shipped); }
     /// `index` must be below `desc().levels`.
     const Level& level(int index) const { return levels_[static_cast<size_t>(index)]; }
     /// Throws if the image has no such level or layer.
@@ -141,6 +149,8 @@ public:
     void write_row(int y, std::span<const Vec4f> row, Subresource part = {});
     /// A row's stored values, unconverted, as they go into a file: sRGB stays encoded, and depth is grey.
     void read_stored_row(int y, std::span<Vec4f> row, Subresource part = {}) const;
+    /// A row of an integer format, exactly. The rows above hold its values as floats, which round from 2^24 on.
+    void read_integer_row(int y, std::span<IntegerPixel> row, Subresource part = {}) const;
 
 private:
     struct Free {
@@ -149,6 +159,7 @@ private:
 
     ImageDesc desc_;
     ImageMeaning meaning_;
+    std::shared_ptr<const ShippedTexture> shipped_;
     std::array<Level, max_mip_levels> levels_{};
     std::unique_ptr<void, Free> memory_;
     std::byte* pixels_ = nullptr;

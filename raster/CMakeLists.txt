@@ -10,7 +10,7 @@ tessera_wide_sources(
 tessera_wide_sources(device/tile_stage.cpp coverage/lines_and_points.cpp coverage/rasterizer.cpp)
 tessera_wide_sources(
     fragments/fragment_stage.cpp device/compute.cpp device/pixel_trace.cpp transfer/mips.cpp transfer/transfer.cpp)
-tessera_wide_sources(APART sampling/bound_image.cpp fragments/output_merger.cpp)
+tessera_wide_sources(APART sampling/bound_image.cpp sampling/general_sampling.cpp fragments/output_merger.cpp)
 
 tessera_sources(
     spirv.cpp spirv/module/control_flow.cpp spirv/module/module.cpp spirv/module/types.cpp spirv/module/validation.cpp

@@ -36,6 +36,7 @@ Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& t
     if (targets.depth.image) {
         const Image& depth = list[targets.depth.image];
         framebuffer.depth = attach(targets.depth);
+        framebuffer.depth_format = depth.format();
         if (has_stencil(depth.format())) framebuffer.stencil = depth.stencil_plane(targets.depth.part);
     }
     return framebuffer;
@@ -87,7 +88,8 @@ public:
             if (clear.color && target.bound())
                 fill(pass_.color_fills, target.plane, stored_pixel(target.format, *clear.color));
         }
-        if (clear.depth) fill(pass_.depth_fills, framebuffer.depth, stored_pixel(Format::d32f, Vec4f(*clear.depth)));
+        if (clear.depth)
+            fill(pass_.depth_fills, framebuffer.depth, stored_pixel(framebuffer.depth_format, Vec4f(*clear.depth)));
         if (clear.stencil) fill(pass_.depth_fills, framebuffer.stencil, {std::byte{*clear.stencil}});
         pass_writes_depth_ = pass_writes_depth_ || clear.depth;
     }

@@ -127,6 +127,7 @@ struct ProgramInterface {
     // The fragment stage.
     int color_count = 0;
     uint32_t integer_colors = 0;                ///< One bit for each.
+    uint32_t red_only_colors = 0;               ///< Those that are a single number, and not four.
     uint32_t unwritten_colors = 0;              ///< Those below `color_count` that it leaves out.
     int color_offsets[max_color_targets] = {};  ///< Within the outputs, counted in wide numbers.
     int depth_offset = -1;                      ///< Negative if it writes no depth.

@@ -51,6 +51,10 @@ void check_number(const PropertyInfo& property, double number) {
 void check_sampler(const Sampler& sampler) {
     if (sampler.anisotropy < 1 || sampler.anisotropy > max_anisotropy)
         throw Error(fmt::format("the anisotropy must be 1 to {}", max_anisotropy));
+    if (!(std::abs(sampler.level_bias) <= max_level_bias))
+        throw Error(fmt::format("the level bias must be -{0} to {0}, not {1}", max_level_bias, sampler.level_bias));
+    if (!(sampler.min_level <= sampler.max_level))
+        throw Error(fmt::format("the min level, {}, is above the max level, {}", sampler.min_level, sampler.max_level));
 }
 
 /// A value as the numbers of a `numbers` property. A vector or a matrix may be larger than it, and a list shorter.

@@ -26,10 +26,13 @@ struct ImageView {
     void (*sample_under)(const ImageView& view, const void* fragment, void* vec4);
     void (*sample_beside)(const ImageView& view, const void* fragment, Vec2f uv_offset, void* vec4);
     void (*sample_compare)(const ImageView& view, const SampleRequest& request, void* vec4);
+    /// Takes the layers as cubes, and each lane's from the Float `cube`.
+    void (*sample_cubes)(const ImageView& view, const SampleRequest& request, const void* cube, void* vec4);
+    /// For an integer format, this and the next have the integers' bits in the colour.
     void (*fetch)(const ImageView& view, const void* int3, const void* level_or_sample, void* vec4);
     /// Writes a texel for each of the lanes, in their order. What lies outside the image is dropped.
     void (*store)(const ImageView& view, const void* int3, uint32_t lanes, const void* vec4);
-    /// For atomics. Null outside the image, and for any format but r32ui and r32f.
+    /// For atomics. Null outside the image, and for any format but r32ui, r32i and r32f.
     uint32_t* (*word_at)(const ImageView& view, Vec3i texel);
     Vec3i size;
     int levels;

@@ -190,9 +190,16 @@ private:
 
 enum class Filter : uint8_t { point, linear };
 enum class MipFilter : uint8_t { none, nearest, linear };
-enum class Wrap : uint8_t { repeat, clamp, mirror };
+enum class Wrap : uint8_t {
+    repeat,
+    clamp,
+    mirror,
+    border,       ///< Texels outside the image have the sampler's border colour.
+    mirror_once,  ///< Mirrored about 0, and clamped beyond -1 and 1.
+};
 
 inline constexpr int max_anisotropy = 16;
+inline constexpr float max_level_bias = 16;
 
 struct Sampler {
     Filter magnify = Filter::linear;
@@ -201,6 +208,13 @@ struct Sampler {
     std::array<Wrap, 3> wrap{Wrap::repeat, Wrap::repeat, Wrap::repeat};
     int anisotropy = 1;
     Compare compare = Compare::less_equal;  ///< For `sample_compare`: the reference is on the left.
+    /// Is added to every level of detail, a given one too. The sum is limited to `min_level` and `max_level`, and then
+    /// chooses both the mip level and, by whether it is above 0, the filter.
+    float level_bias = 0;
+    float min_level = 0;
+    float max_level = max_mip_levels;
+    /// As a shader is to read it, so never sRGB-encoded. It has only the range and the channels of the image's format.
+    Vec4f border_color{0, 0, 0, 0};
 
     static constexpr Sampler point(Wrap mode) {
         return {Filter::point, Filter::point, MipFilter::nearest, {mode, mode, mode}};

@@ -170,9 +170,13 @@ void describe_outputs(ProgramInterface& interface) {
         if constexpr (std::is_same_v<T, Depth>) {
             interface.depth_offset = offset;
         } else {
-            static_assert(std::is_same_v<T, Vec4> || std::is_same_v<T, Uint>, "An output is a Vec4, a Uint or a Depth");
+            constexpr bool is_single = std::is_same_v<T, Uint> || std::is_same_v<T, Int>;
+            constexpr bool holds_integers = is_single || std::is_same_v<T, Uint4> || std::is_same_v<T, Int4>;
+            static_assert(std::is_same_v<T, Vec4> || holds_integers,
+                          "An output is a Vec4, a Uint or a Depth, or else an Int, a Uint4 or an Int4");
             if (interface.color_count < max_color_targets) {
-                if (std::is_same_v<T, Uint>) interface.integer_colors |= 1U << interface.color_count;
+                if (holds_integers) interface.integer_colors |= 1U << interface.color_count;
+                if (is_single) interface.red_only_colors |= 1U << interface.color_count;
                 interface.color_offsets[interface.color_count++] = offset;
             }
         }

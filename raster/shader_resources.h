@@ -91,9 +91,18 @@ public:
         return result.color;
     }
 
-    /// For an image of the format r32ui.
+    /// For an integer format: red, or all four channels. `sample` gives such a texel too, but rounded to floats.
     TESSERA_INLINE Uint fetch_uint(const Vector<Int, N>& texel, const Int& level = 0) const {
         return native::reinterpret<Uint>(fetch(texel, level).x);
+    }
+    TESSERA_INLINE Int fetch_int(const Vector<Int, N>& texel, const Int& level = 0) const {
+        return as_int(fetch_uint(texel, level));
+    }
+    TESSERA_INLINE Uint4 fetch_uint4(const Vector<Int, N>& texel, const Int& level = 0) const {
+        return std::bit_cast<Uint4>(fetch(texel, level));
+    }
+    TESSERA_INLINE Int4 fetch_int4(const Vector<Int, N>& texel, const Int& level = 0) const {
+        return std::bit_cast<Int4>(fetch(texel, level));
     }
 
     Vec2i size() const { return view().size.xy(); }
@@ -136,6 +145,25 @@ using TextureCube = BasicTexture<PropertyType::texture_cube, 3>;
 using TextureArray = BasicTexture<PropertyType::texture_array, 3>;
 using Texture3D = BasicTexture<PropertyType::texture_3d, 3>;
 
+/// An array whose layers are cubes, six to each. A direction's w is the cube, rounded and clamped.
+class TextureCubeArray : public detail::ViewMember<ImageView, PropertyType::texture_array> {
+public:
+    Vec4 sample(const Vec4& at) const { return run(at, nullptr, nullptr); }
+    Vec4 sample_bias(const Vec4& at, const Float& bias) const { return run(at, nullptr, &bias); }
+    Vec4 sample_level(const Vec4& at, const Float& level) const { return run(at, &level, nullptr); }
+
+    Vec2i size() const { return view().size.xy(); }
+    int cubes() const { return view().size.z / 6; }
+    int levels() const { return view().levels; }
+
+private:
+    Vec4 run(const Vec4& at, const Float* level, const Float* bias) const {
+        Vec4 color;
+        view().sample_cubes(view(), {&at.x, &at.y, &at.z, level, bias}, &at.w, &color);
+        return color;
+    }
+};
+
 /// An image that a compute kernel writes. Each invocation owns the pixel at its id's x and y, so none can race.
 /// It cannot be multisampled.
 class OutputImage : public detail::ViewMember<ImageView, PropertyType::output_image> {
@@ -144,7 +172,16 @@ public:
     void store(const Invocation& at, const Vec4& color) const {
         view().store(view(), &at.id, native::sign_bits(at.exists), &color);
     }
+    /// For an integer format. One number goes to every channel.
     void store(const Invocation& at, const Uint& number) const { store(at, Vec4(as_float(number))); }
+    template <std::integral T>
+    void store(const Invocation& at, const Vector<Wide<T>, 4>& numbers) const {
+        store(at, std::bit_cast<Vec4>(numbers));
+    }
+    template <std::signed_integral T>
+    void store(const Invocation& at, const Wide<T>& number) const {
+        store(at, as_uint(number));
+    }
 
     Vec2i size() const { return view().size.xy(); }
     Vec2f texel_size() const { return view().texel_size; }

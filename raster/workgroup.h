@@ -130,7 +130,14 @@ public:
     void store(const Mask& where, const Int3& texel, const Vec4& color) const {
         view().store(view(), &texel, native::sign_bits(where), &color);
     }
-    /// For the format r32ui.
+    /// For an integer format.
+    Uint4 load_uint4(const Int3& texel) const { return std::bit_cast<Uint4>(load(texel)); }
+    Int4 load_int4(const Int3& texel) const { return std::bit_cast<Int4>(load(texel)); }
+    template <std::integral T>
+    void store(const Mask& where, const Int3& texel, const Vector<Wide<T>, 4>& numbers) const {
+        store(where, texel, std::bit_cast<Vec4>(numbers));
+    }
+    /// For the formats r32ui and r32i.
     Uint atomic(Atomic atomic, const Mask& where, const Int3& texel, const Uint& value,
                 const Uint& expected = 0) const {
         const auto axes = std::bit_cast<std::array<std::array<int, lane_count>, 3>>(texel);

@@ -135,7 +135,10 @@ TESSERA_INLINE Vec4 from_rgba8_srgb(const Uint& word) {
     return {linear_rgb(word), from_unorm<8>(word, 24)};
 }
 
-/// For r32ui, red holds the integer's bits.
+/// Whether this file has code for a format. The others go by way of any_format.h.
+inline bool has_own_code(Format format) { return format <= Format::d24_s8; }
+
+/// For r32ui, the colour holds the bits of integers. A depth is not rounded here: see depth_rounding.h.
 TESSERA_INLINE PixelWords encode(Format format, const Vec4& c) {
     switch (format) {
         case Format::r8: return {to_unorm<8>(c.x)};
@@ -154,14 +157,10 @@ TESSERA_INLINE PixelWords encode(Format format, const Vec4& c) {
         case Format::rg32f: return {as_uint(c.x), as_uint(c.y)};
         case Format::rgba32f: return {as_uint(c.x), as_uint(c.y), as_uint(c.z), as_uint(c.w)};
         case Format::r32ui: return {reinterpret<Uint>(c.x)};
-        case Format::r32f:
-        case Format::d32f:
-        case Format::d32f_s8: break;
+        default: return {as_uint(c.x)};
     }
-    return {as_uint(c.x)};
 }
 
-/// For r32ui, red holds the integer's bits.
 TESSERA_INLINE Vec4 decode(Format format, const PixelWords& words) {
     const Uint &a = words[0], &b = words[1];
     switch (format) {
@@ -181,17 +180,15 @@ TESSERA_INLINE Vec4 decode(Format format, const PixelWords& words) {
         case Format::rgba16f: return {from_half(a), from_half(a >> 16), from_half(b), from_half(b >> 16)};
         case Format::rg32f: return {as_float(a), as_float(b), 0, 1};
         case Format::rgba32f: return {as_float(a), as_float(b), as_float(words[2]), as_float(words[3])};
-        case Format::r32f:
-        case Format::r32ui:
-        case Format::d32f:
-        case Format::d32f_s8: break;
+        case Format::r32ui: return {as_float(a), 0, 0, as_float(Uint(1))};
+        default: return {as_float(a), 0, 0, 1};
     }
-    return {as_float(a), 0, 0, 1};
 }
 
 /// Calls `f<format, bytes>()`, turning a format into a constant so that only its own case of the codec is compiled.
 template <class F>
 TESSERA_INLINE decltype(auto) with_format(Format format, F f) {
+    assert(has_own_code(format));
     switch (format) {
         case Format::r8: return f.template operator()<Format::r8, 1>();
         case Format::rg8: return f.template operator()<Format::rg8, 2>();
@@ -206,11 +203,8 @@ TESSERA_INLINE decltype(auto) with_format(Format format, F f) {
         case Format::rg32f: return f.template operator()<Format::rg32f, 8>();
         case Format::rgba32f: return f.template operator()<Format::rgba32f, 16>();
         case Format::r32ui: return f.template operator()<Format::r32ui, 4>();
-        case Format::r32f:
-        case Format::d32f:
-        case Format::d32f_s8: break;
+        default: return f.template operator()<Format::r32f, 4>();  // Depths too.
     }
-    return f.template operator()<Format::r32f, 4>();
 }
 
 }  // namespace TESSERA_ISA

@@ -24,6 +24,36 @@ GlFormat gl_format(Format format) {
         case Format::rgba32f: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
         case Format::r32ui: return {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT};
         case Format::d32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::d16: return {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::d24_s8: return {GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::bgra8: return {GL_RGBA8, GL_BGRA, GL_UNSIGNED_BYTE};
+        case Format::bgra8_srgb: return {GL_SRGB8_ALPHA8, GL_BGRA, GL_UNSIGNED_BYTE};
+        case Format::rgb10a2ui: return {GL_RGB10_A2UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT_2_10_10_10_REV};
+        case Format::r16: return {GL_R16, GL_RED, GL_UNSIGNED_SHORT};
+        case Format::rg16: return {GL_RG16, GL_RG, GL_UNSIGNED_SHORT};
+        case Format::r8_snorm: return {GL_R8_SNORM, GL_RED, GL_BYTE};
+        case Format::rg8_snorm: return {GL_RG8_SNORM, GL_RG, GL_BYTE};
+        case Format::rgba8_snorm: return {GL_RGBA8_SNORM, GL_RGBA, GL_BYTE};
+        case Format::r16_snorm: return {GL_R16_SNORM, GL_RED, GL_SHORT};
+        case Format::rg16_snorm: return {GL_RG16_SNORM, GL_RG, GL_SHORT};
+        case Format::rgba16_snorm: return {GL_RGBA16_SNORM, GL_RGBA, GL_SHORT};
+        case Format::r8ui: return {GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE};
+        case Format::rg8ui: return {GL_RG8UI, GL_RG_INTEGER, GL_UNSIGNED_BYTE};
+        case Format::rgba8ui: return {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE};
+        case Format::r16ui: return {GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT};
+        case Format::rg16ui: return {GL_RG16UI, GL_RG_INTEGER, GL_UNSIGNED_SHORT};
+        case Format::rgba16ui: return {GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT};
+        case Format::rg32ui: return {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT};
+        case Format::rgba32ui: return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
+        case Format::r8i: return {GL_R8I, GL_RED_INTEGER, GL_BYTE};
+        case Format::rg8i: return {GL_RG8I, GL_RG_INTEGER, GL_BYTE};
+        case Format::rgba8i: return {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE};
+        case Format::r16i: return {GL_R16I, GL_RED_INTEGER, GL_SHORT};
+        case Format::rg16i: return {GL_RG16I, GL_RG_INTEGER, GL_SHORT};
+        case Format::rgba16i: return {GL_RGBA16I, GL_RGBA_INTEGER, GL_SHORT};
+        case Format::r32i: return {GL_R32I, GL_RED_INTEGER, GL_INT};
+        case Format::rg32i: return {GL_RG32I, GL_RG_INTEGER, GL_INT};
+        case Format::rgba32i: return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
         case Format::d32f_s8: break;
     }
     return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
@@ -54,9 +84,7 @@ void upload_pixels(GLuint name, const Image& image) {
 
 GLenum gl_compare(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
 
-GLenum storable_format(Format format) {
-    return gl_format(format == Format::rgba8_srgb ? Format::rgba8 : format).internal;
-}
+GLenum storable_format(Format format) { return gl_format(without_srgb(format)).internal; }
 
 GLenum texture_target(const ImageDesc& desc) {
     constexpr GLenum by_kind[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D};
@@ -129,7 +157,8 @@ GLuint Resources::sampler(const Sampler& sampler, bool compares) {
     }
     constexpr GLint minify[2][3] = {{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR},
                                     {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR}};
-    constexpr GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    constexpr GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER,
+                               GL_MIRROR_CLAMP_TO_EDGE};
     constexpr GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     const GLuint name = create(glCreateSamplers, glDeleteSamplers);
     glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, minify[static_cast<int>(sampler.magnify)][0]);
@@ -137,6 +166,11 @@ GLuint Resources::sampler(const Sampler& sampler, bool compares) {
                         minify[static_cast<int>(sampler.minify)][static_cast<int>(sampler.mip)]);
     for (int axis = 0; axis < 3; ++axis)
         glSamplerParameteri(name, axes[axis], wraps[static_cast<int>(sampler.wrap[axis])]);
+    glSamplerParameterfv(name, GL_TEXTURE_BORDER_COLOR,
+                         std::bit_cast<std::array<float, 4>>(sampler.border_color).data());
+    glSamplerParameterf(name, GL_TEXTURE_LOD_BIAS, sampler.level_bias);
+    if (sampler.min_level != 0) glSamplerParameterf(name, GL_TEXTURE_MIN_LOD, sampler.min_level);
+    glSamplerParameterf(name, GL_TEXTURE_MAX_LOD, sampler.max_level);
     if (sampler.anisotropy > 1)
         glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, static_cast<float>(sampler.anisotropy));
     glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);

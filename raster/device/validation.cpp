@@ -243,6 +243,9 @@ private:
             }
             if (holds_integers && state.targets[i].blend.enabled())
                 fail("holds integers, which cannot be blended", target);
+            if ((program.interface.red_only_colors >> i & 1) != 0 && info(list_[target.image].format()).channels() > 1)
+                fail(fmt::format(R"(has several channels, but the shader "{}" writes one number to it)", program.name),
+                     target);
         }
     }
 

@@ -1,5 +1,6 @@
 #include "raster/fragments/output_merger.h"
 
+#include "core/pixels/any_format.h"
 #include "core/pixels/pixel_codec.h"
 #include "raster/fragments/blend.h"
 #include "raster/work/split_blocks.h"
@@ -146,6 +147,27 @@ template <Format format, int Bytes, bool Over>
     }
 }
 
+/// The general way, for a format that has no code of its own.
+void combine_any_format(const Output& output, const Batch& batch, const Float* rgba) {
+    const int bytes = output.plane->pixel_bytes;
+    const int samples = with_pixel_bytes(bytes, [&]<int Bytes>() { return prepare_samples<Bytes>(output, batch); });
+    const Vec4 source = within_range(output.format, {rgba[0], rgba[1], rgba[2], rgba[3]});
+    for (int sample = 0; sample < samples; ++sample) {
+        const PixelWords stored = with_pixel_bytes(
+            bytes, [&]<int Bytes>() { return BatchPixels<Bytes>(*output.plane, batch, sample).load(); });
+        Vec4 color = source;
+        if (output.blend.enabled()) {
+            color = blend(output.blend, {source, decode_any(output.format, stored),
+                                         std::bit_cast<Vec4f>(output.blend_constant), true});
+        }
+        PixelWords words = encode_any(output.format, color);
+        for (int i = 0; i < word_count(bytes); ++i) words[i] ^= (words[i] ^ stored[i]) & output.kept_bits[i];
+        with_pixel_bytes(bytes, [&]<int Bytes>() {
+            BatchPixels<Bytes>(*output.plane, batch, sample).store(words, batch.coverage.sample(sample));
+        });
+    }
+}
+
 /// Counts the batch's fragments, and notes those whose colour is not finite.
 void report_to_watch(const Output& output, const Batch& batch, const Float* outputs) {
     const ProgramInterface& shader = output.draw->interface();
@@ -176,7 +198,8 @@ std::array<uint32_t, 4> bits_outside(const FormatInfo& format, uint8_t write_mas
     int first_bit = 0;
     for (int channel = 0; channel < 4; ++channel) {
         const int bits = format.channel_bits[channel];
-        if ((write_mask >> channel & 1) == 0) {
+        const int in_mask = is_bgra(format.format) && channel < 3 ? 2 - channel : channel;
+        if (bits > 0 && (write_mask >> in_mask & 1) == 0) {
             words[first_bit / 32] |= static_cast<uint32_t>(((uint64_t{1} << bits) - 1) << first_bit % 32);
         }
         first_bit += bits;
@@ -194,15 +217,20 @@ OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& d
 
         Output& output = outputs_[count_++];
         output.plane = &target.plane;
+        output.format = target.format;
         output.samples = framebuffer.samples;
         output.offset = draw.interface().color_offsets[index];
         output.blend = state.blend;
         output.clamps = format.kind == NumberKind::normalized;
         for (int c = 0; c < 4; ++c) {
             const float constant = draw.state->blend_constant[c];
-            output.blend_constant[c] = output.clamps ? std::clamp(constant, 0.0f, 1.0f) : constant;
+            output.blend_constant[c] = output.clamps      ? std::clamp(constant, 0.0f, 1.0f)
+                                       : format.is_signed ? std::clamp(constant, -1.0f, 1.0f)
+                                                          : constant;
         }
         output.kept_bits = bits_outside(format, state.write_mask);
+        output.merge = combine_any_format;
+        if (!has_own_code(target.format)) return;
         const bool reads_target = state.blend.enabled() || output.kept_bits != std::array<uint32_t, 4>{};
         output.merge = with_format(target.format, [&]<Format format_, int bytes>() {
             constexpr bool is_camera_format =

@@ -40,6 +40,7 @@ public:
     struct Output {
         void (*merge)(const Output&, const Batch&, const Float* rgba);
         const Plane* plane;
+        Format format;
         int samples;
         int offset;  ///< Of its colour among the shader's outputs.
         Blend blend;

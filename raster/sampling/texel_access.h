@@ -11,6 +11,10 @@ inline namespace TESSERA_ISA {
 inline constexpr int weight_bits = 8;
 inline constexpr int full_weight = 1 << weight_bits;
 
+/// A v that counts upwards is subtracted from this, and not from 1, so that a coordinate on the border of two rows
+/// still falls in the upper one.
+inline constexpr float just_below_one = 0x1.fffffep-1f;
+
 /// Each lane's mip level. Strides and offsets count texels.
 struct LevelLayout {
     Int width, height, layers, row_stride, layer_stride, offset;
@@ -41,7 +45,8 @@ struct LevelLayout {
     }
 };
 
-/// Folds a coordinate into one period: 0..1, or 0..2 for a mirror. NaN and infinity land inside too.
+/// Folds a coordinate into one period: 0..1, or 0..2 for a mirror. NaN and infinity land inside too. This file
+/// knows repeat, clamp and mirror, and general_sampling.h has the other wraps.
 TESSERA_INLINE Float within_period(const Float& u, Wrap wrap) {
     if (wrap == Wrap::clamp) return saturate(u);
     if (wrap == Wrap::repeat) return max(u - floor(u), 0.0f);

@@ -51,10 +51,11 @@ public:
 
     TESSERA_INLINE Vec4 at(const Int& index) const {
         Vec4 color;
-        image_.read_texels(image_.pixels, &index, &color);
-        if (reference_ == nullptr) return color;
-        return Vec4(select(compare(image_.sampler.compare, *reference_, color.x), 1, 0));
+        image_.read_texels(image_, &index, &color);
+        return compared(color);
     }
+
+    Vec4 border() const { return compared(std::bit_cast<Vec4>(Uint4(image_.border))); }
 
     TESSERA_INLINE Vec4 bilinear(const Footprint& f) const {
         const bool in_pairs = f.inside && image_.format == Format::rgba16f && reference_ == nullptr;
@@ -68,6 +69,11 @@ public:
     }
 
 private:
+    TESSERA_INLINE Vec4 compared(const Vec4& color) const {
+        if (reference_ == nullptr) return color;
+        return Vec4(select(compare(image_.sampler.compare, *reference_, color.x), 1, 0));
+    }
+
     /// For rgba16f, which an HDR camera's effects read. One load takes a texel and the next.
     [[gnu::flatten, gnu::noinline]] static Vec4 blend_pair_of_halves(const std::byte* pixels, const Int& index,
                                                                      const Int& weight) {

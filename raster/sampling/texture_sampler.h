@@ -54,6 +54,11 @@ TESSERA_INLINE Float level_of_detail(const Float& length) {
     return to_float((bits >> 23) - 127) + t + t * (1 - t) * polynomial(t, 0.43807f, -0.23669f, 0.08031f);
 }
 
+/// A level of detail after the sampler's bias and limits.
+TESSERA_INLINE Float adjusted_level(const Sampler& sampler, const Float& level) {
+    return clamp(level + sampler.level_bias, sampler.min_level, sampler.max_level);
+}
+
 template <class Shape>
 class TextureSampler {
 public:
@@ -131,8 +136,9 @@ private:
         return sum * (0.5f / pairs);
     }
 
-    [[gnu::noinline, gnu::flatten]] Vec4 across_levels(const Vec3& at, const Float& level) const {
+    [[gnu::noinline, gnu::flatten]] Vec4 across_levels(const Vec3& at, const Float& detail) const {
         const Sampler& sampler = image_.sampler;
+        const Float level = image_.adjusts_level ? adjusted_level(sampler, detail) : detail;
         const int last = sampler.mip == MipFilter::none ? 0 : image_.levels - 1;
         const Int fixed = round_to_int(lesser(max(level, 0.0f), last) * full_weight);
         const Mask minified = level > 0;

@@ -20,14 +20,14 @@ struct FlatShape {
     /// Anisotropic taps stay within their layer.
     TESSERA_INLINE static Vec3 moved(const Vec3& at, const Vec3& step) { return {at.xy() + step.xy(), at.z}; }
 
+    TESSERA_INLINE static Int layer_at(const BoundImage& image, const Vec3& at) {
+        return Layered ? round_to_int(clamp(at.z, 0.0f, image.size.z - 1)) : Int(image.first_layer);
+    }
+
     TESSERA_INLINE static Vec4 filter(const BoundImage& image, const Texels& texels, Filter filter,
                                       const LevelLayout& level, const Vec3& at) {
         Int start = level.offset;
-        if (Layered) {
-            start += round_to_int(clamp(at.z, 0.0f, image.size.z - 1)) * level.layer_stride;
-        } else if (image.first_layer != 0) {
-            start += level.layer_stride * image.first_layer;
-        }
+        if (Layered || image.first_layer != 0) start += layer_at(image, at) * level.layer_stride;
         return filter_layer(texels, image.sampler, filter, level, start, at.x, at.y);
     }
 };

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/parallel/parallel.h"
+#include "core/pixels/any_format.h"
 #include "core/pixels/pixel_codec.h"
 #include "raster/work/split_blocks.h"
 
@@ -63,6 +64,15 @@ TESSERA_INLINE Vec4 sum_of_samples(int first, ColorOf color_of) {
     }
 }
 
+template <class ColorOf>
+TESSERA_INLINE Vec4 mean_of_samples(int samples, ColorOf color_of) {
+    assert(samples == 2 || samples == 4 || samples == 8);
+    const Vec4 sum = samples == 2   ? sum_of_samples<2>(0, color_of)
+                     : samples == 4 ? sum_of_samples<4>(0, color_of)
+                                    : sum_of_samples<8>(0, color_of);
+    return sum * (1.0f / static_cast<float>(samples));
+}
+
 template <Format format, int Bytes>
 [[gnu::flatten, gnu::noinline]] Vec4 decode_block(const std::byte* block, ptrdiff_t pitch) {
     return decode(format, load_block<Bytes>(block, pitch));
@@ -89,16 +99,22 @@ PixelWords mean_of_block(const Plane& source, int x, int y, int samples) {
     if (!any(differs)) return first;
 
     // Average those as linear colours. The other pixels keep their stored bits.
-    assert(samples == 2 || samples == 4 || samples == 8);
     const auto color_of = [&](int sample) {
         return decode_block<format, Bytes>(source.at(x, y, sample), block_pitch<Bytes>(source, sample));
     };
-    const Vec4 sum = samples == 2   ? sum_of_samples<2>(0, color_of)
-                     : samples == 4 ? sum_of_samples<4>(0, color_of)
-                                    : sum_of_samples<8>(0, color_of);
-    PixelWords mean = encode(format, sum * (1.0f / static_cast<float>(samples)));
+    PixelWords mean = encode(format, mean_of_samples(samples, color_of));
     unroll<word_count(Bytes)>([&](int i) { mean[i] = select(differs, mean[i], first[i]); });
     return mean;
+}
+
+/// The general way, for a format that has no code of its own.
+PixelWords mean_of_any_block(Format format, const Plane& source, int x, int y, int samples) {
+    const auto load = [&](int sample) {
+        const std::byte* top = source.at(x, y, sample);
+        return load_any_block(source.pixel_bytes, top, source.at(x, y + 1, sample) - top);
+    };
+    if (source.is_joined(x, y)) return load(0);
+    return encode_any(format, mean_of_samples(samples, [&](int sample) { return decode_any(format, load(sample)); }));
 }
 
 }  // namespace
@@ -154,16 +170,25 @@ uint64_t resolve_image(const Image& source, Image& destination, Subresource to) 
         return copy_image(source, {}, {0, 0, source.width(), source.height()}, destination, to, {0, 0});
     }
     const Plane from = source.plane(), into = destination.plane(to);
+    const int samples = source.desc().samples;
     parallel_bands(1, from.height, [&](int, int top, int bottom) {
-        with_format(source.format(), [&]<Format format, int bytes>() {
-            // Planes are padded to whole blocks, so the last ones may reach past the image.
+        // Planes are padded to whole blocks, so the last ones may reach past the image.
+        const auto for_each_block = [&](auto resolve) {
             assert(top % block_height == 0);
             for (int y = top; y < bottom; y += block_height) {
-                for (int x = 0; x < from.width; x += block_width) {
-                    store_block<bytes>(into.at(x, y), into.pitch,
-                                       mean_of_block<format, bytes>(from, x, y, source.desc().samples));
-                }
+                for (int x = 0; x < from.width; x += block_width) resolve(x, y);
             }
+        };
+        if (!has_own_code(source.format())) {
+            return for_each_block([&](int x, int y) {
+                store_any_block(into.pixel_bytes, into.at(x, y), into.pitch,
+                                mean_of_any_block(source.format(), from, x, y, samples));
+            });
+        }
+        with_format(source.format(), [&]<Format format, int bytes>() {
+            for_each_block([&](int x, int y) {
+                store_block<bytes>(into.at(x, y), into.pitch, mean_of_block<format, bytes>(from, x, y, samples));
+            });
         });
     });
     return static_cast<uint64_t>(from.width) * from.height * from.pixel_bytes;

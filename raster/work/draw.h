@@ -44,6 +44,7 @@ struct ColorTarget {
 struct Framebuffer {
     std::array<ColorTarget, max_color_targets> colors{};
     Plane depth{}, stencil{};
+    Format depth_format = Format::d32f;
     int width = 0, height = 0, samples = 1;
     Watch* watch = nullptr;  ///< Only under the frame debugger.
 

@@ -204,7 +204,7 @@ StateKeys state_keys(RenderState& state) {
 }
 
 StateKeys sampler_keys(Sampler& sampler) {
-    auto& [magnify, minify, mip, wrap, anisotropy, compare] = sampler;
+    auto& [magnify, minify, mip, wrap, anisotropy, compare, level_bias, min_level, max_level, border_color] = sampler;
     const auto read_filter = [&sampler](const Node& value) {
         constexpr Sampler presets[] = {Sampler::point({}), Sampler::bilinear({}), Sampler::trilinear({})};
         const Sampler& preset = presets[value.choice("filter", names::filter_preset)];
@@ -221,18 +221,34 @@ StateKeys sampler_keys(Sampler& sampler) {
         for (const Wrap mode : axes) list.push_back(names::wrap[static_cast<size_t>(mode)]);
         return list;
     };
-    return {written_if(false, {{"filter", "text", "Sets the next three; bilinear takes the nearest mip level",
-                                read_filter, Field::optional, names::filter_preset},
-                               {}}),
-            choice_key("magnify", "Where a texel is larger than a pixel", magnify, names::filter),
-            choice_key("minify", "Where it is smaller", minify, names::filter),
-            choice_key("mip", "Between mip levels", mip, names::mip_filter),
-            {{"wrap", "wrap|wrap[]", "For all axes, or for each", read_wrap}, write_wrap},
-            written_if(anisotropy > 1, integer_key("anisotropy", "The most taps along a slanted footprint", anisotropy,
-                                                   1, max_anisotropy)),
-            written_if(compare != Sampler().compare,
-                       choice_key("compare", "For comparison sampling, with the reference on the left", compare,
-                                  names::compare))};
+    const auto write_border = [&sampler] {
+        Written list;
+        for (int c = 0; c < 4; ++c) list.push_back(written(sampler.border_color[c]));
+        return list;
+    };
+    const auto read_border = [](const Node& value) {
+        return value.is_number() ? Vec4f(value.real()) : value.numbers(3, 4);
+    };
+    return {
+        written_if(false, {{"filter", "text", "Sets the next three; bilinear takes the nearest mip level", read_filter,
+                            Field::optional, names::filter_preset},
+                           {}}),
+        choice_key("magnify", "Where a texel is larger than a pixel", magnify, names::filter),
+        choice_key("minify", "Where it is smaller", minify, names::filter),
+        choice_key("mip", "Between mip levels", mip, names::mip_filter),
+        {{"wrap", "wrap|wrap[]", "For all axes, or for each", read_wrap}, write_wrap},
+        written_if(std::ranges::count(wrap, Wrap::border) > 0,
+                   {parsed_field("border_color", "number|vector", "What a shader reads outside a border wrap",
+                                 border_color, read_border),
+                    write_border}),
+        written_if(level_bias != 0, real_key("level_bias", "Is added to every level of detail", level_bias)),
+        written_if(min_level != Sampler().min_level, real_key("min_level", "The lowest level of detail", min_level)),
+        written_if(max_level != Sampler().max_level, real_key("max_level", "The highest level of detail", max_level)),
+        written_if(anisotropy > 1,
+                   integer_key("anisotropy", "The most taps along a slanted footprint", anisotropy, 1, max_anisotropy)),
+        written_if(
+            compare != Sampler().compare,
+            choice_key("compare", "For comparison sampling, with the reference on the left", compare, names::compare))};
 }
 
 }  // namespace

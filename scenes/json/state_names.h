@@ -34,7 +34,7 @@ inline const List queue = {"background", "geometry", "alpha_test", "transparent"
 inline const List filter = {"point", "linear"};
 inline const List mip_filter = {"none", "nearest", "linear"};
 inline const List filter_preset = {"point", "bilinear", "trilinear"};
-inline const List wrap = {"repeat", "clamp", "mirror"};
+inline const List wrap = {"repeat", "clamp", "mirror", "border", "mirror_once"};
 inline const List topology = {"triangles",  "triangle_strip", "triangle_fan", "lines",
                               "line_strip", "line_loop",      "points"};
 inline const List image_kind = {"flat", "cube", "array", "volume"};

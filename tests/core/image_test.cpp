@@ -20,8 +20,9 @@ TEST_CASE("each format rounds to its own precision") {
         const Pixels stored(image);
         for (int c = 0; c < 4; ++c) {
             const int bits = format.channel_bits[c];
-            const bool encoded = format.format == Format::rgba8_srgb && c < 3;
+            const bool encoded = is_srgb(format.format) && c < 3;
             const double step = format.kind == NumberKind::normalized ? 0.503 / (std::exp2(bits) - 1)
+                                : format.is_signed                    ? 0.503 / (std::exp2(bits - 1) - 1)
                                 : bits == 32                          ? 0
                                                                       : std::exp2(bits == 16 ? -12 : 4 - bits);
             CHECK(stored.worst([&](int x, int) {

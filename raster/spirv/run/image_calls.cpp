@@ -3,6 +3,8 @@
 
 #include <tessera/core/intrinsics.h>
 
+#include "core/pixels/any_format.h"
+#include "raster/sampling/general_sampling.h"
 #include "raster/sampling/texture_sampler.h"
 
 namespace tessera::spirv {
@@ -24,28 +26,6 @@ static_assert(offsetof(Exchanged, gradients) == exchange::gradients * sizeof(Flo
               offsetof(Exchanged, lanes) == exchange::lanes * sizeof(Float) &&
               offsetof(Exchanged, result) == exchange::result * sizeof(Float));
 
-struct DetailedRequest : SampleRequest {
-    Vec3 offset;  ///< In texels of whichever level is read.
-    Int cube;     ///< Of an array of cubes.
-};
-
-/// A shape of texture with what functors have no way to ask for.
-template <class Shape>
-struct Detailed : Shape {
-    struct Texels : DecodedTexels {
-        Texels(const BoundImage& image, const SampleRequest& sampled)
-            : DecodedTexels(image, sampled), request(static_cast<const DetailedRequest&>(sampled)) {}
-        const DetailedRequest& request;
-    };
-
-    static Vec4 filter(const BoundImage& image, const Texels& texels, Filter filter, LevelLayout level,
-                       const Vec3& at) {
-        level.offset += texels.request.cube * 6 * level.layer_stride;
-        const Vec3 size = to_float(Int3{level.width, level.height, level.layers});
-        return Shape::filter(image, texels, filter, level, at + texels.request.offset / size);
-    }
-};
-
 template <class F>
 void with_shape(Call::Shape shape, F f) {
     switch (shape) {
@@ -64,11 +44,11 @@ public:
         : call_(call), image_(BoundImage::of(view)), words_(words) {}
 
     void run() {
-        const bool holds_cubes = image_.size.x == image_.size.y && image_.size.z >= 6;
-        if (call_.shape == Call::Shape::cubes && !holds_cubes) {
+        if (call_.shape == Call::Shape::cubes && !holds_cubes(image_)) {
             words_.result = {};
             return;
         }
+        if (call_.compares && is_fixed_point_depth(image_.format)) words_.reference = saturate(words_.reference);
         switch (call_.kind) {
             case Call::Kind::sample: sample(); break;
             case Call::Kind::gather: return gather();
@@ -77,28 +57,23 @@ public:
             case Call::Kind::size: return measure();
             default: return write();
         }
-        if (call_.is_integer) words_.result = as_integers(words_.result);
+        if (call_.is_integer != image_.holds_integers) words_.result = converted(words_.result);
     }
 
 private:
-    bool holds_integers() const { return image_.format == Format::r32ui; }
-
-    /// An image of floats serves a shader that wants integers by their values.
-    Vec4 as_integers(const Vec4& texel) const {
-        return holds_integers() ? Vec4{texel.x, 0, 0, as_float(Uint(1))} : as_float(as_uint(to_int(texel)));
+    /// An image of floats serves a shader that wants integers by their values, and the other way round.
+    Vec4 converted(const Vec4& texel) const {
+        return image_.holds_integers ? values_of_integers(image_.format, texel)
+                                     : integers_of_values(Format::r32i, texel);
     }
 
-    Int cube() const {
-        if (call_.shape != Call::Shape::cubes) return 0;
-        return round_to_int(clamp(words_.coordinates.w, 0.0f, image_.size.z / 6 - 1));
-    }
+    Int cube() const { return call_.shape == Call::Shape::cubes ? nearest_cube(image_, words_.coordinates.w) : Int(0); }
 
     void sample() {
         Vec3 offset;
         if (call_.has_offset) offset = to_float(words_.offset);
         if (call_.counts_rows_upwards) {
-            // A hair less than 1, so that a coordinate on the border of two rows still falls in the upper one.
-            words_.coordinates.y = 0x1.fffffep-1f - words_.coordinates.y;
+            words_.coordinates.y = just_below_one - words_.coordinates.y;
             if (call_.has_offset) offset.y = -offset.y;
             for (Vec3& gradient : std::span(words_.gradients, call_.level == Call::Level::by_gradients ? 2 : 0))
                 gradient.y = -gradient.y;
@@ -111,12 +86,15 @@ private:
                                     given(call_.level == Call::Level::biased, &words_.level),
                                     given(call_.level == Call::Level::by_gradients, words_.gradients),
                                     given(call_.compares, &words_.reference)};
-        const bool is_usual =
-            !call_.has_offset && call_.shape != Call::Shape::cubes && (!call_.compares || image_.levels == 1);
-        if (is_usual) return (call_.compares ? image_.sample_compare : image_.sample)(image_, request, &words_.result);
-        const DetailedRequest detailed{request, offset, cube()};
-        with_shape(call_.shape,
-                   [&]<class Shape>() { TextureSampler<Detailed<Shape>>::sample(image_, detailed, &words_.result); });
+        const bool is_usual = !call_.has_offset && call_.shape != Call::Shape::cubes &&
+                              (!call_.compares || image_.levels == 1) && !image_.has_rare_wrap;
+        if (is_usual)
+            return (call_.compares ? image_.sample_compare_stored : image_.sample_stored)(image_, request,
+                                                                                          &words_.result);
+        constexpr TextureShape shapes[] = {TextureShape::flat, TextureShape::layered, TextureShape::volume,
+                                           TextureShape::cube, TextureShape::cube};
+        sample_generally(image_, shapes[static_cast<size_t>(call_.shape)],
+                         {request, offset, cube(), call_.counts_rows_upwards}, words_.result);
     }
 
     /// Where a lane's uv lies in the image, in the direction that the shader counts its rows in.
@@ -133,14 +111,13 @@ private:
         const SampleRequest request{
             nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, call_.compares ? &words_.reference : nullptr};
         const DecodedTexels texels(image_, request);
-        const auto read_four = [&](const Taps& columns, const Taps& rows, auto index_of) {
-            const Int2 places[] = {{columns.first, rows.second},
-                                   {columns.second, rows.second},
-                                   {columns.second, rows.first},
-                                   {columns.first, rows.first}};
+        const auto read_four = [&](const auto& columns, const auto& rows, auto texel_at) {
             for (int i = 0; i < 4; ++i) {
-                const Vec4 texel = texels.at(index_of(places[i].x, places[i].y));
-                words_.result[i] = (call_.is_integer ? as_integers(texel) : texel)[call_.component];
+                // Counter-clockwise, from the first column of the second row.
+                const Vec4 texel =
+                    texel_at(i == 0 || i == 3 ? columns.first : columns.second, i < 2 ? rows.second : rows.first);
+                words_.result[i] =
+                    (call_.is_integer != image_.holds_integers ? converted(texel) : texel)[call_.component];
             }
         };
         if (call_.shape == Call::Shape::cube || call_.shape == Call::Shape::cubes) {
@@ -149,7 +126,7 @@ private:
             const Vec3 on_face = face.to_face(words_.coordinates.xyz());
             const Vec2 uv = saturate(on_face.xy() / on_face.z * 0.5f + 0.5f);
             return read_four(Taps::unwrapped(uv.x, level.width), Taps::unwrapped(uv.y, level.width),
-                             [&](const Int& x, const Int& y) { return cube_texel(face, level, x, y); });
+                             [&](const Int& x, const Int& y) { return texels.at(cube_texel(face, level, x, y)); });
         }
         const Int layer = call_.shape == Call::Shape::layered
                               ? round_to_int(clamp(words_.coordinates.z, 0.0f, image_.size.z - 1))
@@ -159,13 +136,14 @@ private:
         // A mirror's repeats run backwards, so each of the two taps is wrapped by itself.
         const auto taps = [&](const Float& u, int size, Wrap wrap) {
             const Float first = floor(u * size - 0.5f + 0.5f / full_weight);
-            return Taps{nearest_texel((first + 0.5f) / size, size, wrap),
-                        nearest_texel((first + 1.5f) / size, size, wrap), 0};
+            return std::pair{WrappedTexel::at((first + 0.5f) / size, size, wrap),
+                             WrappedTexel::at((first + 1.5f) / size, size, wrap)};
         };
         read_four(taps(uv.x, image_.size.x, image_.sampler.wrap[0]), taps(uv.y, image_.size.y, image_.sampler.wrap[1]),
-                  [&](const Int& x, const Int& y) {
-                      return level.offset + layer * level.layer_stride +
-                             row_from_top(y, level.height) * level.row_stride + x;
+                  [&](const WrappedTexel& x, const WrappedTexel& y) {
+                      const Int index = level.offset + layer * level.layer_stride +
+                                        row_from_top(y.number, level.height) * level.row_stride + x.number;
+                      return select(x.is_border || y.is_border, texels.border(), texels.at(index));
                   });
     }
 
@@ -179,8 +157,10 @@ private:
             const Float elongation =
                 clamp(length / max(ellipse.area() / length, 1.0f), 1.0f, image_.sampler.anisotropy);
             const Float detail = level_of_detail(length / elongation);
-            const Float level = clamp(detail, 0.0f, image_.sampler.mip == MipFilter::none ? 0 : image_.levels - 1);
-            words_.result = {image_.sampler.mip == MipFilter::nearest ? ceil(level - 0.5f) : level, detail, 0, 0};
+            const Float level = clamp(adjusted_level(image_.sampler, detail), 0.0f,
+                                      image_.sampler.mip == MipFilter::none ? 0 : image_.levels - 1);
+            words_.result = {image_.sampler.mip == MipFilter::nearest ? ceil(level - 0.5f) : level,
+                             detail + image_.sampler.level_bias, 0, 0};
         });
     }
 
@@ -210,8 +190,9 @@ private:
     void write() {
         const Int3 place = texel(image_.size.y);
         Vec4 value = words_.value;
-        for (int c = 0; call_.is_integer && !holds_integers() && c < 4; ++c)
-            value[c] = to_float(reinterpret<Int>(value[c]));
+        if (call_.is_integer != image_.holds_integers)
+            value = image_.holds_integers ? integers_of_values(image_.format, value)
+                                          : values_of_integers(Format::r32i, value);
         image_.store(image_, &place, sign_bits(words_.lanes), &value);
     }
 
