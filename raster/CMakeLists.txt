@@ -9,7 +9,8 @@ tessera_wide_sources(
     geometry/vertex_stage.cpp)
 tessera_wide_sources(device/tile_stage.cpp coverage/lines_and_points.cpp coverage/rasterizer.cpp)
 tessera_wide_sources(
-    fragments/fragment_stage.cpp device/compute.cpp device/pixel_trace.cpp transfer/mips.cpp transfer/transfer.cpp)
+    fragments/fragment_stage.cpp fragments/sample_inputs.cpp device/compute.cpp device/pixel_trace.cpp transfer/mips.cpp
+    transfer/transfer.cpp)
 tessera_wide_sources(APART sampling/bound_image.cpp sampling/general_sampling.cpp fragments/output_merger.cpp)
 
 tessera_sources(

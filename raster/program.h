@@ -10,7 +10,7 @@
 namespace tessera {
 
 /// Changes with any struct in this file and in resource_views.h, and with Fragment and Invocation.
-inline constexpr int shader_abi = 2;
+inline constexpr int shader_abi = 3;
 
 /// Both are in numbers: a Vec3 counts three.
 inline constexpr int max_varyings = 128, max_vertex_inputs = 160;
@@ -119,6 +119,9 @@ struct ProgramInterface {
 
     int varying_count = 0;
     std::bitset<max_varyings> flat_varyings{}, screen_linear_varyings{};
+    /// With multisampling, these are taken not at the pixel's centre but within the primitive, and at the sample.
+    std::bitset<max_varyings> centroid_varyings{}, sample_varyings{};
+    int point_size_varying = -1;         ///< Negative if there is none.
     bool flat_from_last_vertex = false;  ///< As in OpenGL; otherwise from a primitive's first.
     /// A primitive is cut off where a clip distance is negative, and dropped if a cull distance is at all its corners.
     std::bitset<max_varyings> clip_distances{}, cull_distances{};
@@ -130,7 +133,12 @@ struct ProgramInterface {
     uint32_t red_only_colors = 0;               ///< Those that are a single number, and not four.
     uint32_t unwritten_colors = 0;              ///< Those below `color_count` that it leaves out.
     int color_offsets[max_color_targets] = {};  ///< Within the outputs, counted in wide numbers.
-    int depth_offset = -1;                      ///< Negative if it writes no depth.
+    /// Each is negative if it writes no such thing. The second colour is for dual-source blending.
+    int depth_offset = -1, sample_mask_offset = -1, second_color_offset = -1;
+    bool runs_per_sample = false;
+    bool reads_coverage = false;  ///< Only then does its Fragment have a `sample_mask` and a `centroid`.
+    /// It moves its varyings away from the pixel's centre by itself, so they are given there, whatever the state.
+    bool interpolates_itself = false;
     Derivatives derivatives = Derivatives::unknown;
     bool may_discard = false;
     bool fragment_writes_memory = false;
@@ -146,6 +154,7 @@ struct ProgramInterface {
 struct LaunchFacts {
     int base_vertex = 0, first_instance = 0;
     Vec2i target_size{0, 0};
+    int samples = 1;
     Vec3i groups{0, 0, 0};
     bool is_rehearsal = false;  ///< The frame debugger is only looking, so not even live lanes may write memory.
 };

@@ -71,6 +71,36 @@ struct ScreenLinear : T {
     ScreenLinear(const T& value) : T(value) {}
 };
 
+/// With multisampling, a varying that is taken inside the primitive where the pixel's centre may lie outside it.
+template <class T>
+struct Centroid : T {
+    using T::T;
+    Centroid(const T& value) : T(value) {}
+};
+
+/// A varying that is taken at each sample, so that the fragment shader runs for each.
+template <class T>
+struct PerSample : T {
+    using T::T;
+    PerSample(const T& value) : T(value) {}
+};
+
+/// Among the varyings, it is the side of a point's square, in pixels.
+struct PointSize : Float {
+    using Float::Float;
+    PointSize(const Float& pixels) : Float(pixels) {}
+};
+
+/// As a member of a fragment shader's result, it is what the `src1` blend factors take.
+struct SecondColor {
+    Vec4 value;
+};
+
+/// As a member of a fragment shader's result, it has a bit for each sample that the fragment may cover.
+struct SampleMask {
+    Uint value;
+};
+
 /// As a member of a fragment shader's result, it replaces the fragment's depth.
 struct Depth {
     Float value;
@@ -157,18 +187,27 @@ void describe_varyings(ProgramInterface& interface) {
         for (int i = 0; i < wide_count<T>; ++i, ++interface.varying_count) {
             interface.flat_varyings[interface.varying_count] = is_a<T, Flat>;
             interface.screen_linear_varyings[interface.varying_count] = is_a<T, ScreenLinear>;
+            interface.centroid_varyings[interface.varying_count] = is_a<T, Centroid>;
+            interface.sample_varyings[interface.varying_count] = is_a<T, PerSample>;
+            if (std::is_same_v<T, PointSize>) interface.point_size_varying = interface.varying_count;
         }
     };
     for_each_member_type<Varyings>(visit);
+    interface.runs_per_sample = interface.sample_varyings.any();
 }
 
 template <class Outputs>
 void describe_outputs(ProgramInterface& interface) {
-    static_assert(wide_count<Outputs> <= 4 * max_color_targets + 1, "A shader writes at most 8 colours and a depth");
+    static_assert(wide_count<Outputs> <= 4 * max_color_targets + 2,
+                  "A shader writes at most 8 colours, a depth and a sample mask");
     int offset = 0;
     auto visit = [&]<class T>(const T*) {
         if constexpr (std::is_same_v<T, Depth>) {
             interface.depth_offset = offset;
+        } else if constexpr (std::is_same_v<T, SampleMask>) {
+            interface.sample_mask_offset = offset;
+        } else if constexpr (std::is_same_v<T, SecondColor>) {
+            interface.second_color_offset = offset;
         } else {
             constexpr bool is_single = std::is_same_v<T, Uint> || std::is_same_v<T, Int>;
             constexpr bool holds_integers = is_single || std::is_same_v<T, Uint4> || std::is_same_v<T, Int4>;
@@ -268,6 +307,9 @@ std::shared_ptr<const Program> make_program(const std::string& name) {
         reflection::describe_varyings<typename Shader::Varyings>(program->interface);
         reflection::describe_outputs<reflection::OutputsOf<Shader>>(program->interface);
         reflection::describe_discards<Shader>(*program);
+        if constexpr (requires { Shader::runs_per_sample; })
+            program->interface.runs_per_sample |= Shader::runs_per_sample;
+        if constexpr (requires { Shader::reads_coverage; }) program->interface.reads_coverage = Shader::reads_coverage;
     }
     program->abi = shader_abi;
     return program;
@@ -280,6 +322,10 @@ template <class T>
 inline constexpr int component_count<Flat<T>> = component_count<T>;
 template <class T>
 inline constexpr int component_count<ScreenLinear<T>> = component_count<T>;
+template <class T>
+inline constexpr int component_count<Centroid<T>> = component_count<T>;
+template <class T>
+inline constexpr int component_count<PerSample<T>> = component_count<T>;
 }  // namespace detail
 
 }  // namespace tessera

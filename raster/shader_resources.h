@@ -9,13 +9,18 @@ inline namespace TESSERA_ISA {
 
 /// What a fragment shader knows of its 16 pixels. It must change none of this, except by `discard`.
 struct Fragment {
-    Vec2 position;   ///< The pixel's centre, from the target's top left.
+    Vec2 position;   ///< The pixel's centre, from the target's top left; the sample's place, if it runs for each.
     Vec2 screen_uv;  ///< The same, divided by the target's size.
     Float depth;     ///< z / w at the centre, without bias.
     Float clip_w;
     Mask front_facing;
     Int primitive_id;  ///< Within its instance.
     Mask discarded;
+    Vec2 point_coord;  ///< Within a point, from (0, 0) at its top left to (1, 1). Zero in other primitives.
+    Int sample_id;     ///< Zero, unless the shader runs for each sample.
+    // These two are only for a shader that has `static constexpr bool reads_coverage = true`.
+    Int sample_mask;      ///< A bit for each sample that the primitive covers, before any test.
+    Vec2 centroid;        ///< From the pixel's centre to where Centroid varyings are taken.
     FragmentBlock block;  ///< The device's own. Which pixels share a batch must never show in a result.
 
     /// The lanes go on running, so their neighbours' derivatives stay right.

@@ -34,6 +34,13 @@ enum class Cull : uint8_t { none, back, front };
 /// The winding of a front face, as seen on the image.
 enum class FrontFace : uint8_t { ccw, cw };
 
+/// What is drawn of a triangle that is not culled: its inside, its edges as lines, or its corners as points.
+enum class PolygonMode : uint8_t { solid, wireframe, points };
+
+/// A point's size is kept within 1 and this, in pixels.
+inline constexpr float max_point_size = 1024;
+
+/// Those of `src1` take the shader's second colour, in dual-source blending.
 enum class BlendFactor : uint8_t {
     zero,
     one,
@@ -50,6 +57,10 @@ enum class BlendFactor : uint8_t {
     one_minus_constant_color,
     constant_alpha,
     one_minus_constant_alpha,
+    src1_color,
+    one_minus_src1_color,
+    src1_alpha,
+    one_minus_src1_alpha,
 };
 
 /// `min` and `max` ignore the factors.
@@ -68,6 +79,9 @@ struct Blend {
     BlendEquation color{}, alpha{};
 
     bool enabled() const { return *this != Blend{}; }
+    bool takes_second_color() const {
+        return std::max({color.src, color.dst, alpha.src, alpha.dst}) >= BlendFactor::src1_color;
+    }
     bool operator==(const Blend&) const = default;
 
     /// Straight alpha over a premultiplied target.
@@ -121,7 +135,8 @@ struct Stencil {
     bool operator==(const Stencil&) const = default;
 };
 
-/// Adds slope * max(|dz/dx|, |dz/dy|) + constant * 2^(e - 23) to a triangle's depth; e is its largest z's exponent.
+/// Adds slope * max(|dz/dx|, |dz/dy|) + constant * 2^(e - 23) to a triangle's depth; e is its largest z's exponent. In
+/// a target of 16 or 24 bits the constant counts that format's steps.
 struct DepthBias {
     float constant = 0, slope = 0;
 
@@ -141,6 +156,13 @@ struct RenderState {
     bool alpha_to_coverage = false;
     /// After that, the first output's alpha is replaced by 1.
     bool alpha_to_one = false;
+    /// Nothing is cut off at the near and far planes. Depths beyond them are stored as 0 and 1.
+    bool depth_clamp = false;
+    PolygonMode fill = PolygonMode::solid;
+    float point_size = 1;       ///< Unless the shader gives one.
+    uint8_t sample_mask = 255;  ///< A bit for each sample that the draw may cover.
+    /// The fragment shader runs for each covered sample, with all its varyings taken there.
+    bool sample_shading = false;
 
     void set_blend(const Blend& blend) {
         for (ColorTargetState& target : targets) target.blend = blend;

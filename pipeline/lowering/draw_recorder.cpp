@@ -47,6 +47,9 @@ RenderState state_of(const Material& material, const ShaderPass& pass) {
     RenderState own = pass.state;
     own.cull = state.cull;
     own.front_face = state.front_face;
+    own.fill = state.fill;
+    own.point_size = state.point_size;
+    own.depth_clamp = own.depth_clamp || state.depth_clamp;
     return own;
 }
 

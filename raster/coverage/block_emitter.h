@@ -37,11 +37,13 @@ public:
         const auto test_sample = [&](int sample, auto take) {
             const DepthRows depths(primitive.depth, y, sample_position(samples(), sample));
             const auto covered = coverage_of(sample);
+            const Mask allowed = (draw_.state->sample_mask >> sample & 1) != 0;
             for (int x = left; x < end; x += block_width) {
                 // Each sample has its own plane, which makes more rows than the processor follows by itself.
                 if (Multisampled) test_.prefetch_below(x, y, sample);
                 const LaneBits passed =
-                    test_.run(primitive.front_facing, x, y, sample, covered(x), [&] { return depths.of_block(x); });
+                    test_.run(primitive.front_facing, x, y, sample, Multisampled ? covered(x) && allowed : covered(x),
+                              [&] { return depths.of_block(x); });
                 passed_samples_ += std::popcount(passed);
                 take(x, passed);
             }

@@ -154,9 +154,10 @@ template <bool Multisampled>
 
 void Rasterizer::rasterize(const RasterTarget& target, const PreparedDraw& draw, std::span<const Picked> primitives) {
     assert(!primitives.empty() && primitives.size() <= lane_count);
-    if (draw.corners < 3) {
+    if (draw.samples == 1 && (draw.state->sample_mask & 1) == 0) return;
+    if (draw.drawn_corners < 3) {
         for (const Picked& primitive : primitives)
-            (draw.corners == 2 ? rasterize_line : rasterize_point)(target, draw, primitive);
+            (draw.drawn_corners == 2 ? rasterize_line : rasterize_point)(target, draw, primitive);
     } else if (target.framebuffer.samples > 1) {
         rasterize_triangles<true>(target, draw, primitives);
     } else {

@@ -17,8 +17,19 @@ struct Edge {
     Int a, b;
     Int2 from;
 
+    /// The signs are chosen so that the inside is positive for either winding.
+    TESSERA_INLINE static Edge between(const Int2& from, const Int2& to, const Mask& counter_clockwise) {
+        const Int a = from.y - to.y, b = to.x - from.x;
+        return {select(counter_clockwise, -a, a), select(counter_clockwise, -b, b), from};
+    }
+
     TESSERA_INLINE Mask is_top_or_left() const { return a > 0 || (a == 0 && b > 0); }
 };
+
+/// The same rule for a point's square. `offset` is from its centre to a sample.
+TESSERA_INLINE Mask is_in_point(const Int2& offset, const Int& radius) {
+    return offset.x >= -radius && offset.x < radius && offset.y >= -radius && offset.y < radius;
+}
 
 /// A DepthPlane in each lane.
 struct DepthPlanes {
@@ -43,11 +54,9 @@ public:
     TESSERA_INLINE TriangleSetup(const PreparedDraw& draw, std::span<const Picked> triangles, PrimitiveSetup* setups)
         : TriangleSetup(draw, triangles.size(), load_corners(triangles, setups)) {}
 
-    /// From this corner to the next. The signs are chosen so that the inside is positive for either winding.
+    /// From this corner to the next.
     TESSERA_INLINE Edge edge(int index) const {
-        const Int2 &from = corners[index], &to = corners[(index + 1) % 3];
-        const Int a = from.y - to.y, b = to.x - from.x;
-        return {select(counter_clockwise_, -a, a), select(counter_clockwise_, -b, b), from};
+        return Edge::between(corners[index], corners[(index + 1) % 3], counter_clockwise_);
     }
 
     /// How the weights of corners 1 and 2 change with each fixed-point step.
@@ -70,9 +79,19 @@ public:
         // Follow the plane from corner 0 back to the target's origin, and scale its slopes to whole pixels.
         DepthPlanes planes{z - slope_x * Double(corners[0].x) - slope_y * Double(corners[0].y), slope_x * one_pixel,
                            slope_y * one_pixel};
-        if (draw.state->depth_bias != DepthBias{})
-            planes.at_origin = planes.at_origin + bias(draw.state->depth_bias, planes.along_x, planes.along_y);
+        if (draw.state->depth_bias != DepthBias{}) planes.at_origin = planes.at_origin + bias(draw, planes);
         return planes;
+    }
+
+    /// As in Direct3D and Vulkan: the constant counts steps between floats at the triangle's greatest depth.
+    TESSERA_INLINE Double bias(const PreparedDraw& draw, const DepthPlanes& planes) const {
+        constexpr uint32_t exponent_bits = 0x7f80'0000;
+        constexpr double step_at_one = 0x1p-23;
+        const DepthBias& amount = draw.state->depth_bias;
+        const Float power_of_two_below = as_float(as_uint(max(max(z_[0], z_[1]), z_[2])) & exponent_bits);
+        const Double steepest =
+            max(max(planes.along_x, 0.0 - planes.along_x), max(planes.along_y, 0.0 - planes.along_y));
+        return steepest * amount.slope + Double(power_of_two_below) * (amount.constant * step_at_one);
     }
 
     /// Writes the rest of what shading needs to know.
@@ -128,15 +147,6 @@ private:
                                       : !front_facing);
         // A triangle without area is not drawn. It divides by 1, which keeps its lane finite.
         inverse_area_ = 1.0 / (exact_area + Double(select(twice_area == 0, 1, 0)));
-    }
-
-    /// As in Direct3D and Vulkan: the constant counts steps between floats at the triangle's greatest depth.
-    TESSERA_INLINE Double bias(const DepthBias& amount, const Double& along_x, const Double& along_y) const {
-        constexpr uint32_t exponent_bits = 0x7f80'0000;
-        constexpr double step_at_one = 0x1p-23;
-        const Float power_of_two_below = as_float(as_uint(max(max(z_[0], z_[1]), z_[2])) & exponent_bits);
-        const Double steepest = max(max(along_x, 0.0 - along_x), max(along_y, 0.0 - along_y));
-        return steepest * amount.slope + Double(power_of_two_below) * (amount.constant * step_at_one);
     }
 
     std::array<Float, 3> z_;

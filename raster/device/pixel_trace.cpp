@@ -5,7 +5,8 @@
 #include "raster/coverage/depth_stencil.h"
 #include "raster/coverage/rasterizer.h"
 #include "raster/fragments/fragment_stage.h"
-#include "raster/fragments/interpolation.h"
+#include "raster/fragments/late_tests.h"
+#include "raster/fragments/sample_inputs.h"
 #include "raster/geometry/chunk_builder.h"
 #include "raster/transfer/transfer.h"
 #include "raster/work/split_blocks.h"
@@ -110,8 +111,10 @@ private:
         const Coverage coverage = framebuffer_.samples > 1 ? queue_.samples[0] : Coverage::of_sample(0, block.pixels());
         BatchRegisters registers{};
         registers.batch = {{&setup}, {block.x()}, {block.y()}, coverage, Packing::block};
-        locate_fragments<Packing::block>({&registers, 1}, {{framebuffer_.width, framebuffer_.height}});
-        interpolate_varyings<Packing::block>({&registers, 1}, shader);
+        for (int sample = 0; sample < framebuffer_.samples; ++sample)
+            traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
+        const int sample = std::countr_zero(traced.samples);
+        interpolate_for_samples(registers, open_, sample);
         const auto& outputs = registers.outputs;
         StageMemory memory;
         StageCall(*open_.program, open_.program->fragment, open_.fragment_bindings, open_.launch(), memory)
@@ -119,9 +122,7 @@ private:
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;
-        for (int sample = 0; sample < framebuffer_.samples; ++sample)
-            traced.samples |= (coverage.sample(sample) >> lane_ & 1) << sample;
-        const Vec2i position = sample_position(framebuffer_.samples, std::countr_zero(traced.samples));
+        const Vec2i position = sample_position(framebuffer_.samples, sample);
         traced.depth = own(shader.depth_offset >= 0 ? saturate(outputs[shader.depth_offset])
                                                     : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
         for (int i = 0; i < shader.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
@@ -132,7 +133,7 @@ private:
                                          : Vec4f{own(color[0]), own(color[1]), own(color[2]), own(color[3])});
         }
         return (real_.tests_late || real_.discards_after_tests) &&
-               (sign_bits(registers.fragment.discarded) >> lane_ & 1) != 0;
+               (kept_by_shader(open_, registers.fragment.discarded, outputs.data()).sample(sample) >> lane_ & 1) == 0;
     }
 
     TracedFragment::Fate why_rejected(const TracedFragment& traced, bool discarded) const {

@@ -105,6 +105,8 @@ public:
         const RenderState& state = list_[draw.state];
         if (!std::isfinite(state.depth_bias.constant + state.depth_bias.slope))
             throw Error("the depth bias is not finite");
+        if (!(state.point_size > 0 && state.point_size <= max_point_size))
+            throw Error(fmt::format("a point's size must be above 0 and at most {}", max_point_size));
         check_color_outputs(program, state);
         if (state.depth_write && samples_depth_) {
             fail("is sampled by a draw that writes its depth; turn depth_write off, or sample a copy", targets().depth);
@@ -246,6 +248,11 @@ private:
             if ((program.interface.red_only_colors >> i & 1) != 0 && info(list_[target.image].format()).channels() > 1)
                 fail(fmt::format(R"(has several channels, but the shader "{}" writes one number to it)", program.name),
                      target);
+            if (!state.targets[i].blend.takes_second_color()) continue;
+            if (program.interface.second_color_offset < 0)
+                fail(fmt::format(R"(is blended by a second colour, but the shader "{}" writes none)", program.name),
+                     target);
+            if (i > 0) fail("is blended by a second colour, which only the first target can be", target);
         }
     }
 

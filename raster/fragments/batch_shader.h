@@ -6,6 +6,7 @@
 #include "raster/fragments/interpolation.h"
 #include "raster/fragments/late_tests.h"
 #include "raster/fragments/output_merger.h"
+#include "raster/fragments/sample_inputs.h"
 
 namespace tessera {
 inline namespace TESSERA_ISA {
@@ -18,6 +19,8 @@ inline namespace TESSERA_ISA {
 struct ShaderScratch {
     std::array<BatchRegisters, 4> slots;
     StageMemory memory;
+    bool has_rare_inputs =
+        true;  ///< The slots' fragments may hold a place within a point, or what is known of samples.
 };
 
 /// Shades the batches of one draw, in order.
@@ -30,9 +33,11 @@ public:
           slots_(scratch.slots),
           counts_(counts),
           merger_(framebuffer, draw),
-          layout_{.target_size = {framebuffer.width, framebuffer.height},
-                  .needs_weights = draw.varying_count > 0,
-                  .needs_linear_weights = draw.interface().screen_linear_varyings.any()} {}
+          layout_(layout_of(draw)) {
+        // Few draws set these, so they are cleared only after one that has.
+        if (!std::exchange(scratch.has_rare_inputs, layout_.needs_point_coord || draw.looks_at_samples)) return;
+        for (BatchRegisters& slot : slots_) slot.fragment = {};
+    }
 
     /// The caller fills this in, and then calls `submit`.
     Batch& next_batch() { return slots_[waiting_].batch; }
@@ -44,19 +49,12 @@ public:
     [[gnu::flatten, gnu::noinline]] void flush() {
         const std::span slots = slots_.first(std::exchange(waiting_, 0));
         if (slots.empty()) return;
+        if (draw_.looks_at_samples) return shade_by_samples(slots);
         // Prefetching the targets pays only with multisampling.
         for (const BatchRegisters& slot : slots.first(framebuffer_.samples > 1 ? slots.size() : 0))
             merger_.prefetch(slot.batch);
         interpolate(slots);
-        for (BatchRegisters& slot : slots)
-            shader_.run(slot.batch.coverage.pixels(), &slot.fragment, slot.varyings.data(), slot.outputs.data());
-        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
-        for (BatchRegisters& slot : slots) {
-            if (draw_.discards_after_tests)
-                slot.batch.coverage = slot.batch.coverage & ~Coverage::of_pixels(sign_bits(slot.fragment.discarded));
-            if (forces_alpha_) slot.outputs[draw_.interface().color_offsets[0] + 3] = 1;
-            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
-        }
+        shade_and_merge(slots);
     }
 
     /// Whether its fragments differ in nothing but their place, and go straight to the targets.
@@ -92,6 +90,32 @@ public:
     }
 
 private:
+    TESSERA_INLINE void shade_and_merge(std::span<BatchRegisters> slots) {
+        for (BatchRegisters& slot : slots)
+            shader_.run(slot.batch.coverage.pixels(), &slot.fragment, slot.varyings.data(), slot.outputs.data());
+        if (draw_.tests_late) framebuffer_.samples > 1 ? test_late<true>(slots) : test_late<false>(slots);
+        for (BatchRegisters& slot : slots) {
+            if (draw_.discards_after_tests)
+                slot.batch.coverage =
+                    slot.batch.coverage & kept_by_shader(draw_, slot.fragment.discarded, slot.outputs.data());
+            if (forces_alpha_) slot.outputs[draw_.interface().color_offsets[0] + 3] = 1;
+            if (!slot.batch.coverage.empty()) merger_.merge(slot.batch, slot.outputs.data());
+        }
+    }
+
+    [[gnu::noinline]] void shade_by_samples(std::span<BatchRegisters> slots) {
+        const bool each = draw_.shades_each_sample;
+        for (BatchRegisters& slot : slots) {
+            const Coverage covered = slot.batch.coverage;
+            for (int sample = 0; sample < (each ? draw_.samples : 1); ++sample) {
+                if (each) slot.batch.coverage = Coverage::of_sample(sample, covered.sample(sample));
+                if (slot.batch.coverage.empty()) continue;
+                interpolate_for_samples(slot, draw_, sample);
+                shade_and_merge({&slot, 1});
+            }
+        }
+    }
+
     void interpolate(std::span<BatchRegisters> slots) const {
         // Inside a large triangle, its numbers are read once for all the batches.
         bool of_one_primitive = true;
@@ -141,7 +165,8 @@ private:
     FragmentLayout layout_;
     bool forces_alpha_ = draw_.state->alpha_to_one && draw_.interface().color_count > 0 &&
                          (draw_.interface().integer_colors & 1) == 0;
-    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !draw_.discards_after_tests && !forces_alpha_;
+    bool may_be_blit_ = draw_.varying_count == 0 && !draw_.tests_late && !draw_.discards_after_tests &&
+                        !forces_alpha_ && !draw_.looks_at_samples && !layout_.needs_point_coord;
 };
 
 }  // namespace TESSERA_ISA

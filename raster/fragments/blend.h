@@ -12,8 +12,16 @@ struct BlendInputs {
     const Vec4& source;
     const Vec4& destination;
     const Vec4f& constant;
+    const Vec4* second_source;  ///< Only in dual-source blending.
     bool is_finite;  ///< The target's format is normalised, so both colours are in 0..1.
 };
+
+/// One of the four `src1` factors. They are rare, and so are kept out of the way.
+[[gnu::noinline]] inline Vec4 second_source_factor(BlendFactor factor, const Vec4& second, bool clamps) {
+    const Vec4 color = clamps ? saturate(second) : second;
+    const Vec4 weight = factor >= BlendFactor::src1_alpha ? Vec4(color.w) : color;
+    return factor == BlendFactor::src1_color || factor == BlendFactor::src1_alpha ? weight : 1.0f - weight;
+}
 
 /// `value` times a factor. `part` picks the colour or the alpha from a Vec4, as `value` was picked.
 template <class Value, class Part>
@@ -38,9 +46,9 @@ TESSERA_INLINE Value weighted(const Value& value, BlendFactor factor, const Blen
         case BlendFactor::constant_color: return times(part(in.constant));
         case BlendFactor::one_minus_constant_color: return times(1.0f - part(in.constant));
         case BlendFactor::constant_alpha: return times(in.constant.w);
-        case BlendFactor::one_minus_constant_alpha: break;
+        case BlendFactor::one_minus_constant_alpha: return times(1 - in.constant.w);
+        default: return times(part(second_source_factor(factor, *in.second_source, in.is_finite)));
     }
-    return times(1 - in.constant.w);
 }
 
 template <class Part>

@@ -62,8 +62,8 @@ void FragmentStage::shade(const Framebuffer& framebuffer, const Rect& tile, cons
             return false;
         };
 
-        const bool needs_quads =
-            keeps_order || derivatives == Derivatives::taken || framebuffer.samples > 1 || framebuffer.watch != nullptr;
+        const bool needs_quads = keeps_order || derivatives == Derivatives::taken || framebuffer.samples > 1 ||
+                                 drawn.draw->looks_at_samples || framebuffer.watch != nullptr;
         if (!needs_quads && PixelPacker::may_suit(rest) && by_pixels()) continue;
         by_quads(rest.size());
         shader.flush();

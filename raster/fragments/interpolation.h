@@ -73,8 +73,8 @@ struct BatchRegisters {
     Fragment fragment;
     FragmentWeights weights;
     VaryingGroups varyings;
-    /// An integer output is read as if it were the red of a Vec4, so there is room after the last.
-    std::array<Float, 4 * max_color_targets + 4> outputs;
+    /// The colours, a second colour, the depth and the sample mask. An integer is read as if it were the red of a Vec4.
+    std::array<Float, 4 * max_color_targets + 8> outputs;
 };
 
 /// `packing` repeats the batch's own, so that the numbers of a single primitive are simply broadcast.
@@ -89,7 +89,15 @@ struct FragmentLayout {
     Vec2i target_size;
     Vec2f texel_size = 1.0f / Vec2f(target_size);
     bool needs_weights = true, needs_linear_weights = true;
+    bool needs_point_coord = false;
 };
+
+inline FragmentLayout layout_of(const PreparedDraw& draw) {
+    return {.target_size = draw.target_size,
+            .needs_weights = draw.varying_count > 0,
+            .needs_linear_weights = draw.interface().screen_linear_varyings.any(),
+            .needs_point_coord = draw.drawn_corners == 1};
+}
 
 /// Fills in all that depends on the pixel's place alone, and returns that.
 template <Packing packing>
@@ -121,9 +129,11 @@ TESSERA_INLINE bool is_level(const PrimitiveSetup& primitive) {
            !std::signbit(corner_of(primitive, 0).z);
 }
 
-/// Fills in the fragments and their weights, for batches that all have the same primitives.
+/// Fills in the fragments and their weights, for batches that all have the same primitives. `within` is the place in
+/// each pixel, in fixed point.
 template <Packing packing>
-TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const FragmentLayout& layout) {
+TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const FragmentLayout& layout,
+                                     const Int2& within = {half_pixel, half_pixel}) {
     const Batch& first = alike.front().batch;
     const auto corner = [&](int c) __attribute__((always_inline)) {
         return four_numbers<packing>(first, [&](const PrimitiveSetup& of) { return of.corners[c]; });
@@ -137,8 +147,8 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const Frag
 
     for (auto& [batch, fragment, weights, varyings, outputs] : alike) {
         const Int2 pixel = place_fragment<packing>(batch, layout, fragment);
-        const Float x = to_float((pixel.x << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.x)));
-        const Float y = to_float((pixel.y << subpixel_bits) + (half_pixel - reinterpret<Int>(origin.y)));
+        const Float x = to_float((pixel.x << subpixel_bits) + (within.x - reinterpret<Int>(origin.x)));
+        const Float y = to_float((pixel.y << subpixel_bits) + (within.y - reinterpret<Int>(origin.y)));
         const Barycentrics linear{gradients.x * x + gradients.y * y, gradients.z * x + gradients.w * y};
 
         Float w = 1;
@@ -152,6 +162,7 @@ TESSERA_INLINE void locate_fragments(std::span<BatchRegisters> alike, const Frag
         fragment.clip_w = w;
         fragment.front_facing = reinterpret<Mask>(facts.y);
         fragment.primitive_id = reinterpret<Int>(facts.x);
+        if (layout.needs_point_coord) fragment.point_coord = {linear.of_1 + 0.5f, linear.of_2 + 0.5f};
         if (layout.needs_weights) weights.perspective = perspective;
         if (layout.needs_linear_weights) weights.linear = linear;
     }

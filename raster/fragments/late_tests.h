@@ -1,5 +1,5 @@
-// What follows a shader that discards, writes depth or feeds alpha to coverage: those, then the depth and stencil
-// tests.
+// What follows a shader that discards, writes depth or a sample mask, or feeds alpha to coverage: those, then the depth
+// and stencil tests.
 #pragma once
 
 #include <tessera/raster/device.h>
@@ -9,6 +9,18 @@
 
 namespace tessera {
 inline namespace TESSERA_ISA {
+
+/// The samples that the shader has neither discarded nor left out of its sample mask.
+TESSERA_INLINE Coverage kept_by_shader(const PreparedDraw& draw, const Mask& discarded, const Float* outputs) {
+    const int offset = draw.interface().sample_mask_offset;
+    if (offset < 0) [[likely]]
+        return ~Coverage::of_pixels(sign_bits(discarded));
+    const Uint mask = reinterpret<Uint>(outputs[offset]);
+    Coverage kept;
+    for (int sample = 0; sample < draw.samples; ++sample)
+        kept = kept | Coverage::of_sample(sample, sign_bits((mask & (1U << sample)) != 0 && !discarded));
+    return kept;
+}
 
 /// `Multisampled` only lets the compiler drop the loops.
 template <bool Multisampled>
@@ -20,8 +32,7 @@ public:
     /// Takes what fails out of the batch's coverage, and counts the rest.
     TESSERA_INLINE void run(Batch& batch, const Mask& discarded, const Float* outputs, WorkCounts& counts) const {
         const ProgramInterface& shader = draw_.interface();
-        Coverage coverage = batch.coverage & ~(Multisampled ? Coverage::of_pixels(sign_bits(discarded))
-                                                            : Coverage::of_sample(0, sign_bits(discarded)));
+        Coverage coverage = batch.coverage & kept_by_shader(draw_, discarded, outputs);
         if (draw_.state->alpha_to_coverage && shader.color_count > 0 && (shader.integer_colors & 1) == 0)
             coverage = coverage & coverage_of_alpha(outputs[shader.color_offsets[0] + 3]);
         if (draw_.tests_depth || draw_.tests_stencil) {

@@ -120,7 +120,8 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
                                    format == Format::rgba8_srgb || format == Format::rgba16 ||
                                    format == Format::rgb10a2;
         color = blend(Over ? over : output.blend,
-                      {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant), is_finite});
+                      {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant),
+                       reinterpret_cast<const Vec4*>(rgba + output.to_second_color), is_finite});
     }
     PixelWords words = encode(format, color);
     if (Over) return words;
@@ -220,6 +221,7 @@ OutputMerger::OutputMerger(const Framebuffer& framebuffer, const PreparedDraw& d
         output.format = target.format;
         output.samples = framebuffer.samples;
         output.offset = draw.interface().color_offsets[index];
+        output.to_second_color = std::max(draw.interface().second_color_offset, 0) - output.offset;
         output.blend = state.blend;
         output.clamps = format.kind == NumberKind::normalized;
         for (int c = 0; c < 4; ++c) {

@@ -43,6 +43,7 @@ public:
         Format format;
         int samples;
         int offset;  ///< Of its colour among the shader's outputs.
+        int to_second_color;  ///< From there.
         Blend blend;
         bool clamps;  ///< A normalised target blends values in 0..1.
         std::array<float, 4> blend_constant;

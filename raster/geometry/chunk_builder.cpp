@@ -24,11 +24,14 @@ public:
         const Int2 greatest = max(max(corners[0], corners[1]), corners[2]);
 
         // The pixels that each bounding box may cover. A primitive that falls between the samples has none.
-        const PixelReach reach(draw.corners, samples);
-        const Int left = max(reach.first(least.x), draw.bounds.x),
-                  right = min(reach.end(greatest.x), draw.bounds.right());
-        const Int top = max(reach.first(least.y), draw.bounds.y),
-                  bottom = min(reach.end(greatest.y), draw.bounds.bottom());
+        const PixelReach reach(draw.drawn_corners, samples);
+        Int wider = 0;
+        if (draw.drawn_corners == 1) [[unlikely]]
+            wider = from_lanes<int32_t>([&](int lane) { return point_radius(draw, corner_of(lane, 0)) - half_pixel; });
+        const Int left = max(reach.first(least.x - wider), draw.bounds.x),
+                  right = min(reach.end(greatest.x + wider), draw.bounds.right());
+        const Int top = max(reach.first(least.y - wider), draw.bounds.y),
+                  bottom = min(reach.end(greatest.y + wider), draw.bounds.bottom());
 
         // The mark is the least of all integers, so it shows in `least` if any corner has it.
         to_clip = sign_bits(least.x == ScreenVertex::needs_clipping);
@@ -70,10 +73,15 @@ TESSERA_INLINE void keep(Survivors& survivors, LaneBits lanes, const Culler& cul
     if (count == 0) return;
 
     assert(count <= static_cast<int>(most_pieces) + 2);
-    // A polygon becomes a fan, and a line stays one piece.
-    const int pieces = std::max(1, count - 2);
+    // A polygon becomes a fan, and a line stays one piece. An outline has a piece for each corner, which stands for
+    // that corner or for the edge from it. The corner across from that edge tells the rasterizer how the polygon lies.
+    const bool is_outline = draw.drawn_corners != draw.corners;
+    const int pieces = is_outline ? count : std::max(1, count - 2);
     const auto vertex_of = [&](int piece, int c) {
-        return start + static_cast<uint32_t>((c == 0 ? 0 : std::min(piece + c, count - 1)) * draw.vertex_size);
+        const int corner = is_outline ? (piece + (c < 2 ? c : count / 2 + 1)) % count
+                           : c == 0   ? 0
+                                      : std::min(piece + c, count - 1);
+        return start + static_cast<uint32_t>(corner * draw.vertex_size);
     };
     const Culler culler(draw, grid, samples, [&](int lane, int c) { return &vertices[vertex_of(lane, c)]; });
     keep(survivors, culler.visible & ((1U << pieces) - 1), culler, [&](int piece) {
@@ -113,9 +121,11 @@ void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, co
         };
 
         const LaneBits existing = all_lanes >> (lane_count - std::min<uint32_t>(lane_count, segment.count - first));
-        LaneBits visible = culler.visible & existing;
+        // The clipper gives each corner the flat varyings, which an outline's pieces need too.
+        const LaneBits to_clip = draw.drawn_corners != draw.corners ? existing : culler.to_clip & existing;
+        LaneBits visible = culler.visible & existing & ~to_clip;
         // The order must hold, so before the pieces of a clipped primitive come the visible ones in earlier lanes.
-        for_each_lane(culler.to_clip & existing, [&](int lane) {
+        for_each_lane(to_clip, [&](int lane) {
             const LaneBits earlier = visible & ((1U << lane) - 1);
             keep(survivors_, earlier, culler, primitive_of);
             visible ^= earlier;

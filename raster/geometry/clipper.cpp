@@ -55,12 +55,12 @@ Polygon clip_to_plane(const Polygon& polygon, const Vec4d& plane, bool closed) {
     return clipped;
 }
 
-bool certainly_unseen(std::span<const ClipCorner> corners) {
+bool certainly_unseen(std::span<const ClipCorner> corners, bool clamps_depth) {
     unsigned outside_for_all = ~0U;
     for (const ClipCorner& corner : corners) {
         const auto [x, y, z, w] = corner.position;
         if (!std::isfinite(x) || !std::isfinite(y) || !std::isfinite(z) || !std::isfinite(w)) return true;
-        const bool outside[] = {x<-w, x> w, y<-w, y> w, z<0, z> w};
+        const bool outside[] = {x<-w, x> w, y<-w, y> w, !clamps_depth && z < 0, !clamps_depth && z > w};
         unsigned planes = 0;
         for (const bool beyond : outside) planes = planes << 1 | (beyond ? 1 : 0);
         outside_for_all &= planes;
@@ -92,7 +92,7 @@ void interpolate_varyings(const PreparedDraw& draw, std::span<const ClipCorner> 
 }  // namespace
 
 int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners, ScratchArray<float>& vertices) {
-    if (corners.size() == 1 || certainly_unseen(corners)) return 0;
+    if (corners.size() == 1 || certainly_unseen(corners, draw.state->depth_clamp)) return 0;
 
     Polygon polygon;
     for (const ClipCorner& corner : corners) {
@@ -100,11 +100,12 @@ int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners
         point.weights[polygon.size()] = 1;
         polygon.add(point);
     }
-    const Projection projection(draw.viewport);
+    const Projection projection(draw.viewport, draw.state->depth_clamp);
     const Vec2f guard = projection.guard();
     const Vec4d planes[] = {{0, 0, 1, 0},        {0, 0, -1, 1},      {1, 0, 0, guard.x},
                             {-1, 0, 0, guard.x}, {0, 1, 0, guard.y}, {0, -1, 0, guard.y}};
-    for (const Vec4d& plane : planes) polygon = clip_to_plane(polygon, plane, corners.size() == 3);
+    for (const Vec4d& plane : std::span(planes).subspan(draw.state->depth_clamp ? 2 : 0))
+        polygon = clip_to_plane(polygon, plane, corners.size() == 3);
     if (polygon.size() < static_cast<int>(corners.size())) return 0;
 
     std::array<Vec4f, lane_count> positions;
@@ -112,7 +113,8 @@ int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners
         Vec4f& position = positions[lane] = polygon[std::min(lane, polygon.size() - 1)].position;
         // Only a primitive through the eye itself gets here, and that is seen edge on.
         if (!(position.w > 0)) return 0;
-        position.z = std::clamp(position.z, 0.0f, position.w);
+        if (!draw.state->depth_clamp) position.z = std::clamp(position.z, 0.0f, position.w);
+        if (!std::isfinite(position.z / position.w)) return 0;
     }
     // The new corners are projected by the same code as all others.
     std::array<ScreenVertex, lane_count> projected;

@@ -9,17 +9,19 @@ inline namespace TESSERA_ISA {
 
 class Projection {
 public:
-    explicit Projection(const Rect& viewport)
+    Projection(const Rect& viewport, bool clamps_depth)
         : half_size_(viewport.width / 2.0, viewport.height / 2.0),
           center_(viewport.x + half_size_.x, viewport.y + half_size_.y),
-          guard_(static_cast<float>(guard_band / half_size_.x), static_cast<float>(guard_band / half_size_.y)) {}
+          guard_(static_cast<float>(guard_band / half_size_.x), static_cast<float>(guard_band / half_size_.y)),
+          clamps_depth_(clamps_depth) {}
 
     /// The guard band ends where |x| = guard().x * w, and likewise for y.
     Vec2f guard() const { return guard_; }
 
     /// False for NaN and infinity too.
     TESSERA_INLINE Mask needs_no_clipping(const Vec4& clip) const {
-        return clip.z >= 0 && clip.z <= clip.w && clip.w > 0 && clip.w < infinity && abs(clip.x / clip.w) <= guard_.x &&
+        const Mask depth_fits = clamps_depth_ ? abs(clip.z / clip.w) < infinity : clip.z >= 0 && clip.z <= clip.w;
+        return depth_fits && clip.w > 0 && clip.w < infinity && abs(clip.x / clip.w) <= guard_.x &&
                abs(clip.y / clip.w) <= guard_.y;
     }
 
@@ -38,6 +40,7 @@ private:
 
     Vector<double, 2> half_size_, center_;
     Vec2f guard_;
+    bool clamps_depth_;
 };
 
 }  // namespace TESSERA_ISA

@@ -15,7 +15,7 @@ namespace tessera {
     vertices.grow(count * size);
     clip_positions.grow(count);
 
-    const Projection projection(draw.viewport);
+    const Projection projection(draw.viewport, draw.state->depth_clamp);
     const ProgramInterface& interface = draw.interface();
     StageCall shader(*draw.program, draw.program->vertex, draw.vertex_bindings, draw.launch(), memory);
 

@@ -73,9 +73,9 @@ struct BinEntry {
     static uint32_t run(uint32_t entry) { return entry >> run_shift; }
 };
 
-/// Clipping by six planes makes at most seven triangles of one.
+/// Clipping by six planes makes at most seven triangles of one. Their outline has two edges more.
 inline constexpr uint32_t most_pieces = 7;
-static_assert(primitives_per_chunk * most_pieces <= 1U << BinEntry::run_bits);
+static_assert(primitives_per_chunk * (most_pieces + 2) <= 1U << BinEntry::run_bits);
 
 /// Aligned, so that threads that fill neighbouring chunks share no cache line.
 struct alignas(64) Chunk {

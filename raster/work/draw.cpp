@@ -17,6 +17,10 @@ bool writes_every_channel(Format format, uint8_t write_mask) {
 void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch) {
     target_size = {framebuffer.width, framebuffer.height};
     corners = corner_count(topology);
+    drawn_corners = corners < 3 || state->fill == PolygonMode::solid ? corners
+                    : state->fill == PolygonMode::wireframe          ? 2
+                                                                     : 1;
+    samples = framebuffer.samples;
     primitives_per_instance = tessera::primitive_count(topology, range.count);
 
     const bool has_depth = framebuffer.depth.pixels != nullptr;
@@ -26,7 +30,10 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
         framebuffer.stencil.pixels != nullptr && (state->stencil_front.enabled() || state->stencil_back.enabled());
 
     const ProgramInterface& shader = interface();
-    const bool discards = shader.may_discard && program->discards(fragment_bindings.constants.assemble(scratch));
+    const bool discards = shader.sample_mask_offset >= 0 ||
+                          (shader.may_discard && program->discards(fragment_bindings.constants.assemble(scratch)));
+    shades_each_sample = samples > 1 && (shader.runs_per_sample || state->sample_shading);
+    looks_at_samples = shades_each_sample || shader.reads_coverage || (samples > 1 && shader.centroid_varyings.any());
     // A shader that writes memory must run for hidden fragments too.
     const bool runs_for_all = shader.depth_offset >= 0 || shader.fragment_writes_memory;
     tests_late = !shader.tests_early && (runs_for_all || discards || state->alpha_to_coverage);
@@ -48,7 +55,7 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
         bytes_per_sample += target.plane.pixel_bytes;
     }
 
-    varying_count = shades_fragments() ? shader.varying_count : 0;
+    varying_count = shades_fragments() || shader.point_size_varying >= 0 ? shader.varying_count : 0;
     vertex_size = ScreenVertex::floats + (varying_count + 3) / 4 * 4;
 }
 

@@ -62,6 +62,8 @@ struct PreparedDraw {
     Rect bounds;  ///< What the viewport, the scissor and the target have in common.
 
     int corners = 3;
+    int drawn_corners = 3;  ///< Fewer, if only the edges or the corners of its triangles are drawn.
+    int samples = 1;
     Vec2i target_size{0, 0};
     uint32_t primitives_per_instance = 0;
     int varying_count = 0;        ///< None, if no fragment is shaded.
@@ -73,8 +75,11 @@ struct PreparedDraw {
     bool tests_stencil = false;
     /// The shader decides coverage or depth, so depth and stencil are settled after it has run.
     bool tests_late = false;
-    /// The shader discards, but has asked for its tests to come first all the same.
+    /// The shader discards or gives a sample mask, but has asked for its tests to come first all the same.
     bool discards_after_tests = false;
+    bool shades_each_sample = false;
+    /// Its shader's inputs depend on which samples are covered or shaded: see sample_inputs.h.
+    bool looks_at_samples = false;
     /// The tests are late, but what fails the depth test now is sure to fail it then.
     bool rejects_early = false;
     /// It replaces every bound colour in full, so whatever lay there before need not be shaded.
@@ -87,7 +92,7 @@ struct PreparedDraw {
     bool shades_fragments() const { return written_colors != 0 || tests_late || interface().fragment_writes_memory; }
     const ProgramInterface& interface() const { return program->interface; }
     LaunchFacts launch() const {
-        return {range.base_vertex, static_cast<int>(range.first_instance), target_size, {}, is_rehearsal};
+        return {range.base_vertex, static_cast<int>(range.first_instance), target_size, samples, {}, is_rehearsal};
     }
     uint64_t primitive_count() const { return uint64_t{primitives_per_instance} * range.instance_count; }
 };
@@ -102,6 +107,13 @@ struct ScreenVertex {
     static constexpr int32_t needs_clipping = INT32_MIN;
     static constexpr int floats = 4;
 };
+
+/// Half the side of a point's square, in fixed point. `vertex` is its ScreenVertex.
+inline int point_radius(const PreparedDraw& draw, const float* vertex) {
+    const int own = draw.interface().point_size_varying;
+    const float size = own >= 0 ? vertex[ScreenVertex::floats + own] : draw.state->point_size;
+    return size > 1 ? static_cast<int>(std::min(size, max_point_size) * half_pixel + 0.5f) : half_pixel;
+}
 
 /// The pixels that a primitive may cover, from the least and greatest of its fixed-point x or y.
 struct PixelReach {

@@ -180,11 +180,27 @@ StateKey constant_key(Vec4f& color) {
             }};
 }
 
+/// Those that few draws have, and which are written only if they are set.
+StateKeys raster_keys(RenderState& state) {
+    return {
+        written_if(
+            state.depth_clamp,
+            boolean_key("depth_clamp", "Whether what lies beyond the near and far planes is drawn", state.depth_clamp)),
+        written_if(state.fill != PolygonMode::solid,
+                   choice_key("fill", "What is drawn of a triangle", state.fill, names::polygon_mode)),
+        written_if(state.point_size != 1,
+                   real_key("point_size", "In pixels, unless the shader gives one", state.point_size)),
+        written_if(state.sample_mask != RenderState().sample_mask,
+                   integer_key("sample_mask", "A bit for each sample that may be covered", state.sample_mask, 0, 255)),
+        written_if(state.sample_shading,
+                   boolean_key("sample_shading", "Whether the shader runs for each sample", state.sample_shading))};
+}
+
 // These two name every member, so that one which is added without a key does not compile.
 
 StateKeys state_keys(RenderState& state) {
     auto& [cull, front_face, depth_test, depth_write, depth_bias, stencil_front, stencil_back, targets, blend_constant,
-           alpha_to_coverage, alpha_to_one] = state;
+           alpha_to_coverage, alpha_to_one, depth_clamp, fill, point_size, sample_mask, sample_shading] = state;
     return StateKeys{
                choice_key("cull", "Which faces are left out", cull, names::cull),
                choice_key("front_face", "The winding of a front face, on the image", front_face, names::front_face),
@@ -200,7 +216,8 @@ StateKeys state_keys(RenderState& state) {
                           boolean_key("alpha_to_coverage", "Whether alpha decides how many samples are covered",
                                       alpha_to_coverage)),
                written_if(alpha_to_one,
-                          boolean_key("alpha_to_one", "Whether alpha is then replaced by 1", alpha_to_one))};
+                          boolean_key("alpha_to_one", "Whether alpha is then replaced by 1", alpha_to_one))} +
+           raster_keys(state);
 }
 
 StateKeys sampler_keys(Sampler& sampler) {

@@ -11,6 +11,7 @@ using List = std::vector<std::string>;
 inline const List compare = {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"};
 inline const List cull = {"none", "back", "front"};
 inline const List front_face = {"ccw", "cw"};
+inline const List polygon_mode = {"solid", "wireframe", "points"};
 inline const List blend_factor = {"zero",
                                   "one",
                                   "src_color",
@@ -25,7 +26,11 @@ inline const List blend_factor = {"zero",
                                   "constant_color",
                                   "one_minus_constant_color",
                                   "constant_alpha",
-                                  "one_minus_constant_alpha"};
+                                  "one_minus_constant_alpha",
+                                  "src1_color",
+                                  "one_minus_src1_color",
+                                  "src1_alpha",
+                                  "one_minus_src1_alpha"};
 inline const List blend_op = {"add", "subtract", "reverse_subtract", "min", "max"};
 inline const List blend_preset = {"off", "alpha", "premultiplied", "additive", "multiply"};
 inline const List stencil_op = {"keep",   "zero",           "replace",       "increment_clamp", "decrement_clamp",

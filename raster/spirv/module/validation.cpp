@@ -43,6 +43,7 @@ bool is_allowed(uint32_t capability) {
         case spv::CapabilityImageQuery:
         case spv::CapabilityDerivativeControl:
         case spv::CapabilityInterpolationFunction:
+        case spv::CapabilitySampleRateShading:
         case spv::CapabilityDrawParameters:
         case spv::CapabilityVulkanMemoryModel:
         case spv::CapabilityVulkanMemoryModelDeviceScope:
@@ -80,7 +81,6 @@ std::string feature_of(uint32_t capability) {
         case spv::CapabilityMeshShadingEXT:
         case spv::CapabilityMeshShadingNV: return "mesh shaders";
         case spv::CapabilityTessellation: return "tessellation";
-        case spv::CapabilitySampleRateShading: return "shading for each sample";
         case spv::CapabilityPhysicalStorageBufferAddresses: return "buffer addresses";
         case spv::CapabilityVariablePointers:
         case spv::CapabilityVariablePointersStorageBuffer: return "variable pointers";

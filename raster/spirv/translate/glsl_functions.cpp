@@ -258,12 +258,13 @@ Words glsl_result(Translation& t, const Instruction& in) {
         case GLSLstd450ModfStruct:
         case GLSLstd450Frexp:
         case GLSLstd450FrexpStruct: return with_two_results(t, in);
-        // A fragment is shaded once, at its pixel's centre.
-        case GLSLstd450InterpolateAtCentroid:
-        case GLSLstd450InterpolateAtSample: return load(t, t[in[2]]);
-        case GLSLstd450InterpolateAtOffset:
-            return each([&](Word input) { return interpolated_at(t, input, part_of(operand(1), 0, 2)); },
-                        load(t, t[in[2]]));
+        case GLSLstd450InterpolateAtCentroid: return interpolated_at(t, load(t, t[in[2]]), centroid_offset(t));
+        case GLSLstd450InterpolateAtSample:
+            return interpolated_at(t, load(t, t[in[2]]), sample_offset(t, t.word(in[3])));
+        case GLSLstd450InterpolateAtOffset: {
+            const Words offset = part_of(operand(1), 0, 2);
+            return interpolated_at(t, load(t, t[in[2]]), {offset[0], t.is_opengl() ? -offset[1] : offset[1]});
+        }
         default: throw Error(fmt::format("Tessera does not support function {} of GLSL.std.450", function));
     }
 }

@@ -21,8 +21,9 @@ public:
         outer.component = given(spv::DecorationComponent).value_or(outer.component);
         outer.is_flat = outer.is_flat || given(spv::DecorationFlat);
         outer.is_screen_linear = outer.is_screen_linear || given(spv::DecorationNoPerspective);
-        if (given(spv::DecorationIndex).value_or(0) != 0)
-            throw Error("it needs dual-source blending, which Tessera does not support");
+        outer.is_centroid = outer.is_centroid || given(spv::DecorationCentroid);
+        outer.is_per_sample = outer.is_per_sample || given(spv::DecorationSample);
+        outer.is_second_color = outer.is_second_color || given(spv::DecorationIndex).value_or(0) != 0;
         add_parts(type, outer);
     }
 
@@ -82,8 +83,6 @@ void refuse_built_in(const Translation& translation, const Port& port) {
         switch (*port.built_in) {
             case spv::BuiltInClipDistance:
             case spv::BuiltInCullDistance: return "clip or cull distances";
-            case spv::BuiltInPointCoord: return "the coordinates within a point";
-            case spv::BuiltInSampleMask: return "the sample mask";
             case spv::BuiltInLayer:
             case spv::BuiltInViewportIndex: return "a choice of layer or viewport";
             default: return fmt::format(R"(SPIR-V's built-in {}, "{}")", *port.built_in, port.name);

@@ -9,7 +9,8 @@ struct Port {
     std::string name;  ///< Such as `lights[1].direction`. A block's members start with the name of its type.
     std::optional<uint32_t> location{}, built_in{};
     uint32_t component = 0;  ///< The first that it takes of its location's four.
-    bool is_flat = false, is_screen_linear = false;
+    bool is_flat = false, is_screen_linear = false, is_centroid = false, is_per_sample = false;
+    bool is_second_color = false;  ///< For dual-source blending.
 
     NumberType type = NumberType::real;
     uint32_t size = 1;

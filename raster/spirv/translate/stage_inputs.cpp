@@ -5,6 +5,7 @@
 #include <tessera/raster/shader_resources.h>
 
 #include "core/support/spelling.h"
+#include "raster/work/draw.h"
 
 namespace tessera::spirv {
 namespace {
@@ -21,6 +22,15 @@ Word launch_fact(Translation& t, size_t bytes, uint32_t component = 0) {
 Words fragment_position(Translation& t, bool counts_upwards) {
     const Word x = built_in_at(t, offsetof(Fragment, position)), y = built_in_at(t, offsetof(Fragment, position), 1);
     return {x, counts_upwards ? to_float(launch_fact(t, offsetof(LaunchFacts, target_size), 1)) - y : y};
+}
+
+/// The centre, or the sample that is being shaded, from the pixel's top left.
+Words place_in_pixel(Translation& t) {
+    return each([](Word place) { return place - to_float(to_int(place)); }, fragment_position(t, false));
+}
+
+Words upwards_in_opengl(Translation& t, const Words& place) {
+    return {place[0], t.is_opengl() ? 1.0f - place[1] : place[1]};
 }
 
 std::optional<Words> vertex_built_in(Translation& t, uint32_t built_in) {
@@ -53,6 +63,13 @@ std::optional<Words> fragment_built_in(Translation& t, uint32_t built_in) {
         }
         case spv::BuiltInFrontFacing: return Words{built_in_at(t, offsetof(Fragment, front_facing))};
         case spv::BuiltInPrimitiveId: return Words{built_in_at(t, offsetof(Fragment, primitive_id))};
+        case spv::BuiltInPointCoord:
+            // It starts at the top in every API.
+            return Words{built_in_at(t, offsetof(Fragment, point_coord)),
+                         built_in_at(t, offsetof(Fragment, point_coord), 1)};
+        case spv::BuiltInSampleId: return Words{built_in_at(t, offsetof(Fragment, sample_id))};
+        case spv::BuiltInSamplePosition: return upwards_in_opengl(t, place_in_pixel(t));
+        case spv::BuiltInSampleMask: return Words{built_in_at(t, offsetof(Fragment, sample_mask))};
         case spv::BuiltInHelperInvocation: return Words{~t.builder.input(Area::frame, exchange::live)};
         default: return std::nullopt;
     }
@@ -95,16 +112,52 @@ Words pixel_of_fragment(Translation& translation) {
     return each(to_int, fragment_position(translation, translation.is_opengl()));
 }
 
-Word interpolated_at(Translation& t, Word input, const Words& offset) {
-    if (!t.has_derivatives) throw Error("only a fragment stage can interpolate");
-    const Word down = t.is_opengl() ? -offset[1] : offset[1];
-    const auto moved = [&](Word linear) {
-        return linear + apply(Function::fine_ddx, linear) * offset[0] + apply(Function::fine_ddy, linear) * down;
+Word sample_count(Translation& t) { return launch_fact(t, offsetof(LaunchFacts, samples)); }
+
+Words centroid_offset(Translation& t) {
+    return {built_in_at(t, offsetof(Fragment, centroid)), built_in_at(t, offsetof(Fragment, centroid), 1)};
+}
+
+Words sample_offset(Translation& t, Word sample) {
+    const Word samples = sample_count(t);
+    Words offset(2, t.builder.number(0));
+    for (const int count : {2, 4, 8}) {
+        for (int index = 0; index < count; ++index) {
+            const Word chosen = same_bits(samples, t.builder.bits(count)) & same_bits(sample, t.builder.bits(index));
+            const Vec2f own = Vec2f(sample_position(count, index) - half_pixel) / one_pixel;
+            for (int axis = 0; axis < 2; ++axis)
+                offset[axis] = select(chosen, t.builder.number(own[axis]), offset[axis]);
+        }
+    }
+    return offset;
+}
+
+Words interpolated_at(Translation& t, const Words& inputs, const Words& offset) {
+    if (!t.interpolates) throw Error("only a fragment stage can interpolate");
+    const auto moved = [&](Word linear, const Words& by) {
+        return linear + apply(Function::fine_ddx, linear) * by[0] + apply(Function::fine_ddy, linear) * by[1];
     };
-    if (!t.in_perspective.contains(input.ref)) return moved(input);
-    // Divided by w, it is linear on the screen.
-    const Word inverse_w = 1.0f / built_in_at(t, offsetof(Fragment, clip_w));
-    return moved(input * inverse_w) / moved(inverse_w);
+    // Divided by w, an input is linear on the screen. A stage that runs for each sample is given w at that sample.
+    const Words to_center = each([](Word place) { return 0.5f - place; }, place_in_pixel(t));
+    const Word inverse_w = moved(1.0f / built_in_at(t, offsetof(Fragment, clip_w)), to_center);
+    return each(
+        [&](Word input) {
+            // One that was chosen by an index at run time is not known here, and is taken for an ordinary one.
+            const auto found = t.interpolants.find(input.ref);
+            const auto [at_center, is_screen_linear] =
+                found != t.interpolants.end() ? found->second : Translation::Interpolant{input, false};
+            return is_screen_linear ? moved(at_center, offset)
+                                    : moved(at_center * inverse_w, offset) / moved(inverse_w, offset);
+        },
+        inputs);
+}
+
+bool reads_coverage(const WideCode& code) {
+    return std::ranges::any_of(code.order, [&](Ref ref) {
+        const Operation& operation = code.operations[ref];
+        return operation.op == Op::input && operation.region == static_cast<uint16_t>(Area::built_ins) &&
+               operation.immediate >= offsetof(Fragment, sample_mask) / sizeof(Float);
+    });
 }
 
 std::string stream_for(const std::string& input) {

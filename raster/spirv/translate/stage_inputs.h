@@ -15,8 +15,15 @@ uint32_t place_of_discarded();
 
 /// The fragment's pixel, as two integers.
 Words pixel_of_fragment(Translation& translation);
-/// A fragment stage's input, as it is some fraction of a pixel away from the centre.
-Word interpolated_at(Translation& translation, Word input, const Words& offset);
+/// Of the targets.
+Word sample_count(Translation& translation);
+/// Offsets are from the pixel's centre, in pixels, with y down.
+Words centroid_offset(Translation& translation);
+Words sample_offset(Translation& translation, Word sample);
+/// Some of a fragment stage's inputs, as they are at an offset.
+Words interpolated_at(Translation& translation, const Words& inputs, const Words& offset);
+/// Whether the optimised fragment stage reads the samples that are covered, or their centroid.
+bool reads_coverage(const WideCode& code);
 
 /// The standard stream that a vertex input's name suggests, or else that name.
 std::string stream_for(const std::string& input);

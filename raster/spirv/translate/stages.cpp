@@ -45,6 +45,7 @@ public:
     std::vector<Input> inputs;
     std::vector<Port> outputs;
     Vec3i group_size{1, 1, 1};
+    bool asks_for_samples = false;  ///< It has an input that differs from sample to sample.
 
     /// `prepare` may change an input's words before the shader sees them.
     void translate(const SpirvSource& source, std::vector<std::string>& specialization_keys,
@@ -106,6 +107,8 @@ public:
 
 private:
     Words input_words(const Port& port, const std::function<void(const Port&, Words&)>& prepare) {
+        asks_for_samples = asks_for_samples || port.is_per_sample || port.built_in == spv::BuiltInSampleId ||
+                           port.built_in == spv::BuiltInSamplePosition;
         if (const std::optional<Words> given =
                 port.built_in ? built_in_input(t, *port.built_in, group_size) : std::nullopt) {
             if (given->size() != port.size) throw Error("a built-in input has the wrong type");
@@ -184,12 +187,22 @@ private:
 
     void translate_fragment(StageTranslator& stage) {
         Translation& t = stage.t;
-        stage.translate(source_, specialization_keys_, [&](const Port& port, const Words& words) {
-            for (const Word word : words) {
-                if (!port.is_flat && port.type == NumberType::real) t.builder.note_computed(word);
-                if (!port.is_flat && !port.is_screen_linear) t.in_perspective.insert(word.ref);
-            }
+        stage.translate(source_, specialization_keys_, [&](const Port& port, Words& words) {
+            if (port.type != NumberType::real) return;
+            for (const Word word : port.is_flat ? Words() : words) t.builder.note_computed(word);
+            if (!t.interpolates) return;
+            // `interpolateAt` starts from the centre, so such a stage gets its inputs there and moves them itself.
+            const Words centers = words;
+            const auto note = [&] {
+                for (size_t i = 0; i < words.size(); ++i)
+                    t.interpolants.insert({words[i].ref, {centers[i], port.is_screen_linear || port.is_flat}});
+            };
+            note();
+            if (port.is_centroid || port.is_per_sample) words = interpolated_at(t, words, centroid_offset(t));
+            note();
         });
+        interface_.interpolates_itself = t.interpolates;
+        interface_.runs_per_sample = stage.asks_for_samples;
         interface_.tests_early = t.module.mode(t.entry, spv::ExecutionModeEarlyFragmentTests) != nullptr;
         interface_.derivatives = t.has_derivatives ? Derivatives::taken : Derivatives::none;
         interface_.may_discard = t.discards > 0;
@@ -197,6 +210,7 @@ private:
             t.builder.output(Area::built_ins, place_of_discarded(), t.builder.read(t.discarded));
         write_fragment_outputs(stage);
         interface_.fragment_writes_memory = stage.finish();
+        interface_.reads_coverage = reads_coverage(t.builder.code());
 
         for (const auto& [port, words] : stage.inputs) {
             for (uint32_t index = 0; index < words.size(); ++index) {
@@ -207,6 +221,8 @@ private:
                 stage.place(words[index], number);
                 interface_.flat_varyings[number] = port.is_flat || port.type != NumberType::real;
                 interface_.screen_linear_varyings[number] = port.is_screen_linear && !interface_.flat_varyings[number];
+                interface_.centroid_varyings[number] = port.is_centroid && !t.interpolates;
+                interface_.sample_varyings[number] = port.is_per_sample && !t.interpolates;
                 varyings_.push_back({port, index});
             }
         }
@@ -222,6 +238,19 @@ private:
                 if (!stage.is_written(port) || interface_.tests_early) continue;
                 interface_.depth_offset = 4 * max_color_targets;
                 builder.output(Area::outputs, interface_.depth_offset, stage.words_of(port)[0]);
+            } else if (port.built_in == spv::BuiltInSampleMask) {
+                if (!stage.is_written(port) || interface_.sample_mask_offset >= 0) continue;
+                interface_.sample_mask_offset = 4 * max_color_targets + 1;
+                // OpenGL alone ignores it without multisampling.
+                const Word ignored =
+                    stage.t.is_opengl() ? same_bits(sample_count(stage.t), builder.bits(1)) : builder.bits(0);
+                builder.output(Area::outputs, interface_.sample_mask_offset, stage.words_of(port)[0] | ignored);
+            } else if (port.is_second_color) {
+                interface_.second_color_offset = 4 * max_color_targets + 4;
+                const Words color = stage.words_of(port);
+                for (uint32_t c = 0; c < 4; ++c)
+                    builder.output(Area::outputs, interface_.second_color_offset + c,
+                                   c < color.size() ? color[c] : builder.number(c == 3 ? 1 : 0));
             } else if (port.built_in) {
                 if (stage.is_written(port)) refuse_built_in(stage.t, port);
             } else if (const uint32_t location = port.location ? *port.location : next_location++;
@@ -262,16 +291,23 @@ private:
             if (is_uv && t.is_opengl() && port.type == NumberType::real && words.size() > 1) words[1] = 1.0f - words[1];
         });
         Words position(4, t.builder.bits(0));
+        std::optional<Word> point_size;
         for (const Port& port : stage.outputs) {
             if (port.built_in == spv::BuiltInPosition) {
                 position = part_of(stage.words_of(port), 0, 4);
-            } else if (port.built_in && port.built_in != spv::BuiltInPointSize) {
+            } else if (port.built_in == spv::BuiltInPointSize) {
+                if (!stage.words_of(port)[0].is_constant(0)) point_size = stage.words_of(port)[0];
+            } else if (port.built_in) {
                 stage.refuse_if_set(port);
             }
         }
         if (source_.conventions == Conventions::vulkan) position[1] = -position[1];
         if (t.is_opengl()) position[2] = (position[2] + position[3]) * 0.5f;
         for (const Varying& varying : varyings_) position.push_back(output_for(stage, varying));
+        if (point_size && interface_.varying_count < max_varyings) {
+            interface_.point_size_varying = interface_.varying_count++;
+            position.push_back(*point_size);
+        }
         for (uint32_t index = 0; index < position.size(); ++index)
             t.builder.output(Area::outputs, index, position[index]);
         interface_.flat_from_last_vertex = t.is_opengl() && interface_.flat_varyings.any();

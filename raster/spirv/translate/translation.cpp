@@ -6,6 +6,11 @@
 namespace tessera::spirv {
 namespace {
 
+bool is_interpolation(const Instruction& in) {
+    return in.opcode == spv::OpExtInst && in.size() > 1 && in[1] >= GLSLstd450InterpolateAtCentroid &&
+           in[1] <= GLSLstd450InterpolateAtOffset;
+}
+
 bool takes_derivative(const Instruction& in) {
     switch (in.opcode) {
         case spv::OpImageSampleImplicitLod:
@@ -13,15 +18,15 @@ bool takes_derivative(const Instruction& in) {
         case spv::OpImageSampleProjImplicitLod:
         case spv::OpImageSampleProjDrefImplicitLod:
         case spv::OpImageQueryLod: return true;
-        case spv::OpExtInst: return in.size() > 1 && in[1] == GLSLstd450InterpolateAtOffset;
+        case spv::OpExtInst: return is_interpolation(in);
         default: return in.opcode >= spv::OpDPdx && in.opcode <= spv::OpFwidthCoarse;
     }
 }
 
-bool takes_any_derivative(const Module& module) {
-    return std::ranges::any_of(module.functions(), [](const auto& function) {
-        return std::ranges::any_of(function.second.blocks, [](const Block& block) {
-            return std::ranges::any_of(block.instructions, takes_derivative);
+bool has_any(const Module& module, bool (*is_wanted)(const Instruction&)) {
+    return std::ranges::any_of(module.functions(), [&](const auto& function) {
+        return std::ranges::any_of(function.second.blocks, [&](const Block& block) {
+            return std::ranges::any_of(block.instructions, is_wanted);
         });
     });
 }
@@ -35,7 +40,8 @@ Translation::Translation(const Module& module_, spv::ExecutionModel model_, Conv
       entry(module.entry_point(model)),
       conventions(conventions_),
       uniforms(uniforms_),
-      has_derivatives(model == spv::ExecutionModelFragment && takes_any_derivative(module)) {
+      has_derivatives(model == spv::ExecutionModelFragment && has_any(module, takes_derivative)),
+      interpolates(has_derivatives && has_any(module, is_interpolation)) {
     mask = builder.input(Area::frame, has_derivatives ? exchange::in_live_quad : exchange::live);
     discarded = builder.variable(builder.bits(0));
 }

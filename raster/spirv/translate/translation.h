@@ -70,8 +70,14 @@ public:
     int discards = 0;
     /// Where each large variable lies in a batch's own memory.
     std::unordered_map<Id, uint32_t> own_offsets;
-    /// The inputs that are interpolated with perspective.
-    std::set<Ref> in_perspective;
+    /// Whether it calls an `interpolateAt` function.
+    const bool interpolates;
+    /// In such a stage, for each input as the shader reads it: its value at the pixel's centre.
+    struct Interpolant {
+        Word at_center;
+        bool is_screen_linear;
+    };
+    std::map<Ref, Interpolant> interpolants;
 
     bool is_opengl() const { return conventions == Conventions::opengl; }
 
