@@ -3,6 +3,7 @@
 
 #include <cassert>
 
+#include "core/pixels/depth_rounding.h"
 #include "core/pixels/pixel_memory.h"
 #include "core/simd/wide_double.h"
 #include "raster/work/compare.h"
@@ -88,7 +89,11 @@ public:
     enum class Turn { before_shading, after_shading };
 
     TESSERA_INLINE DepthStencilTest(const Framebuffer& framebuffer, const PreparedDraw& draw, Turn turn)
-        : framebuffer_(framebuffer), state_(*draw.state), depth_(framebuffer.depth), compare_(draw.state->depth_test) {
+        : framebuffer_(framebuffer),
+          state_(*draw.state),
+          depth_(framebuffer.depth),
+          compare_(draw.state->depth_test),
+          format_(draw.depth_format) {
         const bool settles = draw.tests_late == (turn == Turn::after_shading);
         tests_depth_ = settles ? draw.tests_depth : draw.rejects_early;
         writes_depth_ = settles && draw.writes_depth;
@@ -124,7 +129,10 @@ public:
 
         // The whole block is stored, with the old depth in the lanes that fail. No other thread has this tile.
         std::byte* block = depths_at(x, y, sample);
-        const Float incoming = depth(), stored = as_float(load_block<4>(block, depth_.pitch)[0]);
+        Float incoming = depth();
+        if (is_fixed_point_depth(format_)) [[unlikely]]
+            incoming = round_depth(format_, incoming);
+        const Float stored = as_float(load_block<4>(block, depth_.pitch)[0]);
         const Mask passed = with_stencil(compare(compare_, incoming, stored));
         if (writes_depth_) store_block<4>(block, depth_.pitch, {reinterpret<Uint>(select(passed, incoming, stored))});
         return sign_bits(passed);
@@ -139,6 +147,7 @@ private:
     const RenderState& state_;
     Plane depth_;
     Compare compare_;
+    Format format_;
     bool tests_depth_, writes_depth_, tests_stencil_;
 };
 

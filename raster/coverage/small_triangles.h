@@ -27,7 +27,7 @@ public:
         // Pixels that are not covered are given a depth of NaN, so the test must be one that NaN fails.
         const Compare test = draw.state->depth_test;
         const bool nan_fails = !draw.tests_depth || (test != Compare::always && test != Compare::not_equal);
-        return nan_fails && !draw.tests_stencil &&
+        return nan_fails && !draw.tests_stencil && !is_fixed_point_depth(draw.depth_format) &&
                all(max(box.columns, box.rows) <= most_quads_across && box.extent < extent_limit);
     }
 

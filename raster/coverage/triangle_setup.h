@@ -5,6 +5,7 @@
 
 #include <cassert>
 
+#include "core/pixels/depth_rounding.h"
 #include "core/simd/wide_double.h"
 #include "raster/coverage/rasterizer.h"
 
@@ -83,7 +84,7 @@ public:
         return planes;
     }
 
-    /// As in Direct3D and Vulkan: the constant counts steps between floats at the triangle's greatest depth.
+    /// As in Direct3D and Vulkan: the constant counts the format's steps, for floats at the triangle's greatest depth.
     TESSERA_INLINE Double bias(const PreparedDraw& draw, const DepthPlanes& planes) const {
         constexpr uint32_t exponent_bits = 0x7f80'0000;
         constexpr double step_at_one = 0x1p-23;
@@ -91,6 +92,8 @@ public:
         const Float power_of_two_below = as_float(as_uint(max(max(z_[0], z_[1]), z_[2])) & exponent_bits);
         const Double steepest =
             max(max(planes.along_x, 0.0 - planes.along_x), max(planes.along_y, 0.0 - planes.along_y));
+        if (is_fixed_point_depth(draw.depth_format))
+            return steepest * amount.slope + amount.constant / double{depth_steps(draw.depth_format)};
         return steepest * amount.slope + Double(power_of_two_below) * (amount.constant * step_at_one);
     }
 

@@ -13,7 +13,7 @@ struct BlendInputs {
     const Vec4& destination;
     const Vec4f& constant;
     const Vec4* second_source;  ///< Only in dual-source blending.
-    bool is_finite;  ///< The target's format is normalised, so both colours are in 0..1.
+    bool is_finite;             ///< The target's format is normalised, so both colours are in 0..1.
 };
 
 /// One of the four `src1` factors. They are rare, and so are kept out of the way.

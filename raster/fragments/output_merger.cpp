@@ -108,6 +108,10 @@ TESSERA_INLINE bool same_pixels(const PixelWords& a, const PixelWords& b) {
     return !any(differs);
 }
 
+TESSERA_INLINE const Vec4* second_color(const Output& output, const Float* rgba) {
+    return reinterpret_cast<const Vec4*>(rgba + output.to_second_color);
+}
+
 /// What a target holds after blending and the write mask. `Over` says that those are the most common of all: plain
 /// alpha blending, on every channel.
 template <Format format, int Bytes, bool Over>
@@ -121,7 +125,7 @@ TESSERA_INLINE PixelWords combined(const Output& output, const Float* rgba, cons
                                    format == Format::rgb10a2;
         color = blend(Over ? over : output.blend,
                       {color, decode(format, stored), std::bit_cast<Vec4f>(output.blend_constant),
-                       reinterpret_cast<const Vec4*>(rgba + output.to_second_color), is_finite});
+                       second_color(output, rgba), is_finite});
     }
     PixelWords words = encode(format, color);
     if (Over) return words;
@@ -158,8 +162,9 @@ void combine_any_format(const Output& output, const Batch& batch, const Float* r
             bytes, [&]<int Bytes>() { return BatchPixels<Bytes>(*output.plane, batch, sample).load(); });
         Vec4 color = source;
         if (output.blend.enabled()) {
+            const Vec4 second = within_range(output.format, *second_color(output, rgba));
             color = blend(output.blend, {source, decode_any(output.format, stored),
-                                         std::bit_cast<Vec4f>(output.blend_constant), true});
+                                         std::bit_cast<Vec4f>(output.blend_constant), &second, false});
         }
         PixelWords words = encode_any(output.format, color);
         for (int i = 0; i < word_count(bytes); ++i) words[i] ^= (words[i] ^ stored[i]) & output.kept_bits[i];

@@ -42,7 +42,7 @@ public:
         const Plane* plane;
         Format format;
         int samples;
-        int offset;  ///< Of its colour among the shader's outputs.
+        int offset;           ///< Of its colour among the shader's outputs.
         int to_second_color;  ///< From there.
         Blend blend;
         bool clamps;  ///< A normalised target blends values in 0..1.

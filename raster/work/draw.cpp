@@ -24,6 +24,7 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
     primitives_per_instance = tessera::primitive_count(topology, range.count);
 
     const bool has_depth = framebuffer.depth.pixels != nullptr;
+    if (has_depth) depth_format = framebuffer.depth_format;
     writes_depth = has_depth && state->depth_write;
     tests_depth = writes_depth || (has_depth && state->depth_test != Compare::always);
     tests_stencil =

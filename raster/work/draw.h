@@ -72,6 +72,7 @@ struct PreparedDraw {
     int bytes_per_sample = 0;
     bool tests_depth = false;
     bool writes_depth = false;
+    Format depth_format = Format::d32f;
     bool tests_stencil = false;
     /// The shader decides coverage or depth, so depth and stencil are settled after it has run.
     bool tests_late = false;

@@ -100,6 +100,11 @@ RenderState random_state(Random& random) {
     state.blend_constant = random.color();
     state.alpha_to_coverage = one_of(random, true);
     state.alpha_to_one = one_of(random, true);
+    state.depth_clamp = one_of(random, true);
+    state.fill = one_of(random, PolygonMode::points);
+    state.point_size = random.between(1, 9);
+    state.sample_mask = one_of(random, uint8_t{255});
+    state.sample_shading = one_of(random, true);
     return state;
 }
 
