@@ -62,7 +62,14 @@ enum class Conventions : uint8_t {
     direct3d,  ///< Clip y is up, z is in 0..w, and pixels and uvs start at the top.
     vulkan,    ///< The same, but clip y is down.
     opengl,    ///< Clip y is up, z is in -w..w, and pixels and uvs start at the bottom.
+    /// Unity on Direct3D, drawing into a texture: clip y is down, z is in w..0, and pixels and uvs start at the bottom.
+    unity,
+    unity_opengl,  ///< OpenGL's coordinates. In all else it is Direct3D, since the source is HLSL.
 };
+
+constexpr bool clip_y_is_down(Conventions it) { return it == Conventions::vulkan || it == Conventions::unity; }
+constexpr bool clip_z_is_signed(Conventions it) { return it == Conventions::opengl || it == Conventions::unity_opengl; }
+constexpr bool counts_rows_upwards(Conventions it) { return it == Conventions::unity || clip_z_is_signed(it); }
 
 enum class Domain : uint8_t { triangles, quads, isolines };
 enum class Spacing : uint8_t { equal, fractional_even, fractional_odd };
@@ -103,6 +110,7 @@ struct GeometryInterface {
 struct ProgramInterface {
     /// The stages themselves turn what they are given into these, and back. Only matrices must be made to suit.
     Conventions conventions = Conventions::direct3d;
+    bool flips_depth = false;  ///< Its depth runs the other way than the target's, so its stages take 1 - depth.
     std::vector<ResourceSlot> resources{};
     /// Whether it wants each view's address among its uniforms too, in its property's place, as a functor does.
     bool has_views_in_uniforms = false;

@@ -18,6 +18,7 @@ std::shared_ptr<const Program> make_program(const SpirvSource& source) {
     program->source = std::make_shared<const SpirvSource>(source);
     ProgramInterface& interface = program->interface;
     interface.conventions = source.conventions;
+    interface.flips_depth = source.flips_depth;
     spirv::Uniforms uniforms;
     const spirv::TranslatedStages stages = spirv::translate_stages(source, uniforms, interface);
     spirv::StageShape shape = uniforms.finish(source, *program);

@@ -25,6 +25,7 @@ struct SpirvSource {
     std::string name{};
     std::optional<SpirvModule> vertex{}, tess_control{}, tess_evaluation{}, geometry{}, fragment{}, compute{};
     Conventions conventions = Conventions::vulkan;
+    bool flips_depth = false;  ///< As in ProgramInterface.
     /// A mesh's stream for each vertex input, by the input's name or location. One that is left out takes the
     /// standard stream that its name suggests, as `aPos`, `in_normal` and `gl_Vertex` do, or else that of its own name.
     std::map<std::string, std::string, std::less<>> inputs{};

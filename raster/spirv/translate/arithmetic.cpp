@@ -142,7 +142,7 @@ Words derivative(Translation& t, const Instruction& in) {
         [&](Word value) {
             const Word right = apply(is_fine ? Function::fine_ddx : Function::coarse_ddx, value);
             const Word down = apply(is_fine ? Function::fine_ddy : Function::coarse_ddy, value);
-            return kind == 0 ? right : kind == 2 ? abs(right) + abs(down) : t.is_opengl() ? 0.0f - down : down;
+            return kind == 0 ? right : kind == 2 ? abs(right) + abs(down) : t.counts_upwards() ? 0.0f - down : down;
         },
         t.words(in[0]));
 }

@@ -263,7 +263,7 @@ Words glsl_result(Translation& t, const Instruction& in) {
             return interpolated_at(t, load(t, t[in[2]]), sample_offset(t, t.word(in[3])));
         case GLSLstd450InterpolateAtOffset: {
             const Words offset = part_of(operand(1), 0, 2);
-            return interpolated_at(t, load(t, t[in[2]]), {offset[0], t.is_opengl() ? -offset[1] : offset[1]});
+            return interpolated_at(t, load(t, t[in[2]]), {offset[0], t.counts_upwards() ? -offset[1] : offset[1]});
         }
         default: throw Error(fmt::format("Tessera does not support function {} of GLSL.std.450", function));
     }

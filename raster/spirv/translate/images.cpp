@@ -65,7 +65,7 @@ public:
                                           : Call::Shape::flat;
         call_.is_integer = image_.number != NumberType::real;
         // Every API has a cube's faces the same way up.
-        call_.counts_rows_upwards = t.is_opengl() && !is_cube && axes_ > 1;
+        call_.counts_rows_upwards = t.counts_upwards() && !is_cube && axes_ > 1;
     }
 
     Words sample(const Instruction& in, bool compares, bool projects) {

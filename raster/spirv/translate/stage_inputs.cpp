@@ -30,7 +30,7 @@ Words place_in_pixel(Translation& t) {
 }
 
 Words upwards_in_opengl(Translation& t, const Words& place) {
-    return {place[0], t.is_opengl() ? 1.0f - place[1] : place[1]};
+    return {place[0], t.counts_upwards() ? 1.0f - place[1] : place[1]};
 }
 
 std::optional<Words> vertex_built_in(Translation& t, uint32_t built_in) {
@@ -52,13 +52,13 @@ std::optional<Words> fragment_built_in(Translation& t, uint32_t built_in) {
     switch (built_in) {
         case spv::BuiltInFragCoord: {
             // Vulkan's dialect of GLSL always declares the upper left, so only OpenGL's own can ask for it.
-            const bool asks_for_top =
-                t.module.is_trusted() && t.module.mode(t.entry, spv::ExecutionModeOriginUpperLeft) != nullptr;
-            Words position = fragment_position(t, t.is_opengl() && !asks_for_top);
+            const bool asks_for_top = t.is_opengl() && t.module.is_trusted() &&
+                                      t.module.mode(t.entry, spv::ExecutionModeOriginUpperLeft) != nullptr;
+            Words position = fragment_position(t, t.counts_upwards() && !asks_for_top);
             if (t.module.mode(t.entry, spv::ExecutionModePixelCenterInteger) != nullptr)
                 position = each([](Word x) { return x - 0.5f; }, position);
             t.builder.note_computed(built_in_at(t, offsetof(Fragment, depth)));
-            return joined(position, {built_in_at(t, offsetof(Fragment, depth)),
+            return joined(position, {t.turned_depth(built_in_at(t, offsetof(Fragment, depth))),
                                      1.0f / built_in_at(t, offsetof(Fragment, clip_w))});
         }
         case spv::BuiltInFrontFacing: return Words{built_in_at(t, offsetof(Fragment, front_facing))};
@@ -109,7 +109,7 @@ uint32_t place_of_discarded() { return offsetof(Fragment, discarded) / sizeof(Fl
 Words pixel_of_fragment(Translation& translation) {
     if (translation.model != spv::ExecutionModelFragment)
         throw Error("only a fragment stage can read a subpass's input");
-    return each(to_int, fragment_position(translation, translation.is_opengl()));
+    return each(to_int, fragment_position(translation, translation.counts_upwards()));
 }
 
 Word sample_count(Translation& t) { return launch_fact(t, offsetof(LaunchFacts, samples)); }

@@ -155,6 +155,7 @@ public:
         const auto with = [&](const std::optional<SpirvModule>& module, spv::ExecutionModel model, auto translate) {
             return !module ? WideCode() : at_place({module->file}, [&] {
                 StageTranslator stage(*module, model, source_.conventions, uniforms_);
+                stage.t.flips_depth = source_.flips_depth;
                 (this->*translate)(stage);
                 return std::move(stage.t.builder.code());
             });
@@ -237,7 +238,7 @@ private:
             if (port.built_in == spv::BuiltInFragDepth && port.size == 1) {
                 if (!stage.is_written(port) || interface_.tests_early) continue;
                 interface_.depth_offset = 4 * max_color_targets;
-                builder.output(Area::outputs, interface_.depth_offset, stage.words_of(port)[0]);
+                builder.output(Area::outputs, interface_.depth_offset, stage.t.turned_depth(stage.words_of(port)[0]));
             } else if (port.built_in == spv::BuiltInSampleMask) {
                 if (!stage.is_written(port) || interface_.sample_mask_offset >= 0) continue;
                 interface_.sample_mask_offset = 4 * max_color_targets + 1;
@@ -288,7 +289,8 @@ private:
         Translation& t = stage.t;
         stage.translate(source_, specialization_keys_, [&](const Port& port, Words& words) {
             const bool is_uv = stream_of(port) == "uv" || stream_of(port) == "second_uv";
-            if (is_uv && t.is_opengl() && port.type == NumberType::real && words.size() > 1) words[1] = 1.0f - words[1];
+            if (is_uv && t.counts_upwards() && port.type == NumberType::real && words.size() > 1)
+                words[1] = 1.0f - words[1];
         });
         Words position(4, t.builder.bits(0));
         std::optional<Word> point_size;
@@ -301,8 +303,9 @@ private:
                 stage.refuse_if_set(port);
             }
         }
-        if (source_.conventions == Conventions::vulkan) position[1] = -position[1];
-        if (t.is_opengl()) position[2] = (position[2] + position[3]) * 0.5f;
+        if (clip_y_is_down(source_.conventions)) position[1] = -position[1];
+        if (clip_z_is_signed(source_.conventions)) position[2] = (position[2] + position[3]) * 0.5f;
+        if (source_.flips_depth) position[2] = position[3] - position[2];
         for (const Varying& varying : varyings_) position.push_back(output_for(stage, varying));
         if (point_size && interface_.varying_count < max_varyings) {
             interface_.point_size_varying = interface_.varying_count++;

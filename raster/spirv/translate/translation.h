@@ -52,6 +52,7 @@ public:
     const spv::ExecutionModel model;
     const EntryPoint& entry;
     const Conventions conventions;
+    bool flips_depth = false;
     Uniforms& uniforms;
     Builder builder;
     Types types{module};
@@ -80,6 +81,9 @@ public:
     std::map<Ref, Interpolant> interpolants;
 
     bool is_opengl() const { return conventions == Conventions::opengl; }
+    bool counts_upwards() const { return counts_rows_upwards(conventions); }
+    /// Between the shader's depth and the target's, either way.
+    Word turned_depth(Word depth) const { return flips_depth ? 1.0f - depth : depth; }
 
     /// Throws for an id that has no value yet.
     Object operator[](Id id);

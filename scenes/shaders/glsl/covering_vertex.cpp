@@ -92,8 +92,8 @@ SpirvModule covering_vertex_stage(const SpirvModule& fragment, Conventions conve
             vec2 tessera_uv = tessera_corner * vec2(0.5, {}) + 0.5;
             {}
         }})",
-                                         declarations, conventions == Conventions::vulkan ? -1 : 1,
-                                         conventions == Conventions::opengl ? "0.5" : "-0.5", assignments);
+                                         declarations, clip_y_is_down(conventions) ? -1 : 1,
+                                         counts_rows_upwards(conventions) ? "0.5" : "-0.5", assignments);
     return compile_glsl({.vertex = {{fragment.file, text}}, .conventions = conventions}).vertex.value_or(SpirvModule{});
 }
 
