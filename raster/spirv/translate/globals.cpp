@@ -91,25 +91,11 @@ private:
         return binding ? std::optional(static_cast<int>(*binding)) : std::nullopt;
     }
 
-    /// For a module without names.
-    std::string name_by_binding(const Instruction& in) const {
-        if (in[0] == spv::StorageClassPushConstant) return "push_constants";
-        if (!binding_of(in))
-            return fmt::format("uniform{}",
-                               module_.decoration({in.result}, spv::DecorationLocation).value_or(in.result));
-        return fmt::format("set{}_binding{}", module_.decoration({in.result}, spv::DecorationDescriptorSet).value_or(0),
-                           *binding_of(in));
-    }
-
-    std::string name_of(const Instruction& in) const {
-        return module_.name({in.result}).empty() ? name_by_binding(in) : module_.name({in.result});
-    }
-
     void declare_loose(const Instruction& in, const Type& type) {
         if (type.has_handles) {
             Words words;
             words.reserve(type.size());
-            add_with_handles({name_of(in), {}, binding_of(in)}, type, words);
+            add_with_handles({uniform_name(module_, in), {}, binding_of(in)}, type, words);
             return define_variable(in, type, std::move(words));
         }
         const Layout& layout = t_.types.layout_of(type);
@@ -123,7 +109,7 @@ private:
         }
         define_pointer(t_, in,
                        {.layout = &layout,
-                        .offset = t_.uniforms.add_loose(name_of(in), module_, layout, initial),
+                        .offset = t_.uniforms.add_loose(uniform_name(module_, in), module_, layout, initial),
                         .regions = {region::uniforms},
                         .never_changes = true});
     }
@@ -188,16 +174,13 @@ private:
         const Layout& layout = t_.types.layout_of(
             *block, is_storage || in[0] == spv::StorageClassPushConstant ? Packing::std430 : Packing::std140);
 
-        // GLSL names a block by its type. Other languages make up that name, and their users know the variable's.
-        std::string name = module_.name({block->id}), other = module_.name({in.result});
-        if (name.empty() || (!module_.is_from_glsl() && !other.empty())) name = std::exchange(other, "");
-        if (name.empty()) name = name_by_binding(in);
+        const std::string name = block_name(module_, in, *block), other = module_.name({in.result});
         Pointer pointer{.layout = &layout,
                         .array_of_blocks = block != &type ? &type : nullptr,
                         .never_changes = !is_storage || is_read_only(in, *block)};
         for (const std::string& index : indices) {
             Uniforms::Name names{name + index, {}, element_binding(binding_of(in), pointer.regions.size())};
-            if (!other.empty()) names.aliases.push_back(other + index);
+            if (!other.empty() && other != name) names.aliases.push_back(other + index);
             pointer.regions.push_back(is_storage ? t_.uniforms.add_storage_block(names)
                                                  : t_.uniforms.add_block(names, module_, layout));
         }
@@ -238,6 +221,22 @@ private:
 };
 
 }  // namespace
+
+std::string uniform_name(const Module& module, const Instruction& variable) {
+    const auto given = [&](spv::Decoration kind) { return module.decoration({variable.result}, kind); };
+    if (std::string name = module.name({variable.result}); !name.empty()) return name;
+    if (variable[0] == spv::StorageClassPushConstant) return "push_constants";
+    if (const std::optional<uint32_t> binding = given(spv::DecorationBinding))
+        return fmt::format("set{}_binding{}", given(spv::DecorationDescriptorSet).value_or(0), *binding);
+    return fmt::format("uniform{}", given(spv::DecorationLocation).value_or(variable.result));
+}
+
+std::string block_name(const Module& module, const Instruction& variable, const Type& block) {
+    // GLSL names a block by its type. Other languages make up that name, and their users know the variable's.
+    const std::string of_type = module.name({block.id});
+    const bool goes_by_type = !of_type.empty() && (module.is_from_glsl() || module.name({variable.result}).empty());
+    return goes_by_type ? of_type : uniform_name(module, variable);
+}
 
 std::vector<std::string> translate_globals(Translation& translation, const SpirvSource& source,
                                            const DeclareInterface& declare_interface) {

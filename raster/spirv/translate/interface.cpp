@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "raster/spirv/translate/stage_inputs.h"
+
 namespace tessera::spirv {
 namespace {
 
@@ -76,6 +78,13 @@ std::vector<Port> ports_of(Translation& translation, const Instruction& variable
         if (port.name.empty() && port.location) port.name = fmt::format("location {}", *port.location);
     }
     return std::move(finder.ports);
+}
+
+std::string stream_of(const Port& input, const SpirvSource& source) {
+    for (const std::string& key : {input.name, input.location ? std::to_string(*input.location) : input.name}) {
+        if (const auto given = source.inputs.find(key); given != source.inputs.end()) return given->second;
+    }
+    return input.name == "location 0" ? "position" : stream_for(input.name);
 }
 
 void refuse_built_in(const Translation& translation, const Port& port) {

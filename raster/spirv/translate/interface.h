@@ -20,6 +20,9 @@ struct Port {
 
 std::vector<Port> ports_of(Translation& translation, const Instruction& variable);
 
+/// The mesh's stream that a vertex input takes.
+std::string stream_of(const Port& input, const SpirvSource& source);
+
 /// Words an error about a built-in that Tessera lacks.
 [[noreturn]] void refuse_built_in(const Translation& translation, const Port& port);
 

@@ -278,17 +278,10 @@ private:
         }
     }
 
-    std::string stream_of(const Port& input) const {
-        for (const std::string& key : {input.name, input.location ? std::to_string(*input.location) : input.name}) {
-            if (const auto given = source_.inputs.find(key); given != source_.inputs.end()) return given->second;
-        }
-        return input.name == "location 0" ? "position" : stream_for(input.name);
-    }
-
     void translate_vertex(StageTranslator& stage) {
         Translation& t = stage.t;
         stage.translate(source_, specialization_keys_, [&](const Port& port, Words& words) {
-            const bool is_uv = stream_of(port) == "uv" || stream_of(port) == "second_uv";
+            const bool is_uv = stream_of(port, source_) == "uv" || stream_of(port, source_) == "second_uv";
             if (is_uv && t.counts_upwards() && port.type == NumberType::real && words.size() > 1)
                 words[1] = 1.0f - words[1];
         });
@@ -351,7 +344,7 @@ private:
             if (port.location) keys.push_back(std::to_string(*port.location));
             if (!stage.is_read(input)) continue;
             interface_.attributes.push_back(
-                {stream_of(port), port.type, static_cast<int>(port.size), interface_.input_count});
+                {stream_of(port, source_), port.type, static_cast<int>(port.size), interface_.input_count});
             for (const Word word : input.words) stage.place(word, interface_.input_count++);
         }
         if (interface_.input_count > max_vertex_inputs)
