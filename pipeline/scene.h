@@ -95,6 +95,12 @@ struct Fog {
 
 inline constexpr uint64_t default_max_memory = uint64_t{8} << 30;
 
+/// Of what source shaders declare as `half`, `fixed`, `mediump` or `lowp`.
+enum class Precision : uint8_t {
+    full,  ///< 32 bits, as on a desktop.
+    half,  ///< 16 bits, as on a phone.
+};
+
 struct Scene {
     Vec2i size{960, 540};
     PipelineSettings pipeline{};
@@ -118,6 +124,7 @@ struct Scene {
     /// They run before the first camera.
     CommandBuffer commands{};
     std::string output{};
+    Precision precision = Precision::full;
 
     /// A frame whose targets, particles, deformed meshes and written buffers would take more bytes than this is
     /// refused.

@@ -1,6 +1,6 @@
 tessera_public_headers(
-    command_list.h device.h program.h properties.h resource_views.h resources.h shader.h shader_resources.h spirv.h
-    state.h workgroup.h)
+    command_list.h device.h member_names.h program.h properties.h resource_views.h resources.h shader.h shader_resources.h
+    spirv.h state.h workgroup.h)
 tessera_sources(
     command_list.cpp device.cpp mesh.cpp properties.cpp shader.cpp device/bindings.cpp device/conflicts.cpp
     device/render_pass.cpp device/validation.cpp work/draw.cpp)
@@ -14,7 +14,8 @@ tessera_wide_sources(
 tessera_wide_sources(APART sampling/bound_image.cpp sampling/general_sampling.cpp fragments/output_merger.cpp)
 
 tessera_sources(
-    spirv.cpp spirv/module/control_flow.cpp spirv/module/module.cpp spirv/module/types.cpp spirv/module/validation.cpp
+    spirv.cpp spirv/variants.cpp spirv/module/control_flow.cpp spirv/module/module.cpp spirv/module/types.cpp
+    spirv/module/validation.cpp
     spirv/code/access.cpp spirv/code/builder.cpp spirv/code/optimizer.cpp spirv/code/routine.cpp)
 file(GLOB translation CONFIGURE_DEPENDS spirv/translate/*.cpp)
 tessera_sources(${translation})

@@ -128,6 +128,14 @@ void CommandList::set(Handle<Constants> constants, const PropertyInfo& property,
                                      : add(std::get<std::shared_ptr<Buffer>>(value)).index);
 }
 
+void CommandList::replace_programs(
+    const std::function<std::shared_ptr<const Program>(const std::shared_ptr<const Program>&)>& replacement) {
+    for (std::shared_ptr<const Program>& program : programs_) {
+        index_of_.erase(program.get());
+        program = replacement(program);
+    }
+}
+
 uint32_t CommandList::shared_default(const PropertyInfo& property) {
     const auto [known, is_new] = default_textures_.try_emplace({property.type, property.fallback});
     if (is_new) known->second = append(textures_, {default_texture(property.type, property.fallback)}).index;

@@ -157,6 +157,10 @@ public:
     /// `property` is one of the constants' program's.
     void set(Handle<Constants> constants, const PropertyInfo& property, const Value& value);
 
+    /// Puts another in the place of each program. It must have the same properties.
+    void replace_programs(
+        const std::function<std::shared_ptr<const Program>(const std::shared_ptr<const Program>&)>& replacement);
+
     const std::vector<Command>& commands() const { return commands_; }
     /// Where a command came from or, if nobody said, its number.
     Place place_of(size_t command) const;

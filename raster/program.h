@@ -107,6 +107,12 @@ struct GeometryInterface {
     int vertex_numbers = 0;  ///< Of each of those.
 };
 
+/// Some varyings that follow each other, as the shader's source calls them.
+struct VaryingName {
+    std::string name;
+    int first = 0, count = 1;
+};
+
 struct ProgramInterface {
     /// The stages themselves turn what they are given into these, and back. Only matrices must be made to suit.
     Conventions conventions = Conventions::direct3d;
@@ -151,6 +157,10 @@ struct ProgramInterface {
     bool may_discard = false;
     bool fragment_writes_memory = false;
     bool tests_early = false;  ///< Depth and stencil are settled before it runs, whatever it does.
+
+    // For the frame debugger. What a shader does not name is left out, or empty.
+    std::vector<VaryingName> varying_names{};
+    std::array<std::string, max_color_targets> color_names{};
 
     // The compute stage.
     Vec3i group_size{1, 1, 1};

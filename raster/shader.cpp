@@ -18,6 +18,13 @@ std::shared_ptr<Program> detail::functor_program(std::string name, std::vector<P
     return program;
 }
 
+std::string detail::member_name(std::span<const char* const> spellings, size_t member) {
+    if (member >= spellings.size()) return "";
+    std::string_view text = spellings[member];
+    text = text.substr(0, text.find_last_not_of(")}]") + 1);
+    return std::string(text.substr(text.find_last_of(".:") + 1));
+}
+
 void detail::describe_vertex(ProgramInterface& interface) {
     const auto wide = [](size_t bytes) { return static_cast<int>(bytes / sizeof(Float)); };
     const auto add = [&](const char* stream, int components, size_t offset) {

@@ -24,6 +24,7 @@
 
 #include <tessera/core/error.h>
 #include <tessera/core/intrinsics.h>
+#include <tessera/raster/member_names.h>
 #include <tessera/raster/workgroup.h>
 
 namespace tessera {
@@ -33,6 +34,8 @@ namespace detail {
 TESSERA_API std::shared_ptr<Program> functor_program(std::string name, std::vector<PropertyInfo> properties,
                                                      std::span<const std::byte> prototype);
 TESSERA_API void describe_vertex(ProgramInterface& interface);
+/// Empty if the member is not among the spellings.
+TESSERA_API std::string member_name(std::span<const char* const> spellings, size_t member);
 
 }  // namespace detail
 
@@ -184,6 +187,9 @@ void describe_varyings(ProgramInterface& interface) {
         static_assert(is_a<T, Flat> || std::is_base_of_v<Float, T> || std::is_base_of_v<Vec2, T> ||
                           std::is_base_of_v<Vec3, T> || std::is_base_of_v<Vec4, T>,
                       "A varying is a Float, Vec2, Vec3 or Vec4; anything else must be Flat<...>");
+        interface.varying_names.push_back(
+            {detail::member_name(detail::member_spellings<Varyings>(), interface.varying_names.size()),
+             interface.varying_count, wide_count<T>});
         for (int i = 0; i < wide_count<T>; ++i, ++interface.varying_count) {
             interface.flat_varyings[interface.varying_count] = is_a<T, Flat>;
             interface.screen_linear_varyings[interface.varying_count] = is_a<T, ScreenLinear>;
@@ -201,6 +207,7 @@ void describe_outputs(ProgramInterface& interface) {
     static_assert(wide_count<Outputs> <= 4 * max_color_targets + 2,
                   "A shader writes at most 8 colours, a depth and a sample mask");
     int offset = 0;
+    size_t member = 0;
     auto visit = [&]<class T>(const T*) {
         if constexpr (std::is_same_v<T, Depth>) {
             interface.depth_offset = offset;
@@ -216,10 +223,13 @@ void describe_outputs(ProgramInterface& interface) {
             if (interface.color_count < max_color_targets) {
                 if (holds_integers) interface.integer_colors |= 1U << interface.color_count;
                 if (is_single) interface.red_only_colors |= 1U << interface.color_count;
+                interface.color_names[interface.color_count] =
+                    detail::member_name(detail::member_spellings<Outputs>(), member);
                 interface.color_offsets[interface.color_count++] = offset;
             }
         }
         offset += wide_count<T>;
+        ++member;
     };
     if constexpr (std::is_aggregate_v<Outputs>) {
         for_each_member_type<Outputs>(visit);

@@ -5,6 +5,10 @@
 
 namespace tessera {
 
+namespace spirv {
+class Observer;
+}
+
 struct SpirvModule {
     std::string file{};  ///< For errors, where the module does not name its own source files.
     std::vector<uint32_t> words{};
@@ -12,6 +16,9 @@ struct SpirvModule {
     /// For what Tessera's own front ends emit, which takes liberties that the validator would refuse: uniforms outside
     /// blocks, booleans in them, blocks without offsets, and inputs and outputs that are linked by name.
     bool is_trusted = false;
+    /// Whether what it marks as RelaxedPrecision, which is `half`, `fixed`, `mediump` and `lowp`, has only 16 bits.
+    bool rounds_to_half = false;
+    std::shared_ptr<spirv::Observer> observer{};  ///< The frame debugger's own.
 };
 
 enum class BackEnd : uint8_t {
@@ -46,6 +53,9 @@ inline constexpr int max_loop_turns = 1 << 22;
 /// vectors or matrices is one property. A uniform block's members are properties, and so is the block itself, as a
 /// buffer that replaces them if it is set. Atomic counters are storage buffers, one for each binding.
 TESSERA_API std::shared_ptr<const Program> make_program(const SpirvSource& source);
+
+/// The same program with `rounds_to_half` in every stage. One that has nothing to round is given back as it is.
+TESSERA_API std::shared_ptr<const Program> in_half_precision(const std::shared_ptr<const Program>& program);
 
 /// The words of a .spv file, in either byte order.
 TESSERA_API SpirvModule spirv_module(std::string file, std::span<const std::byte> bytes);
