@@ -111,6 +111,7 @@ struct GeometryInterface {
 struct VaryingName {
     std::string name;
     int first = 0, count = 1;
+    NumberType type = NumberType::real;
 };
 
 struct ProgramInterface {

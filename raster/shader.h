@@ -179,6 +179,13 @@ void describe_attributes(ProgramInterface& interface) {
     }
 }
 
+template <class T>
+constexpr NumberType varying_type() {
+    if constexpr (requires { T::x; }) return varying_type<decltype(T::x)>();
+    if (std::is_base_of_v<Int, T>) return NumberType::signed_integer;
+    return std::is_base_of_v<Uint, T> ? NumberType::unsigned_integer : NumberType::real;
+}
+
 template <class Varyings>
 void describe_varyings(ProgramInterface& interface) {
     static_assert(wide_count<Varyings> <= max_varyings, "A shader has at most 128 numbers of varyings");
@@ -189,7 +196,7 @@ void describe_varyings(ProgramInterface& interface) {
                       "A varying is a Float, Vec2, Vec3 or Vec4; anything else must be Flat<...>");
         interface.varying_names.push_back(
             {detail::member_name(detail::member_spellings<Varyings>(), interface.varying_names.size()),
-             interface.varying_count, wide_count<T>});
+             interface.varying_count, wide_count<T>, varying_type<T>()});
         for (int i = 0; i < wide_count<T>; ++i, ++interface.varying_count) {
             interface.flat_varyings[interface.varying_count] = is_a<T, Flat>;
             interface.screen_linear_varyings[interface.varying_count] = is_a<T, ScreenLinear>;
