@@ -29,3 +29,4 @@ inline constexpr ShaderFlags shader_flags[] = {\n${rows}};\n")
 
 tessera_public_headers(glsl.h hlsl.h)
 add_subdirectory(shaders/glsl)
+add_subdirectory(shaders/unity/library)
