@@ -47,6 +47,8 @@ constexpr Renaming merged_includes[] = {
     {"core/texturestack.hlsl", "core/common.hlsl"},
     {"core/commonlighting.hlsl", "core/commonmaterial.hlsl"},
     {"core/imagebasedlighting.hlsl", "core/entitylighting.hlsl"},
+    {"postprocessing/colors.hlsl", "core/color.hlsl"},
+    {"urp/passes/litdepthnormalspass.hlsl", "urp/passes/depthnormalspass.hlsl"},
     {"urp/input.hlsl", "urp/core.hlsl"},
     {"urp/unityinput.hlsl", "urp/core.hlsl"},
     {"urp/shadervariablesfunctions.hlsl", "urp/core.hlsl"},
