@@ -1,6 +1,7 @@
 # Runs clang-tidy on every unit of the build in build/, JOBS at a time:  cmake -DJOBS=2 -P cmake/Lint.cmake
 #
 # A unit that is built for several instruction sets is linted for AVX2, without the flags that only g++ knows.
+# Version 22 leaves the system's headers alone, where earlier ones spend half their time.
 cmake_minimum_required(VERSION 3.22)
 
 file(READ build/compile_commands.json commands)
@@ -24,5 +25,5 @@ file(WRITE build/lint/sources "${lines}\n")
 file(WRITE build/lint/compile_commands.json "[${entries}]")
 
 execute_process(
-    COMMAND xargs -d "\\n" -n 1 -P ${JOBS} clang-tidy --quiet -p build/lint --extra-arg=-fno-caret-diagnostics
+    COMMAND xargs -d "\\n" -n 1 -P ${JOBS} clang-tidy-22 --quiet -p build/lint --extra-arg=-fno-caret-diagnostics
     INPUT_FILE build/lint/sources COMMAND_ERROR_IS_FATAL ANY)

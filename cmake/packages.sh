@@ -5,7 +5,7 @@ build_packages="g++ cmake ninja-build ccache pkg-config libeigen3-dev libtbb-dev
     libstb-dev libfmt-dev libisal-dev libopenexr-dev libxxhash-dev glslang-dev spirv-tools spirv-headers libasmjit-dev"
 # shellcheck disable=SC2034 # ./check uses it.
 check_packages="$build_packages doctest-dev libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
-    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy libclang-rt-dev shellcheck eslint node-typescript binutils git
+    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy-22 libclang-rt-dev shellcheck eslint node-typescript binutils git
     xz-utils"
 # shellcheck disable=SC2034
 full_check_packages="chromium parallel time clang g++-aarch64-linux-gnu qemu-user dpkg-dev file glslang-tools"
