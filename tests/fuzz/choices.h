@@ -46,7 +46,7 @@ public:
 
     RenderState state() {
         const auto equation = [&] {
-            constexpr BlendFactor last = BlendFactor::one_minus_constant_alpha;
+            constexpr BlendFactor last = BlendFactor::one_minus_src1_alpha;
             return BlendEquation{up_to(last), up_to(last), up_to(BlendOp::max)};
         };
         RenderState state{.cull = up_to(Cull::front), .depth_write = !rarely()};
@@ -56,6 +56,11 @@ public:
         if (rarely()) state.set_blend({equation(), equation()}), state.blend_constant = vector();
         if (rarely()) state.targets[0].write_mask = static_cast<uint8_t>(between(0, all_channels));
         state.alpha_to_coverage = rarely();
+        state.depth_clamp = rarely();
+        state.sample_shading = rarely();
+        if (rarely()) state.fill = up_to(PolygonMode::points);
+        if (rarely()) state.point_size = number();
+        if (rarely()) state.sample_mask = static_cast<uint8_t>(between(0, 255));
         return state;
     }
 
