@@ -36,6 +36,8 @@ constexpr Renaming include_folders[] = {
 /// Includes whose names are all in another file here, or that have nothing to declare.
 constexpr Renaming merged_includes[] = {
     {"builtin/unityinstancing.cginc", "tessera/instancing.hlsl"},
+    {"builtin/unitystandardcoreforward.cginc", "builtin/unitystandardcore.cginc"},
+    {"builtin/unitystandardmeta.cginc", "builtin/unitymetapass.cginc"},
     {"builtin/unityimagebasedlighting.cginc", "builtin/unityglobalillumination.cginc"},
     {"builtin/unitystandardconfig.cginc", "builtin/unityshadervariables.cginc"},
     {"core/unityinstancing.hlsl", "tessera/instancing.hlsl"},

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include <tessera/core/export.h>
+
 namespace tessera::unity {
 
 /// By its path in this folder, in any letter case.
@@ -11,7 +13,7 @@ std::optional<std::string_view> library_file(std::string_view path);
 
 /// By the name in the #include, in any letter case: "UnityCG.cginc", or
 /// "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl".
-std::optional<std::string_view> library_include(std::string_view name);
+TESSERA_API std::optional<std::string_view> library_include(std::string_view name);
 
 /// The ShaderLab text of a shader that people name in Fallback and UsePass: "Diffuse", "Standard",
 /// "Universal Render Pipeline/Lit".

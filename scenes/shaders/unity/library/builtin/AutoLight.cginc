@@ -18,7 +18,7 @@ sampler2D _LightTextureB0;
 float4x4 unity_WorldToLight;
 #endif
 
-#include "LightShape.cginc"
+#include "Tessera/PassLight.cginc"
 
 #ifdef SPOT
 fixed UnitySpotCookie(float4 inLight) { return tex2D(_LightTexture0, inLight.xy / inLight.w + 0.5).a; }

@@ -19,7 +19,7 @@ samplerCUBE _LightTexture0;
 sampler2D _LightTexture0;
 #endif
 
-#include "LightShape.cginc"
+#include "Tessera/PassLight.cginc"
 
 struct unity_v2f_deferred {
     float4 pos : SV_POSITION;

@@ -1,4 +1,4 @@
-// The shadow of the pass's own light, for the forward and the deferred path.
+// How shadows fade with distance, for the forward and the deferred path.
 #ifndef UNITY_BUILTIN_SHADOW_LIBRARY_INCLUDED
 #define UNITY_BUILTIN_SHADOW_LIBRARY_INCLUDED
 
@@ -10,15 +10,6 @@
 #define unityShadowCoord3 float3
 #define unityShadowCoord4 float4
 #define unityShadowCoord4x4 float4x4
-
-// The normal may be 0.
-float tessera_PassShadow(float3 position, float3 normal) {
-#if defined(SHADOWS_SCREEN) || defined(SHADOWS_DEPTH) || defined(SHADOWS_CUBE)
-    return tessera_Shadow(tessera_PassLight(), position, normal);
-#else
-    return 1.0;
-#endif
-}
 
 float UnityComputeShadowFadeDistance(float3 position, float eyeDepth) { return eyeDepth; }
 half UnityComputeShadowFade(float fadeDistance) { return tessera_ShadowFade(fadeDistance); }

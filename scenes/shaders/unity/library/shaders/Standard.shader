@@ -20,26 +20,72 @@ Shader "Standard" {
         _DetailAlbedoMap ("Detail albedo", 2D) = "grey" {}
         _DetailNormalMapScale ("Scales the detail normal map", Float) = 1
         [Normal] _DetailNormalMap ("Detail normal map", 2D) = "bump" {}
+        _UVSec ("1 if the detail maps use the second uv", Float) = 0
         [HideInInspector] _SrcBlend ("", Float) = 1
         [HideInInspector] _DstBlend ("", Float) = 0
         [HideInInspector] _ZWrite ("", Float) = 1
     }
     SubShader {
         Tags { "RenderType" = "Opaque" }
-        Blend [_SrcBlend] [_DstBlend]
-        ZWrite [_ZWrite]
-        CGPROGRAM
-        #pragma surface Describe Standard fullforwardshadows addshadow keepalpha
+        CGINCLUDE
+        #define UNITY_SETUP_BRDF_INPUT MetallicSetup
         #pragma shader_feature _ _ALPHATEST_ON _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON
+        #pragma shader_feature _METALLICGLOSSMAP
         #pragma shader_feature _NORMALMAP
         #pragma shader_feature _EMISSION
-        #pragma shader_feature _METALLICGLOSSMAP
         #pragma shader_feature _SMOOTHNESS_TEXTURE_ALBEDO_CHANNEL_A
         #pragma shader_feature _SPECULARHIGHLIGHTS_OFF
         #pragma shader_feature _GLOSSYREFLECTIONS_OFF
         #pragma shader_feature _DETAIL_MULX2
         #pragma shader_feature _PARALLAXMAP
-        #include "Tessera/StandardSurface.cginc"
         ENDCG
+        Pass {
+            Name "FORWARD"
+            Tags { "LightMode" = "ForwardBase" }
+            Blend [_SrcBlend] [_DstBlend]
+            ZWrite [_ZWrite]
+            CGPROGRAM
+            #pragma vertex vertBase
+            #pragma fragment fragBase
+            #pragma multi_compile_fwdbase
+            #pragma multi_compile_fog
+            #include "UnityStandardCore.cginc"
+            ENDCG
+        }
+        Pass {
+            Name "FORWARD_DELTA"
+            Tags { "LightMode" = "ForwardAdd" }
+            Blend [_SrcBlend] One, Zero One
+            ZWrite Off
+            CGPROGRAM
+            #pragma vertex vertAdd
+            #pragma fragment fragAdd
+            #pragma multi_compile_fwdadd_fullshadows
+            #pragma multi_compile_fog
+            #include "UnityStandardCore.cginc"
+            ENDCG
+        }
+        Pass {
+            Name "DEFERRED"
+            Tags { "LightMode" = "Deferred" }
+            CGPROGRAM
+            #pragma vertex vertDeferred
+            #pragma fragment fragDeferred
+            #pragma multi_compile_prepassfinal
+            #include "UnityStandardCore.cginc"
+            ENDCG
+        }
+        Pass {
+            Name "ShadowCaster"
+            Tags { "LightMode" = "ShadowCaster" }
+            CGPROGRAM
+            #pragma vertex vertShadowCaster
+            #pragma fragment fragShadowCaster
+            #pragma multi_compile_shadowcaster
+            #include "UnityStandardShadow.cginc"
+            ENDCG
+        }
+        // The frame never draws this, but UsePass must find it.
+        Pass { Name "META" Tags { "LightMode" = "Meta" } }
     }
 }

@@ -1,9 +1,8 @@
 // The scene's lights and shadow maps as Tessera keeps them. All render pipelines' lighting rests on this file, which
-// follows pipeline/light_sources.h, so that a Unity shader and a built-in one have the same shadows.
+// follows pipeline/light_sources.h, so that a Unity shader and a built-in one have the same shadows. What includes
+// it has declared the camera's variables, perhaps by the user's own copy of Unity's includes.
 #ifndef TESSERA_LIGHTS_INCLUDED
 #define TESSERA_LIGHTS_INCLUDED
-
-#include "Tessera/Variables.hlsl"
 
 #define TESSERA_DIRECTIONAL_LIGHT 0
 #define TESSERA_POINT_LIGHT 1

@@ -6,6 +6,7 @@
 #include "UnityPBSLighting.cginc"
 #endif
 #include "AutoLight.cginc"
+#include "Tessera/PassLight.cginc"
 
 // A shader that writes Normal does so in tangent space. These members of its Input are the rows of the way back.
 #define INTERNAL_DATA half3 internalSurfaceTtoW0; half3 internalSurfaceTtoW1; half3 internalSurfaceTtoW2;

@@ -40,9 +40,7 @@ TesseraVaryings tessera_PlaceVertex(TesseraVertex v) {
     placed.tessera_bitangent = cross(normal, placed.tessera_tangent) * (v.tangent.w * unity_WorldTransformParams.w);
 #endif
 #if defined(VERTEXLIGHT_ON) && !defined(TESSERA_NO_VERTEX_LIGHTS)
-    placed.tessera_vertexLight =
-        Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_LightColor[0].rgb, unity_LightColor[1].rgb,
-                          unity_LightColor[2].rgb, unity_LightColor[3].rgb, unity_4LightAtten0, position, normal);
+    placed.tessera_vertexLight = tessera_VertexLights(position, normal);
 #endif
     return placed;
 }

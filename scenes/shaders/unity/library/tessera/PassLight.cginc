@@ -1,7 +1,18 @@
-// The falloff and the cookie of the pass's own light. The file that includes this has declared _LightTexture0 and
+// The shadow, the falloff and the cookie of the pass's own light. What includes this has declared _LightTexture0 and
 // unity_WorldToLight, if the light's keyword calls for them.
-#ifndef TESSERA_LIGHT_SHAPE_INCLUDED
-#define TESSERA_LIGHT_SHAPE_INCLUDED
+#ifndef TESSERA_PASS_LIGHT_INCLUDED
+#define TESSERA_PASS_LIGHT_INCLUDED
+
+#include "Tessera/Lights.hlsl"
+
+// The normal may be 0.
+float tessera_PassShadow(float3 position, float3 normal) {
+#if defined(SHADOWS_SCREEN) || defined(SHADOWS_DEPTH) || defined(SHADOWS_CUBE)
+    return tessera_Shadow(tessera_PassLight(), position, normal);
+#else
+    return 1.0;
+#endif
+}
 
 float tessera_PassLightShape(float3 position) {
     float passed = 1.0;
@@ -27,5 +38,11 @@ float tessera_PassLightShape(float3 position) {
 #endif
     return passed;
 }
+
+// The point lights that a base pass adds at its vertices, if the shader has no pass for further lights.
+#define tessera_VertexLights(position, normal) \
+    Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_LightColor[0].rgb, \
+                      unity_LightColor[1].rgb, unity_LightColor[2].rgb, unity_LightColor[3].rgb, unity_4LightAtten0, \
+                      position, normal)
 
 #endif
