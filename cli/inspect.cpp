@@ -33,7 +33,7 @@ int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& f
     for (const std::string& file : {arguments.output, arguments.overdraw, arguments.html_file})
         files.claim_output(file);
     const Frame frame = at_place({given.input}, [&] {
-        return Renderer().record(scene, {given.time, given.fps, given.target});
+        return Renderer().simulate_and_record(scene, {given.time, given.fps, given.target});
     });
     const Inspection inspection = at_place({given.input}, [&] { return inspect_frame(frame, options, files); });
 

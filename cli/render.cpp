@@ -111,10 +111,11 @@ int render(const Engine& engine, const RenderArguments& arguments, RunFiles& fil
         progress.show((static_cast<double>(frame - frames.x) + done) / (1.0 + frames.y - frames.x));
     };
     Renderer renderer({.tile_size = engine.tile_size, .progress = show_progress});
+    Sequence sequence(scene);
     Rendering drawn, finished;
     const auto draw = [&] {
         const FrameOptions options{given.time + static_cast<double>(frame) / given.fps, given.fps, given.target};
-        drawn = at_place({given.input}, [&] { return renderer.render(scene, options); });
+        drawn = at_place({given.input}, [&] { return renderer.render(sequence, options); });
         check_output_kind(arguments.output, drawn.buffer != nullptr);
     };
     const auto write_finished = [&] {

@@ -21,6 +21,9 @@ struct TargetDesc {
     int layers = 1;  ///< Of an array or a volume.
     bool mipmaps = false;
     Sampler sampler = Sampler::bilinear(Wrap::clamp);
+    /// Only for one of the scene's targets. It starts frame 0 as zeros, and each later frame as the one before left it.
+    /// A draw to it may also sample it, and then sees what it held before that draw.
+    bool persistent = false;
 
     /// Throws if there can be no such image.
     TESSERA_API ImageDesc image_desc(Vec2i default_size, Format default_format) const;
@@ -64,6 +67,7 @@ struct DrawMesh {
     /// If set, a DrawRange is read from it when the draw runs, in place of the whole mesh and `instance_count`.
     std::shared_ptr<Buffer> indirect{};
     size_t indirect_offset = 0;
+    std::optional<size_t> submesh{};  ///< By default all of the mesh.
 };
 
 /// Draws without a mesh: the vertex shader works from the vertex and instance ids.
@@ -83,6 +87,7 @@ struct DrawObject {
     std::shared_ptr<const Material> material{};  ///< If null, its own.
     PassChoice pass{};
     PropertyValues properties{};
+    std::optional<size_t> submesh{};  ///< By default all that it draws.
 };
 
 /// Draws every visible object that has a pass of this tag, in the pipeline's order.
@@ -152,6 +157,7 @@ struct DispatchCompute {
 /// Replaces the camera's matrices until the command buffer ends. Which objects are visible stays as it was.
 struct SetViewProjection {
     Mat4f view{}, projection{};
+    bool invert_culling = false;  ///< For matrices that mirror the image: swaps front and back faces.
 };
 
 struct BeginSample {

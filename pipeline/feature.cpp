@@ -14,6 +14,9 @@ void PipelineSettings::validate() const {
     if (path == RenderPath::deferred && depth_normals_texture) {
         throw Error(R"(the deferred path has no depth-normals texture; its normals are in "gbuffer2")");
     }
+    if (!is_depth(depth_format)) throw Error("the depth format must be one that holds depth");
+    if (path == RenderPath::deferred && !has_stencil(depth_format))
+        throw Error("the deferred path needs a depth format with stencil, in which it marks its pixels");
     if (!(shadow_distance > 0)) throw Error("the shadow distance must be above 0");
     if (shadow_cascades != 1 && shadow_cascades != 2 && shadow_cascades != 4) {
         throw Error("there can be 1, 2 or 4 shadow cascades");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/pipeline/command_buffer.h>
+#include <tessera/pipeline/lens.h>
 #include <tessera/pipeline/object.h>
 #include <tessera/pipeline/settings.h>
 
@@ -35,6 +36,11 @@ struct PipelineSettings {
     std::shared_ptr<const Material> light_shader{};
     /// Without them every deferred light covers the screen, which gives the same pixels more slowly.
     bool light_volumes = true;
+
+    /// Stores 1 for the near plane and 0 for the far one, in all but shadow maps. Projections, clears, depth tests and
+    /// biases are still written for 0 near and 1 far, and the pipeline turns them. Shaders see what is stored.
+    bool reversed_z = false;
+    Format depth_format = Format::d32f_s8;  ///< Of the cameras' depth. The deferred path needs one with stencil.
 
     /// Throws if these settings make no frame.
     TESSERA_API void validate() const;
@@ -81,10 +87,12 @@ enum class ImageEffect : uint8_t { temporal_anti_aliasing, motion_blur, tone_map
 struct CameraView {
     Vec2i size{};
     double time = 0;
-    double fps = 60;  ///< The frame before is 1 / fps earlier.
-    Mat4f camera_to_world{}, view{}, projection{};
+    double fps = 60;                                ///< The frame before is 1 / fps earlier.
+    Mat4f camera_to_world{}, view{}, projection{};  ///< Its depth is never reversed here.
     float near = 0, far = 0;
     bool orthographic = false;
+    bool has_own_projection = false;  ///< Then it may be off-centre, skewed or oblique.
+    bool mirrors = false;             ///< Then front faces are wound the other way on the screen.
 };
 
 /// What a feature sees of the frame, and how it adds to it.
@@ -122,6 +130,7 @@ public:
 
     /// That many earlier frames are drawn before each frame, so that it depends on nothing but its time. Each hands the
     /// next its colour, as it is after ImageEffect::temporal_anti_aliasing, in the global `camera_history`.
+    /// With persistent state they are drawn before frame 0 alone, and from there on the history is carried on.
     virtual int earlier_frames() const { return 0; }
 };
 

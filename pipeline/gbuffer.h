@@ -58,7 +58,7 @@ struct GBufferInputs {
     /// All but what the first two targets hold, which only a pixel that a light reaches has use for.
     GBufferPoint read_shape(const Fragment& at) const {
         // Depth comes first, since the longest chain of arithmetic waits for it.
-        const Float eye_depth = camera.eye_depth(depth.sample(at).x);
+        const Float eye_depth = camera.eye_depth(at.screen_uv, depth.sample(at).x);
         const Vec4 normal = targets[2].sample(at);
         return {.surface = {.normal = normalize_or_zero(normal.xyz() * 2.0f - 1.0f)},
                 .is_metallic_roughness = round(normal.w * 3) == static_cast<float>(LightingModel::metallic_roughness),

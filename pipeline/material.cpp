@@ -17,7 +17,7 @@ Value value_at(const Keyframes& keys, double time, const PropertyInfo& property)
 }
 
 bool Shader::has_pass(std::string_view pass_tag) const {
-    return std::ranges::find(passes, pass_tag, &ShaderPass::tag) != passes.end();
+    return std::ranges::any_of(passes, [&](const ShaderPass& pass) { return pass.is_called(pass_tag); });
 }
 
 std::vector<PropertyInfo> Shader::properties() const {

@@ -23,6 +23,8 @@ inline constexpr const char *forward = "forward", *gbuffer = "gbuffer", *shadow_
 /// In a `motion_vectors` pass, a property called this and then another's name takes that one's value a frame earlier.
 inline constexpr std::string_view previous_prefix = "previous_";
 
+class UnityPass;
+
 struct ShaderPass {
     std::shared_ptr<const Program> program{};
     std::string tag = tag::forward;
@@ -32,6 +34,11 @@ struct ShaderPass {
     /// If set, the colour target is copied before the pass, and the copy is its property `grab_texture`. An empty name
     /// copies for every object. Any other copies once a camera, and is also a global of that name.
     std::optional<std::string> grab{};
+    std::vector<std::string> aliases{};  ///< Other names by which a command may choose it.
+    /// Of a ShaderLab pass, which is compiled for each draw's keywords. `program` then only lists its properties.
+    std::shared_ptr<const UnityPass> unity{};
+
+    bool is_called(std::string_view name) const { return tag == name || std::ranges::count(aliases, name) > 0; }
 };
 
 class Feature;
@@ -51,6 +58,9 @@ struct TESSERA_API Shader {
     bool moves_vertices = false;
     /// A camera that draws the shader runs each of these, unless something else sets its global.
     std::vector<Provider> providers{};
+    /// Where it has no `depth_normals` or `motion_vectors` pass, the pipeline works those out from the depth that its
+    /// `shadow_caster` pass draws: the normals of flat faces, and the motion of the object as a whole.
+    bool derives_missing_passes = false;
 
     bool has_pass(std::string_view pass_tag) const;
     /// Those of all its passes, each once, leaving out what the pipeline sets.

@@ -26,9 +26,27 @@ struct Joint {
     Mat4f inverse_bind_matrix{};
 };
 
+/// Copies of an object's geometry, in one draw. Each one's transform is applied before the object's own.
+struct Instances {
+    std::vector<Mat4f> transforms{};
+    /// In place of that list, a Mat4f for each. The frame may write them, so nothing is known of where they are.
+    std::shared_ptr<Buffer> buffer{};
+    /// By default one for each transform. Without any transforms, the shader places its instances by their ids.
+    std::optional<uint32_t> count{};
+    /// If set, each draw reads its DrawRange from here when it runs. There is one for each submesh that is drawn.
+    std::shared_ptr<Buffer> arguments{};
+    size_t arguments_offset = 0;
+};
+
+/// Geometry without a mesh: the vertex shader works from the vertex and instance ids.
+struct ProceduralGeometry {
+    uint32_t vertex_count = 3;
+    Topology topology = Topology::triangles;
+};
+
 struct Object {
     std::string name{};
-    /// With neither a mesh nor particles it is only a parent for others.
+    /// Without a mesh, particles or procedural geometry it is only a parent for others.
     std::shared_ptr<const Mesh> mesh{};
     std::shared_ptr<const ParticleSystem> particles{};
     std::shared_ptr<const Material> material{};
@@ -51,6 +69,19 @@ struct Object {
     bool frustum_culling = true;
     Place place{};  ///< For errors.
 
+    /// In place of `material`, one for each of the mesh's submeshes. Any further ones draw the last submesh again, and
+    /// a submesh without one is not drawn.
+    std::vector<std::shared_ptr<const Material>> materials{};
+    std::shared_ptr<const Instances> instances{};
+    std::optional<ProceduralGeometry> procedural{};  ///< In place of a mesh.
+    /// In its own space, a box that holds all that is drawn of it. Then it is culled whatever places its vertices.
+    std::optional<Bounds> bounds{};
+
+    bool has_geometry() const { return mesh || particles || procedural; }
+    /// `materials`, or else `material` if that is set.
+    std::span<const std::shared_ptr<const Material>> all_materials() const {
+        return materials.empty() ? std::span(&material, material ? 1 : 0) : std::span(materials);
+    }
     Mat4f local_matrix(double time) const {
         return matrix ? *matrix : Transform{position.at(time), rotation.at(time), scale.at(time)}.matrix();
     }

@@ -47,6 +47,11 @@ enum class CameraClear : uint8_t {
     nothing,  ///< Their depth too.
 };
 
+struct WorldPlane {
+    Vec3f point{0, 0, 0}, normal{0, 1, 0};
+    std::optional<size_t> parent{};  ///< An index into the scene's objects. If set, the two are in its space.
+};
+
 struct TESSERA_API Camera {
     std::string name{};
     Animated<Vec3f> position{0, 0, 0};
@@ -57,7 +62,7 @@ struct TESSERA_API Camera {
 
     Animated<float> fov = 60;                  ///< Vertical.
     std::optional<float> orthographic_size{};  ///< Half the height that it sees. If set, it replaces `fov`.
-    float near = 0.3f, far = 1000;
+    float near = 0.3f, far = 1000;             ///< A perspective camera's `far` may be infinite.
 
     Vec4f background{0, 0, 0, 1};  ///< With straight alpha.
     CameraClear clear = CameraClear::all;
@@ -75,6 +80,16 @@ struct TESSERA_API Camera {
     /// At any one event they run in this order.
     std::vector<Extension> extensions{};
     Place place{};
+
+    /// From the world to view space, which looks down -z. It may mirror, but not scale. It replaces the pose.
+    std::optional<Mat4f> view{};
+    /// From view to clip space, with z from 0 at the near plane to w at the far one. It replaces the lens, but with an
+    /// oblique near plane `near` and `far` still say how far shadows and effects take the camera to see.
+    std::optional<Mat4f> projection{};
+    /// It then shows what a mirror there would show it, with the near plane on the mirror.
+    std::optional<WorldPlane> mirror{};
+    /// Becomes the near plane, so that all on the viewer's side of it is cut away.
+    std::optional<WorldPlane> clip_plane{};
 
     void add_command_buffer(Event event, std::shared_ptr<const CommandBuffer> commands) {
         extensions.push_back({.commands = std::move(commands), .event = event});
@@ -114,7 +129,7 @@ struct Scene {
     /// The sky that lights metallic-roughness surfaces, on top of `ambient`. It need not be the one that is seen.
     std::shared_ptr<const Material> environment{};
 
-    /// Each starts every frame as zeros.
+    /// Each starts every frame as zeros, unless it is persistent.
     std::map<std::string, TargetDesc, std::less<>> targets{};
     /// Textures that commands can name.
     std::map<std::string, TextureBinding, std::less<>> textures{};
@@ -129,6 +144,10 @@ struct Scene {
     /// A frame whose targets, particles, deformed meshes and written buffers would take more bytes than this is
     /// refused.
     uint64_t max_memory = default_max_memory;
+
+    /// Each of these starts frame 0 with its own contents, and every later frame with what the one before left in it.
+    std::vector<std::shared_ptr<Buffer>> persistent_buffers{};
+    bool left_handed = false;  ///< As in Unity: a camera looks down its +z, and front faces are clockwise.
 };
 
 /// Each object's local-to-world matrix. Throws if a parent is missing, or the parents form a cycle.

@@ -21,33 +21,86 @@ struct CameraInputs {
     }
 
     bool orthographic() const { return projection.column[2].w == 0; }
+    /// Whether the near plane is tilted, so that what a depth means differs from pixel to pixel.
+    bool oblique() const { return depth_slope() != Vec2f(); }
+    /// Whether the depth buffer holds 1 for the near plane, and 0 for the far one.
+    bool reversed() const { return orthographic() ? depth_along_ray() < 0 : projection.column[3].z > 0; }
+    /// Whether it shows the world mirrored.
+    bool mirrors() const {
+        return (dot(cross(view.column[0].xyz(), view.column[1].xyz()), view.column[2].xyz()) < 0) != (area_scale() < 0);
+    }
     Vec3f position() const { return camera_to_world.column[3].xyz(); }
     Vec4 to_clip(const Vec3& world) const { return view_projection * Vec4{world, 1}; }
 
+    /// What the depth buffer holds where nothing was drawn.
+    float far_depth() const { return reversed() ? 0.0f : 1.0f; }
+    /// Compares two values of the depth buffer.
+    Mask is_nearer(const Float& depth, const Float& than) const { return reversed() ? depth > than : depth < than; }
+
     /// The unit vector from a point towards the viewer.
     Vec3 towards_eye(const Vec3& world) const {
-        return orthographic() ? Vec3(camera_to_world.column[2].xyz()) : normalize(position() - world);
+        if (!orthographic()) return normalize(position() - world);
+        return skewed() ? Vec3(normalize(transform_direction(camera_to_world, -parallel_ray())))
+                        : Vec3(camera_to_world.column[2].xyz());
     }
 
-    /// The distance along the view axis, from a value of the depth buffer.
+    /// The distance along the view axis, from the value of the depth buffer at `screen_uv`.
+    Float eye_depth(const Vec2& screen_uv, const Float& depth) const {
+        if (!oblique()) return eye_depth(depth);
+        const float offset = projection.column[3].z;
+        const Float tilt = dot(view_position(screen_uv, orthographic() ? 0 : 1).xy(), Vec2(depth_slope()));
+        if (orthographic()) return (depth - offset - tilt) / depth_along_ray();
+        // Some rays never meet a tilted far plane.
+        return 1 / max((depth + projection.column[2].z - tilt) / offset, 1 / infinite_far);
+    }
+    /// The same for a camera that is not `oblique`, where the place does not matter.
     Float eye_depth(const Float& depth) const {
         const float scale = projection.column[2].z, offset = projection.column[3].z;
-        return orthographic() ? (offset - depth) / scale : offset / (depth + scale);
+        return orthographic() ? (offset - depth) / scale : min(abs(offset / (depth + scale)), infinite_far);
     }
-    Float eye_depth(const Fragment& at) const { return orthographic() ? eye_depth(at.depth) : at.clip_w; }
+    Float eye_depth(const Fragment& at) const { return orthographic() ? eye_depth(at.screen_uv, at.depth) : at.clip_w; }
 
     /// The point in view space that is seen at `screen_uv`, at an eye depth.
     Vec3 view_position(const Vec2& screen_uv, const Float& distance) const {
         const Vec2 device{screen_uv.x * 2 - 1, 1 - screen_uv.y * 2};
         const Vec2f focal_length{projection.column[0].x, projection.column[1].y};
+        if (skewed()) {
+            const Vec2 clip = orthographic() ? device - projection.column[3].xy() : device * distance;
+            return {unscaled(clip + projection.column[2].xy() * distance), -distance};
+        }
         if (orthographic()) return {(device - projection.column[3].xy()) * (1.0f / focal_length), -distance};
         return {(device + projection.column[2].xy()) * (1.0f / focal_length) * distance, -distance};
     }
 
+    /// In view space, the way that the ray through `screen_uv` runs for each unit of eye depth.
+    Vec3 view_ray(const Vec2& screen_uv) const {
+        return orthographic() ? Vec3(parallel_ray()) : view_position(screen_uv, 1);
+    }
+
     /// The point in the world that is seen at `screen_uv`, from a value of the depth buffer.
     Vec3 world_position(const Vec2& screen_uv, const Float& depth) const {
-        return transform_point(camera_to_world, view_position(screen_uv, eye_depth(depth)));
+        return transform_point(camera_to_world, view_position(screen_uv, eye_depth(screen_uv, depth)));
     }
+
+private:
+    /// Whether the projection turns or shears the image.
+    bool skewed() const {
+        return projection.column[0].y != 0 || projection.column[1].x != 0 ||
+               (orthographic() && projection.column[2].xy() != Vec2f());
+    }
+    float area_scale() const {
+        return projection.column[0].x * projection.column[1].y - projection.column[1].x * projection.column[0].y;
+    }
+    /// Undoes the upper left 2x2 of the projection.
+    template <class Number>
+    Vector<Number, 2> unscaled(const Vector<Number, 2>& clip) const {
+        const Vec4f &x = projection.column[0], &y = projection.column[1];
+        return Vector<Number, 2>{clip.x * y.y - clip.y * y.x, clip.y * x.x - clip.x * x.y} * (1 / area_scale());
+    }
+    Vec2f depth_slope() const { return {projection.column[0].z, projection.column[1].z}; }
+    // For an orthographic camera: the way that all its rays run, and how depth changes along them.
+    Vec3f parallel_ray() const { return {skewed() ? unscaled(projection.column[2].xy()) : Vec2f(), -1}; }
+    float depth_along_ray() const { return dot(depth_slope(), parallel_ray().xy()) - projection.column[2].z; }
 };
 
 /// From clip space to the uv of a texture that covers the screen.
@@ -77,6 +130,11 @@ struct WorldVertex {
     Vec3 normal;
     Vec4 tangent;
 };
+
+/// Applies the transform of a vertex's instance, if there are any.
+inline Vec3 instance_position(const StructuredBuffer<Mat4f>& transforms, const Vertex& in, const Vec3& position) {
+    return transforms.size() > 0 ? transform_point(transforms.read(in.instance_id), position) : position;
+}
 
 /// The zero vector stays zero.
 inline Vec3 normalize_or_zero(const Vec3& v) { return v * rsqrt(max(dot(v, v), 1e-36f)); }

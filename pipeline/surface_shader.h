@@ -127,10 +127,11 @@ struct SurfacePass {
 
     bool discards() const { return alpha_cutoff > 0; }
 
-    static SurfacePoint point_of(const Fragment& at, const Varyings& in) {
+    SurfacePoint point_of(const Fragment& at, const Varyings& in) const {
         const Float side = select(at.front_facing, 1, -1);
         const auto face_normal = [&] {
-            return cross(normalize_or_zero(ddy(in.position)), normalize_or_zero(ddx(in.position)));
+            const Vec3 normal = cross(normalize_or_zero(ddy(in.position)), normalize_or_zero(ddx(in.position)));
+            return camera.mirrors() ? -normal : normal;
         };
         const Vec3 normal = when(dot(in.normal, in.normal) == 0, face_normal, in.normal * side);
         return {in.uv, in.second_uv, in.color, in.position, normalize_or_zero(normal), in.tangent, side};
@@ -268,11 +269,13 @@ struct MovedVerticesMotionPass {
         Description description;
         Mat4f object_to_world;
         StructuredBuffer<Vec4f> positions;  ///< Those of a deformed mesh.
+        StructuredBuffer<Mat4f> instance_transforms;
 
         static void declare(Properties<Previous>& properties) {
             if constexpr (requires { &Description::declare; }) properties.include(&Previous::description);
             properties.add("object_to_world", &Previous::object_to_world, "The object's transform");
             properties.add("positions", &Previous::positions, "Those of a deformed mesh");
+            properties.add("instance_transforms", &Previous::instance_transforms, "Each instance's transform");
         }
     };
 
@@ -302,8 +305,9 @@ struct MovedVerticesMotionPass {
         const Vec3 world = now.object.to_world(moved_by(now.description, in)).position;
         Vertex earlier = in;
         if (previous.positions.size() > 0) earlier.position = previous.positions.read(in.vertex_id);
+        const Vec3 moved = moved_by(previous.description, earlier).position.xyz();
         const Vec3 before =
-            transform_point(previous.object_to_world, moved_by(previous.description, earlier).position.xyz());
+            transform_point(previous.object_to_world, instance_position(previous.instance_transforms, in, moved));
         return {now.camera.to_clip(world),
                 {motion.previous_view_projection * Vec4{before, 1}, motion.view_projection * Vec4{world, 1}}};
     }

@@ -55,6 +55,11 @@ Mesh::Mesh(MeshData data) : data_(std::move(data)) {
             throw Error(fmt::format("index {} is {}, but there are only {} vertices", i, data_.indices[i], vertices));
         }
     }
+    for (const auto [first, count] : data_.submeshes) {
+        if (uint64_t{first} + count <= element_count()) continue;
+        throw Error(fmt::format("a submesh takes {} from {} on, but there are only {} {}", count, first,
+                                element_count(), data_.indices.empty() ? "vertices" : "indices"));
+    }
     for (size_t i = 0; i < vertices; ++i) {
         const Vec4f position = data_.positions[i];
         bounds_.add(position.xyz() / position.w);

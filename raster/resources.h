@@ -85,6 +85,11 @@ struct VertexStream {
     }
 };
 
+/// A run of a mesh's indices or, without any, of its vertices, which can have a material of its own.
+struct Submesh {
+    uint32_t first = 0, count = 0;
+};
+
 /// Only `positions` is needed. Without `indices` the vertices are taken in order.
 struct MeshData {
     VertexStream positions{};
@@ -97,6 +102,7 @@ struct MeshData {
     Topology topology = Topology::triangles;
     /// Any further attributes, under the names by which shaders ask for them.
     std::map<std::string, VertexStream, std::less<>> attributes{};
+    std::vector<Submesh> submeshes{};  ///< Without any, the whole mesh is one.
 
     /// Calls `visit(name, stream)` for each stream that is not empty, the standard ones first.
     template <class Visit>

@@ -35,6 +35,8 @@ void read_pipeline(const Node& node, PipelineSettings& settings) {
                       {"none", "drawn", "copied"}),
          boolean_field("depth_normals_texture", "Whether there is the global camera_depth_normals_texture",
                        settings.depth_normals_texture),
+         boolean_field("reversed_z", "Whether depth is stored as 1 for near and 0 for far", settings.reversed_z),
+         parsed_field("depth_format", "format", "Of the cameras' depth", settings.depth_format, read_format),
          real_field("shadow_distance", "The eye depth at which shadows end", settings.shadow_distance),
          integer_field("shadow_cascades", "1, 2 or 4", settings.shadow_cascades, 1, 4),
          integer_field("shadow_resolution", "Of each shadow map", settings.shadow_resolution, 1),
@@ -47,7 +49,9 @@ void read_targets(const Node& table, Scene& scene, uint64_t max_bytes) {
     MemoryBudget budget(max_bytes);
     table.for_each_member([&](const std::string& name, const Node& entry) {
         TargetDesc& desc = scene.targets[name];
-        entry.read(target_fields(desc));
+        entry.read(target_fields(desc) +
+                   Fields{boolean_field("persistent", "Whether it keeps its contents from one frame to the next",
+                                        desc.persistent)});
         at_place(entry.place(), [&] { budget.charge(desc.image_desc(scene.size, Format::rgba8).bytes()); });
     });
 }
@@ -83,42 +87,41 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
         scene.environment = !value.is_boolean() ? assets.sky(value) : value.boolean() ? scene.sky : nullptr;
     };
     root.allow_one_of({"camera", "cameras"});
-    root.read(
-        Fields{known_key("version", "integer", "Of the format: 1"),
-               known_key("$schema", "text", "For editors"),
-               known_key("name", "text", "For people"),
-               known_key("size", "vec2", "The image's width and height"),
-               {"pipeline", "pipeline", "How cameras draw", read_light_shader},
-               known_key("textures", "texture{}", "By name"),
-               known_key("meshes", "mesh{}", "By name"),
-               known_key("shaders", "shader{}", "In GLSL or SPIR-V, by name"),
-               known_key("materials", "material{}", "By name"),
-               known_key("buffers", "buffer{}", "By name"),
+    root.read(Fields{known_key("version", "integer", "Of the format: 1"),
+                     known_key("$schema", "text", "For editors"),
+                     known_key("name", "text", "For people"),
+                     known_key("size", "vec2", "The image's width and height"),
+                     {"pipeline", "pipeline", "How cameras draw", read_light_shader},
+                     known_key("textures", "texture{}", "By name"),
+                     known_key("meshes", "mesh{}", "By name"),
+                     known_key("shaders", "shader{}", "In GLSL or SPIR-V, by name"),
+                     known_key("materials", "material{}", "By name"),
+                     known_key("buffers", "buffer{}", "By name"),
 
-               {"targets", "object{}", "Images to draw to, by name",
-                [&](const Node& table) { read_targets(table, scene, assets.budget().left()); }},
-               {"globals", "table", "Values for any shader with a property of that name", read_globals},
-               {"ambient", "color", "Light from all around",
-                [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
-               {"fog", "object", "Fades surfaces with their distance",
-                [&](const Node& value) { scene.fog = world.read_fog(value); }},
-               {"sky", "sky", "What is seen where nothing is drawn",
-                [&](const Node& value) { scene.environment = scene.sky = assets.sky(value); }},
-               {"environment", "sky|boolean", "The sky that lights pbr surfaces; by default the one that is seen",
-                read_environment},
-               {"objects", "scene_object[]", "What stands in the world",
-                [&](const Node& list) { world.read_objects(list); }},
-               {"lights", "object[]", "Directional, point and spot lights",
-                [&](const Node& list) { list.for_each([&](const Node& light) { world.read_light(light); }); }},
-               {"camera", "camera", "What the image shows", [&](const Node& camera) { world.read_camera(camera); }},
-               {"cameras", "camera[]", "They draw in order",
-                [&](const Node& list) { list.for_each([&](const Node& camera) { world.read_camera(camera); }); }},
-               {"commands", "command[]", "They run before the first camera",
-                [&](const Node& list) { read_commands(list, assets, scene.commands); }},
-               {"output", "text", "The target that is shown, if there is no camera", read_output},
-               {"test", "object", "What tessera test checks",
-                [&](const Node& value) { file.test = read_test_settings(value, assets); }}} +
-        world.extension_fields(0));
+                     {"targets", "object{}", "Images to draw to, by name",
+                      [&](const Node& table) { read_targets(table, scene, assets.budget().left()); }},
+                     {"globals", "table", "Values for any shader with a property of that name", read_globals},
+                     {"ambient", "color", "Light from all around",
+                      [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
+                     {"fog", "object", "Fades surfaces with their distance",
+                      [&](const Node& value) { scene.fog = world.read_fog(value); }},
+                     {"sky", "sky", "What is seen where nothing is drawn",
+                      [&](const Node& value) { scene.environment = scene.sky = assets.sky(value); }},
+                     {"environment", "sky|boolean", "The sky that lights pbr surfaces; by default the one that is seen",
+                      read_environment},
+                     {"objects", "scene_object[]", "What stands in the world",
+                      [&](const Node& list) { world.read_objects(list); }},
+                     {"lights", "object[]", "Directional, point and spot lights",
+                      [&](const Node& list) { list.for_each([&](const Node& light) { world.read_light(light); }); }},
+                     {"camera", "camera", "What the image shows",
+                      [&](const Node& camera) { world.read_only_camera(camera); }},
+                     {"cameras", "camera[]", "They draw in order", [&](const Node& list) { world.read_cameras(list); }},
+                     {"commands", "command[]", "They run before the first camera",
+                      [&](const Node& list) { read_commands(list, assets, scene.commands); }},
+                     {"output", "text", "The target that is shown, if there is no camera", read_output},
+                     {"test", "object", "What tessera test checks",
+                      [&](const Node& value) { file.test = read_test_settings(value, assets); }}} +
+              world.extension_fields(0));
     if (scene.cameras.empty() && scene.output.empty())
         root.fail(R"(a scene needs a "camera", or "commands" and an "output")");
     assets.finish(scene);

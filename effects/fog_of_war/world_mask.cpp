@@ -43,14 +43,21 @@ struct WorldMask : FullScreenShader {
         return loop(table.size(), slot(0), holds_another, [&](const Int3&, int probe) { return slot(probe + 1); }).z;
     }
 
+    /// A point of a pixel's ray, by a share from 0 at the near plane to 1 at the far one.
+    Vec3 on_ray(const Vec2& uv, float share) const {
+        if (!camera.oblique()) return camera.world_position(uv, camera.reversed() ? 1 - share : share);
+        // Not every ray meets both of two tilted planes.
+        return transform_point(camera.camera_to_world, camera.view_position(uv, camera.near + share));
+    }
+
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         // A half-size mask's centres lie between the depth's texels, where rounding would choose among four.
         const Vec2 uv = (floor(at.screen_uv * Vec2f(camera_depth_texture.size()) + 0.25f) + 0.5f) *
                         camera_depth_texture.texel_size();
         const Float depth = camera_depth_texture.sample(uv).x;
         // Where nothing was drawn, the pixel belongs to where its ray meets the ground, as in screen mode.
-        const Mask empty = depth == 1;
-        const Vec3 near = camera.world_position(uv, 0), beyond = camera.world_position(uv, select(empty, 0.9f, depth));
+        const Mask empty = depth == camera.far_depth();
+        const Vec3 near = on_ray(uv, 0), beyond = select(empty, on_ray(uv, 0.9f), camera.world_position(uv, depth));
         const Float to_ground = (height - near.y) / (beyond.y - near.y);
         const Vec3 point = select(empty, mix(near, beyond, to_ground), beyond);
 

@@ -67,10 +67,18 @@ struct Glass {
         return {camera.to_clip(object.to_world(in).position), {in.uv}};
     }
 
+    /// From 0 at the near distance to 1 at the far one, as an ordinary projection's clip z over clip w is.
+    Float ordinary_depth(const Fragment& at) const {
+        if (!camera.oblique()) return camera.reversed() ? 1 - at.depth : at.depth;
+        const Float distance = camera.eye_depth(at), share = (distance - camera.near) / (camera.far - camera.near);
+        return saturate(camera.orthographic() ? share : share * camera.far / distance);
+    }
+
     Vec4 fragment(const Fragment& at, const Varyings& in) const {
         const Vec3 normal = unpack_normal(bump_map.sample(in.uv));
-        // v runs down, while the map's y is up. The depth is clip z over clip w.
-        const Vec2 shift = Vec2{normal.x, -normal.y} * bump_amount * grab_blur_texture.texel_size() * at.depth;
+        // v runs down, while the map's y is up.
+        const Vec2 shift =
+            Vec2{normal.x, -normal.y} * bump_amount * grab_blur_texture.texel_size() * ordinary_depth(at);
         const Vec4 color = mix(grab_blur_texture.sample(at.screen_uv + shift), main_tex.sample(in.uv), tint_amount);
         return {fog.apply(color.rgb(), camera.eye_depth(at)), color.w};
     }

@@ -101,14 +101,14 @@ struct Comb {
     Tap tap(const Vec2& position) const {
         const Int2 pixel = to_int(floor(position));
         const Float depth = camera_depth.fetch(pixel).x;
-        const Vec2 hair = select(depth < fur_depth.fetch(pixel).x, Vec2(), hairs.at(pixel));
-        return {hair, length(hair), camera.eye_depth(depth)};
+        const Vec2 hair = select(camera.is_nearer(depth, fur_depth.fetch(pixel).x), Vec2(), hairs.at(pixel));
+        return {hair, length(hair), camera.eye_depth((floor(position) + 0.5f) * camera_depth.texel_size(), depth)};
     }
 
     /// How far apart in depth two points may be, and still belong to the same coat.
     Float slack(const Tap& root) const {
-        const Float pixel_size =
-            (camera.orthographic() ? 2 : 2 * root.depth) / camera.projection.column[1].y * main_tex.texel_size().y;
+        const float focal_length = length(Vec2f{camera.projection.column[0].y, camera.projection.column[1].y});
+        const Float pixel_size = (camera.orthographic() ? 2 : 2 * root.depth) / focal_length * main_tex.texel_size().y;
         return (root.length + 1) * pixel_size * depth_tolerance;
     }
 
@@ -197,7 +197,7 @@ struct Fur : Feature {
         draw.add(op::SetRenderTarget{{vectors}, target::camera_depth});
         draw.add(op::Clear{.color = Vec4f()});
         draw.add(op::DrawObjects{.tag = fur_vectors_tag, .last_queue = queue::last_opaque});
-        draw.add(op::GetTemporary{depth, {.format = Format::d32f_s8, .sampler = point}});
+        draw.add(op::GetTemporary{depth, {.format = frame.settings().depth_format, .sampler = point}});
         draw.add(op::Blit{target::camera_depth, depth});
 
         const char *const sums = "fur_blocks", *const nearby = "fur_nearby", *const combed = "fur_combed";

@@ -83,7 +83,9 @@ struct FurVectors : SurfacePass<Flow> {
         const Vec4 root = unjittered.view_projection * Vec4{in.position, 1};
         const Vec4 to_tip = unjittered.view_projection * Vec4{hair, 0};
         // A hair is cut at the near plane. Behind the camera its tip would project to the wrong side.
-        const Float shown = select(root.z + to_tip.z < 0, saturate(root.z / -to_tip.z), 1);
+        const auto past_near = [&](const Vec4& clip) { return camera.reversed() ? clip.w - clip.z : clip.z; };
+        const Float room = past_near(root), approach = -past_near(to_tip);
+        const Float shown = select(room < approach, saturate(room / approach), 1);
         return {to_screen_uv(root) - to_screen_uv(root + to_tip * shown), 0, 1};
     }
 };

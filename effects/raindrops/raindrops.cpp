@@ -23,6 +23,16 @@ struct RainSettings {
     }
 };
 
+/// The drops lie on the lens, whatever a camera's own projection does to the world, and wherever its near plane is.
+CameraView view_through_lens(CameraView view) {
+    if (!view.has_own_projection) return view;
+    view.near = 1;
+    view.far = 2;
+    view.orthographic = false;
+    view.projection = perspective(60, static_cast<float>(view.size.x) / static_cast<float>(view.size.y), 1, 2);
+    return view;
+}
+
 class Raindrops : public Feature {
 public:
     explicit Raindrops(const RainSettings& settings)
@@ -31,7 +41,7 @@ public:
           frames_(texture_from_values(flipbook_.generate(), {.srgb = false})) {}
 
     void add_passes(FeatureContext& frame) const override {
-        const CameraView& view = frame.view();
+        const CameraView view = view_through_lens(frame.view());
         const float distance = view.near + std::min(std::abs(view.near) * 0.1f + 1e-3f, (view.far - view.near) / 2);
         const float clip_w = view.orthographic ? 1 : distance;
         const float height = 2 * clip_w / view.projection.column[1].y;
@@ -45,6 +55,13 @@ public:
         // The lens is in front of everything, and its drops show the transparent objects too.
         material->queue = queue::overlay;
         material->state = [](RenderState& state) { state.depth_test = Compare::always; };
+        if (view.has_own_projection) {
+            material->properties["view_projection"] = view.projection * view.view;
+            material->state = [](RenderState& state) {
+                state.depth_test = Compare::always;
+                state.cull = Cull::none;
+            };
+        }
 
         const ParticleSystem drops{.rate = settings_.rate,
                                    .lifetime = settings_.lifetime,

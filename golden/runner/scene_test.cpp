@@ -96,14 +96,15 @@ private:
     void check_scene(const SceneFile& file) {
         // These come first, so that an update accepts nothing from a scene that breaks them.
         check_warnings(file.test);
-        Rendering first = check_expectations(file);
+        Sequence sequence(file.scene);
+        Rendering first = check_expectations(file, sequence);
         is_sound_ = result_.outcome != Outcome::failed;
 
         for (const double time : file.test.times) {
             for (const std::string& target : file.test.targets) {
                 const Rendering drawn = first.image || first.buffer
                                             ? std::exchange(first, {})
-                                            : renderer_.render(file.scene, {.time = time, .target = target});
+                                            : renderer_.render(sequence, {.time = time, .target = target});
                 check_target(drawn, time, target, file.test);
                 if (drawn.image && has_stencil(drawn.image->format()) && !target.empty())
                     check_stencil(drawn, time, target, file.test);
@@ -147,13 +148,13 @@ private:
     }
 
     /// Returns the final image at time 0 if it drew that, since the first golden is of the same.
-    Rendering check_expectations(const SceneFile& file) {
+    Rendering check_expectations(const SceneFile& file, Sequence& sequence) {
         std::map<std::pair<double, std::string>, std::vector<const Expectation*>> by_drawing;
         for (const Expectation& expected : file.test.expectations)
             by_drawing[{expected.time, expected.target}].push_back(&expected);
         Rendering first;
         for (const auto& [which, expectations] : by_drawing) {
-            const Rendering drawn = renderer_.render(file.scene, {.time = which.first, .target = which.second});
+            const Rendering drawn = renderer_.render(sequence, {.time = which.first, .target = which.second});
             if (which == std::pair(0.0, std::string())) first = drawn;
             for (const Expectation* expected : expectations) {
                 try {

@@ -6,8 +6,10 @@
 #include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/deferred.h"
 #include "pipeline/frame/motion_vectors.h"
+#include "pipeline/frame/portions.h"
 #include "pipeline/frame/shadows.h"
 #include "pipeline/lowering/frame_values.h"
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {
@@ -16,7 +18,12 @@ void check(const Object& object) {
     const auto fail = [&](const char* cause) {
         throw Error(object.place, fmt::format(R"(the object "{}" {})", object.name, cause));
     };
-    if (!object.material || !object.material->shader) fail("has no material");
+    const auto has_shader = [](const std::shared_ptr<const Material>& it) { return it && it->shader; };
+    if (object.all_materials().empty() || !std::ranges::all_of(object.all_materials(), has_shader))
+        fail("has no material");
+    if (object.procedural && object.mesh) fail("has both a mesh and procedural geometry");
+    if (object.particles && (object.instances || object.bounds))
+        fail("has particles, which take neither instances nor bounds");
     if (object.layer < 0 || object.layer >= layer_count) fail("is in no layer from 0 to 31");
 }
 
@@ -76,7 +83,7 @@ void CameraFrame::provide_textures() {
     for (const PlacedObject* placed : lowering_.objects.all) {
         if ((camera_.layers >> placed->layer & 1) == 0) continue;
         if (placed->material != last) use.add(last = placed->material);
-        if (placed->has_properties) use.add(placed->object->properties);
+        if (placed->needs_own_draw) use.add(placed->object->properties);
     }
     extensions_.provide_for(std::move(use), resources_.names);
 }
@@ -106,8 +113,10 @@ void CameraFrame::draw_deferred_opaque() {
 }
 
 void CameraFrame::draw_shadow_maps() {
+    resources_.reversed_z = false;
     draw_shadows(frame_, extensions_.view(), camera_.layers);
-    lowering_.run(op::SetViewProjection{drawn_view_.view, drawn_view_.projection});
+    resources_.reversed_z = extensions_.settings().reversed_z;
+    set_camera_matrices();
     bind_camera();
 }
 
@@ -130,32 +139,41 @@ void CameraFrame::place_objects() {
 }
 
 void CameraFrame::place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const {
-    if (!object.mesh && !object.particles) return;
+    if (!object.has_geometry()) return;
     check(object);
     const Mat4f to_world = index < frame_.world.size()
                                ? frame_.world[index]
                                : parent_matrix(object.parent, frame_.world) * object.local_matrix(frame_.time);
     at_place(object.place, [&] {
-        if (object.mesh) placed.push_back(frame_.deformed.place(object, index, to_world, frame_.world, frame_.time));
+        if (object.mesh || object.procedural)
+            add_portions(frame_.deformed.place(object, index, to_world, frame_.world, frame_.time), frame_.budget,
+                         placed);
         if (!object.particles) return;
         frame_.budget.charge(object.particles->mesh_bytes());
-        MeshData quads = object.particles->mesh_at(frame_.time, to_world, extensions_.view().camera_to_world);
-        if (!quads.positions.empty())
-            placed.emplace_back(Placement{}, object, index, std::make_shared<const Mesh>(std::move(quads)));
+        const Mat4f& pose = extensions_.view().camera_to_world;
+        MeshData quads = object.particles->mesh_at(frame_.time, to_world, pose);
+        if (quads.positions.empty()) return;
+        // They are built on the camera's axes, so a mirrored camera has mirrored them.
+        add_portions({{.mirrors = is_mirroring(pose)}, object, index, std::make_shared<const Mesh>(std::move(quads))},
+                     frame_.budget, placed);
     });
+}
+
+void CameraFrame::set_camera_matrices() {
+    lowering_.run(op::SetViewProjection{drawn_view_.view, drawn_view_.projection, drawn_view_.mirrors});
 }
 
 void CameraFrame::set_camera_globals() {
     const CameraView& view = extensions_.view();
-    lowering_.run(op::SetViewProjection{drawn_view_.view, drawn_view_.projection});
-    resources_.set_global("unjittered_view_projection", view.projection * view.view);
+    set_camera_matrices();
+    resources_.set_global("unjittered_view_projection", resources_.as_drawn(view.projection) * view.view);
     resources_.set_global("camera_hdr", extensions_.settings().hdr);
     if (history_.length > 0)
         resources_.set_global(history_texture, TextureBinding{history_.color, Sampler::bilinear(Wrap::clamp)});
     // Until this camera's shadow maps are drawn, the lights have none.
     resources_.set_global("lights", std::make_shared<Buffer>(frame_.lights.data));
     resources_.set_global("camera_near", view.near);
-    resources_.set_global("camera_far", view.far);
+    resources_.set_global("camera_far", std::min(view.far, infinite_far));
 }
 
 void CameraFrame::bind_camera() { resources_.bound.bind({{target::camera}, target::camera_depth}); }
@@ -173,7 +191,8 @@ void CameraFrame::clear() {
 
 void CameraFrame::draw_depth_texture() {
     if (extensions_.settings().depth_texture != DepthTexture::drawn) return;
-    resources_.create(depth_texture, data_target(Format::d32f), Lifetime::camera);
+    const Format format = extensions_.settings().depth_format;
+    resources_.create(depth_texture, data_target(format == Format::d32f_s8 ? Format::d32f : format), Lifetime::camera);
     resources_.bound.bind({.depth = depth_texture});
     lowering_.run(op::Clear{.depth = 1.0f});
     lowering_.run(op::DrawObjects{.tag = tag::shadow_caster, .last_queue = queue::last_opaque});
@@ -195,6 +214,17 @@ void CameraFrame::draw_depth_normals_texture() {
     resources_.create(depth, data_target(Format::d32f), Lifetime::temporary);
     resources_.bound.bind({{depth_normals_texture}, depth});
     lowering_.run(op::Clear{.color = Vec4f{0, 0, 1, 1}, .depth = 1.0f});
+
+    std::vector<const PlacedObject*> derived;
+    std::ranges::copy_if(lowering_.objects.visible, std::back_inserter(derived), [](const PlacedObject* placed) {
+        return derives_pass(*placed->material, tag::depth_normals);
+    });
+    if (!derived.empty()) {
+        resources_.bound.bind({.depth = depth});
+        lowering_.draw_each(derived, {.tag = tag::shadow_caster});
+        lowering_.run(op::Blit{depth, depth_normals_texture, make_material(normals_from_depth_shader())});
+        resources_.bound.bind({{depth_normals_texture}, depth});
+    }
     lowering_.run(op::DrawObjects{.tag = tag::depth_normals, .last_queue = queue::last_opaque});
     resources_.release(depth);
     bind_camera();
@@ -218,7 +248,8 @@ void CameraFrame::run_image_effects() {
 }
 
 void CameraFrame::hand_on_history() {
-    if (frame_.frames_to_come == 0 || frame_.frames_to_come > history_.wanted) return;
+    const int frames_until_read = frame_.carries_on ? std::max(frame_.frames_to_come, 1) : frame_.frames_to_come;
+    if (frames_until_read == 0 || frames_until_read > history_.wanted) return;
     const Image& color = resources_.names.image(target::camera);
     if (!history_.color) {
         const ImageDesc desc{color.format(), color.width(), color.height()};
@@ -226,7 +257,7 @@ void CameraFrame::hand_on_history() {
         history_.color = std::make_shared<Image>(desc);
     }
     resources_.contents.copy_out(target::camera, history_.color, history_texture);
-    ++history_.length;
+    history_.length = std::min(history_.length + 1, history_.wanted);
 }
 
 }  // namespace tessera

@@ -30,6 +30,7 @@ private:
     void place_objects();
     void place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const;
     void provide_textures();
+    void set_camera_matrices();
     void set_camera_globals();
     void bind_camera();
     void clear();

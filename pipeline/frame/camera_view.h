@@ -4,7 +4,8 @@
 
 namespace tessera {
 
-/// Both throw for a lens that gives no view.
+/// Both throw for a lens that gives no view. A camera's own projection comes back scaled, so that clip w is the eye
+/// depth, or 1.
 void check_lens(const Camera& camera, double time);
 Mat4f projection_of(const Camera& camera, float aspect, double time);
 
@@ -13,6 +14,14 @@ CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i siz
 
 /// The same view, with all that it shows shifted right and down.
 CameraView jittered(CameraView view, Vec2f pixels);
+
+struct Sphere {
+    Vec3f center;
+    float radius;
+};
+
+/// In view space, around all that a view sees between two eye depths.
+Sphere sphere_around_slice(const CameraView& view, float from, float to);
 
 /// The pixels of a destination that a camera draws to. Throws if there are none, or they lie outside.
 Rect viewport_of(const Camera& camera, Vec2i destination_size);

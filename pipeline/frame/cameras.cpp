@@ -30,7 +30,7 @@ struct Canvas {
         frame.resources.create(color, {.format = color_format(settings), .size = size, .samples = settings.samples},
                                lifetime);
         frame.resources.create(depth,
-                               {.format = Format::d32f_s8,
+                               {.format = settings.depth_format,
                                 .size = size,
                                 .samples = settings.samples,
                                 .sampler = Sampler::point(Wrap::clamp)},
@@ -46,6 +46,13 @@ struct Canvas {
     void lend_to_camera(const FrameContext& frame) const {
         frame.resources.alias(target::camera, color);
         frame.resources.alias(target::camera_depth, depth);
+    }
+
+    /// Lays over it the picture that the frame before left in a persistent destination.
+    void start_from(const FrameContext& frame, const std::string& destination) const {
+        const std::shared_ptr<Material> over = make_material(copy_shader());
+        over->state = [](RenderState& state) { state.set_blend(Blend::over()); };
+        frame.lowering.run(op::Blit{destination, color, over});
     }
 
     /// Resolves it, and turns it to straight alpha.
@@ -75,6 +82,8 @@ void record_camera(const FrameContext& frame, const Camera& camera, const Camera
         if (!fills_canvas || camera.clear != CameraClear::all) {
             resources.bound.bind({{canvas.color}, canvas.depth});
             frame.lowering.run(op::Clear{Vec4f{0, 0, 0, 1}, 1.0f, 0});
+            if (!camera.target.empty() && resources.contents.is_persistent(camera.target))
+                canvas.start_from(frame, camera.target);
         }
     }
 
@@ -122,7 +131,7 @@ void record_cameras(const FrameContext& frame, std::span<CameraHistory> historie
         if (named) frame.lowering.run(op::EndSample{});
     }
     const Canvas screen("");
-    if (frame.frames_to_come > 0 || !frame.resources.names.is_target(screen.color)) return;
+    if (!frame.is_wanted || !frame.resources.names.is_target(screen.color)) return;
     frame.resources.create(final_image, {.format = ldr_format(scene.pipeline)}, Lifetime::frame);
     screen.present(frame, final_image);
 }

@@ -70,6 +70,7 @@ DeferredStages::DeferredStages(const FrameContext& frame, const CameraView& view
     : frame_(frame),
       settings_(frame.scene.pipeline),
       view_projection_(view.projection * view.view),
+      drawn_view_projection_(frame.resources.as_drawn(view.projection) * view.view),
       sphere_(make_sphere()),
       pyramid_(make_pyramid()) {}
 
@@ -100,7 +101,8 @@ std::vector<const PlacedObject*> DeferredStages::fill_gbuffer() {
     for (const PlacedObject* placed : frame_.lowering.objects.visible) {
         const auto [known, is_new] = suits.try_emplace(placed->material);
         if (is_new) known->second = suits_gbuffer(*known->first);
-        (known->second ? taken : left).push_back(placed);
+        // A further material is drawn over the finished surface.
+        (known->second && !placed->repeats_submesh() ? taken : left).push_back(placed);
     }
     frame_.lowering.draw_each(taken, {.tag = tag::gbuffer}, mark);
     return left;
@@ -118,10 +120,11 @@ std::optional<DeferredStages::Volume> DeferredStages::volume_of(const Light& lig
     constexpr float widest_pyramid = 120;  // Past this angle a sphere is smaller.
     const bool pointed = light.type == LightType::spot && light.angle <= widest_pyramid;
     const float side = pointed ? light.range / placed.cookie_scale : light.range;
-    const Volume volume{pointed ? pyramid_ : sphere_,
-                        view_projection_ * pose_of(placed) * Transform{.scale = {side, side, light.range}}.matrix()};
+    const Mat4f scale = Transform{.scale = {side, side, light.range}}.matrix();
+    const Mat4f to_clip = view_projection_ * pose_of(placed) * scale;
+    const Volume volume{pointed ? pyramid_ : sphere_, drawn_view_projection_ * pose_of(placed) * scale};
     for (int corner = 0; corner < 8; ++corner) {
-        const Vec4f clip = volume.to_clip * Vec4f{volume.mesh->bounds().corner(corner), 1};
+        const Vec4f clip = to_clip * Vec4f{volume.mesh->bounds().corner(corner), 1};
         if (!(clip.z < clip.w)) return std::nullopt;  // The far plane would cut holes in its back.
     }
     return volume;

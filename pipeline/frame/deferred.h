@@ -26,7 +26,7 @@ private:
 
     const FrameContext& frame_;
     const PipelineSettings& settings_;
-    Mat4f view_projection_;
+    Mat4f view_projection_, drawn_view_projection_;  ///< The second is reversed, if depth is.
     std::shared_ptr<const Mesh> sphere_, pyramid_;
 };
 

@@ -86,7 +86,7 @@ std::vector<uint32_t> bits_of(std::span<const T> values) {
 
 PlacedObject DeformedMeshes::place(const Object& object, size_t index, const Mat4f& to_world,
                                    std::span<const Mat4f> world, double time) {
-    if (!object.deformation) return {Placement::of(to_world), object, index};
+    if (!object.deformation || !object.mesh) return {Placement::of(to_world), object, index};
     const Deformation& deformation = *object.deformation;
     std::vector<float> weights(std::min(deformation.morph_targets.size(), object.morph_weights.size()));
     for (size_t i = 0; i < weights.size(); ++i) weights[i] = object.morph_weights[i].at(time);

@@ -11,6 +11,8 @@ struct FrameContext {
     const Scene& scene;
     double time, fps;
     int frames_to_come;  ///< Above 0 for a frame that is drawn only as the history of a later one.
+    bool is_wanted;      ///< False for one that is drawn only for what it leaves to later ones.
+    bool carries_on;     ///< Whether the scene has persistent state, so that each frame hands its history to the next.
     const std::vector<Mat4f>& world;
     const PlacedLights& lights;
     FrameResources& resources;

@@ -44,10 +44,10 @@ NearbyCasters::NearbyCasters(std::span<const PlacedObject* const> casters, Vec3f
         unsigned passed_by_all = ~0U;
         for (int corner = 0; corner < 8; ++corner)
             passed_by_all &=
-                sides_passed(transform_point(caster->to_world, caster->mesh->bounds().corner(corner)), around_lamp);
-        const bool moves_vertices = caster->material->shader->moves_vertices;
-        if (!moves_vertices && passed_by_all != 0) continue;
-        if (!moves_vertices && caster->mesh->data().topology == Topology::triangles) {
+                sides_passed(transform_point(caster->to_world, caster->bounds().corner(corner)), around_lamp);
+        if (!caster->may_leave_bounds && passed_by_all != 0) continue;
+        if (!caster->material->shader->moves_vertices && caster->mesh != nullptr && !caster->object->instances &&
+            caster->mesh->data().topology == Topology::triangles) {
             gather(*caster, lamp, around_lamp);
         } else {
             has_unknown_shapes_ = true;

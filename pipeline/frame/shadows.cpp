@@ -9,6 +9,7 @@
 #include <tessera/core/host_math.h>
 
 #include "core/parallel/parallel.h"
+#include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/nearby_casters.h"
 
 namespace tessera {
@@ -92,16 +93,14 @@ private:
     /// It is fitted to a sphere around a slice of the frustum, and moves by whole texels, so that shadows stand still
     /// while the camera turns and moves.
     PlannedView cascade(const LightData& light, float from, float to) const {
-        const float diagonal = length(1.0f / Vec2f{camera_.projection.column[0].x, camera_.projection.column[1].y});
-        const float middle =
-            camera_.orthographic ? (from + to) / 2 : std::min(to, (from + to) / 2 * (1 + diagonal * diagonal));
-        const float radius = widened(length(Vec2f{camera_.orthographic ? diagonal : diagonal * to, to - middle}));
+        const Sphere slice = sphere_around_slice(camera_, from, to);
+        const float radius = widened(slice.radius);
         const float texel = 2 * radius / resolution_;
 
         Mat4f pose = pose_of(light);
         pose.column[3] = {0, 0, 0, 1};
         const Mat4f to_light = transpose(pose);
-        const Vec3f center = transform_point(to_light, transform_point(camera_.camera_to_world, Vec3f{0, 0, -middle}));
+        const Vec3f center = transform_point(to_light, transform_point(camera_.camera_to_world, slice.center));
         const float top = std::max(center.z + radius, highest_caster(to_light) + texel);
         pose.column[3] =
             pose * Vec4f{std::round(center.x / texel) * texel, std::round(center.y / texel) * texel, top, 1};
@@ -110,15 +109,14 @@ private:
         return view;
     }
 
-    /// One whose shader moves its vertices may leave its bounds by as much as the shadows reach.
+    /// One whose vertices a shader or a buffer places may leave its bounds by as much as the shadows reach.
     float highest_caster(const Mat4f& to_light) const {
         Bounds all;
         for (const PlacedObject* caster : casters_) {
             const Mat4f matrix = to_light * caster->to_world;
-            const bool may_leave = caster->material->shader->moves_vertices;
-            const Vec3f leeway{0, 0, may_leave ? std::min(settings_.shadow_distance, camera_.far) : 0};
+            const Vec3f leeway{0, 0, caster->may_leave_bounds ? std::min(settings_.shadow_distance, camera_.far) : 0};
             for (int corner = 0; corner < 8; ++corner) {
-                const Vec3f point = transform_point(matrix, caster->mesh->bounds().corner(corner));
+                const Vec3f point = transform_point(matrix, caster->bounds().corner(corner));
                 if (std::isfinite(point.z)) all.add(point + leeway);
             }
         }
@@ -136,8 +134,8 @@ Casters casters_among(std::span<const PlacedObject* const> objects, uint32_t lay
     for (const PlacedObject* placed : objects) {
         const Object& object = *placed->object;
         if (object.cast_shadows && (layers >> object.layer & 1) != 0 &&
-            object.material->effective_queue() <= queue::last_opaque &&
-            object.material->shader->has_pass(tag::shadow_caster)) {
+            placed->material->effective_queue() <= queue::last_opaque &&
+            placed->material->shader->has_pass(tag::shadow_caster)) {
             casters.push_back(placed);
         }
     }
@@ -151,8 +149,7 @@ void draw_view(const FrameContext& frame, const PlannedView& view, const TargetR
     Casters seen = casters;
     parallel_ranges(seen.size(), objects_per_task, [&](size_t first, size_t end) {
         for (const PlacedObject*& caster : std::span(seen).subspan(first, end - first)) {
-            if (caster->keeps_to_bounds &&
-                !may_be_seen(caster->mesh->bounds(), view.data.view_projection * caster->to_world))
+            if (caster->keeps_to_bounds && !may_be_seen(caster->bounds(), view.data.view_projection * caster->to_world))
                 caster = nullptr;
         }
     });

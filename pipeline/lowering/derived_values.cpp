@@ -106,6 +106,7 @@ constexpr DerivedValue table[] = {
     {"target_size", vector, target_size},
     {"time_step", number, time_step},
     {"frame_number", number, frame_number},
+    {"reversed_z", number, [](In in) -> Value { return in.resources.reversed_z; }},
 
     {"gl_ModelViewProjectionMatrix", matrix, as_is<object_to_clip>, DerivedValue::placed},
     {"gl_ModelViewMatrix", matrix, as_is<object_to_view>, DerivedValue::placed},

@@ -20,7 +20,7 @@ std::vector<const ShaderPass*> chosen_passes(const Shader& shader, const PassCho
     const std::string_view wanted = named != nullptr ? std::string_view(*named) : tag::forward;
     std::vector<const ShaderPass*> passes;
     for (const ShaderPass& pass : shader.passes) {
-        if (pass.tag == wanted) passes.push_back(&pass);
+        if (pass.is_called(wanted)) passes.push_back(&pass);
     }
     if (!passes.empty()) return passes;
     if (named == nullptr) return chosen_passes(shader, 0);
@@ -38,7 +38,32 @@ bool has_property(const Shader& shader, std::string_view name) {
         shader.passes, [&](const ShaderPass& pass) { return std::ranges::any_of(pass.program->properties, is_it); });
 }
 
+/// Makes a state mean the same where nearer depths are greater.
+void reverse_depth(RenderState& state) {
+    constexpr Compare mirrored[] = {Compare::never, Compare::greater,   Compare::equal,      Compare::greater_equal,
+                                    Compare::less,  Compare::not_equal, Compare::less_equal, Compare::always};
+    state.depth_test = mirrored[static_cast<size_t>(state.depth_test)];
+    state.depth_bias.constant = 0 - state.depth_bias.constant;
+    state.depth_bias.slope = 0 - state.depth_bias.slope;
+}
+
 }  // namespace
+
+bool derives_pass(const Material& material, std::string_view pass_tag) {
+    const Shader& shader = *material.shader;
+    return shader.derives_missing_passes && material.effective_queue() <= queue::last_opaque &&
+           !shader.has_pass(pass_tag) && shader.has_pass(tag::shadow_caster);
+}
+
+size_t submesh_count(const Mesh& mesh) { return std::max<size_t>(mesh.data().submeshes.size(), 1); }
+
+DrawRange range_of_submesh(const Mesh& mesh, size_t submesh, uint32_t instance_count) {
+    if (submesh >= submesh_count(mesh))
+        throw Error(fmt::format("the mesh has no submesh {}, only {} in all", submesh, submesh_count(mesh)));
+    if (mesh.data().submeshes.empty()) return {mesh.element_count(), instance_count};
+    const Submesh& part = mesh.data().submeshes[submesh];
+    return {part.count, instance_count, part.first};
+}
 
 RenderState state_of(const Material& material, const ShaderPass& pass) {
     RenderState state = pass.state;
@@ -180,7 +205,8 @@ void DrawRecorder::draw_pass(const Geometry& geometry, const LoweredPass& pass) 
     RenderState state = pass.state;
     if (geometry.stage_state) geometry.stage_state(state);
     if (geometry.full_screen) state.cull = Cull::none;
-    if (pass.is_placed && geometry.placement.mirrors) {
+    if (resources_.reversed_z) reverse_depth(state);
+    if ((pass.is_placed && geometry.placement.mirrors) != (resources_.inverts_culling && !geometry.full_screen)) {
         state.front_face = state.front_face == FrontFace::ccw ? FrontFace::cw : FrontFace::ccw;
     }
     draw.state = list_.add(state);

@@ -8,6 +8,14 @@ namespace tessera {
 /// A pass's own state, with what it takes from the material.
 RenderState state_of(const Material& material, const ShaderPass& pass);
 
+/// Whether a material is opaque, and leaves a pass of this tag to be worked out from its `shadow_caster` pass.
+bool derives_pass(const Material& material, std::string_view pass_tag);
+
+/// A mesh that lists no submeshes is one.
+size_t submesh_count(const Mesh& mesh);
+/// Throws if the mesh has no such submesh.
+DrawRange range_of_submesh(const Mesh& mesh, size_t submesh, uint32_t instance_count);
+
 /// Something to draw with a material.
 struct Geometry {
     std::shared_ptr<const Mesh> mesh{};

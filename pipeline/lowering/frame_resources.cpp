@@ -6,17 +6,41 @@
 
 namespace tessera {
 
-FrameResources::FrameResources(const Scene& scene, ImagePool& pool, MemoryBudget& budget, CommandList& list,
-                               std::string output_name)
+FrameResources::FrameResources(const Scene& scene, const KeptResources& kept, ImagePool& pool, MemoryBudget& budget,
+                               CommandList& list, std::string output_name)
     : names(scene),
       contents(names, pool, list),
       bound(names, contents, list),
-      buffers(scene, budget, list),
+      buffers(scene, kept.buffers, budget, list),
       output(std::move(output_name), names, contents, pool),
+      reversed_z(scene.pipeline.reversed_z),
+      scene_(scene),
       pool_(pool),
-      scene_size_(scene.size),
       default_size_(scene.size) {
-    for (const auto& [name, desc] : scene.targets) create(name, desc, Lifetime::frame);
+    for (const auto& [name, desc] : scene.targets) {
+        if (!desc.persistent) {
+            create(name, desc, Lifetime::frame);
+            continue;
+        }
+        names.check_is_free(name);
+        names.add_target(name, {{kept.images.at(name), desc.sampler}, Lifetime::frame});
+        contents.note_persistent(*kept.images.at(name));
+    }
+}
+
+void FrameResources::reset_persistent() {
+    for (const auto& [name, desc] : scene_.targets) {
+        if (!desc.persistent) continue;
+        contents.note_new(names.image(name));
+        contents.to_read(name);  // Zeroes it now, for later frames, even if this one never uses it.
+    }
+    buffers.fill_persistent(scene_.persistent_buffers, " initial");
+}
+
+void FrameResources::restore_persistent(const KeptResources& earlier) {
+    for (const auto& [name, image] : earlier.images)
+        contents.copy_whole(image, name + " before", names.target_image(name), name);
+    buffers.fill_persistent(earlier.buffers, " before");
 }
 
 void FrameResources::begin_camera(Vec2i size, Format format) {
@@ -31,11 +55,12 @@ void FrameResources::end_camera() {
     }
     names.remove_globals_of_removed_targets();
     bound.bind({});
-    default_size_ = scene_size_;
+    default_size_ = scene_.size;
     default_format_ = Format::rgba8;
 }
 
 void FrameResources::create(const std::string& name, const TargetDesc& desc, Lifetime lifetime) {
+    if (desc.persistent) throw Error(R"(a temporary cannot be persistent; make it one of the scene's "targets")");
     names.check_is_free(name);
     const std::shared_ptr<Image> image = pool_.take(desc.image_desc(default_size_, default_format_));
     names.add_target(name, {{image, desc.sampler}, lifetime});

@@ -3,6 +3,7 @@
 #include "pipeline/lowering/bound_targets.h"
 #include "pipeline/lowering/frame_buffers.h"
 #include "pipeline/lowering/frame_output.h"
+#include "pipeline/lowering/kept_resources.h"
 
 namespace tessera {
 
@@ -11,8 +12,8 @@ namespace tessera {
 class FrameResources {
 public:
     /// `output_name` is what the caller wants to see at the end, or empty.
-    FrameResources(const Scene& scene, ImagePool& pool, MemoryBudget& budget, CommandList& list,
-                   std::string output_name);
+    FrameResources(const Scene& scene, const KeptResources& kept, ImagePool& pool, MemoryBudget& budget,
+                   CommandList& list, std::string output_name);
     FrameResources(const FrameResources&) = delete;
     FrameResources& operator=(const FrameResources&) = delete;
 
@@ -21,6 +22,17 @@ public:
     BoundTargets bound;
     FrameBuffers buffers;
     FrameOutput output;
+
+    /// How the view that is being drawn turns each draw's depth and winding. Set them before its matrices.
+    bool reversed_z, inverts_culling = false;
+    /// A projection as shaders get it.
+    Mat4f as_drawn(const Mat4f& projection) const { return reversed_z ? with_reversed_depth(projection) : projection; }
+
+    /// Gives all that is persistent the contents of frame 0's start, or those that an earlier frame left elsewhere.
+    void reset_persistent();
+    void restore_persistent(const KeptResources& earlier);
+    /// Grows whenever something persistent may be written.
+    uint64_t persistent_writes() const { return contents.persistent_writes() + buffers.persistent_writes(); }
 
     /// Says which size and format a new target has, unless it has its own.
     void begin_camera(Vec2i size, Format format);
@@ -40,8 +52,9 @@ public:
 private:
     void remove(const std::string& name);
 
+    const Scene& scene_;
     ImagePool& pool_;
-    Vec2i scene_size_, default_size_;
+    Vec2i default_size_;
     Format default_format_ = Format::rgba8;
 };
 

@@ -22,21 +22,16 @@ Place place_in(const CommandBuffer& buffer, size_t index, const Place& outer) {
     return place;
 }
 
-/// `top` is the clip y of the target's upper edge.
-std::shared_ptr<const Mesh> make_full_screen_triangle(float top) {
+/// `top` is the clip y of the target's upper edge, and `z` that of the far plane.
+std::shared_ptr<const Mesh> make_full_screen_triangle(float top, float z) {
     return std::make_shared<const Mesh>(
-        MeshData{.positions = {3, {-1, top, 1, -1, -3 * top, 1, 3, top, 1}}, .uvs = {2, {0, 0, 0, 2, 2, 0}}});
+        MeshData{.positions = {3, {-1, top, z, -1, -3 * top, z, 3, top, z}}, .uvs = {2, {0, 0, 0, 2, 2, 0}}});
 }
 
 }  // namespace
 
 Lowering::Lowering(FrameResources& resources, CommandList& list, FrameTimes times)
-    : resources_(resources),
-      list_(list),
-      draws_(resources, list, times),
-      full_screen_triangle_(make_full_screen_triangle(1)),
-      vulkan_triangle_(make_full_screen_triangle(-1)),
-      copy_(make_material(copy_shader())) {}
+    : resources_(resources), list_(list), draws_(resources, list, times), copy_(make_material(copy_shader())) {}
 
 void Lowering::set_place(Place place) {
     place_ = std::move(place);
@@ -77,7 +72,9 @@ void Lowering::run(const op::SetRenderTarget& set) {
 
 void Lowering::run(const op::Clear& clear) {
     resources_.bound.prepare_for(clear);
-    list_.record(clear);
+    op::Clear stored = clear;
+    if (clear.depth && resources_.reversed_z) stored.depth = 1 - *clear.depth;
+    list_.record(stored);
 }
 
 void Lowering::run(const op::SetViewport& set) { resources_.bound.set_viewport(set.rect); }
@@ -87,6 +84,7 @@ void Lowering::run(const op::SetScissor& set) { resources_.bound.set_scissor(set
 void Lowering::run(const op::DrawMesh& draw) {
     Geometry geometry = Geometry::of(draw.mesh, Placement::of(draw.transform));
     geometry.range.instance_count = draw.instance_count;
+    if (draw.submesh) geometry.range = range_of_submesh(*draw.mesh, *draw.submesh, draw.instance_count);
     geometry.indirect = draw.indirect;
     geometry.indirect_offset = draw.indirect_offset;
     PropertyValues values = draw.properties;
@@ -110,9 +108,14 @@ void Lowering::run(const op::DrawProcedural& draw) {
 
 void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass,
                                 const PropertyValues& values) {
-    const bool y_is_down = material && material->shader && !material->shader->passes.empty() &&
-                           material->shader->passes.front().program->interface.conventions == Conventions::vulkan;
-    Geometry geometry = Geometry::of(y_is_down ? vulkan_triangle_ : full_screen_triangle_);
+    const Conventions conventions = material && material->shader && !material->shader->passes.empty()
+                                        ? material->shader->passes.front().program->interface.conventions
+                                        : Conventions::direct3d;
+    const float top = conventions == Conventions::vulkan ? -1 : 1;
+    const float z = !resources_.reversed_z ? 1 : conventions == Conventions::opengl ? -1 : 0;
+    std::shared_ptr<const Mesh>& triangle = full_screen_triangles_[{top, z}];
+    if (!triangle) triangle = make_full_screen_triangle(top, z);
+    Geometry geometry = Geometry::of(triangle);
     geometry.full_screen = true;
     draws_.draw(geometry, material, pass, values);
 }
@@ -138,7 +141,9 @@ void Lowering::run(const op::Blit& blit) {
     const bool has_source = !blit.source.name.empty();
     const Image& dest = *resources_.names.target_image(blit.dest.name);
     if (!has_source && !blit.material) throw Error("a blit needs a source or a material");
-    if (has_source && &resources_.names.image(blit.source.name) == &dest && blit.source.part == blit.dest.part) {
+    const bool feeds_back =
+        has_source && &resources_.names.image(blit.source.name) == &dest && blit.source.part == blit.dest.part;
+    if (feeds_back && !(blit.material && resources_.contents.is_persistent(blit.dest.name))) {
         throw Error(
             fmt::format(R"(the source "{}" is also the destination; blit through a temporary)", blit.source.name));
     }
@@ -147,7 +152,8 @@ void Lowering::run(const op::Blit& blit) {
         if (is_depth(dest.format())) throw Error("a blit to a depth target needs a source of the same size and format");
         PropertyValues values = blit.properties;
         if (has_source) {
-            TextureBinding source = resources_.contents.to_sample(blit.source);
+            TextureBinding source = feeds_back ? resources_.contents.to_sample_copy(blit.source)
+                                               : resources_.contents.to_sample(blit.source);
             if (source.image.get() == &dest) source.level_count = 1;  // From one mip level to another.
             values.insert_or_assign(std::string(blit_source), source);
         }
@@ -203,9 +209,11 @@ void Lowering::run(const op::DispatchCompute& dispatch) {
 
 void Lowering::run(const op::SetViewProjection& set) {
     matrices_ = set;
+    const Mat4f projection = resources_.as_drawn(set.projection);
+    resources_.inverts_culling = set.invert_culling;
     resources_.set_global("view", set.view);
-    resources_.set_global("projection", set.projection);
-    resources_.set_global("view_projection", set.projection * set.view);
+    resources_.set_global("projection", projection);
+    resources_.set_global("view_projection", projection * set.view);
     resources_.set_global("camera_to_world", inverse(set.view));
 }
 

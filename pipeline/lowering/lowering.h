@@ -67,6 +67,10 @@ private:
     bool draw_placed(const PlacedObject& placed, const std::shared_ptr<const Material>& material,
                      const PassChoice& pass, const PropertyValues& values,
                      std::function<void(RenderState&)> stage_state = {});
+    /// Draws one of several materials, instances, or geometry without a mesh.
+    void draw_portion(const PlacedObject& placed, Geometry geometry, const std::shared_ptr<const Material>& material,
+                      const PassChoice& pass, PropertyValues values);
+    void draw_submesh(PlacedObject placed, const op::DrawObject& draw);
     void draw_like(size_t model, const PlacedObject& placed);
     const std::string& name_of(const Object& object) const;
     const Place& place_of(const Object& object) const;
@@ -74,7 +78,7 @@ private:
     FrameResources& resources_;
     CommandList& list_;
     DrawRecorder draws_;
-    std::shared_ptr<const Mesh> full_screen_triangle_, vulkan_triangle_;
+    std::map<std::pair<float, float>, std::shared_ptr<const Mesh>> full_screen_triangles_;  ///< By their y and z.
     std::shared_ptr<const Material> copy_;
     op::SetViewProjection matrices_;
     std::optional<ObjectNames> object_names_;  ///< Made when the first object is drawn by name.

@@ -2,10 +2,23 @@
 #include <unordered_map>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "core/parallel/parallel.h"
 #include "pipeline/lowering/lowering.h"
 
 namespace tessera {
+namespace {
+
+constexpr const char* instance_transforms = "instance_transforms";
+
+bool places_instances(const Shader& shader) {
+    return std::ranges::all_of(shader.passes, [](const ShaderPass& pass) {
+        return std::ranges::count(pass.program->properties, instance_transforms, &PropertyInfo::source) > 0;
+    });
+}
+
+}  // namespace
 
 void Lowering::set_objects(const std::vector<Object>& hierarchy, std::span<std::vector<PlacedObject>> groups) {
     std::vector<std::vector<Mat4f>> matrices(groups.size());
@@ -39,14 +52,56 @@ bool Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
     const Object& object = *placed.object;
     PropertyValues merged = values;
     if (!material) merged.insert(object.properties.begin(), object.properties.end());
-    Geometry geometry = Geometry::of(placed.shared_mesh(), placed);
+    Geometry geometry = placed.portion ? Geometry{.mesh = placed.shared_mesh(),
+                                                  .topology = placed.portion->topology,
+                                                  .range = placed.portion->range,
+                                                  .placement = placed}
+                                       : Geometry::of(placed.shared_mesh(), placed);
     geometry.stage_state = std::move(stage_state);
     geometry.name = name_of(object);
     list_.set_place(place_of(object));
-    const bool repeatable = at_place(
-        place_of(object), [&] { return draws_.draw(geometry, material ? material : object.material, pass, merged); });
+    const std::shared_ptr<const Material>& chosen = material ? material : placed.shared_material();
+    const bool repeatable = at_place(place_of(object), [&] {
+        if (!placed.portion) return draws_.draw(geometry, chosen, pass, merged);
+        draw_portion(placed, std::move(geometry), chosen, pass, std::move(merged));
+        return false;
+    });
     list_.set_place(place_);
     return repeatable;
+}
+
+void Lowering::draw_portion(const PlacedObject& placed, Geometry geometry,
+                            const std::shared_ptr<const Material>& material, const PassChoice& pass,
+                            PropertyValues values) {
+    const Portion& portion = *placed.portion;
+    const Instances* instances = placed.object->instances.get();
+    if (instances != nullptr) {
+        geometry.indirect = instances->arguments;
+        geometry.indirect_offset = instances->arguments_offset + portion.submesh * sizeof(DrawRange);
+    }
+    if (!portion.transforms || !material->shader || places_instances(*material->shader)) {
+        if (portion.transforms) values.insert_or_assign(instance_transforms, portion.transforms);
+        draws_.draw(geometry, material, pass, values);
+        return;
+    }
+
+    // A shader that knows nothing of instances draws each as an object of its own.
+    if (instances->buffer || instances->arguments) {
+        throw Error(fmt::format(R"(these instances come from a buffer, so the shader "{}" must read "{}" itself)",
+                                material->shader->name, instance_transforms));
+    }
+    const auto earlier = values.find("previous_object_to_world");
+    const Mat4f* given = earlier != values.end() ? std::get_if<Mat4f>(&earlier->second) : nullptr;
+    const std::optional<Mat4f> previous = given != nullptr ? std::optional(*given) : std::nullopt;
+    geometry.range.instance_count = 1;
+    for (const Mat4f& transform : std::span(instances->transforms).first(portion.range.instance_count)) {
+        geometry.placement = Placement::of(placed.to_world * transform);
+        if (previous) {
+            values["previous_object_to_world"] = *previous * transform;
+            values["previous_normal_to_world"] = normal_matrix(*previous * transform);
+        }
+        draws_.draw(geometry, material, pass, values);
+    }
 }
 
 /// Records what `draw_placed` would, given the command that it recorded for another object of the same material.
@@ -76,9 +131,9 @@ void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::Dr
         const PlacedObject* soon = some[std::min(i + 16, some.size() - 1)];
         __builtin_prefetch(&soon->mirrors);
         __builtin_prefetch(&soon->is_anonymous);
-        if ((draw.layers >> placed.layer & 1) == 0) continue;
+        if ((draw.layers >> placed.layer & 1) == 0 || (draw.material && placed.repeats_submesh())) continue;
         std::optional<size_t>& model = models[placed.material][placed.mirrors ? 1 : 0];
-        if (model && !placed.has_properties) {
+        if (model && !placed.needs_own_draw) {
             draw_like(*model, placed);
         } else if (placed.material->shader->has_pass(draw.tag)) {
             const size_t commands = list_.commands().size();
@@ -86,7 +141,7 @@ void Lowering::draw_each(std::span<const PlacedObject* const> some, const op::Dr
             const bool repeatable = draw_placed(placed, draw.material, pass, {}, stage_state);
             if (resources_.version() != version) {
                 models.clear();
-            } else if (repeatable && list_.commands().size() == commands + 1 && !placed.has_properties) {
+            } else if (repeatable && list_.commands().size() == commands + 1 && !placed.needs_own_draw) {
                 model = commands;
             }
         }
@@ -104,13 +159,30 @@ void Lowering::draw_object(const PlacedObject& placed, const char* pass_tag, con
     draw_placed(placed, {}, pass_tag, values);
 }
 
+void Lowering::draw_submesh(PlacedObject placed, const op::DrawObject& draw) {
+    if (placed.mesh == nullptr) throw Error("procedural geometry has no submeshes");
+    Portion portion = placed.portion ? *placed.portion
+                                     : Portion{placed.shared_material(), placed.bounds(), placed.mesh->data().topology};
+    portion.range = range_of_submesh(*placed.mesh, *draw.submesh, portion.range.instance_count);
+    // Of several materials, only those of this submesh draw it.
+    if (!placed.object->materials.empty() && portion.submesh != *draw.submesh) return;
+    placed.set_portion(portion);
+    draw_placed(placed, draw.material, draw.pass, draw.properties);
+}
+
 void Lowering::run(const op::DrawObject& draw) {
     if (objects.hierarchy == nullptr) throw Error("drawing objects needs a camera");
     if (!object_names_) object_names_.emplace(*objects.hierarchy);
     for (const size_t index : object_names_->find(draw.object)) {
         auto placed = std::ranges::lower_bound(objects.all, index, {}, &PlacedObject::index);
-        for (; placed != objects.all.end() && (*placed)->index == index; ++placed)
-            draw_placed(**placed, draw.material, draw.pass, draw.properties);
+        for (; placed != objects.all.end() && (*placed)->index == index; ++placed) {
+            if (draw.material && (*placed)->repeats_submesh()) continue;
+            if (draw.submesh) {
+                draw_submesh(**placed, draw);
+            } else {
+                draw_placed(**placed, draw.material, draw.pass, draw.properties);
+            }
+        }
     }
 }
 

@@ -29,7 +29,8 @@ std::vector<size_t> ObjectNames::find(const std::string& name) const {
 
     std::set<size_t> found(named->second.begin(), named->second.end()), opened;
     std::vector<size_t> to_open;
-    std::ranges::copy_if(named->second, std::back_inserter(to_open), [&](size_t i) { return !objects_[i].mesh; });
+    std::ranges::copy_if(named->second, std::back_inserter(to_open),
+                         [&](size_t i) { return !objects_[i].mesh && !objects_[i].procedural; });
     while (!to_open.empty()) {
         const size_t parent = to_open.back();
         to_open.pop_back();

@@ -135,7 +135,9 @@ Value PropertyLookup::bound(const PropertyInfo& property, const Value& value) co
         if (resources.names.image(*name).desc().samples > 1)
             throw Error(fmt::format(R"("{}" is multisampled, so only a draw can write it)", *name));
     }
-    return resources.contents.to_sample(*name);
+    const bool feeds_back =
+        !written && placement != nullptr && resources.contents.is_persistent(*name) && is_drawn_to(*name);
+    return feeds_back ? resources.contents.to_sample_copy(*name) : resources.contents.to_sample(*name);
 }
 
 }  // namespace tessera

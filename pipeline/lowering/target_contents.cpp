@@ -26,6 +26,7 @@ Attachment TargetContents::to_write(const TargetRef& ref, bool overwritten) {
 
 Attachment TargetContents::to_bind(const TargetRef& ref, bool overwritten) {
     const Image& image = *names_.target_image(ref.name);
+    if (persistent_.contains(&image)) ++persistent_writes_;
     if (overwritten && image.desc().levels == 1 && image.desc().layers == 1) not_yet_zeroed_.erase(&image);
     return to_read(ref);
 }
@@ -35,6 +36,20 @@ TextureBinding TargetContents::to_sample(const TargetRef& ref) {
     const Subresource part = to_read(ref).part;
     if (part != Subresource{}) texture.first = part;
     texture.image = single_sampled(texture.image, names_.canonical(ref).name);
+    return texture;
+}
+
+TextureBinding TargetContents::to_sample_copy(const TargetRef& ref) {
+    TextureBinding texture = to_sample(ref);
+    const std::shared_ptr<Image>& image = names_.target_image(ref.name);
+    std::shared_ptr<Image>& copy = resolved_copies_[image.get()];  // A multisampled target has one by now.
+    if (!copy) {
+        const std::string name = names_.canonical(ref).name;
+        copy = pool_.take(image->desc());
+        copy_whole(image, name, copy, name + " copied");
+        ++version_;
+    }
+    texture.image = copy;
     return texture;
 }
 
@@ -54,6 +69,19 @@ void TargetContents::copy_out(const std::string& name, const std::shared_ptr<Ima
     assert(copy->format() == list_[source.image].format());
     if (list_[source.image].desc().samples > 1) return list_.record(command::Resolve{source, destination});
     list_.record(command::Copy{source, destination, {0, 0, copy->width(), copy->height()}});
+}
+
+void TargetContents::copy_whole(const std::shared_ptr<Image>& image, const std::string& name,
+                                const std::shared_ptr<Image>& copy, const std::string& copy_name) {
+    assert(copy->desc() == image->desc());
+    for (int level = 0; level < image->desc().levels; ++level) {
+        const Image::Level& size = image->level(level);
+        for (int layer = 0; layer < size.layers; ++layer) {
+            list_.record(command::Copy{{list_.add(image, name), {level, layer}},
+                                       {list_.add(copy, copy_name), {level, layer}},
+                                       {0, 0, size.width, size.height}});
+        }
+    }
 }
 
 void TargetContents::zero_if_new(const std::shared_ptr<Image>& image, const std::string& name) {

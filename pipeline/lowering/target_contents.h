@@ -13,6 +13,9 @@ public:
         : names_(names), pool_(pool), list_(list) {}
 
     void note_new(const Image& image) { not_yet_zeroed_.insert(&image); }
+    void note_persistent(const Image& image) { persistent_.insert(&image); }
+    bool is_persistent(const std::string& name) const { return persistent_.contains(&names_.image(name)); }
+    uint64_t persistent_writes() const { return persistent_writes_; }
     /// Saves zeroing a new target, all of which will be written before any is read.
     void promise_to_fill(const std::string& name) { not_yet_zeroed_.erase(names_.target_image(name).get()); }
     /// The image is written or released, so that its resolved copy no longer serves.
@@ -25,10 +28,15 @@ public:
     /// The same for a target that may only be tested against. Whoever does write it calls `note_changed`.
     Attachment to_bind(const TargetRef& ref, bool overwritten);
     TextureBinding to_sample(const TargetRef& ref);
+    /// The same for a draw that also writes the target, and so samples a copy of it.
+    TextureBinding to_sample_copy(const TargetRef& ref);
     /// The image itself or, if it is multisampled, a resolved copy that serves until it is written.
     std::shared_ptr<Image> single_sampled(const std::shared_ptr<Image>& image, const std::string& name);
     /// Copies or resolves a target to an image of its size and format.
     void copy_out(const std::string& name, const std::shared_ptr<Image>& copy, const std::string& copy_name);
+    /// Copies every level and layer between two images that are alike.
+    void copy_whole(const std::shared_ptr<Image>& image, const std::string& name, const std::shared_ptr<Image>& copy,
+                    const std::string& copy_name);
 
     /// How many targets it has zeroed. Each replaces the targets that the list has bound.
     uint64_t zeroed_count() const { return zeroed_count_; }
@@ -41,9 +49,9 @@ private:
     const FrameNames& names_;
     ImagePool& pool_;
     CommandList& list_;
-    std::set<const Image*> not_yet_zeroed_;
+    std::set<const Image*> not_yet_zeroed_, persistent_;
     std::map<const Image*, std::shared_ptr<Image>> resolved_copies_;
-    uint64_t zeroed_count_ = 0, version_ = 0;
+    uint64_t zeroed_count_ = 0, version_ = 0, persistent_writes_ = 0;
 };
 
 }  // namespace tessera

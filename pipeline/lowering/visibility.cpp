@@ -7,6 +7,14 @@
 
 namespace tessera {
 
+void PlacedObject::set_portion(const Portion& own) {
+    portion = std::make_shared<const Portion>(own);
+    material = own.material.get();
+    needs_own_draw = true;
+    may_leave_bounds = !object->bounds && (material->shader->moves_vertices || !own.has_known_shape);
+    keeps_to_bounds = object->frustum_culling && !may_leave_bounds;
+}
+
 bool may_be_seen(const Bounds& bounds, const Mat4f& object_to_clip) {
     unsigned outside_for_all = ~0U;
     for (int corner = 0; corner < 8; ++corner) {
@@ -30,14 +38,13 @@ std::vector<const PlacedObject*> visible_objects(std::span<const PlacedObject* c
     };
     const Mat4f view_projection = view.projection * view.view;
     const auto entry_of = [&](const PlacedObject& placed) -> Entry {
-        const Object& object = *placed.object;
-        const Bounds& bounds = placed.mesh->bounds();
-        if ((layers >> object.layer & 1) == 0) return {};
+        const Bounds& bounds = placed.bounds();
+        if ((layers >> placed.layer & 1) == 0) return {};
         if (placed.keeps_to_bounds && !may_be_seen(bounds, view_projection * placed.to_world)) return {};
 
         const Vec3f center = transform_point(view.view, transform_point(placed.to_world, bounds.center()));
         const float distance = view.orthographic ? -center.z : dot(center, center);
-        const int queue = object.material->effective_queue();
+        const int queue = placed.material->effective_queue();
         if (std::isnan(distance)) return {queue, 0, &placed};
         return {queue, queue <= queue::last_opaque ? distance : -distance, &placed};
     };

@@ -48,14 +48,17 @@ struct ShowDepth : Copy {
 
     static void declare(Properties<ShowDepth>& properties) {
         properties.inherit<Copy>();
-        properties.add("range", &ShowDepth::range, "The eye depth that is black; 0 means the far plane").range(0);
+        properties
+            .add("range", &ShowDepth::range,
+                 "The eye depth that is black; 0 means the far plane, or 1000 if that is infinite")
+            .range(0);
         properties.include(&ShowDepth::camera);
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float distance = camera.eye_depth(main_tex.sample(at).x);
-        const Float nearness =
-            saturate(1 - (distance - camera.near) / ((range > 0 ? range : camera.far) - camera.near));
+        const Float distance = camera.eye_depth(at.screen_uv, main_tex.sample(at).x);
+        const float black = range > 0 ? range : camera.far < infinite_far ? camera.far : 1000;
+        const Float nearness = saturate(1 - (distance - camera.near) / (black - camera.near));
         return {Vec3(srgb_to_linear(nearness)), 1};
     }
 };
@@ -66,7 +69,46 @@ struct ShowNormals : Copy {
     }
 };
 
+/// What a `depth_normals` pass would write, for the flat faces whose depth is the source.
+struct NormalsFromDepth : Copy {
+    CameraInputs camera;
+
+    static void declare(Properties<NormalsFromDepth>& properties) {
+        properties.inherit<Copy>();
+        properties.include(&NormalsFromDepth::camera);
+    }
+
+    Vec3 seen_at(const Vec2& uv) const { return camera.view_position(uv, camera.eye_depth(uv, main_tex.sample(uv).x)); }
+
+    /// A step along the surface, to the neighbour that better continues the line from the pixel beyond it.
+    Vec3 along(const Vec2& uv, const Vec3& own, Vec2f way) const {
+        const Vec2f step = way * main_tex.texel_size();
+        const auto bend = [&](Vec2f to) {
+            const Vec2 beyond = uv + to * 2.0f;
+            const Float middle = main_tex.sample(uv + to).x;
+            const Mask usable =
+                middle != camera.far_depth() && abs(beyond.x - 0.5f) < 0.5f && abs(beyond.y - 0.5f) < 0.5f;
+            return select(usable, abs(main_tex.sample(uv).x - 2 * middle + main_tex.sample(beyond).x), infinity);
+        };
+        return normalize_or_zero(select(bend(step) < bend(-step), seen_at(uv + step) - own, own - seen_at(uv - step)));
+    }
+
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        const auto surface = [&] {
+            const Vec3 own = seen_at(at.screen_uv);
+            const Vec3 normal =
+                normalize_or_zero(cross(along(at.screen_uv, own, {0, 1}), along(at.screen_uv, own, {1, 0})));
+            return Vec4{select(dot(normal, camera.view_ray(at.screen_uv)) > 0, -normal, normal), -own.z / camera.far};
+        };
+        return when(main_tex.sample(at).x != camera.far_depth(), surface, Vec4{0, 0, 1, 1});
+    }
+};
+
 }  // namespace
+
+std::shared_ptr<const Shader> normals_from_depth_shader() {
+    return make_shader(make_program<NormalsFromDepth>("normals_from_depth"), "");
+}
 
 std::shared_ptr<const Shader> show_depth_shader() {
     return make_shader(make_program<ShowDepth>("show_depth"),

@@ -60,7 +60,7 @@ struct FinalPass : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float distance = camera.eye_depth(depth.sample(at).x);
+        const Float distance = camera.eye_depth(at.screen_uv, depth.sample(at).x);
         if (hdr) return {fog.color, 1 - fog.visibility(distance)};
         // Half of the lowest step stands in for 0, whose logarithm no fog could cover.
         const Vec4 encoded = light.sample(at);

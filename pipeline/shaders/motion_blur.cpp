@@ -87,7 +87,7 @@ struct Reconstruct : FullScreenShader {
     }
 
     Vec4 blurred(const Fragment& at, const Vec2& fastest, const Vec4& own) const {
-        const auto depth_at = [&](const Vec2& uv) { return camera.eye_depth(camera_depth.sample(uv).x); };
+        const auto depth_at = [&](const Vec2& uv) { return camera.eye_depth(uv, camera_depth.sample(uv).x); };
         const Vec2 own_sweep = sweeps.at(at.screen_uv), texel = main_tex.texel_size();
         const Float own_depth = depth_at(at.screen_uv), longest = length(fastest);
         // Neighbours sample at other moments, which trades bands for a fine pattern.

@@ -22,8 +22,8 @@ struct CameraMotion : FullScreenShader {
         const Float depth = camera_depth.sample(at).x;
         // The sky is infinitely far away, so it is a direction, which only turning moves.
         const Vec4 sky{transform_direction(camera.camera_to_world, camera.view_position(at.screen_uv, 1)), 0};
-        const Vec4 point =
-            select(depth < 1 || camera.orthographic(), Vec4{camera.world_position(at.screen_uv, depth), 1}, sky);
+        const Vec4 point = select(depth != camera.far_depth() || camera.orthographic(),
+                                  Vec4{camera.world_position(at.screen_uv, depth), 1}, sky);
         return motion_between(motion.previous_view_projection * point, motion.view_projection * point);
     }
 };
@@ -31,6 +31,7 @@ struct CameraMotion : FullScreenShader {
 struct ObjectMotion {
     Mat4f previous_object_to_world;
     StructuredBuffer<Vec4f> previous_positions;
+    StructuredBuffer<Mat4f> previous_instance_transforms;
     CameraInputs camera;
     ObjectInputs object;
     MotionInputs motion;
@@ -39,6 +40,8 @@ struct ObjectMotion {
         properties.add("previous_object_to_world", &ObjectMotion::previous_object_to_world, "A frame earlier")
             .automatic();
         properties.add("previous_positions", &ObjectMotion::previous_positions, "Those of a deformed mesh").automatic();
+        properties.add("previous_instance_transforms", &ObjectMotion::previous_instance_transforms, "Each instance's")
+            .automatic();
         properties.include(&ObjectMotion::camera);
         properties.include(&ObjectMotion::object);
         properties.include(&ObjectMotion::motion);
@@ -50,9 +53,10 @@ struct ObjectMotion {
 
     Projected<Varyings> vertex(const Vertex& in) const {
         const Vec3 world = object.to_world(in).position;
-        const Vec4 before = previous_positions.size() > 0 ? previous_positions.read(in.vertex_id) : in.position;
+        const Vec4 posed = previous_positions.size() > 0 ? previous_positions.read(in.vertex_id) : in.position;
+        const Vec3 before = instance_position(previous_instance_transforms, in, posed.xyz());
         return {camera.to_clip(world),
-                {motion.previous_view_projection * Vec4{transform_point(previous_object_to_world, before.xyz()), 1},
+                {motion.previous_view_projection * Vec4{transform_point(previous_object_to_world, before), 1},
                  motion.view_projection * Vec4{world, 1}}};
     }
 

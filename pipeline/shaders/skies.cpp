@@ -19,7 +19,7 @@ struct Sky : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Vec3 ray = camera.orthographic() ? Vec3{0, 0, -1} : camera.view_position(at.screen_uv, 1);
+        const Vec3 ray = camera.view_ray(at.screen_uv);
         return {dome.radiance(normalize(transform_direction(camera.camera_to_world, ray))), 1};
     }
 };

@@ -25,6 +25,8 @@ std::shared_ptr<const Shader> light_volume_shader();
 std::shared_ptr<const Shader> deferred_final_shader();
 /// The motion vectors of everything that stands still, from the depth buffer.
 std::shared_ptr<const Shader> camera_motion_shader();
+/// For blits: the depth-normals texture of what a depth texture shows.
+std::shared_ptr<const Shader> normals_from_depth_shader();
 /// One face of the environment, as a surface of some roughness reflects it.
 std::shared_ptr<const Shader> environment_filter_shader();
 /// A kernel that projects the environment on spherical harmonics.

@@ -11,6 +11,7 @@ namespace {
 struct Accumulate : FullScreenShader {
     Texture main_tex, camera_history, camera_depth, motion_vectors_texture;
     float share = 1;
+    CameraInputs camera;
 
     static void declare(Properties<Accumulate>& properties) {
         properties.add("main_tex", &Accumulate::main_tex, "This frame");
@@ -18,19 +19,20 @@ struct Accumulate : FullScreenShader {
         properties.add("camera_depth", &Accumulate::camera_depth, "This frame's depth");
         properties.add("motion_vectors_texture", &Accumulate::motion_vectors_texture, "The motion since the last");
         properties.add("share", &Accumulate::share, "This frame's share of the new mean");
+        properties.include(&Accumulate::camera);
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
         const Vec4 own = main_tex.sample(at);
         Vec4 lowest = own, highest = own;
-        Vec3 nearest{at.screen_uv, infinity};
+        Vec3 nearest{at.screen_uv, camera.reversed() ? -infinity : infinity};
         for (int i = 0; i < 9; ++i) {
             const Vec2 uv = at.screen_uv + Vec2f(Vec2i{i % 3 - 1, i / 3 - 1}) * main_tex.texel_size();
             const Vec4 color = main_tex.sample(uv);
             lowest = min(lowest, color);
             highest = max(highest, color);
             const Float depth = camera_depth.sample(uv).x;
-            nearest = select(depth < nearest.z, Vec3{uv, depth}, nearest);
+            nearest = select(camera.is_nearer(depth, nearest.z), Vec3{uv, depth}, nearest);
         }
         // An outline moves with what is in front. History unlike any neighbour showed something that has gone.
         const Vec2 motion = motion_vectors_texture.sample(nearest.xy()).xy(), before = at.screen_uv - motion;

@@ -208,6 +208,7 @@ void Assets::finish(Scene& scene) {
     each_entry("materials", materials_, [&](const Node& node) { read_material(node); });
     for (const std::string& name : names_in("buffers"))
         scene.buffers[name] = buffers_.contains(name) ? buffers_.at(name) : read_buffer(root_.at("buffers").at(name));
+    scene.persistent_buffers = persistent_buffers_;
     for (const std::string& name : names_in("textures")) {
         const bool only_data = textures_.contains({name, false}) && !textures_.contains({name, true});
         scene.textures[name] = named_texture(name, root_.at("textures").at(name), !only_data);

@@ -98,6 +98,7 @@ private:
     std::map<std::string, std::shared_ptr<const Shader>> shaders_, named_shaders_;
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<Buffer>> buffers_;
+    std::vector<std::shared_ptr<Buffer>> persistent_buffers_;
     /// By its file, and by the folder that it was named in, since its own files are sought there.
     std::map<std::pair<std::filesystem::path, std::filesystem::path>, Model> models_;
     std::map<const Model*, std::shared_ptr<const Mesh>> merged_meshes_;

@@ -5,6 +5,7 @@
 #include <tessera/core/host_math.h>
 
 #include "pipeline/frame/deformation.h"
+#include "pipeline/frame/portions.h"
 
 namespace tessera {
 namespace {
@@ -16,6 +17,12 @@ template <class Visit>
 void for_each_vertex(const std::vector<Object>& objects, const Mat4f& to_view, Visit visit) {
     const std::vector<Mat4f> world = world_matrices(objects, 0);
     for (size_t index = 0; index < objects.size(); ++index) {
+        if (objects[index].instances || objects[index].bounds) {
+            const Bounds box = objects[index].bounds.value_or(known_bounds(objects[index], objects[index].mesh.get()));
+            for (int corner = 0; corner < 8 && !box.empty(); ++corner)
+                visit(transform_point(to_view * world[index], box.corner(corner)));
+            continue;
+        }
         if (!objects[index].mesh) continue;
         const PlacedObject placed =
             at_place(objects[index].place, [&] { return place_mesh(objects[index], index, world[index], world, 0); });

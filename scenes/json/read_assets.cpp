@@ -226,6 +226,14 @@ std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
         for_each_number(
             list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(0, last))); });
     };
+    const auto read_submeshes = [&](const Node& list) {
+        list.for_each([&](const Node& entry) {
+            Submesh part{mesh.submeshes.empty() ? 0 : mesh.submeshes.back().first + mesh.submeshes.back().count};
+            entry.read({integer_field("first", "Its first index; by default where the one before ends", part.first, 0),
+                        integer_field("count", "How many indices it has", part.count, 0, INT_MAX, Field::required)});
+            mesh.submeshes.push_back(part);
+        });
+    };
     node.read({stream_field("positions", "Three or four numbers for each vertex", mesh.positions, 3, 4),
                stream_field("normals", "Three numbers for each vertex", mesh.normals, 3, 3),
                stream_field("tangents", "Three numbers and the bitangent's sign for each vertex", mesh.tangents, 3, 4),
@@ -235,6 +243,7 @@ std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
                {"attributes", "table", "Further streams, by the names that shaders ask for",
                 [&](const Node& table) { read_attributes(table, mesh); }},
                {"indices", "numbers", "Vertices by their number; without it they are taken in order", read_indices},
+               {"submeshes", "object[]", "Runs of the indices, each for a material of its own", read_submeshes},
                topology_field(mesh.topology),
                known_key("file", "text", "A model, all of whose triangles become one mesh"),
                known_key("generate", "mesh_generator", "Makes it from settings")});
@@ -246,6 +255,7 @@ std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
     node.allow_one_of({"floats", "ints", "transforms", "bytes"});
     std::vector<uint32_t> words;
     size_t zero_bytes = 0;
+    bool persistent = false;
     const auto add_float = [&](const Node& value) { words.push_back(std::bit_cast<uint32_t>(value.real())); };
     const auto add_int = [&](const Node& value) {
         words.push_back(static_cast<uint32_t>(value.wide_integer(INT32_MIN, UINT32_MAX)));
@@ -258,10 +268,13 @@ std::shared_ptr<Buffer> Assets::read_buffer(const Node& node) {
                {"ints", "numbers", "32-bit integers; inner lists are flattened",
                 [&](const Node& list) { for_each_number(list, add_int); }},
                {"transforms", "transform[]", "Matrices", [&](const Node& list) { list.for_each(add_transform); }},
-               integer_field("bytes", "This many zeros", zero_bytes, 0, largest_buffer)});
+               integer_field("bytes", "This many zeros", zero_bytes, 0, largest_buffer),
+               boolean_field("persistent", "Whether it keeps its contents from one frame to the next", persistent)});
     const size_t bytes = (words.size() + (zero_bytes + 3) / 4) * sizeof(uint32_t);
     at_place(node.find("bytes").value_or(node).place(), [&] { budget_.charge(bytes); });
-    return words.empty() ? std::make_shared<Buffer>(bytes) : std::make_shared<Buffer>(words);
+    auto made = words.empty() ? std::make_shared<Buffer>(bytes) : std::make_shared<Buffer>(words);
+    if (persistent) persistent_buffers_.push_back(made);
+    return made;
 }
 
 std::vector<std::string> Assets::sky_types() const {

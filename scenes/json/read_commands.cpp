@@ -95,10 +95,17 @@ private:
         draw.transform = matrix.value_or(transform.matrix());
     }
 
+    static Field submesh_field(std::optional<size_t>& submesh) {
+        return parsed_field("submesh", "integer", "The one part of the mesh that is drawn", submesh,
+                            [](const Node& value) { return static_cast<size_t>(value.integer(0)); });
+    }
+
     void read_mesh_draw(op::DrawMesh& draw, const Fields& more) {
-        read_placed(draw, more + Fields{parsed_field(
-                                     "mesh", "text|mesh", "What is drawn", draw.mesh,
-                                     [this](const Node& value) { return assets_.mesh(value); }, Field::required)});
+        read_placed(draw,
+                    more + Fields{submesh_field(draw.submesh),
+                                  parsed_field(
+                                      "mesh", "text|mesh", "What is drawn", draw.mesh,
+                                      [this](const Node& value) { return assets_.mesh(value); }, Field::required)});
     }
 
     /// A list of transforms, or a buffer of them.
@@ -186,8 +193,9 @@ private:
 
     Operation draw_object() {
         op::DrawObject draw;
-        read_fields(material_fields(draw, Field::optional) +
-                    Fields{text_field("object", "Its name", draw.object, Field::required)});
+        read_fields(
+            material_fields(draw, Field::optional) +
+            Fields{text_field("object", "Its name", draw.object, Field::required), submesh_field(draw.submesh)});
         return draw;
     }
 
@@ -289,9 +297,10 @@ private:
 
     Operation set_view_projection() {
         op::SetViewProjection set;
-        read_fields(
-            {parsed_field("view", "transform", "From the world to view space", set.view, read_transform),
-             parsed_field("projection", "transform", "From view to clip space", set.projection, read_transform)});
+        read_fields({parsed_field("view", "transform", "From the world to view space", set.view, read_transform),
+                     parsed_field("projection", "transform", "From view to clip space", set.projection, read_transform),
+                     boolean_field("invert_culling", "For matrices that mirror: swaps front and back faces",
+                                   set.invert_culling)});
         return set;
     }
 

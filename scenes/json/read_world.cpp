@@ -29,10 +29,61 @@ struct JoinedShaders {
     std::set<const Shader*> seen;
 
     void add(const Object& object) {
-        if (!object.material || !seen.insert(object.material->shader.get()).second) return;
-        std::ranges::copy(object.material->shader->passes, std::back_inserter(joined.passes));
+        for (const std::shared_ptr<const Material>& material : object.all_materials()) {
+            if (seen.insert(material->shader.get()).second)
+                std::ranges::copy(material->shader->passes, std::back_inserter(joined.passes));
+        }
     }
 };
+
+Bounds read_bounds(const Node& node) {
+    Bounds bounds;
+    node.read({parsed_field("min", "vec3", "Its lowest corner", bounds.low, &Node::vec3, Field::required),
+               parsed_field("max", "vec3", "Its highest corner", bounds.high, &Node::vec3, Field::required)});
+    if (bounds.empty()) node.fail(R"(no part of "min" may be above that of "max")");
+    return bounds;
+}
+
+ProceduralGeometry read_procedural(const Node& node) {
+    ProceduralGeometry geometry;
+    node.read({integer_field("vertex_count", "How many vertices each instance has", geometry.vertex_count, 0, INT_MAX,
+                             Field::required),
+               topology_field(geometry.topology)});
+    return geometry;
+}
+
+float read_far(const Node& node) {
+    if (!node.is_text()) return node.real();
+    node.expect(node.text() == "infinite", R"(a number, or "infinite")");
+    return std::numeric_limits<float>::infinity();
+}
+
+/// A matrix that was made for another API is turned into Tessera's.
+Mat4f read_projection(const Node& node) {
+    if (!node.is_object()) return read_matrix(node);
+    Mat4f matrix;
+    auto conventions = Conventions::direct3d;
+    bool reversed = false;
+    node.read({parsed_field("matrix", "matrix", "Column by column", matrix, read_matrix, Field::required),
+               choice_field("conventions", "The API whose clip space it leads to", conventions,
+                            {"direct3d", "vulkan", "opengl"}),
+               boolean_field("reversed_z", "Whether its near plane has the greatest depth", reversed)});
+    for (Vec4f& column : matrix.column) {
+        if (conventions == Conventions::vulkan) column.y = -column.y;
+        if (conventions == Conventions::opengl) column.z = (column.z + column.w) / 2;
+    }
+    return reversed ? with_reversed_depth(matrix) : matrix;
+}
+
+constexpr const char* same_view_key = "same_view_as";
+
+void copy_pose_and_lens(const Camera& from, Camera& to) {
+    const auto view_in = [](auto& it) {
+        return std::tie(it.position, it.rotation, it.look_at, it.up, it.parent, it.view, it.fov, it.orthographic_size,
+                        it.near, it.far, it.projection);
+    };
+    view_in(to) = view_in(from);
+}
 
 }  // namespace
 
@@ -70,7 +121,8 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
         MemoryBudget(assets_.budget().left()).charge(particle_bytes_ += system.mesh_bytes());
         return std::make_shared<const ParticleSystem>(system);
     };
-    node.read({text_field("name", "For parents and commands", object.name),
+    node.read(
+        Fields{text_field("name", "For parents and commands", object.name),
                parsed_field("mesh", "text|mesh", "A generator's name, a name among the meshes, or a mesh", object.mesh,
                             [&](const Node& value) { return assets_.mesh(value); }),
                parsed_field("material", "text|material", "By default plain blinn_phong, or a model's own",
@@ -93,14 +145,22 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                known_key("model", "text", "A .gltf, .glb or .obj file"),
                known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
                known_key("loop", "boolean", "Whether that repeats"),
-               known_key("children", "scene_object[]", "Objects that move with it")});
-    node.allow_one_of({"mesh", "model", "particles"});
+               known_key("children", "scene_object[]", "Objects that move with it")} +
+        geometry_fields(object));
+    node.allow_one_of({"mesh", "model", "particles", "procedural"});
+    node.allow_one_of({"material", "materials"});
+    for (const char* key : {"materials", "instances", "bounds"}) {
+        if (node.find(key) && !object.mesh && !object.procedural)
+            node.at(key).fail(R"(this needs a "mesh", which may be {"file": ...}, or "procedural")");
+    }
+    if (object.procedural && object.all_materials().empty())
+        node.at("procedural").fail(R"(this needs a "material" whose shader places the vertices)");
     for (const char* key : {"position", "rotation", "scale"}) node.allow_one_of({"matrix", key});
-    if ((object.mesh || object.particles) && !object.material) {
+    if (object.has_geometry() && object.all_materials().empty()) {
         if (!default_material_) default_material_ = make_material(assets_.registry().shader("blinn_phong"));
         object.material = default_material_;
     }
-    if (object.material && !object.mesh && !object.particles && !node.find("model"))
+    if (object.material && !object.has_geometry() && !node.find("model"))
         assets_.warn(node.at("material"), R"(this is not used without a "mesh", a "model" or "particles")");
     scene_.objects.push_back(std::move(object));
 
@@ -112,6 +172,46 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
     if (const std::optional<Node> children = node.find("children")) {
         children->for_each([&](const Node& child) { read_object(child, index); });
     }
+}
+
+Fields WorldReader::geometry_fields(Object& object) {
+    const auto read_materials = [this, &object](const Node& list) {
+        list.expect(list.size() > 0, "at least one material");
+        list.for_each([&](const Node& material) { object.materials.push_back(assets_.material(material)); });
+    };
+    return {
+        {"materials", "material_or_name[]", "One for each submesh; further ones draw the last again", read_materials},
+        parsed_field("instances", "object", "Copies of it, in one draw", object.instances,
+                     [this](const Node& value) { return read_instances(value); }),
+        parsed_field("procedural", "object", "Vertices that have only their ids, in place of a mesh", object.procedural,
+                     read_procedural),
+        parsed_field("bounds", "object", "In its own space, a box around all that is drawn of it", object.bounds,
+                     read_bounds)};
+}
+
+std::shared_ptr<const Instances> WorldReader::read_instances(const Node& node) {
+    Instances instances;
+    const auto read_transforms = [&](const Node& value) {
+        if (!value.is_array()) {
+            instances.buffer = assets_.buffer(value);
+            return;
+        }
+        value.for_each([&](const Node& element) {
+            if (is_mirroring(instances.transforms.emplace_back(read_transform(element))))
+                assets_.warn(element, "this mirrors, but one draw has one winding; make it an object of its own");
+        });
+    };
+    node.read({{"transforms", "transform[]|text|buffer", "One for each instance", read_transforms},
+               parsed_field("count", "integer", "How many there are; by default one for each transform",
+                            instances.count, [](const Node& value) { return static_cast<uint32_t>(value.integer(0)); }),
+               parsed_field("arguments", "text|buffer",
+                            "For each submesh, five integers: count, instances, first, base vertex, first instance",
+                            instances.arguments, [&](const Node& value) { return assets_.buffer(value); }),
+               integer_field("offset", "Of the arguments, in bytes", instances.arguments_offset, 0)});
+    node.allow_one_of({"count", "arguments"});
+    if (!node.find("transforms") && !instances.count && !instances.arguments)
+        node.fail(R"(instances need "transforms", a "count" or "arguments")");
+    return std::make_shared<const Instances>(std::move(instances));
 }
 
 /// What the root says of material, layer, culling and shadows holds for all the model's parts.
@@ -195,6 +295,42 @@ Camera WorldReader::model_camera(const Node& choice) const {
     return model_cameras_[choice.choice("camera", names)];
 }
 
+Fields WorldReader::matrix_fields(Camera& camera) {
+    const auto read_plane = [this](const Node& node) {
+        WorldPlane plane;
+        node.read({parsed_field("point", "vec3", "Any point of it; by default the origin", plane.point, &Node::vec3),
+                   parsed_field("normal", "vec3", "To either side; by default +y", plane.normal, &Node::vec3),
+                   parent_field(plane.parent)});
+        if (plane.normal == Vec3f()) node.at("normal").fail("this must not be zero");
+        return plane;
+    };
+    return {parsed_field("view", "matrix", "From the world to view space; replaces the pose", camera.view, read_matrix),
+            parsed_field("projection", "matrix|object", "From view to clip space; replaces the lens", camera.projection,
+                         read_projection),
+            parsed_field("mirror", "object", "It shows what a mirror in this plane would", camera.mirror, read_plane),
+            parsed_field("clip_plane", "object", "Becomes its near plane", camera.clip_plane, read_plane),
+            known_key(same_view_key, "text", "The name of a camera whose pose and lens it takes")};
+}
+
+void WorldReader::read_only_camera(const Node& node) {
+    read_camera(node);
+    if (node.find(same_view_key)) node.at(same_view_key).fail(R"(this needs another camera, in "cameras")");
+}
+
+void WorldReader::read_cameras(const Node& list) {
+    list.for_each([&](const Node& camera) { read_camera(camera); });
+    std::vector<std::string> names(scene_.cameras.size());
+    std::ranges::transform(scene_.cameras, names.begin(), &Camera::name);
+    for (size_t index = 0; index < names.size(); ++index) {
+        const std::optional<Node> name = list[index].find(same_view_key);
+        if (!name) continue;
+        const size_t other = name->choice("camera", names);
+        if (std::ranges::count(names, names[other]) > 1) name->fail("several cameras have this name");
+        if (list[other].find(same_view_key)) name->fail("that camera has no view of its own");
+        copy_pose_and_lens(scene_.cameras[other], scene_.cameras[index]);
+    }
+}
+
 void WorldReader::read_camera(const Node& node) {
     Camera& camera = scene_.cameras.emplace_back();
     std::optional<Vec2f> frame_from;
@@ -216,7 +352,7 @@ void WorldReader::read_camera(const Node& node) {
                      parsed_field("orthographic_size", "number", "Half the height that it sees; replaces fov",
                                   camera.orthographic_size, &Node::real),
                      known_key("near", "number", "The nearest distance that it sees"),
-                     known_key("far", "number", "The farthest"),
+                     known_key("far", "number|infinite", "The farthest"),
                      parsed_field("background", "color", "Where nothing is drawn", camera.background,
                                   [&](const Node& value) { return read_color(value, assets_.color_space()); }),
                      choice_field("clear", "What it does not keep from earlier cameras", camera.clear,
@@ -225,14 +361,20 @@ void WorldReader::read_camera(const Node& node) {
                      parsed_field("viewport", "rect", "In fractions of the image", camera.viewport,
                                   [](const Node& value) { return value.numbers(4, 4); }),
                      text_field("target", "One of the targets, in place of the image", camera.target)} +
-              extension_fields(scene_.cameras.size() - 1));
+              matrix_fields(camera) + extension_fields(scene_.cameras.size() - 1));
     node.allow_one_of({"rotation", "look_at", "frame_from"});
     node.allow_one_of({"position", "frame_from"});
+    for (const char* key : {"position", "rotation", "look_at", "up", "parent", "frame_from"})
+        node.allow_one_of({"view", same_view_key, key});
+    for (const char* key : {"fov", "orthographic_size", "frame_from"})
+        node.allow_one_of({"projection", same_view_key, key});
+    for (const char* key : {"near", "far", "from_model"}) node.allow_one_of({same_view_key, key});
     if (camera.up == Vec3f()) node.at("up").fail("this must not be zero");
     const auto is_given = [&](const char* key) { return node.find(key).has_value(); };
     const bool lens_is_the_models =
         is_given("from_model") &&
-        std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from"}, is_given);
+        std::ranges::none_of(std::array{"fov", "orthographic_size", "near", "far", "frame_from", "projection"},
+                             is_given);
     // It is checked now, while the camera's place is still in the model's file.
     if (lens_is_the_models) at_place(camera.place, [&] { check_lens(camera, 0); });
     camera.place = node.place();
@@ -245,7 +387,7 @@ void WorldReader::read_camera(const Node& node) {
         frame_objects(camera, scene_.objects, *frame_from, size.x / size.y);
     }
     if (const std::optional<Node> near = node.find("near")) camera.near = near->real();
-    if (const std::optional<Node> far = node.find("far")) camera.far = far->real();
+    if (const std::optional<Node> far = node.find("far")) camera.far = read_far(*far);
 }
 
 Fog WorldReader::read_fog(const Node& node) const {

@@ -13,17 +13,22 @@ public:
     void read_objects(const Node& list);
     void read_light(const Node& node);
     void read_camera(const Node& node);
+    void read_only_camera(const Node& node);
+    void read_cameras(const Node& list);
     Fog read_fog(const Node& node) const;
     /// The keys `features` and `command_buffers`, for the cameras from this one on.
     Fields extension_fields(size_t first_camera);
 
 private:
     void read_object(const Node& node, std::optional<size_t> parent);
+    Fields geometry_fields(Object& object);
+    std::shared_ptr<const Instances> read_instances(const Node& node);
     void add_model_below(size_t root, const Node& node);
     void read_properties(const Node& values, size_t first);
     Shader shaders_of(const Node& name);
     Field parent_field(std::optional<size_t>& parent);
     size_t object_named(const Node& name);
+    Fields matrix_fields(Camera& camera);
     Camera model_camera(const Node& choice) const;
 
     Scene& scene_;

@@ -20,7 +20,7 @@ NameUse use_in_file(const Scene& scene) {
     NameUse use;
     for (const auto& material : {scene.sky, scene.environment, scene.pipeline.light_shader}) use.add(material.get());
     for (const Object& object : scene.objects) {
-        use.add(object.material.get());
+        for (const auto& material : object.all_materials()) use.add(material.get());
         use.add(object.properties);
     }
     for (const CommandBuffer* buffer : command_buffers_of(scene)) use.add(buffer);
@@ -38,7 +38,9 @@ NameUse use_by_features(const Scene& scene) {
         // It knows materials by their addresses, so it must not outlive these.
         NameUse use;
         extensions.add_use_to(use);
-        for (const Object& object : extensions.objects()) use.add(object.material.get());
+        for (const Object& object : extensions.objects()) {
+            for (const auto& material : object.all_materials()) use.add(material.get());
+        }
         all.read.merge(use.read);
         all.given.merge(use.given);
     }

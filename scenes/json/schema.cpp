@@ -25,6 +25,8 @@ constexpr const char* plain_shapes = R"json({
     "rect": {"type": "array", "items": {"type": "number"}, "minItems": 4, "maxItems": 4},
     "matrix": {"type": "array", "items": {"type": "number"}, "minItems": 16, "maxItems": 16},
     "numbers": {"type": ["number", "array"], "items": {"$ref": "#/definitions/numbers"}},
+    "infinite": {"const": "infinite"},
+    "material_or_name": {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/material"}]},
     "samples": {"enum": [1, 2, 4, 8]},
     "color": {"type": ["string", "array"], "pattern": "^#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})$",
               "items": {"type": "number"}, "minItems": 3, "maxItems": 4},

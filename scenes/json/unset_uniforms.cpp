@@ -18,7 +18,9 @@ class UnsetUniforms {
 public:
     UnsetUniforms(const Scene& scene, const Assets& assets, const NameUse::Names& globals)
         : assets_(assets), globals_(globals) {
-        for (const Object& object : scene.objects) check(object.material.get(), object.properties, object.place);
+        for (const Object& object : scene.objects) {
+            for (const auto& material : object.all_materials()) check(material.get(), object.properties, object.place);
+        }
         for (const CommandBuffer* buffer : command_buffers_of(scene)) {
             for (const CommandBuffer::Entry& entry : buffer->entries)
                 std::visit([&](const auto& operation) { check_command(operation, entry.place); }, entry.operation);

@@ -51,10 +51,15 @@ std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget
 
     const std::vector<Mat4f> world = world_matrices(model.objects, 0);
     MeshData merged;
+    const Material* last_material = nullptr;
     for (size_t i = 0; i < model.objects.size(); ++i) {
         if (!has_triangles(model.objects[i])) continue;
         const PlacedObject placed = place_mesh(model.objects[i], i, world[i], world, 0);
+        if (merged.submeshes.empty() || placed.material != last_material)
+            merged.submeshes.push_back({static_cast<uint32_t>(merged.indices.size())});
+        last_material = placed.material;
         append_part(merged, *placed.mesh, placed);
+        merged.submeshes.back().count = static_cast<uint32_t>(merged.indices.size()) - merged.submeshes.back().first;
     }
     return std::make_shared<const Mesh>(std::move(merged));
 }

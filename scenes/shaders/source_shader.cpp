@@ -123,7 +123,8 @@ std::shared_ptr<const Shader> compile_shader(const SourceShader& source) {
                           : covers_target ? "A fragment stage"
                                           : "Draws meshes",
                   .passes = {{.program = std::make_shared<const Program>(program)}},
-                  .moves_vertices = true};
+                  .moves_vertices = true,
+                  .derives_missing_passes = true};
     if (covers_target) {
         shader.passes[0].state = {.cull = Cull::none, .depth_test = Compare::always, .depth_write = false};
     } else if (can_cast_shadows(program)) {

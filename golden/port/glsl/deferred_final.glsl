@@ -7,7 +7,7 @@ uniform sampler2D encoded_light, camera_depth_texture;
 
 // With HDR the light is already in the target, and the fog is blended over it.
 void main() {
-    float distance = eye_depth(texture(camera_depth_texture, screen_uv()).r);
+    float distance = eye_depth(screen_uv(), texture(camera_depth_texture, screen_uv()).r);
     if (camera_hdr) {
         out_color = vec4(fog_color, 1.0 - fog_visibility(distance));
     } else {

@@ -11,7 +11,7 @@ struct Slot {
     int column, row, sight;
 };
 layout(std430) readonly buffer table_buffer { Slot table[]; };
-const uint slot_count = table_bytes / 12;
+#define slot_count uint(table_bytes / 12)
 
 // The nearest centre lies in one of the two rows around the point.
 ivec2 cell_at(vec2 point) {
@@ -35,14 +35,20 @@ int sight_of(ivec2 cell) {
     return slot.sight;
 }
 
+// A point of a pixel's ray, by a share from 0 at the near plane to 1 at the far one.
+vec3 on_ray(vec2 uv, float share) {
+    if (!is_oblique()) return world_position(uv, is_reversed() ? 1.0 - share : share);
+    return (camera_to_world * vec4(view_position(uv, camera_near + share), 1)).xyz;
+}
+
 void main() {
     // A half-size mask's centres lie between the depth's texels, where rounding would choose among four.
     vec2 uv = (floor(screen_uv() * textureSize(camera_depth_texture, 0) + 0.25) + 0.5) * texel_size(camera_depth_texture);
     float depth = texture(camera_depth_texture, uv).r;
 
     // Where nothing was drawn, the pixel belongs to where its ray meets the ground.
-    vec3 near = world_position(uv, 0.0), seen = world_position(uv, depth == 1.0 ? 0.9 : depth);
-    float along = depth == 1.0 ? (height - near.y) / (seen.y - near.y) : 1.0;
+    vec3 near = on_ray(uv, 0.0), seen = depth == far_depth() ? on_ray(uv, 0.9) : world_position(uv, depth);
+    float along = depth == far_depth() ? (height - near.y) / (seen.y - near.y) : 1.0;
     int sight = sight_of(cell_at(mix(near, seen, along).xz)) * int(along >= 0.0);
     out_color = vec4(sight > 0, sight == 2, 0, sight > 0);
 }

@@ -34,7 +34,8 @@ void main() {
     vec2 lean = flow.xy * 2.0 - 1.0;
     vec3 hair = from_tangent_space(vec3(lean, sqrt(saturate(1.0 - dot(lean, lean)))), uv) * own_length * flow.z;
     vec4 root = unjittered_view_projection * vec4(position, 1), to_tip = unjittered_view_projection * vec4(hair, 0);
-    if (root.z + to_tip.z < 0.0) to_tip *= saturate(-root.z / to_tip.z);
+    vec4 near_plane = is_reversed() ? vec4(0, 0, -1, 1) : vec4(0, 0, 1, 0);
+    if (dot(root + to_tip, near_plane) < 0.0) to_tip *= saturate(-dot(root, near_plane) / dot(to_tip, near_plane));
     out_vector = vec4(to_screen_uv(root) - to_screen_uv(root + to_tip), 0, 1);
 }
 

@@ -53,14 +53,14 @@ struct Root {
 Root root_at(vec2 place) {
     ivec2 pixel = ivec2(floor(place));
     float depth = fetch(camera_depth, pixel).r;
-    return Root(depth < fetch(fur_depth, pixel).r ? vec2(0) : hair_at(pixel), eye_depth(depth));
+    return Root(is_nearer(depth, fetch(fur_depth, pixel).r) ? vec2(0) : hair_at(pixel), eye_depth((vec2(pixel) + 0.5) * texel_size(camera_depth), depth));
 }
 
 vec4 color_at(vec2 place) { return fetch(main_tex, ivec2(floor(place))); }
 
 // How far apart in depth two points may be, and still belong to the same coat.
 float slack(Root root) {
-    float pixel_size = 2.0 * (is_orthographic() ? 1.0 : root.distance) / projection[1].y * texel_size(main_tex).y;
+    float pixel_size = 2.0 * (is_orthographic() ? 1.0 : root.distance) / length(vec2(projection[0].y, projection[1].y)) * texel_size(main_tex).y;
     return (length(root.hair) + 1.0) * pixel_size * depth_tolerance;
 }
 

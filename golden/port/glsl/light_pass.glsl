@@ -19,7 +19,7 @@ void main() {
     Surface s = Surface(albedo.rgb, 1.0, normalize_or_zero(normal.xyz * 2.0 - 1.0), specular.rgb, specular.a, vec3(0), albedo.a);
     vec3 position = world_position(screen_uv(), depth), light = vec3(0);
 
-    vec4 arriving = incidence(lights[light_index], position, s.normal, eye_depth(depth));
+    vec4 arriving = incidence(lights[light_index], position, s.normal, eye_depth(screen_uv(), depth));
     if (arriving.w > 0.0) light = reflected(s, int(round(normal.a * 3.0)), arriving, towards_eye(position)) * lights[light_index].color;
     out_light = vec4(encode_light(light), 1);
 }

@@ -36,7 +36,7 @@ void main() {
 #include "camera.glsl"
 uniform sampler2D camera_depth, fastest_nearby;
 
-float distance_at(vec2 uv) { return eye_depth(textureLod(camera_depth, uv, 0).r); }
+float distance_at(vec2 uv) { return eye_depth(uv, textureLod(camera_depth, uv, 0).r); }
 bool reaches(vec2 uv, float pixels) { return length(sweep_at(uv)) + 0.5 >= pixels; }
 
 void main() {

@@ -15,7 +15,7 @@ vec3 unturned(vec3 direction) {
 }
 
 void main() {
-    vec3 ray = is_orthographic() ? vec3(0, 0, -1) : view_position(screen_uv(), 1.0);
+    vec3 ray = view_ray(screen_uv());
     out_color = vec4(radiance(normalize(mat3(camera_to_world) * ray)), 1);
 }
 #endif

@@ -28,7 +28,7 @@ float side() { return gl_FrontFacing ? 1.0 : -1.0; }
 // On the side that is seen. A mesh without normals is flat.
 vec3 seen_normal() {
     if (has_normals) return normalize_or_zero(vertex_normal * side());
-    return normalize_or_zero(cross(normalize_or_zero(dFdyCoarse(position)), normalize_or_zero(dFdxCoarse(position))));
+    return normalize_or_zero(cross(normalize_or_zero(dFdyCoarse(position)), normalize_or_zero(dFdxCoarse(position)))) * (camera_mirrors() ? -1.0 : 1.0);
 }
 
 // For a mesh without tangents: from how the uv runs across it. v runs down, while the bitangent points up.

@@ -1,6 +1,7 @@
 #include "full_screen.glsl"
 
 #ifdef FRAGMENT
+#include "camera.glsl"
 uniform sampler2D camera_history, camera_depth, motion_vectors_texture;
 uniform float share;
 
@@ -19,14 +20,14 @@ vec4 sharp_history(vec2 uv) {
 
 void main() {
     vec4 own = texture(main_tex, screen_uv()), lowest = own, highest = own;
-    vec3 nearest = vec3(0, 0, 2);
+    vec3 nearest = vec3(0, 0, is_reversed() ? -1 : 2);
     for (int i = 0; i < 9; ++i) {
         vec2 uv = screen_uv() + vec2(i % 3 - 1, i / 3 - 1) * texel_size(main_tex);
         vec4 neighbour = texture(main_tex, uv);
         lowest = min(lowest, neighbour);
         highest = max(highest, neighbour);
         float depth = texture(camera_depth, uv).r;
-        if (depth < nearest.z) nearest = vec3(uv, depth);
+        if (is_nearer(depth, nearest.z)) nearest = vec3(uv, depth);
     }
     vec2 motion = textureLod(motion_vectors_texture, nearest.xy, 0).xy, before = screen_uv() - motion;
     vec4 history = motion == vec2(0) ? textureLod(camera_history, before, 0) : sharp_history(before);

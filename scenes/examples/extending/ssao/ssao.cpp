@@ -21,7 +21,7 @@ struct FindOcclusion {
 
     Vec3 seen_at(const Vec2& pixel) const {
         const Vec2 uv = (floor(pixel) + 0.5f) * depth.texel_size();
-        return camera.view_position(uv, camera.eye_depth(depth.sample(uv).x));
+        return camera.view_position(uv, camera.eye_depth(uv, depth.sample(uv).x));
     }
 
     void kernel(const Invocation& at) const {
@@ -68,11 +68,11 @@ struct Darken : FullScreenShader {
     }
 
     Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
-        const Float own_depth = camera.eye_depth(depth.sample(at).x);
+        const Float own_depth = camera.eye_depth(at.screen_uv, depth.sample(at).x);
         Vec2 sum;
         for (int i = 0; i < 16; ++i) {
             const Vec2 uv = at.screen_uv + Vec2f(Vec2i{i % 4 - 2, i / 4 - 2}) * depth.texel_size();
-            const Float weight = saturate(1 - 30 * abs(camera.eye_depth(depth.sample(uv).x) / own_depth - 1));
+            const Float weight = saturate(1 - 30 * abs(camera.eye_depth(uv, depth.sample(uv).x) / own_depth - 1));
             sum += Vec2{main_tex.sample(uv).x, 1} * weight;
         }
         return {Vec3(exp(-strength * sum.x / sum.y)), 1};
