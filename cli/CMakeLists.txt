@@ -1,4 +1,4 @@
-add_executable(tessera_cli commands.cpp compare.cpp inspect.cpp main.cpp render.cpp test.cpp)
+add_executable(tessera_cli commands.cpp compare.cpp export.cpp inspect.cpp main.cpp render.cpp test.cpp)
 add_executable(Tessera::cli ALIAS tessera_cli)
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera EXPORT_NAME cli)
 tessera_compile_options(tessera_cli baseline)

@@ -38,6 +38,12 @@ struct InspectArguments {
     bool json = false;
 };
 
+struct ExportArguments {
+    SceneArguments scene;  ///< Its input is left empty.
+    std::vector<std::string> inputs, languages, names;
+    std::string folder, glsl_folder;
+};
+
 struct TestArguments {
     std::vector<std::string> inputs, filters, excludes;
     std::string golden_folder, report_folder, junit_file, shard;
@@ -59,6 +65,7 @@ struct CompareArguments {
 int render(const Engine& engine, const RenderArguments& arguments, RunFiles& files);
 int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& files);
 int test(const Engine& engine, const TestArguments& arguments, RunFiles& files);
+int export_shaders(const Engine& engine, const ExportArguments& arguments, RunFiles& files);
 int compare(const CompareArguments& arguments, RunFiles& files);
 
 /// Puts the error in place of what an earlier `test` left in these arguments' JUnit file and report.

@@ -157,6 +157,22 @@ CLI::App& add_inspect(CLI::App& app, InspectArguments& arguments) {
     return command;
 }
 
+CLI::App& add_export(CLI::App& app, ExportArguments& arguments) {
+    CLI::App& command =
+        *app.add_subcommand("export", "Write shaders as GLSL, HLSL, Metal and SPIR-V, with their bindings");
+    command
+        .add_option("INPUT", arguments.inputs, "A built-in shader's name, the files of one shader, or a .json scene")
+        ->required();
+    add_text(command, "-o,--output", arguments.folder, "DIR", "The folder to write to")->required();
+    add_repeatable(command, "--language", arguments.languages, "NAME", "Write only this one")
+        ->check(CLI::IsMember({"glsl", "hlsl", "metal", "spirv"}));
+    add_repeatable(command, "--only", arguments.names, "SHADER", "Of a scene's shaders, take only this one");
+    add_repeatable(command, "--set", arguments.scene.overrides, "/json/pointer=VALUE",
+                   "Change or add a value in the scene");
+    add_text(command, "--glsl", arguments.glsl_folder, "DIR", "Has the GLSL of your own C++ shaders");
+    return command;
+}
+
 CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
     CLI::App& command = *app.add_subcommand("test", "Render scenes, and compare each with its golden images");
     command.add_option("SCENE_OR_FOLDER", arguments.inputs, "Folders are searched for .json files")->required();
@@ -243,7 +259,8 @@ public:
         shaders_command_.add_option("NAME", shader_name_, "Show only this one, or the uniforms of a shader's file");
         for (CLI::App* command : {&render_command_, &test_command_, &inspect_command_})
             add_engine_options(*command, engine_);
-        for (CLI::App* command : {&shaders_command_, &schema_command_}) add_shader_option(*command, engine_);
+        for (CLI::App* command : {&export_command_, &shaders_command_, &schema_command_})
+            add_shader_option(*command, engine_);
         for (CLI::App* command : app_.get_subcommands({})) take_values_as_typed(*command);
     }
 
@@ -286,6 +303,7 @@ private:
             if (render_command_) status = render(engine, render_, files);
             if (test_command_) status = test(engine, test_, files);
             if (inspect_command_) status = inspect(engine, inspect_, files);
+            if (export_command_) status = export_shaders(engine, export_, files);
             if (shaders_command_) std::cout << describe_shaders(engine.registry, shader_name_);
             if (schema_command_) std::cout << scene_schema(engine.registry);
         });
@@ -319,6 +337,7 @@ private:
 
     RenderArguments render_;
     InspectArguments inspect_;
+    ExportArguments export_;
     TestArguments test_;
     CompareArguments compare_;
     EngineArguments engine_;
@@ -329,6 +348,7 @@ private:
     CLI::App& test_command_ = add_test(app_, test_);
     CLI::App& compare_command_ = add_compare(app_, compare_);
     CLI::App& inspect_command_ = add_inspect(app_, inspect_);
+    CLI::App& export_command_ = add_export(app_, export_);
     CLI::App& shaders_command_ =
         *app_.add_subcommand("shaders", "List shaders, features and generators, with their properties");
     CLI::App& schema_command_ = *app_.add_subcommand("schema", "Print the JSON Schema of a scene, for editors");

@@ -52,7 +52,7 @@ Context::Context(Driver driver)
 
     // Tessera's conventions. Every vertex shader also negates y, so that row 0 is the top, which swaps the winding.
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
+    glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
     glDisable(GL_DITHER);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <vector>
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
 namespace tessera::port {
+
+/// Calls to OpenGL that are prepared once, and then run in their order.
+using Steps = std::vector<std::function<void()>>;
 
 /// An OpenGL 4.5 context without a display, which is current on this thread while it lives.
 class Context {

@@ -6,6 +6,7 @@
 
 #include <tessera/core/image_file.h>
 #include <tessera/effects/effects.h>
+#include <tessera/golden/buffers.h>
 #include <tessera/pipeline/renderer.h>
 #include <tessera/scenes/load_shaders.h>
 #include <tessera/scenes/scene_file.h>
@@ -24,36 +25,75 @@ T number_of(const char* flag, std::string_view text) {
     return number;
 }
 
-void draw_scene(const std::vector<std::string>& arguments) {
-    std::map<std::string, std::string> flags{{"-o", ""},       {"--dump", ""}, {"--size", ""},   {"--time", "0"},
-                                             {"--driver", ""}, {"--glsl", ""}, {"--shaders", ""}};
-    bool understood = arguments.size() % 2 == 1 && !arguments[0].starts_with('-');
-    for (size_t i = 1; understood && i < arguments.size(); i += 2)
-        understood = !flags.insert_or_assign(arguments[i], arguments[i + 1]).second;
-    const std::string& size = flags["--size"];
-    if (!understood || (!flags["--driver"].empty() && flags["--driver"] != "llvmpipe") ||
-        (!size.empty() && size.find('x') == std::string::npos))
-        throw Error(
-            "write tessera_port SCENE [-o FILE] [--dump DIR] [--size WxH] [--time SECONDS] [--driver llvmpipe] "
-            "[--shaders FILE] [--glsl DIR]");
+constexpr const char* usage =
+    "tessera_port INPUT [-o FILE] [--dump DIR] [--size WxH] [--time SECONDS] [--fps N] [--set /json/pointer=VALUE] "
+    "[--channel N=FILE] [--target NAME] [--driver llvmpipe] [--shaders FILE] [--glsl DIR]";
 
+/// Each flag takes one value, and may be repeated.
+class Flags {
+public:
+    explicit Flags(const std::vector<std::string>& arguments) {
+        for (const char* flag : {"-o", "--dump", "--size", "--time", "--fps", "--set", "--channel", "--target",
+                                 "--driver", "--shaders", "--glsl"})
+            values_[flag] = {};
+        for (size_t i = 0; i < arguments.size(); ++i) {
+            const auto flag = values_.find(arguments[i]);
+            if (flag != values_.end() && i + 1 < arguments.size() && !arguments[i + 1].empty()) {
+                flag->second.push_back(arguments[++i]);
+            } else if (arguments[i].starts_with('-') || !input.empty()) {
+                throw Error(fmt::format(R"("{}" {}; write {})", arguments[i],
+                                        flag != values_.end() ? "needs a value" : "is not expected here", usage));
+            } else {
+                input = arguments[i];
+            }
+        }
+        if (input.empty()) throw Error(fmt::format("write {}", usage));
+    }
+
+    const std::vector<std::string>& all(const char* flag) const { return values_.at(flag); }
+    std::string last(const char* flag, const char* otherwise = "") const {
+        return all(flag).empty() ? otherwise : all(flag).back();
+    }
+
+    std::string input;
+
+private:
+    std::map<std::string, std::vector<std::string>> values_;
+};
+
+Frame record_frame(const Flags& flags) {
     LoadOptions options;
-    if (!size.empty())
-        options.size = Vec2i{number_of<int>("--size", size.substr(0, size.find('x'))),
-                             number_of<int>("--size", size.substr(size.find('x') + 1))};
-    RunFiles files;
+    options.overrides = flags.all("--set");
+    options.channels = flags.all("--channel");
+    if (const std::string size = flags.last("--size"); !size.empty()) {
+        const size_t split = size.find_first_of("xX");
+        if (split == std::string::npos) throw Error({{}, "--size"}, "expected WxH, such as 1920x1080");
+        options.size =
+            Vec2i{number_of<int>("--size", size.substr(0, split)), number_of<int>("--size", size.substr(split + 1))};
+    }
     Registry registry = built_in_registry();
-    if (!flags["--shaders"].empty()) load_shaders(registry, flags["--shaders"]);
-    const Frame frame =
-        Renderer().record(load_scene(arguments[0], registry, options), {number_of<double>("--time", flags["--time"])});
-    const Context context(flags["--driver"] == "llvmpipe" ? Context::Driver::software : Context::Driver::any);
+    for (const std::string& file : flags.all("--shaders")) load_shaders(registry, file);
+    return Renderer().record(load_scene(flags.input, registry, options),
+                             {number_of<double>("--time", flags.last("--time", "0")),
+                              number_of<double>("--fps", flags.last("--fps", "60")), flags.last("--target")});
+}
+
+void draw_scene(const Flags& flags) {
+    const std::string output = flags.last("-o"), dump = flags.last("--dump"), driver = flags.last("--driver");
+    if (!driver.empty() && driver != "llvmpipe") throw Error({{}, "--driver"}, "the only one to choose is llvmpipe");
+    RunFiles files;
+    const Frame frame = record_frame(flags);
+    if (!output.empty() && is_buffer_file(output) == static_cast<bool>(frame.image))
+        throw Error({output}, frame.image ? "the result is an image, and .bin is for a buffer"
+                                          : "the result is a buffer, so its name must end in .bin");
+    const Context context(driver.empty() ? Context::Driver::any : Context::Driver::software);
     fmt::print("{}\n", context.description());
-    Runner runner(frame.commands, flags["--glsl"]);
-    files.claim_output(flags["-o"]);
-    flags["--dump"].empty() ? runner.run() : runner.run_and_dump(flags["--dump"], files);
-    if (flags["-o"].empty()) return;
-    if (!frame.image) throw Error({arguments[0]}, "its output is a buffer, which only --dump writes");
-    save_image(runner.read_back(*frame.image), flags["-o"]);
+    Runner runner(frame.commands, flags.last("--glsl"));
+    files.claim_output(output);
+    dump.empty() ? runner.run() : runner.run_and_dump(dump, files);
+    if (output.empty()) return;
+    frame.image ? save_image(runner.read_back(*frame.image), output)
+                : save_buffer(runner.read_back(*frame.buffer), output);
 }
 
 }  // namespace
@@ -61,7 +101,9 @@ void draw_scene(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
     try {
-        tessera::port::draw_scene({argv + 1, argv + argc});
+        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        if (arguments == std::vector<std::string>{"--help"}) return std::puts(tessera::port::usage) < 0 ? 2 : 0;
+        tessera::port::draw_scene(tessera::port::Flags(arguments));
         return 0;
     } catch (const std::exception& error) {
         std::fputs((std::string("error: ") + error.what() + '\n').c_str(), stderr);

@@ -4,38 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "golden/port/sources.h"
-#include "golden/port/variants.h"
+#include "golden/export/built_in_glsl.h"
+#include "golden/port/linking.h"
 
 namespace tessera::port {
 namespace {
-
-void attach_stage(GLuint program, GLenum stage, const std::string& name, const std::string& source) {
-    const GLuint shader = glCreateShader(stage);
-    const char* text = source.c_str();
-    glShaderSource(shader, 1, &text, nullptr);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);  // It lives as long as the program.
-    GLint compiled = 0;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_TRUE) return;
-    std::array<char, 2048> log{};
-    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-    throw Error({name}, log.data());
-}
-
-/// The name of the output at location 0, or nothing.
-std::string first_output(GLuint program) {
-    GLint count = 0;
-    glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
-    for (GLint index = 0; index < count; ++index) {
-        std::array<char, 256> name{};
-        glGetProgramResourceName(program, GL_PROGRAM_OUTPUT, index, name.size(), nullptr, name.data());
-        if (glGetProgramResourceLocation(program, GL_PROGRAM_OUTPUT, name.data()) == 0) return name.data();
-    }
-    return {};
-}
 
 /// The uniform's type and size, for a property that is a plain value.
 std::pair<GLenum, size_t> uniform_of(PropertyType type) {
@@ -72,23 +45,15 @@ Programs::~Programs() {
 GLuint Programs::linked(const Program& source, const std::string& variant) {
     GLuint& program = programs_[{source.name, variant}];
     if (program != 0) return program;
-    program = glCreateProgram();
-    const auto attach = [&](GLenum kind, std::string_view stage) {
-        attach_stage(program, kind, source.name, stage_source(folder_, source.name, variant, stage));
-    };
-    if (source.is_kernel()) {
-        attach(GL_COMPUTE_SHADER, "COMPUTE");
-    } else {
-        attach(GL_VERTEX_SHADER, "VERTEX");
-        attach(GL_FRAGMENT_SHADER, "FRAGMENT");
-    }
-    glLinkProgram(program);
-    GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == GL_TRUE) return program;
-    std::array<char, 2048> log{};
-    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-    throw Error({source.name}, log.data());
+    StageTexts stages;
+    for (const portable::StageKind stage : portable::stages_of(source))
+        stages.emplace_back(stage, portable::stage_source(folder_, source.name, variant, stage));
+    return program = link_program(source.name, stages);
+}
+
+void Programs::forget_state() {
+    current_ = 0;
+    state_.clear();
 }
 
 bool Programs::changes(GLenum kind, GLuint owner, GLuint index, std::string value) {
@@ -118,7 +83,7 @@ void Programs::bind_buffer(const std::string& name, const Buffer& buffer, Steps&
 }
 
 void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& texture, GLuint unit, Steps& steps) {
-    const std::string name = glsl_name(property);
+    const std::string name = portable::glsl_name(property);
     set_uniform(name, GL_INT, &unit, sizeof unit, steps);
     const GLuint object = resources_.view(texture, property.type);
     if (property.type == PropertyType::output_image) {
@@ -128,7 +93,7 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
         return;
     }
 
-    const std::array<Vec2f, 3> placement = placement_of(texture);
+    const std::array<Vec2f, 3> placement = portable::placement_of(texture);
     set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement.data(), sizeof placement, steps);
 
     const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
@@ -145,10 +110,7 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
 void Programs::bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values,
                     const Mesh* mesh, AlphaCut cut, Vec2i target_size, Steps& steps) {
     const Program& source = list.program_of(constants);
-    // GLSL is found by the program's name, which for a user's unlit.frag would be the built-in shader's.
-    if (source.vertex.module || source.compute.module)
-        throw Error(fmt::format(R"("{}" is a GLSL or SPIR-V shader, which the port does not run)", source.name));
-    const std::string variant = variant_constants(list, constants, mesh);
+    const std::string variant = portable::variant_constants(list, constants, mesh);
     GLuint program = linked(source, variant);
     if (const std::string output = cut != AlphaCut::none ? first_output(program) : ""; !output.empty())
         program = linked(source, fmt::format("{}#define CUT_OUTPUT {}\nconst bool alpha_to_one = {};\n", variant,
@@ -158,7 +120,7 @@ void Programs::bind(const CommandList& list, Handle<Constants> constants, std::s
 
     GLuint next_unit = 0;
     for (const PropertyInfo& property : source.properties) {
-        const std::string name = glsl_name(property);
+        const std::string name = portable::glsl_name(property);
         if (!is_resource(property.type)) {
             const auto [type, bytes] = uniform_of(property.type);
             set_uniform(name, type, &values[property.offset], bytes, steps);

@@ -1,18 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 
 #include "golden/port/resources.h"
 
 namespace tessera::port {
 
-using Steps = std::vector<std::function<void()>>;
-
 /// OpenGL ignores alpha to coverage at one sample, so there the shader is made to cut at an alpha of 0.5.
 enum class AlphaCut { none, keeping_alpha, with_alpha_one };
 
-/// The GLSL of Tessera's programs: see glsl/prelude.glsl.
+/// The GLSL of programs that are C++ functors: see glsl/prelude.glsl.
 class Programs {
 public:
     Programs(Resources& resources, std::filesystem::path folder) : resources_(resources), folder_(std::move(folder)) {}
@@ -24,6 +21,8 @@ public:
     /// if it has no GLSL, or that does not compile.
     void bind(const CommandList& list, Handle<Constants> constants, std::span<const std::byte> values, const Mesh* mesh,
               AlphaCut cut, Vec2i target_size, Steps& steps);
+    /// After something else has bound a program.
+    void forget_state();
 
 private:
     GLuint linked(const Program& source, const std::string& variant);

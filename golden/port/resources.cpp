@@ -216,11 +216,23 @@ GLuint Resources::vertex_array(const Mesh* mesh) {
     return name;
 }
 
+GLuint Resources::layers_of(const Image& image, int first, int count) {
+    if (first == 0 && count == image.desc().layers) return texture(image);
+    if (image.desc().kind == ImageKind::volume) throw Error("OpenGL binds either one layer of a volume, or all");
+    const GLuint name = create(glGenTextures, glDeleteTextures);
+    glTextureView(name, GL_TEXTURE_2D_ARRAY, texture(image), gl_format(image.format()).internal, 0, image.desc().levels,
+                  first, count);
+    return name;
+}
+
 GLuint Resources::framebuffer(const CommandList& list, const command::SetTargets& targets) {
     const GLuint name = create(glCreateFramebuffers, glDeleteFramebuffers);
     const auto attach = [&](GLenum point, const Attachment& attachment) {
         const Image& image = list[attachment.image];
-        if (image.desc().kind == ImageKind::flat) {
+        if (targets.layers > 1) {
+            glNamedFramebufferTexture(name, point, layers_of(image, attachment.part.layer, targets.layers),
+                                      attachment.part.level);
+        } else if (image.desc().kind == ImageKind::flat) {
             glNamedFramebufferTexture(name, point, texture(image), attachment.part.level);
         } else {
             glNamedFramebufferTextureLayer(name, point, texture(image), attachment.part.level, attachment.part.layer);

@@ -41,6 +41,7 @@ private:
     using Delete = void (*)(GLsizei, const GLuint*);
     GLuint create(void (*make)(GLsizei, GLuint*), Delete destroy);
     GLuint upload(std::span<const std::byte> bytes);
+    GLuint layers_of(const Image& image, int first, int count);
     GLuint resolved(const Image& image);
 
     std::map<const void*, GLuint> names_;

@@ -6,71 +6,37 @@
 namespace tessera::port {
 namespace {
 
-void enable(GLenum capability, bool on) { on ? glEnable(capability) : glDisable(capability); }
-
-void apply_blend(GLuint index, const Blend& blend) {
-    constexpr GLenum factors[] = {GL_ZERO,
-                                  GL_ONE,
-                                  GL_SRC_COLOR,
-                                  GL_ONE_MINUS_SRC_COLOR,
-                                  GL_DST_COLOR,
-                                  GL_ONE_MINUS_DST_COLOR,
-                                  GL_SRC_ALPHA,
-                                  GL_ONE_MINUS_SRC_ALPHA,
-                                  GL_DST_ALPHA,
-                                  GL_ONE_MINUS_DST_ALPHA,
-                                  GL_SRC_ALPHA_SATURATE,
-                                  GL_CONSTANT_COLOR,
-                                  GL_ONE_MINUS_CONSTANT_COLOR,
-                                  GL_CONSTANT_ALPHA,
-                                  GL_ONE_MINUS_CONSTANT_ALPHA};
-    constexpr GLenum operations[] = {GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX};
-    const auto factor = [&](BlendFactor which) { return factors[static_cast<int>(which)]; };
-    blend.enabled() ? glEnablei(GL_BLEND, index) : glDisablei(GL_BLEND, index);
-    glBlendFuncSeparatei(index, factor(blend.color.src), factor(blend.color.dst), factor(blend.alpha.src),
-                         factor(blend.alpha.dst));
-    glBlendEquationSeparatei(index, operations[static_cast<int>(blend.color.op)],
-                             operations[static_cast<int>(blend.alpha.op)]);
-}
-
-void apply_stencil(GLenum face, const Stencil& stencil) {
-    constexpr GLenum operations[] = {GL_KEEP, GL_ZERO,   GL_REPLACE,   GL_INCR,
-                                     GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
-    const auto operation = [&](StencilOp which) { return operations[static_cast<int>(which)]; };
-    glStencilFuncSeparate(face, gl_compare(stencil.compare), stencil.ref, stencil.read_mask);
-    glStencilOpSeparate(face, operation(stencil.fail), operation(stencil.depth_fail), operation(stencil.pass));
-    glStencilMaskSeparate(face, stencil.write_mask);
-}
-
-void apply_state(const RenderState& state) {
-    enable(GL_CULL_FACE, state.cull != Cull::none);
-    glCullFace(state.cull == Cull::front ? GL_FRONT : GL_BACK);
-    glFrontFace(state.front_face == FrontFace::ccw ? GL_CW : GL_CCW);  // Swapped, since y is negated.
-    enable(GL_DEPTH_TEST, state.depth_write || state.depth_test != Compare::always);
-    glDepthFunc(gl_compare(state.depth_test));
-    glDepthMask(state.depth_write ? GL_TRUE : GL_FALSE);
-    enable(GL_POLYGON_OFFSET_FILL, state.depth_bias != DepthBias{});
-    glPolygonOffset(state.depth_bias.slope, state.depth_bias.constant);
-    enable(GL_STENCIL_TEST, state.stencil_front.enabled() || state.stencil_back.enabled());
-    apply_stencil(GL_FRONT, state.stencil_front);
-    apply_stencil(GL_BACK, state.stencil_back);
-    enable(GL_SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_coverage);
-    enable(GL_SAMPLE_ALPHA_TO_ONE, state.alpha_to_one);
-    glBlendColor(state.blend_constant.x, state.blend_constant.y, state.blend_constant.z, state.blend_constant.w);
-    for (GLuint index = 0; index < state.targets.size(); ++index) {
-        const ColorTargetState& target = state.targets[index];
-        apply_blend(index, target.blend);
-        glColorMaski(index, target.write_mask & 1, target.write_mask >> 1 & 1, target.write_mask >> 2 & 1,
-                     target.write_mask >> 3 & 1);
+/// A clear of integers must have their own type.
+void clear_color(GLint index, Format format, Vec4f color) {
+    const Vector<int64_t, 4> whole(color);
+    if (!is_integer(format)) {
+        glClearBufferfv(GL_COLOR, index, std::bit_cast<std::array<GLfloat, 4>>(color).data());
+    } else if (info(format).is_signed) {
+        glClearBufferiv(GL_COLOR, index, std::bit_cast<std::array<GLint, 4>>(Vector<int, 4>(whole)).data());
+    } else {
+        glClearBufferuiv(GL_COLOR, index, std::bit_cast<std::array<GLuint, 4>>(Vector<uint32_t, 4>(whole)).data());
     }
 }
 
-void set_scissor(const Rect& rect) { glScissor(rect.x, rect.y, rect.width, rect.height); }
+// NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+const void* as_pointer(size_t offset) { return reinterpret_cast<const void*>(offset); }
+
+void draw_range(GLenum mode, bool indexed, const DrawRange& range) {
+    const auto count = static_cast<GLsizei>(range.count), instances = static_cast<GLsizei>(range.instance_count);
+    if (indexed) {
+        glDrawElementsInstancedBaseVertexBaseInstance(mode, count, GL_UNSIGNED_INT,
+                                                      as_pointer(range.first * sizeof(uint32_t)), instances,
+                                                      range.base_vertex, range.first_instance);
+    } else {
+        glDrawArraysInstancedBaseInstance(mode, static_cast<GLint>(range.first) + range.base_vertex, count, instances,
+                                          range.first_instance);
+    }
+}
 
 }  // namespace
 
 Runner::Runner(const CommandList& list, const std::filesystem::path& glsl_folder)
-    : list_(list), programs_(resources_, glsl_folder.empty() ? TESSERA_GLSL_DIR : glsl_folder) {
+    : list_(list), copies_(resources_), programs_(resources_, glsl_folder), sources_(list, resources_, copies_) {
     validate(list);
     constexpr GLuint color_attribute = 3;
     glVertexAttrib4f(color_attribute, 1, 1, 1, 1);
@@ -132,19 +98,48 @@ void Runner::prepare(const command::SetScissor& set) {
     const bool cuts = set.rect != Rect{0, 0, target_size_.x, target_size_.y};
     steps_.emplace_back([cuts, rect = set.rect] {
         enable(GL_SCISSOR_TEST, cuts);
-        set_scissor(rect);
+        glScissor(rect.x, rect.y, rect.width, rect.height);
     });
+}
+
+void Runner::note_targets_changed() {
+    for (const Attachment& color : targets_.colors) {
+        if (color.image) copies_.note_changed(list_[color.image]);
+    }
+    if (targets_.depth.image) copies_.note_changed(list_[targets_.depth.image]);
+}
+
+void Runner::finish_writes(Handle<Constants> constants, const Steps& afterwards) {
+    const std::vector<PropertyInfo>& properties = list_.program_of(constants).properties;
+    if (std::ranges::none_of(properties, is_written, &PropertyInfo::type)) return;
+    steps_.emplace_back([] { glMemoryBarrier(GL_ALL_BARRIER_BITS); });
+    steps_.insert(steps_.end(), afterwards.begin(), afterwards.end());
+    for (const PropertyInfo& property : properties) {
+        if (is_image(property.type) && is_written(property.type))
+            copies_.note_changed(*list_[list_.texture_of(constants, property)].image);
+    }
+}
+
+GLuint Runner::bind_program(const SourcePrograms::Use& use, Vec2i target_size, Steps& afterwards) {
+    if (list_.program_of(use.constants).source) {
+        programs_.forget_state();
+        return sources_.bind(use, steps_, afterwards);
+    }
+    programs_.bind(list_, use.constants, use.values, use.mesh, use.cut, target_size, steps_);
+    return resources_.vertex_array(use.mesh);
 }
 
 void Runner::prepare(const command::Clear& clear) {
     state_.reset();
-    const GLbitfield parts = (clear.color ? GL_COLOR_BUFFER_BIT : 0) | (clear.depth ? GL_DEPTH_BUFFER_BIT : 0) |
-                             (clear.stencil ? GL_STENCIL_BUFFER_BIT : 0);
-    steps_.emplace_back([parts, color = clear.color.value_or(Vec4f()), clear] {
+    note_targets_changed();
+    const GLbitfield parts = (clear.depth ? GL_DEPTH_BUFFER_BIT : 0) | (clear.stencil ? GL_STENCIL_BUFFER_BIT : 0);
+    steps_.emplace_back([this, parts, clear, colors = targets_.colors] {
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
         glDepthMask(GL_TRUE);
         glStencilMask(255);
-        glClearColor(color.x, color.y, color.z, color.w);
+        for (int index = 0; clear.color && index < max_color_targets; ++index) {
+            if (colors[index].image) clear_color(index, list_[colors[index].image].format(), *clear.color);
+        }
         glClearDepthf(clear.depth.value_or(1));
         glClearStencil(clear.stencil.value_or(0));
         glClear(parts);
@@ -152,56 +147,64 @@ void Runner::prepare(const command::Clear& clear) {
 }
 
 void Runner::prepare(const command::Draw& draw) {
+    const Program& program = list_.program_of(draw.constants);
     RenderState state = list_[draw.state];
-    // OpenGL leaves a target undefined if the shader does not write it.
-    for (int i = list_.program_of(draw.constants).interface.color_count; i < max_color_targets; ++i) {
-        if (targets_.colors[i].image) state.targets[i].write_mask = 0;
+    int targets = 1;
+    for (int i = 0; i < max_color_targets; ++i) {
+        if (!targets_.colors[i].image) continue;
+        targets = i + 1;
+        // OpenGL leaves a target undefined if the shader does not write it.
+        if (i >= program.interface.color_count || (program.interface.unwritten_colors >> i & 1) != 0)
+            state.targets[i].write_mask = 0;
     }
+    const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
+    const bool has_one_sample = first.image && list_[first.image].desc().samples == 1;
+    // At one sample OpenGL ignores the mask, and Direct3D takes its first bit.
+    if (has_one_sample && (state.sample_mask & 1) == 0) return;
     if (state_ != state) steps_.emplace_back([state] { apply_state(state); });
     state_ = state;
 
-    constexpr GLenum modes[] = {GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINES,
-                                GL_LINE_STRIP, GL_LINE_LOOP,      GL_POINTS};
     const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
-    const bool indexed = mesh != nullptr && !mesh->data().indices.empty();
-    if (draw.indirect && !indexed) throw Error("the port draws indirectly only with indices");
-    if (draw.range.first_instance != 0) throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
-    const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
-    const bool cuts = state.alpha_to_coverage && first.image && list_[first.image].desc().samples == 1;
-    const AlphaCut cut = !cuts                ? AlphaCut::none
-                         : state.alpha_to_one ? AlphaCut::with_alpha_one
-                                              : AlphaCut::keeping_alpha;
-    programs_.bind(list_, draw.constants, list_.bytes_of(draw), mesh, cut, target_size_, steps_);
+    const std::vector<std::byte> values = list_.bytes_of(draw);
+    const Assembly assembly = assembly_of(program, values, draw.topology, mesh);
+    if (assembly_ != assembly) steps_.emplace_back([assembly] { apply_assembly(assembly); });
+    assembly_ = assembly;
+
+    if (draw.range.first_instance != 0 && !program.source)
+        throw Error("OpenGL 4.5 has no first instance in gl_InstanceID");
+    const AlphaCut cut = !state.alpha_to_coverage || !has_one_sample ? AlphaCut::none
+                         : state.alpha_to_one                        ? AlphaCut::with_alpha_one
+                                                                     : AlphaCut::keeping_alpha;
+    Steps afterwards;
+    const GLuint array = bind_program({draw.constants, values, mesh, cut, targets}, target_size_, afterwards);
     const GLuint arguments = draw.indirect ? resources_.buffer(list_[draw.indirect]) : 0;
-    steps_.emplace_back([&draw, indexed, arguments, mode = modes[static_cast<int>(draw.topology)],
-                         array = resources_.vertex_array(mesh)] {
-        const DrawRange& range = draw.range;
-        const auto count = static_cast<GLsizei>(range.count), instances = static_cast<GLsizei>(range.instance_count);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-        const auto offset = [](size_t bytes) { return reinterpret_cast<const void*>(bytes); };
-        glBindVertexArray(array);
-        if (arguments != 0) {
-            glBindBuffer(GL_DRAW_INDIRECT_BUFFER, arguments);
-            glDrawElementsIndirect(mode, GL_UNSIGNED_INT, offset(draw.indirect_offset));
-        } else if (indexed) {
-            glDrawElementsInstancedBaseVertex(mode, count, GL_UNSIGNED_INT, offset(range.first * sizeof(uint32_t)),
-                                              instances, range.base_vertex);
-        } else {
-            glDrawArraysInstanced(mode, static_cast<GLint>(range.first) + range.base_vertex, count, instances);
-        }
-    });
+    steps_.emplace_back(
+        [&draw, arguments, array, mode = assembly.mode, indexed = mesh != nullptr && !mesh->data().indices.empty()] {
+            glBindVertexArray(array);
+            if (arguments != 0 && indexed) {
+                glBindBuffer(GL_DRAW_INDIRECT_BUFFER, arguments);
+                return glDrawElementsIndirect(mode, GL_UNSIGNED_INT, as_pointer(draw.indirect_offset));
+            }
+            // Without indices OpenGL would read four numbers, and Tessera reads five.
+            DrawRange range = draw.range;
+            if (arguments != 0)
+                glGetNamedBufferSubData(arguments, static_cast<GLintptr>(draw.indirect_offset), sizeof range, &range);
+            draw_range(mode, indexed, range);
+        });
+    finish_writes(draw.constants, afterwards);
+    note_targets_changed();
 }
 
 void Runner::prepare(const command::Dispatch& dispatch) {
-    programs_.bind(list_, dispatch.constants, list_.bytes_of(dispatch.constants), nullptr, AlphaCut::none, {}, steps_);
-    steps_.emplace_back([groups = dispatch.groups] {
-        glDispatchCompute(groups.x, groups.y, groups.z);
-        glMemoryBarrier(GL_ALL_BARRIER_BITS);
-    });
+    Steps afterwards;
+    bind_program({dispatch.constants, list_.bytes_of(dispatch.constants)}, {}, afterwards);
+    steps_.emplace_back([groups = dispatch.groups] { glDispatchCompute(groups.x, groups.y, groups.z); });
+    finish_writes(dispatch.constants, afterwards);
 }
 
 void Runner::prepare(const command::Copy& copy) {
     const Image &source = list_[copy.source.image], &destination = list_[copy.destination.image];
+    copies_.note_changed(destination);
     steps_.emplace_back([&, from = resources_.texture(source), to = resources_.texture(destination)] {
         glCopyImageSubData(from, texture_target(source.desc()), copy.source.part.level, copy.from.x, copy.from.y,
                            copy.source.part.layer, to, texture_target(destination.desc()), copy.destination.part.level,
@@ -211,6 +214,7 @@ void Runner::prepare(const command::Copy& copy) {
 
 void Runner::prepare(const command::Resolve& resolve) {
     const Image& source = list_[resolve.source.image];
+    copies_.note_changed(list_[resolve.destination.image]);
     const bool depth = is_depth(source.format());
     const auto framebuffer = [&](const Attachment& attachment) {
         return resources_.framebuffer(
@@ -222,6 +226,7 @@ void Runner::prepare(const command::Resolve& resolve) {
 }
 
 void Runner::prepare(const command::GenerateMips& generate) {
+    copies_.note_changed(list_[generate.image]);
     steps_.emplace_back([name = resources_.texture(list_[generate.image])] { glGenerateTextureMipmap(name); });
 }
 

@@ -59,9 +59,11 @@ TEST_CASE("every built-in shader has its GLSL") {
 TEST_CASE("a source shader is not taken for the built-in one of its name") {
     const port::Context context(port::Context::Driver::software);
     const Frame frame = Renderer().record(scene_of(R"({"size": [4, 4], "targets": {"out": {}}, "output": "out",
-        "shaders": {"unlit": {"fragment": {"source": "void main() { gl_FragColor = vec4(1); }"}}},
+        "shaders": {"unlit": {"fragment": {"source": "void main() { gl_FragColor = vec4(0, 1, 0, 1); }"}}},
         "commands": [{"op": "blit", "dest": "out", "material": {"shader": "unlit"}}]})"));
-    CHECK_ERROR(port::Runner(frame.commands), "which the port does not run");
+    port::Runner peer(frame.commands);
+    peer.run();
+    CHECK(Pixels(peer.read_back(*frame.image)).count(green) == 16);
 }
 
 TEST_CASE("a wrong constant in one pass of the port is traced to that pass") {

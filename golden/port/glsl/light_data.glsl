@@ -20,8 +20,8 @@ struct Light {
     float cone_scale, cone_offset;
 };
 
-const int light_count = lights_bytes / 112;
-layout(std140) uniform lights_buffer { Light lights[max(light_count, 1)]; };
+#define light_count (lights_bytes / 112)
+layout(std140) uniform lights_buffer { Light lights[max(lights_capacity / 112, 1)]; };
 
 // `value == kind`, which the compiler can settle if the draw's lights have none of that kind, or no other.
 bool is_kind(int kinds, int value, int kind) { return kinds == 1 << kind || ((kinds >> kind & 1) != 0 && value == kind); }

@@ -38,7 +38,7 @@ struct ShadowView {
     float texel_size;
     float reach;
 };
-layout(std140) uniform shadow_views_buffer { ShadowView shadow_views[max(shadow_views_bytes / 96, 1)]; };
+layout(std140) uniform shadow_views_buffer { ShadowView shadow_views[max(shadow_views_capacity / 96, 1)]; };
 uniform sampler2DArrayShadow shadow_maps;
 uniform float shadow_distance;
 

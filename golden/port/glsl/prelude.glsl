@@ -1,12 +1,14 @@
-// Stands before every shader. A file holds all of a shader's stages, and is compiled with VERTEX and with FRAGMENT, or
-// with COMPUTE. The program "pbr.gbuffer" is pbr.glsl with PASS_gbuffer; without a dot it has PASS_main.
+// Stands before every shader. A file holds all of a shader's stages, and is compiled once for each: with VERTEX,
+// TESS_CONTROL, TESS_EVALUATION, GEOMETRY, FRAGMENT or COMPUTE.
+// The program "pbr.gbuffer" is pbr.glsl with PASS_gbuffer; without a dot it has PASS_main.
 //
 // Uniforms are named as Tessera's properties are. What an engine would make shader variants of is a constant instead,
-// which programs.cpp writes before this:
+// which the port writes before this. `tessera export` makes uniforms of them, or chooses what serves every draw:
 //   every bool and int property but light_index, under its own name;
 //   discards           whether the shader has an alpha test;
 //   has_normals, has_tangents   whether the mesh has them;
 //   NAME_bytes         the size of a buffer, which may be 0;
+//   NAME_capacity      at least as much, and always a constant;
 //   NAME_is_flat       whether a texture is the normal map that changes nothing;
 //   sample_NAME(uv)    a texture's colour, with its tiling and offset;
 //   light_types, light_shadows, light_falloffs, cookie_slots, cube_cookie_slots
@@ -42,9 +44,15 @@ layout(location = 5) in vec2 in_second_uv;
 
 // A pass that draws over another needs the very same depths.
 invariant gl_Position;
+#endif
 
-// Negating y puts the image's top in row 0, as in Tessera.
+// The last stage before the rasterizer calls it. Negating y puts the image's top in row 0, as in Tessera.
+#if defined(VERTEX) || defined(TESS_EVALUATION) || defined(GEOMETRY)
+#ifdef KEEPS_CLIP_Y
+void project(vec4 clip) { gl_Position = clip; }
+#else
 void project(vec4 clip) { gl_Position = vec4(clip.x, -clip.y, clip.zw); }
+#endif
 #endif
 
 #ifdef FRAGMENT
