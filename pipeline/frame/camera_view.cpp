@@ -25,7 +25,8 @@ Vec3f point_seen(const Mat4f& projection, Vec2f place, float distance) {
 Mat4f checked_projection(Mat4f projection) {
     auto& [x, y, z, w] = projection.column;
     const float scale = is_orthographic(projection) ? w.w : -z.w;
-    if (x.w != 0 || y.w != 0 || (z.w != 0 && w.w != 0) || !(scale > 0)) {
+    const bool is_transposed = w.w == 0 && w.z == -1 && z.w != -1;
+    if (is_transposed || x.w != 0 || y.w != 0 || (z.w != 0 && w.w != 0) || !(scale > 0)) {
         throw Error(
             "a projection's last row must be (0, 0, -1, 0) or (0, 0, 0, 1), since view space looks down -z; its 16 "
             "numbers go column by column");
