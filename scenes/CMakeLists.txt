@@ -29,4 +29,5 @@ inline constexpr ShaderFlags shader_flags[] = {\n${rows}};\n")
 
 tessera_public_headers(glsl.h hlsl.h)
 add_subdirectory(shaders/glsl)
+add_subdirectory(shaders/hlsl)
 add_subdirectory(shaders/unity/library)

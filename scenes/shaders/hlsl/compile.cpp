@@ -1,0 +1,145 @@
+// HLSL's way to SPIR-V: the shared preprocessor makes tokens, parse/ a syntax tree of those, check/ a typed tree of
+// what one entry point reaches, and emit/ a module of that.
+#include <tessera/scenes/hlsl.h>
+
+#include "core/parallel/float_environment.h"
+#include "scenes/shaders/hlsl/emit/entry_point.h"
+
+namespace tessera {
+namespace hlsl {
+namespace {
+
+preprocessor::PreprocessorOptions options_of(const HlslSource& source) {
+    preprocessor::PreprocessorOptions options{source.defines, source.include_paths, false,
+                                              preprocessor::Language::hlsl};
+    if (!source.built_in_include) return options;
+    options.built_in_includes = [&source](const std::string& name) -> std::optional<preprocessor::BuiltInFile> {
+        std::optional<HlslText> found = source.built_in_include(name);
+        if (!found) return {};
+        return preprocessor::BuiltInFile{found->file.string(), std::move(found->text).value_or("")};
+    };
+    return options;
+}
+
+Tokens tokens_of(const HlslSource& source, preprocessor::SourceTexts& texts) {
+    Tokens all;
+    for (const HlslText& piece : source.pieces) {
+        const Tokens tokens = piece.text ? texts.split(*piece.text, piece.file.string(), piece.first_line)
+                                         : preprocessor::read_tokens(piece.file, texts);
+        all.insert(all.end(), tokens.begin(), tokens.end());
+    }
+    return all;
+}
+
+std::vector<HlslPragma> listed(const std::vector<preprocessor::Pragma>& pragmas) {
+    std::vector<HlslPragma> list;
+    for (const preprocessor::Pragma& pragma : pragmas) {
+        std::vector<std::string> words;
+        for (const Token& token : pragma.tokens)
+            (token.follows_space || words.empty() ? words.emplace_back() : words.back()) += token.text;
+        list.push_back({pragma.where.place(), std::move(words)});
+    }
+    return list;
+}
+
+HlslVariable described(const syntax::Variable& variable) {
+    const std::vector<std::string_view>& modifiers = variable.type->modifiers.words;
+    return {std::string(variable.name->text),
+            preprocessor::spelling_of(variable.type->tokens),
+            preprocessor::spelling_of(variable.size_tokens),
+            std::string(variable.semantic),
+            {modifiers.begin(), modifiers.end()}};
+}
+
+std::vector<HlslVariable> described(const std::vector<const syntax::Variable*>& variables) {
+    std::vector<HlslVariable> list(variables.size());
+    std::ranges::transform(variables, list.begin(),
+                           [](const syntax::Variable* variable) { return described(*variable); });
+    return list;
+}
+
+}  // namespace
+}  // namespace hlsl
+
+std::vector<HlslPragma> find_hlsl_pragmas(const HlslSource& source) {
+    preprocessor::SourceTexts texts;
+    return hlsl::listed(preprocessor::find_pragmas(hlsl::tokens_of(source, texts), hlsl::options_of(source), texts));
+}
+
+ParsedHlsl::ParsedHlsl(const HlslSource& source) {
+    const auto unit = std::make_shared<hlsl::Unit>();
+    if (!source.pieces.empty()) unit->file = source.pieces.back().file.string();
+    unit->source =
+        preprocessor::preprocess(hlsl::tokens_of(source, unit->texts), hlsl::options_of(source), unit->texts);
+    hlsl::parse(*unit);
+    unit_ = unit;
+}
+
+std::vector<HlslPragma> ParsedHlsl::pragmas() const { return hlsl::listed(unit_->source.pragmas); }
+
+std::vector<HlslStruct> ParsedHlsl::structs() const {
+    std::vector<HlslStruct> list;
+    for (const hlsl::syntax::Global& global : unit_->globals) {
+        // `typedef struct {...} Name` counts too.
+        const hlsl::syntax::Struct* structure = !global.is_type()            ? nullptr
+                                                : global.variable != nullptr ? global.variable->type->definition
+                                                                             : global.structure;
+        if (structure != nullptr)
+            list.push_back({global.name, hlsl::described(structure->members), global.where().place()});
+    }
+    return list;
+}
+
+std::vector<HlslFunction> ParsedHlsl::functions() const {
+    std::vector<HlslFunction> list;
+    for (const hlsl::syntax::Function& function : unit_->functions) {
+        if (function.owner != nullptr) continue;
+        list.push_back({function.scope + std::string(function.name->text),
+                        preprocessor::spelling_of(function.result->tokens), std::string(function.semantic),
+                        hlsl::described(function.parameters), function.name->where.place()});
+    }
+    return list;
+}
+
+std::vector<HlslVariable> ParsedHlsl::globals() const {
+    std::vector<HlslVariable> list;
+    for (const hlsl::syntax::Global& global : unit_->globals) {
+        if (!global.is_type()) list.push_back(hlsl::described(*global.variable));
+    }
+    return list;
+}
+
+SpirvSource compile_hlsl(const HlslShader& shader) {
+    using hlsl::Stage;
+    if (shader.hull.has_value() != shader.domain.has_value())
+        throw Error("a hull stage and a domain stage need each other");
+    const DefaultFloatEnvironment environment;  // Constants are folded.
+    const Stage last_before_pixels = shader.geometry ? Stage::geometry : shader.domain ? Stage::domain : Stage::vertex;
+    SpirvSource spirv{.name = shader.name, .conventions = shader.conventions};
+    std::optional<hlsl::Link> link;
+    const auto compile = [&](Stage stage, const std::optional<HlslStage>& given, std::optional<SpirvModule>& module) {
+        if (!given) return;
+        const hlsl::Unit& unit = given->source.unit();
+        at_place({unit.file}, [&] {
+            hlsl::CheckedStage checked;
+            checked.stage = stage;
+            hlsl::check(unit, given->entry, shader.blocks, checked);
+            hlsl::EmittedStage emitted =
+                hlsl::emit_stage(checked, {shader.blocks, link ? &*link : nullptr, stage == last_before_pixels});
+            module = {unit.file, std::move(emitted.words)};
+            link = std::move(emitted.link);
+            spirv.inputs.merge(emitted.streams);
+        });
+    };
+    compile(Stage::vertex, shader.vertex, spirv.vertex);
+    compile(Stage::hull, shader.hull, spirv.tess_control);
+    compile(Stage::domain, shader.domain, spirv.tess_evaluation);
+    compile(Stage::geometry, shader.geometry, spirv.geometry);
+    compile(Stage::pixel, shader.pixel, spirv.fragment);
+    compile(Stage::compute, shader.compute, spirv.compute);
+    return spirv;
+}
+
+void name_hlsl_samplers(Program&) {}
+
+}  // namespace tessera
