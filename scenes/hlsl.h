@@ -93,6 +93,8 @@ struct HlslShader {
     std::optional<HlslStage> vertex{}, hull{}, domain{}, geometry{}, pixel{}, compute{};
     Conventions conventions = Conventions::direct3d;
     HlslBlocks blocks = HlslBlocks::cbuffers;
+    /// A mesh's stream for a vertex input, by its semantic or location, in place of the one that the semantic suggests.
+    std::map<std::string, std::string, std::less<>> inputs{};
 };
 
 /// Gives a module for each stage, linked by semantic. Only what an entry point reaches is checked. Throws as

@@ -1,4 +1,4 @@
-// Shaders from GLSL and SPIR-V files, for materials.
+// Shaders from GLSL, HLSL and SPIR-V files, for materials.
 #pragma once
 
 #include <tessera/pipeline/material.h>
@@ -12,7 +12,7 @@ struct StageSource {
     /// Is read, unless there is `text`. Errors name it either way, and includes are looked for beside it.
     std::filesystem::path file{};
     std::optional<std::string> text{};
-    std::string entry{};                       ///< Needed only if a SPIR-V module has several for the stage.
+    std::string entry{};                       ///< By default `main`, or a SPIR-V module's only one for the stage.
     std::optional<ShaderLanguage> language{};  ///< By default `.spv` is SPIR-V, `.hlsl` is HLSL, and all else GLSL.
 };
 
@@ -22,7 +22,7 @@ struct SourceShader {
     std::optional<StageSource> vertex{}, tess_control{}, tess_evaluation{}, geometry{}, fragment{}, compute{};
     std::map<std::string, std::string, std::less<>> defines{};
     std::vector<std::filesystem::path> include_paths{};
-    /// By default OpenGL's if its first stage is GLSL, and Vulkan's if that is SPIR-V.
+    /// By default OpenGL's if its first stage is GLSL, Direct3D's if that is HLSL, and Vulkan's if it is SPIR-V.
     std::optional<Conventions> conventions{};
     /// These three are as in SpirvSource.
     std::map<std::string, std::string, std::less<>> inputs{}, bind{};

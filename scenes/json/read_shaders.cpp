@@ -1,4 +1,4 @@
-// How a shader in GLSL or SPIR-V is written in a scene file.
+// How a shader in GLSL, HLSL or SPIR-V is written in a scene file.
 #include <fmt/core.h>
 
 #include <tessera/scenes/source_shader.h>
@@ -80,12 +80,12 @@ StageSource Assets::stage(const Node& node) const {
     const auto read_language = [](const Node& value) {
         return value.choice<ShaderLanguage>("language", {"glsl", "spirv", "hlsl"});
     };
-    node.read({parsed_field("file", "text", "GLSL, or a .spv file", stage.file,
+    node.read({parsed_field("file", "text", "GLSL, or a .hlsl or .spv file", stage.file,
                             [&](const Node& file) { return path_of(file); }),
-               parsed_field("source", "text|text[]", "GLSL, whole or line by line", stage.text, read_lines),
-               text_field("entry", "Which of a SPIR-V module's entry points it is", stage.entry),
-               parsed_field("language", "text", "glsl or spirv; by default as the file's name ends", stage.language,
-                            read_language)});
+               parsed_field("source", "text|text[]", "GLSL or HLSL, whole or line by line", stage.text, read_lines),
+               text_field("entry", "Its function in HLSL, or its entry point in SPIR-V", stage.entry),
+               parsed_field("language", "text", "glsl, hlsl or spirv; by default as the file's name ends",
+                            stage.language, read_language)});
     node.allow_one_of({"file", "source"});
     if (!node.find("file") && !stage.text) node.fail(R"(a stage needs a "file" or a "source")");
     return stage;
@@ -118,8 +118,8 @@ std::shared_ptr<const Shader> Assets::read_shader(const Node& node, const std::s
          {"include_paths", "text[]", "Folders to search after the file's own", read_folders},
          parsed_field("conventions", "text", "opengl, vulkan or direct3d: the API that it was written for",
                       source.conventions, read_conventions),
-         parsed_field("inputs", "text{}", "A mesh's stream for each vertex input, by name or location", source.inputs,
-                      read_texts),
+         parsed_field("inputs", "text{}", "A mesh's stream for each vertex input, by name, semantic or location",
+                      source.inputs, read_texts),
          parsed_field("bind", "text{}", "For a uniform, one of the frame's values or a global", source.bind,
                       read_texts),
          parsed_field("channels", "text[]", "What Shadertoy's channels sample: flat, cube or volume", source.channels,

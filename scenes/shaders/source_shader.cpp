@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <tessera/core/error.h>
+#include <tessera/scenes/hlsl.h>
 #include <tessera/scenes/source_shader.h>
 
 #include "core/support/file.h"
@@ -23,7 +24,6 @@ ShaderLanguage language_of(const StageSource& stage) {
     const ShaderLanguage language = stage.language.value_or(extension == ".spv"    ? ShaderLanguage::spirv
                                                             : extension == ".hlsl" ? ShaderLanguage::hlsl
                                                                                    : ShaderLanguage::glsl);
-    if (language == ShaderLanguage::hlsl) throw fail("HLSL is not supported; compile it to a .spv file first");
     if (language == ShaderLanguage::spirv && stage.text) throw fail("SPIR-V is binary, so it must be a file");
     if (language == ShaderLanguage::glsl && !is_among(stage.entry, {"", "main"}))
         throw fail(fmt::format(R"(in GLSL the entry point is always "main", not "{}")", stage.entry));
@@ -42,6 +42,35 @@ void load_if_spirv(const std::optional<StageSource>& stage, std::optional<SpirvM
     module->entry = stage->entry;
 }
 
+/// Adds the stages that are in HLSL. Those from one source share its parse.
+void add_hlsl(const SourceShader& source, SpirvSource& spirv) {
+    std::map<std::pair<std::filesystem::path, std::optional<std::string>>, ParsedHlsl> parsed;
+    bool has_other_language = false;
+    const auto hlsl_of = [&](const std::optional<StageSource>& stage) -> std::optional<HlslStage> {
+        has_other_language = has_other_language || (stage && language_of(*stage) != ShaderLanguage::hlsl);
+        if (!stage || language_of(*stage) != ShaderLanguage::hlsl) return {};
+        const HlslSource text{{{stage->file, stage->text}}, source.defines, source.include_paths};
+        return {{parsed.try_emplace({stage->file, stage->text}, text).first->second,
+                 stage->entry.empty() ? "main" : stage->entry}};
+    };
+    const HlslShader hlsl{.vertex = hlsl_of(source.vertex),
+                          .hull = hlsl_of(source.tess_control),
+                          .domain = hlsl_of(source.tess_evaluation),
+                          .geometry = hlsl_of(source.geometry),
+                          .pixel = hlsl_of(source.fragment),
+                          .compute = hlsl_of(source.compute),
+                          .inputs = source.inputs};
+    if (parsed.empty()) return;
+    if (has_other_language && (source.tess_control || source.tess_evaluation || source.geometry))
+        throw Error("with a tessellation or geometry stage, either all stages are in HLSL or none is");
+    SpirvSource compiled = compile_hlsl(hlsl);
+    for (const auto stage : {&SpirvSource::vertex, &SpirvSource::tess_control, &SpirvSource::tess_evaluation,
+                             &SpirvSource::geometry, &SpirvSource::fragment, &SpirvSource::compute}) {
+        if (compiled.*stage) spirv.*stage = std::move(compiled.*stage);
+    }
+    if (hlsl.vertex) spirv.inputs = std::move(compiled.inputs);
+}
+
 SpirvSource spirv_of(const SourceShader& source) {
     if (!source.vertex && (source.tess_control || source.tess_evaluation || source.geometry))
         throw Error("a shader with a tessellation or geometry stage needs a vertex stage");
@@ -51,7 +80,7 @@ SpirvSource spirv_of(const SourceShader& source) {
                                               : source.fragment ? source.fragment
                                                                 : source.compute;
     if (!first) throw Error("a shader needs a vertex, a fragment or a compute stage");
-    const bool starts_as_glsl = language_of(*first) == ShaderLanguage::glsl;
+    constexpr Conventions by_language[] = {Conventions::opengl, Conventions::vulkan, Conventions::direct3d};
     const GlslShader glsl{
         .name = source.name.empty() ? source.fragment.value_or(*first).file.filename().string() : source.name,
         .vertex = glsl_of(source.vertex),
@@ -62,7 +91,7 @@ SpirvSource spirv_of(const SourceShader& source) {
         .compute = glsl_of(source.compute),
         .defines = source.defines,
         .include_paths = source.include_paths,
-        .conventions = source.conventions.value_or(starts_as_glsl ? Conventions::opengl : Conventions::vulkan)};
+        .conventions = source.conventions.value_or(by_language[static_cast<size_t>(language_of(*first))])};
 
     SpirvSource spirv{.name = glsl.name, .conventions = glsl.conventions};
     if (!glsl.fragment.empty() && !source.vertex) {
@@ -70,6 +99,8 @@ SpirvSource spirv_of(const SourceShader& source) {
     } else {
         spirv = compile_glsl(glsl);
     }
+    spirv.inputs = source.inputs;
+    add_hlsl(source, spirv);
     load_if_spirv(source.vertex, spirv.vertex);
     load_if_spirv(source.tess_control, spirv.tess_control);
     load_if_spirv(source.tess_evaluation, spirv.tess_evaluation);
@@ -81,7 +112,7 @@ SpirvSource spirv_of(const SourceShader& source) {
             spirv.vertex = covering_vertex_stage(*spirv.fragment, spirv.conventions, source.zeroes_other_inputs);
         spirv.vertex->file = "the stage that covers the target; it needs a vertex stage of its own";
     }
-    spirv.inputs = source.inputs;
+    spirv.flips_depth = spirv.conventions == Conventions::unity;
     spirv.bind = source.bind;
     spirv.specialization = source.specialization;
     return spirv;

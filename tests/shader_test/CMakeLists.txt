@@ -1,5 +1,5 @@
 add_library(tessera_piglit_runner OBJECT meshes.cpp probes.cpp run_test.cpp test_file.cpp textures.cpp uniforms.cpp)
-add_executable(tessera_shader_test main.cpp)
+add_executable(tessera_shader_test main.cpp hlsl/registers.cpp hlsl/resources.cpp hlsl/run_file.cpp hlsl/sections.cpp)
 foreach(target tessera_piglit_runner tessera_shader_test)
     tessera_test_options(${target} baseline)
     target_include_directories(${target} PRIVATE ..)

@@ -1,4 +1,4 @@
-// Runs piglit's shader_test files through Tessera's own front end and device.
+// Runs piglit's GLSL tests, or vkd3d's HLSL tests, through Tessera's own front ends and device.
 #include <atomic>
 #include <cstdio>
 #include <thread>
@@ -7,11 +7,13 @@
 
 #include <tessera/core/threads.h>
 
+#include "shader_test/hlsl/run_file.h"
 #include "shader_test/run_test.h"
 
 namespace {
 
 namespace fs = std::filesystem;
+using tessera::shader_test::Tally;
 
 /// A folder stands for all the tests in it and below it.
 std::vector<fs::path> files_of(std::span<char*> arguments) {
@@ -30,47 +32,52 @@ std::vector<fs::path> files_of(std::span<char*> arguments) {
     return files;
 }
 
-/// Empty if the test passes. Otherwise it starts with the file's name.
-std::string failure_of(const fs::path& file, tessera::Device& device) {
+/// A file of piglit's is one test.
+Tally run_file(const fs::path& file, bool is_hlsl, tessera::Device& device) {
     try {
+        if (is_hlsl) return tessera::shader_test::run_hlsl_file(file, device);
         tessera::shader_test::run_test(file, device);
-        return "";
+        return {.passed = 1};
     } catch (const std::exception& error) {
         const std::string message = error.what();
-        return message.starts_with(file.string()) ? message : fmt::format("{}: {}", file.string(), message);
+        return {
+            .failures = {message.starts_with(file.string()) ? message : fmt::format("{}: {}", file.string(), message)}};
     }
 }
 
-/// The tests are small, so each thread takes whole ones.
-std::vector<std::string> failures_of(const std::vector<fs::path>& files) {
-    std::vector<std::string> failures(files.size());
+/// The tests are small, so each thread takes whole files.
+Tally run_files(const std::vector<fs::path>& files, bool is_hlsl) {
+    std::vector<Tally> tallies(files.size());
     std::atomic<size_t> next = 0;
     const auto work = [&] {
         tessera::Device device;
-        for (size_t i = next++; i < files.size(); i = next++) failures[i] = failure_of(files[i], device);
+        for (size_t i = next++; i < files.size(); i = next++) tallies[i] = run_file(files[i], is_hlsl, device);
     };
     std::vector<std::thread> threads(std::max(1u, std::thread::hardware_concurrency()));
     for (std::thread& thread : threads) thread = std::thread([&] { tessera::with_threads(1, work); });
     for (std::thread& thread : threads) thread.join();
-    std::erase(failures, "");
-    return failures;
+    Tally sum;
+    for (const Tally& tally : tallies) {
+        sum.passed += tally.passed;
+        sum.skipped += tally.skipped;
+        sum.failures.insert(sum.failures.end(), tally.failures.begin(), tally.failures.end());
+    }
+    return sum;
 }
 
 }  // namespace
 
 int main(int count, char** arguments) try {
-    const std::span given(arguments + 1, arguments + count);
+    const bool is_hlsl = count > 1 && arguments[1] == std::string_view("--hlsl");
+    const std::span given(arguments + (is_hlsl ? 2 : 1), arguments + count);
     if (given.empty() || given[0][0] == '-') {
-        const bool wants_hlsl = !given.empty() && given[0] == std::string_view("--hlsl");
-        std::fputs(wants_hlsl ? "Tessera has no front end for HLSL\n" : "usage: tessera_shader_test FILE|FOLDER...\n",
-                   stderr);
+        std::fputs("usage: tessera_shader_test [--hlsl] FILE|FOLDER...\n", stderr);
         return 2;
     }
-    const std::vector<fs::path> files = files_of(given);
-    const std::vector<std::string> failures = failures_of(files);
-    for (const std::string& failure : failures) fmt::print("FAIL {}\n", failure);
-    fmt::print("{} passed, {} failed, 0 skipped\n", files.size() - failures.size(), failures.size());
-    return failures.empty() ? 0 : 1;
+    const Tally tally = run_files(files_of(given), is_hlsl);
+    for (const std::string& failure : tally.failures) fmt::print("FAIL {}\n", failure);
+    fmt::print("{} passed, {} failed, {} skipped\n", tally.passed, tally.failures.size(), tally.skipped);
+    return tally.failures.empty() ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -167,11 +167,9 @@ TEST_CASE("a shader is compiled once, however often it is named or spelt out") {
 
 TEST_CASE("what is not supported is refused by name") {
     Project project;
-    project.write("a.hlsl", "float4 main() : SV_Target { return 1; }");
     const auto with = [&](const std::string& shader) {
         return project.cover("", "{}", {"/materials/m/shader=" + shader});
     };
-    CHECK_ERROR(with(R"({"fragment": "a.hlsl"})"), "a.hlsl", "HLSL");
     CHECK_ERROR(with(R"({"file": "Water.shader"})"), "ShaderLab");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "a.geom"})"), "geometry stages");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "conventions": "unity"})"), "Unity");

@@ -58,6 +58,30 @@ std::vector<HlslVariable> described(const std::vector<const syntax::Variable*>& 
     return list;
 }
 
+/// Any other semantic reads the stream of its own name.
+std::string stream_of(const Semantic& semantic) {
+    constexpr std::pair<std::string_view, std::string_view> standard[] = {
+        {"POSITION", "position"}, {"SV_POSITION", "position"}, {"NORMAL", "normal"},      {"TANGENT", "tangent"},
+        {"COLOR", "color"},       {"TEXCOORD0", "uv"},         {"TEXCOORD1", "second_uv"}};
+    for (const auto& [known, stream] : standard) {
+        if (semantic.text() == known) return std::string(stream);
+    }
+    return semantic.text();
+}
+
+/// A key that names no input is kept, for `make_program` to refuse.
+std::map<std::string, std::string, std::less<>> streams_of(
+    const std::vector<Semantic>& attributes, const std::map<std::string, std::string, std::less<>>& given) {
+    std::map<std::string, std::string, std::less<>> streams;
+    for (const Semantic& attribute : attributes) streams[attribute.text()] = stream_of(attribute);
+    for (const auto& [key, stream] : given) {
+        const Semantic semantic = Semantic::of(key);
+        const bool is_location = semantic.name.empty() && semantic.index < attributes.size();
+        streams[(is_location ? attributes[semantic.index] : semantic).text()] = stream;
+    }
+    return streams;
+}
+
 }  // namespace
 }  // namespace hlsl
 
@@ -128,7 +152,7 @@ SpirvSource compile_hlsl(const HlslShader& shader) {
                 hlsl::emit_stage(checked, {shader.blocks, link ? &*link : nullptr, stage == last_before_pixels});
             module = {unit.file, std::move(emitted.words)};
             link = std::move(emitted.link);
-            spirv.inputs.merge(emitted.streams);
+            if (stage == Stage::vertex) spirv.inputs = hlsl::streams_of(emitted.attributes, shader.inputs);
         });
     };
     compile(Stage::vertex, shader.vertex, spirv.vertex);

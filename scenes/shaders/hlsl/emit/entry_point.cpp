@@ -43,7 +43,8 @@ public:
         writer_.end_block(spv::OpReturn);
         writer_.end_function();
         emitter_.emit_called_functions();
-        return {writer_.finish(model, main, entry_.name()), std::move(interface_.link), std::move(interface_.streams)};
+        return {writer_.finish(model, main, entry_.name()), std::move(interface_.link),
+                std::move(interface_.attributes)};
     }
 
 private:

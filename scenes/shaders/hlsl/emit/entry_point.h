@@ -13,7 +13,7 @@ struct StageOptions {
 struct EmittedStage {
     Words words;
     Link link;
-    std::map<std::string, std::string, std::less<>> streams;  ///< As `SpirvSource::inputs`.
+    std::vector<Semantic> attributes;
 };
 
 /// Makes a module whose entry point reads the stage's inputs, calls the source's, and writes its outputs.

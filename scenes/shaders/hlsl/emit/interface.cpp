@@ -155,7 +155,7 @@ Value Interface::attribute(const Slot& slot) {
     const Type* type = as_passed(types_, slot.type);
     const Id variable = declare(spv::StorageClassInput, type, slot.semantic.text());
     writer_.decorate(variable, spv::DecorationLocation, {next_input_++});
-    if (slot.semantic == sv_position()) streams[slot.semantic.text()] = "position";
+    attributes.push_back(slot.semantic);
     return values_.op(spv::OpLoad, type, {variable});
 }
 

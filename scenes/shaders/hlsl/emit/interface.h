@@ -30,7 +30,7 @@ public:
           feeds_rasterizer_(feeds_rasterizer) {}
 
     Link link;
-    std::map<std::string, std::string, std::less<>> streams;  ///< For vertex inputs whose names do not tell them.
+    std::vector<Semantic> attributes;  ///< A vertex stage's inputs, by their locations.
 
     Value read(const Port& port);
     /// For an array with an element for each vertex of a primitive or a patch.
