@@ -18,6 +18,11 @@ target_link_libraries(tessera_dependencies INTERFACE
 target_include_directories(tessera_dependencies SYSTEM INTERFACE ${TESSERA_STB_DIR} ${openexr_INCLUDE_DIRS})
 target_compile_definitions(tessera_dependencies INTERFACE EIGEN_DONT_VECTORIZE)
 
+# KTX2 files may be compressed with either. OpenEXR loads zlib anyway, and zstd is linked in to spare start-up a library.
+find_package(ZLIB REQUIRED)
+find_library(TESSERA_ZSTD libzstd.a REQUIRED)
+target_link_libraries(tessera_dependencies INTERFACE ZLIB::ZLIB ${TESSERA_ZSTD})
+
 # The shader engine validates SPIR-V, and on x86-64 assembles machine code.
 find_library(TESSERA_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
 target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_SPIRV_TOOLS})

@@ -25,7 +25,7 @@ install(FILES cmake/TesseraConfig.cmake cmake/TesseraFunctions.cmake ${PROJECT_B
     DESTINATION ${package_folder})
 
 # These are linked into the library, so their licences travel with it.
-foreach(package glslang-dev spirv-tools libasmjit-dev)
+foreach(package glslang-dev spirv-tools libasmjit-dev libspirv-cross-c-shared-dev libzstd-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera/licences
         RENAME ${package} OPTIONAL)
 endforeach()

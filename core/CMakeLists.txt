@@ -7,6 +7,9 @@ tessera_sources(
 tessera_sources(
     codecs/exr_decoder.cpp codecs/exr_encoder.cpp codecs/exr_layers.cpp codecs/hdr_decoder.cpp codecs/pfm_file.cpp
     codecs/stb_decoder.cpp codecs/stb_encoder.cpp)
+tessera_sources(
+    codecs/textures/block_decoders.cpp codecs/textures/bptc.cpp codecs/textures/dds_decoder.cpp
+    codecs/textures/ktx2_decoder.cpp codecs/textures/texel_coding.cpp)
 tessera_sources(APART parallel/parallel.cpp transform.cpp)
 tessera_wide_sources(pixels/any_format.cpp pixels/image_rows.cpp codecs/png_encoder.cpp version.cpp wide_math.cpp)
 

@@ -58,6 +58,10 @@ Image decode_image(std::string_view bytes, MemoryBudget& budget) {
     if (bytes.empty()) throw Error("the file is empty");
     if (bytes.size() > max_file_bytes) throw Error("an image file must be smaller than 2 GiB");
     if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes, budget);
+    if (bytes.starts_with("DDS ")) return decode_dds(bytes, budget);
+    if (bytes.starts_with("\xabKTX ")) return decode_ktx2(bytes, budget);
+    if (bytes.starts_with("sB\x13"))
+        throw Error("a Basis Universal file is not supported; transcode it to DDS or KTX2 with BC texels");
     if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, budget);
     if (bytes.starts_with("#?")) return decode_hdr(bytes, budget);
     return decode_with_stb(bytes, budget);

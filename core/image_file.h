@@ -7,8 +7,10 @@
 
 namespace tessera {
 
-/// Decodes PNG, JPEG, BMP, TGA, Radiance HDR, OpenEXR or PFM, told apart by content. The result holds the file's own
-/// values, as rgba8, rgba16, rgba32f or r32ui, and its `meaning()` says what they are. Throws an Error with the cause.
+/// Decodes PNG, JPEG, BMP, TGA, Radiance HDR, OpenEXR, PFM, DDS or KTX2, told apart by content. The result holds the
+/// file's own values, as rgba8, rgba16, rgba32f or 32-bit integers, and its `meaning()` says what they are. That of a
+/// DDS or KTX2 file has the file's format, layers and mip levels, with any blocks decoded. Throws an Error with the
+/// cause.
 TESSERA_API Image decode_image(std::string_view bytes);
 
 /// `decode_image` for a file, which any Error names.

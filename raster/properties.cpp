@@ -7,6 +7,7 @@
 #include <tessera/core/error.h>
 #include <tessera/raster/resource_views.h>
 
+#include "core/codecs/textures/shipped_texture.h"
 #include "core/parallel/float_environment.h"
 #include "core/support/spelling.h"
 
@@ -107,6 +108,9 @@ void check_texture(const PropertyInfo& property, const TextureBinding& texture) 
     if (texture.level_count < 1) throw Error("a texture must show at least one mip level");
     check_sampler(texture.sampler);
     const ImageDesc& desc = texture.image->desc();
+    if (is_written(property.type) && block_format_of(*texture.image))
+        throw Error(
+            fmt::format(R"(the property "{}" is written, which a block-compressed texture cannot be)", property.name));
     const bool fits =
         property.type == PropertyType::texture_cube ? desc.kind == ImageKind::cube
         : property.type == PropertyType::texture_3d ? desc.kind == ImageKind::volume

@@ -110,7 +110,14 @@ Format format_for(const Imf::Header& header, const ExrLayer& layer) {
         const Imf::Channel& channel = header.channels()[name];
         if (channel.xSampling != 1 || channel.ySampling != 1) throw Error("a subsampled EXR channel cannot be read");
         if (channel.type != Imf::UINT) continue;
-        if (layer.is_grey && layer.channels[3].empty()) return Format::r32ui;
+        // Several channels are integers only in a file that says so. Elsewhere they are colours on an unknown scale.
+        const bool is_signed = header.find(signed_key) != header.end();
+        if (layer.is_grey && layer.channels[3].empty()) return is_signed ? Format::r32i : Format::r32ui;
+        if (stated_content(header, layer) == Content::integers) {
+            if (layer.channels[2].empty() && layer.channels[3].empty())
+                return is_signed ? Format::rg32i : Format::rg32ui;
+            return is_signed ? Format::rgba32i : Format::rgba32ui;
+        }
         throw Error("an EXR file's colours must be halves or floats, not integers");
     }
     return Format::rgba32f;
@@ -135,13 +142,13 @@ void check_working_memory(const Imf::Header& header, const MemoryBudget& budget)
     MemoryBudget(budget.left()).charge(3 * static_cast<uint64_t>(strip));  // It is given back, so a copy pays.
 }
 
-/// Where rows `top` to `bottom` of the data window go: into `band`, with four floats or one integer to a pixel.
+/// Where rows `top` to `bottom` of the data window go: into `band`, with four floats or integers to a pixel.
 Imf::FrameBuffer band_buffer(std::vector<Vec4f>& band, const ExrLayer& layer, Format format, const Imath::Box2i& rows) {
     Imf::FrameBuffer buffer;
     for (int c = 0; c < 4; ++c) {
         if (layer.channels[c].empty()) continue;
-        buffer.insert(layer.channels[c], Imf::Slice::Make(format == Format::r32ui ? Imf::UINT : Imf::FLOAT, &band[0][c],
-                                                          rows, sizeof(Vec4f)));
+        buffer.insert(layer.channels[c],
+                      Imf::Slice::Make(is_integer(format) ? Imf::UINT : Imf::FLOAT, &band[0][c], rows, sizeof(Vec4f)));
     }
     return buffer;
 }
@@ -149,7 +156,7 @@ Imf::FrameBuffer band_buffer(std::vector<Vec4f>& band, const ExrLayer& layer, Fo
 void read_pixels(Imf::InputPart& part, const ExrLayer& layer, Image& image) {
     const Imath::Box2i data = part.header().dataWindow(), display = part.header().displayWindow();
     const Plane plane = image.plane();
-    const Vec4f empty{0, 0, 0, layer.channels[3].empty() ? 1.0f : 0.0f};
+    const Vec4f empty{0, 0, 0, layer.channels[3].empty() && !is_integer(image.format()) ? 1.0f : 0.0f};
     for (int y = 0; y < plane.height && image.format() == Format::rgba32f && data != display; ++y)
         std::fill_n(reinterpret_cast<Vec4f*>(plane.at(0, y)), plane.width, empty);
 
@@ -186,7 +193,7 @@ Image read_exr(std::string_view bytes, MemoryBudget& budget) {
     Image image(desc);
     Imf::InputPart part(file, layer.part);
     read_pixels(part, layer, image);
-    if (desc.format == Format::r32ui) return image;
+    if (is_integer(desc.format)) return image;
 
     if (is_unconverted_picture(header, layer, image)) {
         image.set_meaning({Content::picture});

@@ -8,6 +8,8 @@
 namespace tessera {
 
 Image decode_with_stb(std::string_view bytes, MemoryBudget& budget);
+Image decode_dds(std::string_view bytes, MemoryBudget& budget);
+Image decode_ktx2(std::string_view bytes, MemoryBudget& budget);
 Image decode_exr(std::string_view bytes, MemoryBudget& budget);
 Image decode_hdr(std::string_view bytes, MemoryBudget& budget);
 Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
@@ -21,6 +23,8 @@ std::string encode_tga(const Image& image);
 
 /// Names the EXR attribute, and the PNG text, in which a file says what it holds.
 inline constexpr const char* content_key = "tesseraContent";
+/// EXR has no signed integers. A file with this attribute holds their bits as unsigned ones.
+inline constexpr const char* signed_key = "tesseraSigned";
 std::string_view name_of(Content content);
 std::optional<Content> content_named(std::string_view name);
 

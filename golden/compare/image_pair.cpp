@@ -1,5 +1,6 @@
 #include "golden/compare/image_pair.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -21,15 +22,17 @@ std::unique_ptr<const Image> encoded_for(const Image& image, const Image& other)
     return is_linear && is_needed ? std::make_unique<const Image>(to_srgb_straight(image)) : nullptr;
 }
 
-/// A row of 32-bit integers, which floats would round.
-StepRow read_integers(const Plane& plane, int y) {
-    StepRow row(plane.width);
-    for (int x = 0; x < plane.width; ++x) {
-        uint32_t number = 0;
-        std::memcpy(&number, plane.at(x, y), sizeof number);
-        row[x] = {Vector<double, 3>(number * 255.0), 255};
-    }
+/// A row of integers, which floats would round.
+StepRow read_integers(const Image& image, int y) {
+    std::vector<IntegerPixel> integers(image.width());
+    image.read_integer_row(y, integers);
+    StepRow row(integers.size());
+    std::ranges::transform(integers, row.begin(), [](const IntegerPixel& pixel) { return Steps(pixel) * 255.0; });
     return row;
+}
+
+bool has_several_integers(const Image& image) {
+    return is_integer(image.format()) && info(image.format()).channels() > 1;
 }
 
 }  // namespace
@@ -80,7 +83,13 @@ std::optional<std::array<Plane, 2>> ImagePair::stencil_planes() const {
 
 StepRow ImagePair::read(const Image& image, const Image& other, int y) const {
     y = std::clamp(y, 0, image.height() - 1);
-    if (image.format() == Format::r32ui && other.format() == Format::r32ui) return read_integers(image.plane(), y);
+    const bool holds_one_number = !is_color(content_) && !has_several_integers(image) && !has_several_integers(other);
+    const auto as_grey = [](const Steps& pixel) { return Steps{pixel.x, pixel.x, pixel.x, 255}; };
+    if (is_integer(image.format()) && is_integer(other.format())) {
+        StepRow row = read_integers(image, y);
+        if (holds_one_number) std::ranges::transform(row, row.begin(), as_grey);
+        return row;
+    }
     std::vector<Vec4f> stored(image.width());
     image.read_stored_row(y, stored);
 
@@ -94,7 +103,7 @@ StepRow ImagePair::read(const Image& image, const Image& other, int y) const {
     for (size_t x = 0; x < row.size(); ++x) {
         row[x] = each_component(to_steps, stored[x]);
         if (was_encoded() && row[x].w == 0) row[x] = {};  // Premultiplying has lost the colour there.
-        if (!is_color(content_)) row[x] = {row[x].x, row[x].x, row[x].x, 255};
+        if (holds_one_number) row[x] = as_grey(row[x]);
     }
     return row;
 }
@@ -109,11 +118,8 @@ std::vector<bool> ImagePair::compared(int y) const {
 }
 
 bool ImagePair::same_bytes(int y) const {
-    const auto layout = [](const Image& image) {
-        return image.format() == Format::rgba8_srgb ? Format::rgba8 : image.format();
-    };
     const Plane a = expected_.plane(), b = actual_.plane();
-    return layout(expected_) == layout(actual_) &&
+    return without_srgb(expected_.format()) == without_srgb(actual_.format()) &&
            std::memcmp(a.at(0, y), b.at(0, y), static_cast<size_t>(a.width) * a.pixel_bytes) == 0;
 }
 

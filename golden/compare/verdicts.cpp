@@ -42,7 +42,7 @@ double depth_scale(double a, double b) {
     return low < 0 || high > 255 ? std::max(-low, high) : std::min(high, 255 - low);
 }
 
-/// Depth, stencil and integers have one number for each pixel, in red.
+/// Judges one number of a pixel. Depth and stencil have only that, in red, and integers up to four.
 class NumberJudge {
 public:
     NumberJudge(Content content, const CompareOptions& options) : content_(content) {
@@ -79,13 +79,13 @@ private:
     double tolerance_ = 0;
 };
 
-bool is_moved_edge(const RowWindow& window, int x, const NumberJudge& judge) {
-    const double expected = window.expected(x).x, actual = window.actual(x).x;
+bool is_moved_edge(const RowWindow& window, int x, int channel, const NumberJudge& judge) {
+    const double expected = window.expected(x)[channel], actual = window.actual(x)[channel];
     bool actual_fits = false, expected_fits = false;
     for (int i = 0; i < 9; ++i) {
         const int beside = x + i % 3 - 1, down = i / 3 - 1;
-        actual_fits = actual_fits || judge.fits(actual, expected, window.expected(beside, down).x);
-        expected_fits = expected_fits || judge.fits(expected, actual, window.actual(beside, down).x);
+        actual_fits = actual_fits || judge.fits(actual, expected, window.expected(beside, down)[channel]);
+        expected_fits = expected_fits || judge.fits(expected, actual, window.actual(beside, down)[channel]);
     }
     return actual_fits && expected_fits;
 }
@@ -95,10 +95,15 @@ void judge_numbers(const ImagePair& images, int y, const CompareOptions& options
     const RowWindow window(images, y);
     for (int x = 0; x < images.width(); ++x) {
         if (verdicts[x].kind == Verdict::masked) continue;
-        Verdict& verdict = verdicts[x] = judge(window.expected(x).x, window.actual(x).x);
-        const bool forgivable =
-            options.forgive_edges && verdict.kind == Verdict::differs && std::isfinite(verdict.steps);
-        if (forgivable && is_moved_edge(window, x, judge)) verdict.kind = Verdict::tolerated;
+        // The pixel is as bad as its worst channel.
+        const auto badness = [](const Verdict& of) { return std::pair{of.kind == Verdict::differs, of.steps}; };
+        for (int c = 0; c < (images.content() == Content::integers ? 4 : 1); ++c) {
+            Verdict verdict = judge(window.expected(x)[c], window.actual(x)[c]);
+            const bool forgivable =
+                options.forgive_edges && verdict.kind == Verdict::differs && std::isfinite(verdict.steps);
+            if (forgivable && is_moved_edge(window, x, c, judge)) verdict.kind = Verdict::tolerated;
+            if (c == 0 || badness(verdict) > badness(verdicts[x])) verdicts[x] = verdict;
+        }
     }
 }
 

@@ -50,10 +50,10 @@ Content content_of(const std::string& name, const Dump& first, const Dump& secon
         const auto found = dump->formats().find(name);
         if (found == dump->formats().end()) continue;
         const std::string& format = found->second;
-        return format == "stencil"         ? Content::stencil
-               : format.starts_with("d32") ? Content::depth
-               : format.ends_with("ui")    ? Content::integers
-                                           : Content::values;
+        return format == "stencil"       ? Content::stencil
+               : format.starts_with('d') ? Content::depth
+               : format.ends_with('i')   ? Content::integers
+                                         : Content::values;
     }
     if (name.ends_with("_stencil.png")) return Content::stencil;
     const bool has_stencil = first.has(fs::path(name).stem().string() + "_stencil.png");

@@ -150,7 +150,7 @@ OrderedJson CommandDescriber::texture_of(const TextureBinding& texture, size_t c
 OrderedJson CommandDescriber::image_of(const Image& image, Subresource part, size_t command) {
     OrderedJson json = written_.contains(&image) ? OrderedJson{{"target", list_.name_of(list_.find(image), command)}}
                                                  : OrderedJson{{"input", inputs_.name_of(image)}};
-    json.update(json_of(image.desc()));
+    json.update(json_of(image));
     if (part != Subresource{}) json.update({{"level", part.level}, {"layer", part.layer}});
     return json;
 }

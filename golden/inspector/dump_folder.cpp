@@ -110,7 +110,7 @@ std::map<std::string, std::string> formats_in(const OrderedJson& manifest) {
         for (const OrderedJson& target : commands.at(pass["last_command"])->value("targets", OrderedJson::array())) {
             const std::string format = target.at("format");
             formats[pass["files"].at(file++)] = format;
-            if (format == info(Format::d32f_s8).name) formats[pass["files"].at(file++)] = "stencil";
+            if (format.ends_with("_s8")) formats[pass["files"].at(file++)] = "stencil";
         }
     }
     return formats;

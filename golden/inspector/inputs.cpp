@@ -1,6 +1,7 @@
 #include "golden/inspector/inputs.h"
 
 #include "core/codecs/image_codecs.h"
+#include "core/codecs/textures/shipped_texture.h"
 #include "golden/inspector/passes.h"
 #include "golden/output/buffer_bytes.h"
 #include "golden/output/file_names.h"
@@ -68,8 +69,10 @@ OrderedJson add_texture_files(const Image& texture, const std::string& name, std
 
 }  // namespace
 
-OrderedJson json_of(const ImageDesc& desc) {
+OrderedJson json_of(const Image& image) {
+    const ImageDesc& desc = image.desc();
     OrderedJson json{{"format", info(desc.format).name}, {"size", {desc.width, desc.height}}};
+    if (const std::optional<BlockFormat> blocks = block_format_of(image)) json["compression"] = info(*blocks).name;
     if (desc.kind != ImageKind::flat)
         json.update({{"kind", names::image_kind[static_cast<int>(desc.kind)]}, {"layers", desc.layers}});
     if (desc.levels > 1) json["levels"] = desc.levels;
@@ -92,7 +95,7 @@ std::vector<InputFile> FrameInputs::files(OrderedJson& table) const {
     }
     for (size_t i = 0; i < textures_.in_order.size(); ++i) {
         const std::string name = fmt::format("texture{}", i);
-        table[name] = json_of(textures_.in_order[i]->desc());
+        table[name] = json_of(*textures_.in_order[i]);
         table[name]["files"] = add_texture_files(*textures_.in_order[i], name, files);
     }
     return files;

@@ -43,6 +43,6 @@ private:
     Table<Buffer> buffers_;
 };
 
-OrderedJson json_of(const ImageDesc& desc);
+OrderedJson json_of(const Image& image);
 
 }  // namespace tessera

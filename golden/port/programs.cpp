@@ -99,8 +99,8 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
     const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
     GLint type = 0;
     glGetActiveUniformsiv(current_, 1, &index, GL_UNIFORM_TYPE, &type);
-    const GLuint sampler =
-        resources_.sampler(texture.sampler, type == GL_SAMPLER_2D_ARRAY_SHADOW || type == GL_SAMPLER_2D_SHADOW);
+    const GLuint sampler = resources_.sampler(texture.sampler, texture.image->format(),
+                                              type == GL_SAMPLER_2D_ARRAY_SHADOW || type == GL_SAMPLER_2D_SHADOW);
     if (changes(GL_TEXTURE, 0, unit, std::to_string(object)))
         steps.emplace_back([=] { glBindTextureUnit(unit, object); });
     if (changes(GL_SAMPLER, 0, unit, std::to_string(sampler)))

@@ -1,5 +1,7 @@
 #include "golden/port/resources.h"
 
+#include "core/codecs/textures/shipped_texture.h"
+
 namespace tessera::port {
 namespace {
 
@@ -63,6 +65,68 @@ GLenum depth_attachment(Format format) {
     return has_stencil(format) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
 }
 
+/// Whether OpenGL can take the image's blocks. Of volumes it takes only BC6H and BC7.
+bool goes_in_blocks(const Image& image) {
+    const std::optional<BlockFormat> blocks = block_format_of(image);
+    return blocks && (image.desc().kind != ImageKind::volume || *blocks >= BlockFormat::bc6h);
+}
+
+GLenum internal_format(const Image& image) {
+    if (!goes_in_blocks(image)) return gl_format(image.format()).internal;
+    // The core profile's header lacks the sRGB forms of S3TC, which every desktop driver has.
+    enum : GLenum { srgb_dxt1 = 0x8c4c, srgb_alpha_dxt1, srgb_alpha_dxt3, srgb_alpha_dxt5 };
+    const auto colors = [&](GLenum linear, GLenum srgb) { return is_srgb(image.format()) ? srgb : linear; };
+    switch (image.shipped()->block_format.value_or(BlockFormat::bc7)) {
+        case BlockFormat::bc1: return colors(GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, srgb_alpha_dxt1);
+        case BlockFormat::bc1_opaque: return colors(GL_COMPRESSED_RGB_S3TC_DXT1_EXT, srgb_dxt1);
+        case BlockFormat::bc2: return colors(GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, srgb_alpha_dxt3);
+        case BlockFormat::bc3: return colors(GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, srgb_alpha_dxt5);
+        case BlockFormat::bc4: return GL_COMPRESSED_RED_RGTC1;
+        case BlockFormat::bc4_snorm: return GL_COMPRESSED_SIGNED_RED_RGTC1;
+        case BlockFormat::bc5: return GL_COMPRESSED_RG_RGTC2;
+        case BlockFormat::bc5_snorm: return GL_COMPRESSED_SIGNED_RG_RGTC2;
+        case BlockFormat::bc6h: return GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT;
+        case BlockFormat::bc6h_signed: return GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT;
+        case BlockFormat::bc7: break;
+    }
+    return colors(GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM);
+}
+
+void upload_blocks(GLuint name, const Image& image) {
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    for (int index = 0; index < image.desc().levels; ++index) {
+        const Image::Level& level = image.level(index);
+        const std::string& blocks = image.shipped()->blocks[index];
+        const auto bytes = static_cast<GLsizei>(blocks.size());
+        if (image.desc().kind == ImageKind::flat) {
+            glCompressedTextureSubImage2D(name, index, 0, 0, level.width, level.height, internal_format(image), bytes,
+                                          blocks.data());
+        } else {
+            glCompressedTextureSubImage3D(name, index, 0, 0, 0, level.width, level.height, level.layers,
+                                          internal_format(image), bytes, blocks.data());
+        }
+    }
+}
+
+void download_plane(GLuint name, Subresource part, GLenum layout, GLenum type, const Plane& plane) {
+    glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(plane.pitch / plane.pixel_bytes));
+    glGetTextureSubImage(name, part.level, 0, 0, part.layer, plane.width, plane.height, 1, layout, type,
+                         static_cast<GLsizei>(plane.sample_stride), plane.pixels);
+}
+
+void set_border_color(GLuint sampler, Format format, const Vec4f& color) {
+    if (!is_integer(format))
+        return glSamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR,
+                                    std::bit_cast<std::array<float, 4>>(color).data());
+    // A texel of the format limits the numbers to its range.
+    Image texel({.format = format});
+    texel.write_row(0, {&color, 1});
+    IntegerPixel numbers;
+    texel.read_integer_row(0, {&numbers, 1});
+    const auto words = std::bit_cast<std::array<GLint, 4>>(Vector<GLint, 4>(numbers));
+    glSamplerParameterIiv(sampler, GL_TEXTURE_BORDER_COLOR, words.data());
+}
+
 void upload_pixels(GLuint name, const Image& image) {
     const GlFormat format = gl_format(image.format());
     for (int level = 0; level < image.desc().levels; ++level) {
@@ -111,11 +175,8 @@ GLuint Resources::create(void (*make)(GLsizei, GLuint*), Delete destroy) {
     return owned_.emplace_back(name, destroy).first;
 }
 
-GLuint Resources::texture(const Image& image) {
-    GLuint& name = names_[&image];
-    if (name != 0) return name;
-    const ImageDesc& desc = image.desc();
-    const GLenum format = gl_format(desc.format).internal;
+GLuint Resources::allocate(const ImageDesc& desc, GLenum format) {
+    GLuint name = 0;
     glCreateTextures(texture_target(desc), 1, &name);
     owned_.emplace_back(name, glDeleteTextures);
     if (desc.samples > 1) {
@@ -125,8 +186,34 @@ GLuint Resources::texture(const Image& image) {
     } else {
         glTextureStorage3D(name, desc.levels, format, desc.width, desc.height, desc.layers);
     }
-    // The rest are only ever targets, which a frame clears before it reads them.
-    if (desc.samples == 1 && !has_stencil(desc.format)) upload_pixels(name, image);
+    return name;
+}
+
+GLuint Resources::texture(const Image& image) {
+    GLuint& name = names_[&image];
+    if (name != 0) return name;
+    name = allocate(image.desc(), internal_format(image));
+    if (goes_in_blocks(image)) {
+        upload_blocks(name, image);
+    } else if (image.desc().samples == 1 && !has_stencil(image.format())) {
+        // The rest are only ever targets, which a frame clears before it reads them.
+        upload_pixels(name, image);
+    }
+    return name;
+}
+
+GLuint Resources::plain_texture(const Image& image) {
+    if (!goes_in_blocks(image)) return texture(image);
+    GLuint& name = decoded_[&image];
+    if (name != 0) return name;
+    const GlFormat format = gl_format(image.format());
+    const Image decoded(image.desc());
+    for (int level = 0; level < image.desc().levels; ++level) {
+        for (int layer = 0; layer < image.level(level).layers; ++layer)
+            download_plane(texture(image), {level, layer}, format.layout, format.type, decoded.plane({level, layer}));
+    }
+    name = allocate(image.desc(), format.internal);
+    upload_pixels(name, decoded);
     return name;
 }
 
@@ -145,15 +232,21 @@ GLuint Resources::view(const TextureBinding& binding, PropertyType type) {
     if (name != 0) return name;
     name = create(glGenTextures, glDeleteTextures);
     glTextureView(name, target, texture(image),
-                  type == PropertyType::output_image ? storable_format(desc.format) : gl_format(desc.format).internal,
+                  type == PropertyType::output_image ? storable_format(desc.format) : internal_format(image),
                   binding.first.level, binding.visible_levels(), one_layer ? binding.first.layer : 0,
                   one_layer || desc.kind == ImageKind::volume ? 1 : desc.layers);
     return name;
 }
 
-GLuint Resources::sampler(const Sampler& sampler, bool compares) {
-    for (const auto& [known, known_compares, name] : samplers_) {
-        if (known == sampler && known_compares == compares) return name;
+GLuint Resources::sampler(Sampler sampler, Format format, bool compares) {
+    // OpenGL would read nothing from integers through a filter that blends.
+    if (is_integer(format)) {
+        sampler.magnify = sampler.minify = Filter::point;
+        sampler.mip = std::min(sampler.mip, MipFilter::nearest);
+        sampler.anisotropy = 1;
+    }
+    for (const auto& [known, known_format, known_compares, name] : samplers_) {
+        if (known == sampler && known_format == format && known_compares == compares) return name;
     }
     constexpr GLint minify[2][3] = {{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR},
                                     {GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR}};
@@ -166,8 +259,7 @@ GLuint Resources::sampler(const Sampler& sampler, bool compares) {
                         minify[static_cast<int>(sampler.minify)][static_cast<int>(sampler.mip)]);
     for (int axis = 0; axis < 3; ++axis)
         glSamplerParameteri(name, axes[axis], wraps[static_cast<int>(sampler.wrap[axis])]);
-    glSamplerParameterfv(name, GL_TEXTURE_BORDER_COLOR,
-                         std::bit_cast<std::array<float, 4>>(sampler.border_color).data());
+    set_border_color(name, format, sampler.border_color);
     glSamplerParameterf(name, GL_TEXTURE_LOD_BIAS, sampler.level_bias);
     if (sampler.min_level != 0) glSamplerParameterf(name, GL_TEXTURE_MIN_LOD, sampler.min_level);
     glSamplerParameterf(name, GL_TEXTURE_MAX_LOD, sampler.max_level);
@@ -175,7 +267,7 @@ GLuint Resources::sampler(const Sampler& sampler, bool compares) {
         glSamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, static_cast<float>(sampler.anisotropy));
     glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
     glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, static_cast<GLint>(gl_compare(sampler.compare)));
-    samplers_.emplace_back(sampler, compares, name);
+    samplers_.emplace_back(sampler, format, compares, name);
     return name;
 }
 
@@ -269,13 +361,9 @@ GLuint Resources::resolved(const Image& image) {
 Image Resources::read_back(const Image& image, Subresource part) {
     Image copy({.format = image.format(), .width = image.plane(part).width, .height = image.plane(part).height});
     const GLuint source = resolved(image);
-    const auto read = [&](const Plane& plane, GLenum layout, GLenum type) {
-        glPixelStorei(GL_PACK_ROW_LENGTH, copy.level(0).row_stride);
-        glGetTextureSubImage(source, part.level, 0, 0, part.layer, plane.width, plane.height, 1, layout, type,
-                             static_cast<GLsizei>(plane.sample_stride), plane.pixels);
-    };
-    read(copy.plane(), gl_format(image.format()).layout, gl_format(image.format()).type);
-    if (has_stencil(image.format())) read(copy.stencil_plane(), GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
+    download_plane(source, part, gl_format(image.format()).layout, gl_format(image.format()).type, copy.plane());
+    if (has_stencil(image.format()))
+        download_plane(source, part, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, copy.stencil_plane());
     check_errors("a read-back");
     return copy;
 }

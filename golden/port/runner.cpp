@@ -205,7 +205,7 @@ void Runner::prepare(const command::Dispatch& dispatch) {
 void Runner::prepare(const command::Copy& copy) {
     const Image &source = list_[copy.source.image], &destination = list_[copy.destination.image];
     copies_.note_changed(destination);
-    steps_.emplace_back([&, from = resources_.texture(source), to = resources_.texture(destination)] {
+    steps_.emplace_back([&, from = resources_.plain_texture(source), to = resources_.texture(destination)] {
         glCopyImageSubData(from, texture_target(source.desc()), copy.source.part.level, copy.from.x, copy.from.y,
                            copy.source.part.layer, to, texture_target(destination.desc()), copy.destination.part.level,
                            copy.to.x, copy.to.y, copy.destination.part.layer, copy.from.width, copy.from.height, 1);

@@ -175,10 +175,11 @@ void SourcePrograms::bind_texture(const Use& use, const Linked& program, const p
     const GLuint name = TextureCopies::needs_copy(resource.image, conventions)
                             ? copies_.copy_of(texture, resource.image, conventions, steps)
                             : resources_.view(texture, property.type);
-    steps.emplace_back([unit, name, sampler = resources_.sampler(texture.sampler, slot.compares)] {
-        glBindTextureUnit(unit, name);
-        glBindSampler(unit, sampler);
-    });
+    steps.emplace_back(
+        [unit, name, sampler = resources_.sampler(texture.sampler, texture.image->format(), slot.compares)] {
+            glBindTextureUnit(unit, name);
+            glBindSampler(unit, sampler);
+        });
 }
 
 void SourcePrograms::bind_image(const Use& use, const portable::Resource& image, size_t element, GLuint unit,

@@ -89,7 +89,7 @@ GLuint TextureCopies::copy_of(const TextureBinding& binding, const portable::Ima
     // A sampled array is seen whole.
     const Subresource first{binding.first.level, type.is_arrayed && afterwards == nullptr ? 0 : binding.first.layer};
     const int levels = target == GL_TEXTURE_RECTANGLE || afterwards != nullptr ? 1 : binding.visible_levels();
-    Mirror mirror{&image, resources_.texture(image), 0, target, first, levels, is_turned(type, conventions)};
+    Mirror mirror{&image, resources_.plain_texture(image), 0, target, first, levels, is_turned(type, conventions)};
     if (type.shape == Shape::row) mirror.levels = std::min<int>(levels, std::bit_width<unsigned>(mirror.size(0).x));
     Copy& copy = copies_[&image][{target, mirror.is_turned, first.level, first.layer, levels}];
     const bool is_new = copy.name == 0;

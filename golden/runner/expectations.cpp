@@ -1,7 +1,9 @@
 #include "golden/runner/expectations.h"
 
 #include <bit>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include <tessera/golden/compare.h>
 
@@ -19,19 +21,21 @@ namespace {
 
 void check_colors(const Expectation& expected, const Image& image) {
     // The value is first stored as a pixel is, so that 0.5 is what a target would make of 0.5.
-    Image stored({.format = image.format() == Format::rgba8_srgb ? Format::rgba8 : image.format()});
+    Image stored({.format = without_srgb(image.format())});
     Vec4f wanted = expected.value;
     stored.write_row(0, {&wanted, 1});
     stored.read_stored_row(0, {&wanted, 1});
 
     const Rect& rect = expected.rect;
+    const FormatInfo& format = info(image.format());
     std::vector<Vec4f> row(image.width());
     for (int y = rect.y; y < rect.bottom(); ++y) {
         image.read_stored_row(y, row);
         for (int x = rect.x; x < rect.right(); ++x) {
             for (int c = 0; c < expected.channels; ++c) {
-                const bool was_clamped = info(image.format()).kind == NumberKind::normalized &&
-                                         (expected.value[c] < 0 || expected.value[c] > 1);
+                const bool was_clamped =
+                    format.kind != NumberKind::floating &&
+                    (expected.value[c] < (format.is_signed ? -1.0f : 0.0f) || expected.value[c] > 1);
                 if (was_clamped ||
                     !(std::abs(double{row[x][c]} - wanted[c]) * 255 <= expected.limits.tolerance * 1.0001))
                     fail_at(expected, {x, y}, json_of(expected.value, expected.channels), json_of(row[x]));
@@ -40,32 +44,55 @@ void check_colors(const Expectation& expected, const Image& image) {
     }
 }
 
-/// Depths and integers take 32 bits each, and are measured as they are against a golden.
-void check_numbers(const Expectation& expected, const Image& image) {
-    const bool holds_depth = is_depth(image.format());
-    const double number = expected.first_number;
-    if (!holds_depth && (number < 0 || number > UINT32_MAX || number != std::floor(number)))
-        throw Error(expected.place, fmt::format("the target holds whole numbers from 0 up, so none is {}", number));
-    const uint32_t word = holds_depth ? std::bit_cast<uint32_t>(expected.value.x) : static_cast<uint32_t>(number);
-
+/// Depths are measured as they are against a golden. The value is first rounded as the target would round it.
+void check_depths(const Expectation& expected, const Image& image) {
     const Rect& rect = expected.rect;
-    const ImageDesc desc{
-        .format = holds_depth ? Format::d32f : Format::r32ui, .width = rect.width, .height = rect.height};
-    Image wanted(desc), found(desc);
-    const Plane from = image.plane(), to = found.plane(), filled = wanted.plane();
+    if (is_fixed_point_depth(image.format()) && (expected.value.x < 0 || expected.value.x > 1))
+        throw Error(expected.place,
+                    fmt::format("the target holds depths from 0 to 1, so none is {}", expected.value.x));
+    Image wanted({image.format(), rect.width, rect.height}), found({Format::d32f, rect.width, rect.height});
+    const std::vector<Vec4f> row(rect.width, expected.value);
+    const Plane from = image.plane(), to = found.plane();
     for (int y = 0; y < rect.height; ++y) {
-        std::memcpy(to.at(0, y), from.at(rect.x, rect.y + y), sizeof word * rect.width);
-        for (int x = 0; x < rect.width; ++x) std::memcpy(filled.at(x, y), &word, sizeof word);
+        wanted.write_row(y, row);
+        std::memcpy(to.at(0, y), from.at(rect.x, rect.y + y), sizeof(float) * rect.width);
     }
     const Comparison comparison = compare_images(wanted, found, expected.limits);
     if (comparison.matches) return;
     const Vec2i at = comparison.largest_at;
-    uint32_t worst = 0;
+    float worst = 0;
     std::memcpy(&worst, to.at(at.x, at.y), sizeof worst);
-    const auto shown = [&](uint32_t bits) {
-        return holds_depth ? json_of(std::bit_cast<float>(bits)) : OrderedJson(bits);
+    fail_at(expected, {rect.x + at.x, rect.y + at.y}, json_of(expected.value.x), json_of(worst));
+}
+
+void check_integers(const Expectation& expected, const Image& image) {
+    const FormatInfo& format = info(image.format());
+    const int channels = format.channels() == 1 ? 1 : expected.channels;
+    const double lowest = format.is_signed ? INT32_MIN : 0;
+    IntegerPixel wanted;
+    for (int c = 0; c < channels; ++c) {
+        const double number = expected.numbers[c];
+        if (number < lowest || number > lowest + UINT32_MAX || number != std::floor(number)) {
+            throw Error(expected.place, fmt::format("the target holds whole numbers{}, so none is {}",
+                                                    format.is_signed ? "" : " from 0 up", number));
+        }
+        wanted[c] = static_cast<int64_t>(number);
+    }
+    const auto shown = [&](const IntegerPixel& pixel) {
+        OrderedJson list;
+        for (int c = 0; c < channels; ++c) list.push_back(pixel[c]);
+        return channels == 1 ? list[0] : list;
     };
-    fail_at(expected, {rect.x + at.x, rect.y + at.y}, shown(word), shown(worst));
+    std::vector<IntegerPixel> row(image.width());
+    for (int y = expected.rect.y; y < expected.rect.bottom(); ++y) {
+        image.read_integer_row(y, row);
+        for (int x = expected.rect.x; x < expected.rect.right(); ++x) {
+            for (int c = 0; c < channels; ++c) {
+                if (std::cmp_greater(std::abs(row[x][c] - wanted[c]), expected.limits.integer_tolerance))
+                    fail_at(expected, {x, y}, shown(wanted), shown(row[x]));
+            }
+        }
+    }
 }
 
 void check_stencil(const Expectation& expected, int wanted, const Image& image) {
@@ -88,9 +115,8 @@ void check_image(const Expectation& expected, const Image& image) {
     }
     if (expected.stencil) check_stencil(expected, *expected.stencil, image);
     if (expected.channels == 0) return;
-    const NumberKind kind = info(image.format()).kind;
-    kind == NumberKind::depth || kind == NumberKind::integer ? check_numbers(expected, image)
-                                                             : check_colors(expected, image);
+    if (is_depth(image.format())) return check_depths(expected, image);
+    is_integer(image.format()) ? check_integers(expected, image) : check_colors(expected, image);
 }
 
 void check_buffer(const Expectation& expected, const Buffer& buffer) {

@@ -31,9 +31,9 @@ std::string output_name(const Scene& scene, const FrameOptions& options) {
 
 /// Of 8-bit targets, only one that is made to be looked at holds a picture with straight alpha.
 void say_what_it_holds(Image& target, const std::string& name, const Scene& scene) {
-    if (target.format() != Format::rgba8 && target.format() != Format::rgba8_srgb) return;
+    if (!is_srgb(with_srgb(target.format()))) return;
     const bool is_picture = name == final_image || std::ranges::count(scene.cameras, name, &Camera::target) > 0 ||
-                            (name == scene.output && target.format() == Format::rgba8_srgb);
+                            (name == scene.output && is_srgb(target.format()));
     target.set_meaning({is_picture ? Content::picture : Content::values});
 }
 

@@ -98,7 +98,9 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
     bool on_cube = false;
     const auto chosen_use = [&](ImageKind kind) {
         const bool is_linear = color_space() == ColorSpace::linear;
-        return TextureUse{use.srgb && is_linear, use.mipmaps, kind, use.srgb && !is_linear};
+        return TextureUse{
+            use.srgb && is_linear,           use.mipmaps, kind, use.srgb && !is_linear, node.find("srgb").has_value(),
+            node.find("mipmaps").has_value()};
     };
     const auto files_field = [&](const char* key, std::string_view help, ImageKind kind) {
         return Field{key, kind == ImageKind::flat ? "text" : "text[]", help, [&, kind](const Node& value) {
@@ -120,9 +122,13 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
                    "srgb",
                    "Whether it is colour: sRGB in 8 or 16 bits, premultiplied in EXR. By default the property decides",
                    use.srgb),
-               boolean_field("mipmaps", "Whether mip levels are built; true by default", use.mipmaps),
+               boolean_field(
+                   "mipmaps",
+                   "Whether it has mip levels; by default a DDS or KTX2 file has its own, and others get them built",
+                   use.mipmaps),
                boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
-               files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file", ImageKind::flat),
+               files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file, or a DDS or KTX2 file of any kind",
+                           ImageKind::flat),
                files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
                files_field("layers", "The files of an array texture", ImageKind::array),
                files_field("slices", "The files of a volume", ImageKind::volume),
@@ -161,7 +167,12 @@ Value Assets::property_value(const Node& node, const PropertyInfo& property) {
     }
     if (is_image(property.type)) {
         Value value = texture_value(node, property);
-        if (std::holds_alternative<TextureBinding>(value)) at_place(node.place(), [&] { property.check(value); });
+        if (auto* texture = std::get_if<TextureBinding>(&value)) {
+            at_place(node.place(), [&] {
+                texture->image = texture_files_.suited_to(property, texture->image);
+                property.check(value);
+            });
+        }
         return value;
     }
     if (!node.is_text() || entry("buffers", node.text())) return buffer(node);

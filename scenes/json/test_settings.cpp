@@ -61,7 +61,9 @@ Expectation read_expectation(const Node& node) {
         expected.channels = static_cast<int>(value.is_number() ? 1
                                              : value.is_text() ? value.text().size() / 2
                                                                : value.size());
-        expected.first_number = value.is_text() ? expected.value.x : (value.is_number() ? value : value[0]).number();
+        expected.numbers = expected.value;
+        for (int c = 0; c < expected.channels && !value.is_text(); ++c)
+            expected.numbers[c] = (value.is_number() ? value : value[c]).number();
     };
     const auto read_floats = [&](const Node& list) {
         expected.holds_floats = true;

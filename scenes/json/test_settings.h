@@ -10,8 +10,8 @@ namespace tessera {
 struct Expectation {
     Rect rect{};
     Vec4f value{};
-    int channels = 0;         ///< How many of the value's are checked.
-    double first_number = 0;  ///< The first of them in full, since a float does not hold every integer.
+    int channels = 0;             ///< How many of the value's are checked.
+    Vector<double, 4> numbers{};  ///< The same in full, since a float does not hold every integer.
     std::optional<int> stencil{};
 
     std::vector<uint32_t> words{};

@@ -2,6 +2,7 @@
 
 #include "core/codecs/image_codecs.h"
 #include "core/parallel/parallel.h"
+#include "raster/transfer/transfer.h"
 
 namespace tessera {
 
@@ -23,7 +24,7 @@ uint64_t texture_bytes(ImageDesc layer, int layers, const TextureUse& use) {
 std::shared_ptr<Image> TextureFiles::load(std::span<const fs::path> files, const TextureUse& use) {
     std::vector<fs::path> identities(files.size());
     std::ranges::transform(files, identities.begin(), identity_of);
-    const std::tuple key{identities, use.srgb, use.mipmaps, use.kind, use.in_gamma_space};
+    const std::pair key{identities, use};
     if (const std::scoped_lock lock(mutex_); loaded_.contains(key)) return loaded_.at(key);
 
     std::vector<Image> layers;
@@ -40,32 +41,58 @@ std::shared_ptr<Image> TextureFiles::decode(std::string_view bytes, const Textur
 
 /// The texture replaces the decoded layers, which have been charged already, so only what it adds is charged here.
 std::shared_ptr<Image> TextureFiles::texture_of(std::span<const Image> layers, const TextureUse& use) {
-    const auto is_like_first = [&](const Image& layer) { return layer.desc() == layers.front().desc(); };
-    if (!layers.empty() && std::ranges::all_of(layers, is_like_first)) {
-        ImageDesc layer = layers.front().desc();
-        const uint64_t charged = layer.bytes() * layers.size();
-        if ((use.srgb && layer.format == Format::rgba16) || layer.format == Format::r32ui)
-            layer.format = Format::rgba32f;
-        budget_.charge(std::max(texture_bytes(layer, static_cast<int>(layers.size()), use), charged) - charged);
+    const ImageDesc desc = describe_texture(layers, use);
+    const uint64_t charged = layers[0].desc().bytes() * layers.size();
+    budget_.charge(std::max<uint64_t>(desc.bytes(), charged) - charged);
+    std::shared_ptr<Image> texture = texture_from_files(layers, use);
+    if (is_integer(layers[0].format()) && !is_integer(desc.format)) {
+        const ImageDesc exact{layers[0].format(), desc.width, desc.height, desc.kind, desc.layers};
+        budget_.charge(exact.bytes());
+        const auto integers = std::make_shared<Image>(exact);
+        for (int layer = 0; layer < desc.layers; ++layer)
+            copy_image(layers[layer], {}, {0, 0, desc.width, desc.height}, *integers, {0, layer}, {0, 0});
+        const std::scoped_lock lock(mutex_);
+        as_integers_[texture] = integers;
     }
-    return texture_from_files(layers, use);
+    return texture;
 }
 
-void WantedTextures::add(TextureBinding& binding, const ImageSource& source, bool srgb) {
+std::shared_ptr<Image> TextureFiles::suited_to(const PropertyInfo& property, const std::shared_ptr<Image>& texture) {
+    const bool wants_integers = property.layout.type != NumberType::real;
+    const bool lacks_z = property.is_data && property.fallback == DefaultTexture::bump &&
+                         info(texture->format()).channels() == 2 && !is_integer(texture->format());
+    if (!wants_integers && !lacks_z) return texture;
+    auto& known = wants_integers ? as_integers_ : as_normal_map_;
+    if (const std::scoped_lock lock(mutex_); known.contains(texture)) return known.at(texture);
+    if (wants_integers) return texture;
+
+    ImageDesc desc = texture->desc();
+    desc.format = Format::rgba8;
+    budget_.charge(desc.bytes());
+    const std::shared_ptr<Image> completed = complete_normal_map(*texture);
+    const std::scoped_lock lock(mutex_);
+    return known.try_emplace(texture, completed).first->second;
+}
+
+void WantedTextures::add(TextureBinding& binding, const ImageSource& source, bool srgb, bool is_normal_map) {
     const auto [found, is_new] = index_by_source_.try_emplace(
         {identity_of(source.file), source.bytes.data(), source.bytes.size(), srgb}, wanted_.size());
     if (is_new) wanted_.push_back({source, srgb});
-    wanted_[found->second].bindings.push_back(&binding);
+    Wanted& wanted = wanted_[found->second];
+    (is_normal_map ? wanted.normal_maps : wanted.bindings).push_back(&binding);
 }
 
 void WantedTextures::load(TextureFiles& files) const {
     parallel_for(wanted_.size(), [&](size_t index, int) {
         const ImageSource& source = wanted_[index].source;
-        const TextureUse use{.srgb = wanted_[index].srgb};
+        // A model's format says which of its maps are sRGB, whatever their files say.
+        const TextureUse use{.srgb = wanted_[index].srgb, .overrides_encoding = true};
         try {
             const std::shared_ptr<Image> texture =
                 source.file.empty() ? files.decode(source.bytes, use) : files.load({&source.file, 1}, use);
             for (TextureBinding* binding : wanted_[index].bindings) binding->image = texture;
+            for (TextureBinding* binding : wanted_[index].normal_maps)
+                binding->image = files.suited_to(PropertyInfo().normal_map(), texture);
         } catch (const Error& error) {
             if (source.place.empty()) throw;
             throw Error(source.place, error.what());

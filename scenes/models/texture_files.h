@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include <tessera/pipeline/textures.h>
+#include <tessera/raster/properties.h>
 
 #include "core/support/memory_budget.h"
 
@@ -28,13 +29,17 @@ public:
     /// For an image that lies within a model's file.
     std::shared_ptr<Image> decode(std::string_view bytes, const TextureUse& use);
 
+    /// A texture as a property is to see it. Mostly that is the texture itself, but a normal map of two channels gets
+    /// its third, and an integer sampler gets an EXR file's integers, and not the floats that they were turned into.
+    std::shared_ptr<Image> suited_to(const PropertyInfo& property, const std::shared_ptr<Image>& texture);
+
 private:
     std::shared_ptr<Image> texture_of(std::span<const Image> layers, const TextureUse& use);
 
     MemoryBudget& budget_;
     std::mutex mutex_;
-    std::map<std::tuple<std::vector<std::filesystem::path>, bool, bool, ImageKind, bool>, std::shared_ptr<Image>>
-        loaded_;
+    std::map<std::pair<std::vector<std::filesystem::path>, TextureUse>, std::shared_ptr<Image>> loaded_;
+    std::map<std::shared_ptr<Image>, std::shared_ptr<Image>> as_normal_map_, as_integers_;
 };
 
 /// Where one of a model's images is: in a file, or else in bytes of the model's own.
@@ -48,14 +53,14 @@ struct ImageSource {
 class WantedTextures {
 public:
     /// `load` will give the binding its image, so it must stay where it is until then.
-    void add(TextureBinding& binding, const ImageSource& source, bool srgb);
+    void add(TextureBinding& binding, const ImageSource& source, bool srgb, bool is_normal_map = false);
     void load(TextureFiles& files) const;
 
 private:
     struct Wanted {
         ImageSource source;
         bool srgb;
-        std::vector<TextureBinding*> bindings{};
+        std::vector<TextureBinding*> bindings{}, normal_maps{};
     };
 
     std::vector<Wanted> wanted_;

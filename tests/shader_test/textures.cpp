@@ -1,5 +1,8 @@
 #include "shader_test/textures.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include <fmt/format.h>
 
 #include <tessera/core/error.h>
@@ -98,23 +101,19 @@ std::shared_ptr<Image> make_image(const std::string& kind, const std::string& ta
 
 Format format_named(const std::string& name) {
     // With the last two, the driver chooses.
-    return named<Format>("format", name,
-                         {{"GL_R8", Format::r8},
-                          {"GL_RG8", Format::rg8},
-                          {"GL_RGBA8", Format::rgba8},
-                          {"GL_SRGB8_ALPHA8", Format::rgba8_srgb},
-                          {"GL_RGBA16", Format::rgba16},
-                          {"GL_RGB10_A2", Format::rgb10a2},
-                          {"GL_R11F_G11F_B10F", Format::r11g11b10f},
-                          {"GL_R16F", Format::r16f},
-                          {"GL_RG16F", Format::rg16f},
-                          {"GL_RGBA16F", Format::rgba16f},
-                          {"GL_R32F", Format::r32f},
-                          {"GL_RG32F", Format::rg32f},
-                          {"GL_RGBA32F", Format::rgba32f},
-                          {"GL_R32UI", Format::r32ui},
-                          {"GL_RGBA", Format::rgba8},
-                          {"GL_COMPRESSED_RGBA", Format::rgba8}});
+    const std::map<std::string, Format> irregular = {{"GL_SRGB8_ALPHA8", Format::rgba8_srgb},
+                                                     {"GL_RGB10_A2", Format::rgb10a2},
+                                                     {"GL_RGB10_A2UI", Format::rgb10a2ui},
+                                                     {"GL_R11F_G11F_B10F", Format::r11g11b10f},
+                                                     {"GL_RGBA", Format::rgba8},
+                                                     {"GL_COMPRESSED_RGBA", Format::rgba8}};
+    if (irregular.contains(name)) return irregular.at(name);
+    std::string lower = name;
+    std::ranges::transform(name, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    for (const FormatInfo& format : all_formats()) {
+        if (lower == fmt::format("gl_{}", format.name)) return format.format;
+    }
+    throw Error(fmt::format("Tessera has no format {}", name));
 }
 
 Compare comparison_named(std::string name) {
@@ -159,11 +158,19 @@ void TextureUnits::set_parameter(Line& line) {
                       : value.ends_with("mipmap_nearest") ? MipFilter::nearest
                                                           : MipFilter::none;
     } else if (name == "wrap_s" || name == "wrap_t" || name == "wrap_r") {
-        sampler.wrap[std::string_view("str").find(name.back())] =
-            named<Wrap>("wrap mode", line.word(),
-                        {{"repeat", Wrap::repeat}, {"clamp_to_edge", Wrap::clamp}, {"mirrored_repeat", Wrap::mirror}});
+        sampler.wrap[std::string_view("str").find(name.back())] = named<Wrap>("wrap mode", line.word(),
+                                                                              {{"repeat", Wrap::repeat},
+                                                                               {"clamp_to_edge", Wrap::clamp},
+                                                                               {"mirrored_repeat", Wrap::mirror},
+                                                                               {"clamp_to_border", Wrap::border}});
     } else if (name == "compare_func") {
         sampler.compare = comparison_named(line.word());
+    } else if (name == "lod_bias") {
+        sampler.level_bias = line.reals(1).x;
+    } else if (name == "min_lod" || name == "max_lod") {
+        (name == "min_lod" ? sampler.min_level : sampler.max_level) = line.reals(1).x;
+    } else if (name == "border") {
+        sampler.border_color = line.reals(4);
     } else if (name == "base_level") {
         const int last = texture.first.level + texture.level_count - 1;
         texture.first.level = line.small_integer();

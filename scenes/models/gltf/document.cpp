@@ -14,9 +14,10 @@ namespace {
 using Json = nlohmann::json;
 
 bool is_supported_extension(std::string_view name) {
-    constexpr std::string_view supported[] = {"EXT_mesh_gpu_instancing",         "KHR_lights_punctual",
-                                              "KHR_materials_emissive_strength", "KHR_materials_unlit",
-                                              "KHR_mesh_quantization",           "KHR_texture_transform"};
+    constexpr std::string_view supported[] = {
+        "EXT_mesh_gpu_instancing", "KHR_lights_punctual",   "KHR_materials_emissive_strength",
+        "KHR_materials_unlit",     "KHR_mesh_quantization", "KHR_texture_transform",
+        "MSFT_texture_dds"};
     return std::ranges::count(supported, name) > 0;
 }
 

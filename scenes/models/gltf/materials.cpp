@@ -82,7 +82,9 @@ Materials::Materials(Document& document, const Buffers& buffers, const Import& c
       samplers_(document.root(), "samplers", read_sampler),
       textures_(document.root(), "textures",
                 [](const Members& texture) {
-                    return TextureEntry{texture.reference("source"), texture.reference("sampler")};
+                    const std::optional<int> source = texture.reference("source");
+                    return TextureEntry{source ? source : texture.extension("MSFT_texture_dds").reference("source"),
+                                        texture.reference("sampler")};
                 }),
       entries_(document.root(), "materials", read_material) {}
 
@@ -97,7 +99,8 @@ bool Materials::add_map(const MapEntry& map, Material& material) {
     auto& binding = std::get<TextureBinding>(material.properties[map.property] = map.placed);
     if (texture.sampler) binding.sampler = samplers_[*texture.sampler];
     wanted_.add(binding, at_place(textures_.place(map.texture), [&] { return buffers_.image(*texture.image); }),
-                map.holds_color && context_.options.color_space == ColorSpace::linear);
+                map.holds_color && context_.options.color_space == ColorSpace::linear,
+                map.property == std::string_view("bump_map"));
     return true;
 }
 

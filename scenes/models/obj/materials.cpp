@@ -94,7 +94,7 @@ std::shared_ptr<const Material> convert(const MtlMaterial& source, const Import&
             TextureBinding{.sampler = Sampler::trilinear(map.clamps ? Wrap::clamp : Wrap::repeat),
                            .tiling = map.scale,
                            .offset = {map.offset.x, 1 - map.scale.y - map.offset.y}};
-        textures.add(std::get<TextureBinding>(value), {file_of(map)}, srgb);
+        textures.add(std::get<TextureBinding>(value), {file_of(map)}, srgb, &map == &source.normal_map);
     };
     add_map("main_tex", source.diffuse_map, decodes_colors);
     add_map("emission_map", source.emission_map, decodes_colors);
