@@ -1,7 +1,7 @@
 # libFuzzer comes with clang. Elsewhere these targets only show the files to the linter.
-foreach(name commands geometry sampling scene model spirv)
+foreach(name commands geometry sampling scene model texture spirv)
     set(sources ${name}.cpp)
-    if(name MATCHES "scene|model")
+    if(name MATCHES "scene|model|texture")
         list(APPEND sources files.cpp)
     endif()
     if(NOT TESSERA_SANITIZE MATCHES "fuzzer")

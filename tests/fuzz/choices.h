@@ -77,18 +77,22 @@ public:
     }
 
     Sampler sampler() {
-        const auto wrap = [&] { return up_to(Wrap::mirror); };
+        const auto wrap = [&] { return up_to(Wrap::mirror_once); };
         return {up_to(Filter::linear),
                 up_to(Filter::linear),
                 up_to(MipFilter::linear),
                 {wrap(), wrap(), wrap()},
                 flag() ? between(1, max_anisotropy) : 1,
-                up_to(Compare::always)};
+                up_to(Compare::always),
+                rarely() ? number() : 0,
+                rarely() ? number() : 0,
+                rarely() ? number() : float{max_mip_levels},
+                Vec4f(1)};
     }
 
     /// A valid one.
     ImageDesc image(ImageKind kind) {
-        ImageDesc desc{up_to(Format::d32f_s8), between(1, 40), between(1, 20), kind};
+        ImageDesc desc{up_to(Format::rgba32i), between(1, 40), between(1, 20), kind};
         if (kind == ImageKind::cube) desc.width = desc.height, desc.layers = 6;
         if (kind == ImageKind::array || kind == ImageKind::volume) desc.layers = between(1, 4);
         desc.levels = between(1, desc.full_mip_count());

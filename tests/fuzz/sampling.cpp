@@ -86,7 +86,7 @@ void sample(Choices& choose) {
     static Device device;
     device.run(list);
 
-    if (method == fetched || texture.image->format() == Format::r32ui) return;
+    if (method == fetched || (method == compared && is_integer(texture.image->format()))) return;
     std::array<Vec4f, width> row;
     target->read_row(0, row);
     for (const Vec4f& pixel : row) {

@@ -74,6 +74,117 @@ int wrapped(int texel, int size, Wrap wrap) {
     return place < size ? place : period - 1 - place;
 }
 
+/// A texel by OpenGL's rules for each wrap. `is_border` is set if the border stands in for it.
+int wrapped_or_border(int texel, int size, Wrap wrap, bool& is_border) {
+    if (wrap == Wrap::border && (texel < 0 || texel >= size)) is_border = true;
+    if (wrap == Wrap::mirror_once && texel < 0) texel = -1 - texel;
+    return wrapped(texel, size, wrap == Wrap::border || wrap == Wrap::mirror_once ? Wrap::clamp : wrap);
+}
+
+TEST_CASE("borders and single mirrors match a scalar model, beside any other wrap and on every shape") {
+    Random random(9);
+    for (int round = 0; round < 120; ++round) {
+        const ImageKind kind = std::array{ImageKind::flat, ImageKind::array, ImageKind::volume}[round % 3];
+        const Vec3i size{1 + random.below(9), 1 + random.below(4), kind == ImageKind::flat ? 1 : 1 + random.below(3)};
+        const Format format = std::array{Format::rgba8, Format::rgba16f, Format::rgba8_snorm, Format::bgra8}[round % 4];
+        const auto image = make_image({format, size.x, size.y, kind, size.z},
+                                      [&](int, int, int) { return random.color() * 2.0f - 1.0f; });
+        const bool is_linear = round % 5 != 0;
+        Sampler sampler = is_linear ? Sampler::bilinear({}) : Sampler::point({});
+        for (Wrap& wrap : sampler.wrap) wrap = static_cast<Wrap>(random.below(5));
+        sampler.wrap[random.below(3)] = round % 2 == 0 ? Wrap::border : Wrap::mirror_once;
+        sampler.border_color = random.color();
+
+        // These places are whole 256ths of a texel, so that no weight is rounded.
+        const PropertyValues values{{"origin", Vec3f{-2.5f, -2.5f, -1.5f}}, {"scale", Vec3f{5, 5, 3}}};
+        const Pixels seen = kind == ImageKind::flat    ? probe({image, sampler}, values)
+                            : kind == ImageKind::array ? probe<TextureArray>({image, sampler}, values)
+                                                       : probe<Texture3D>({image, sampler}, values);
+        std::vector<Pixels> layers;
+        for (int layer = 0; layer < size.z; ++layer) layers.emplace_back(*image, Subresource{0, layer});
+        CHECK(seen.worst([&](int x, int y) {
+            const Vec3d at{seen.uv(x, y) * 5.0 - 2.5, seen.uv(x, y).x * 3 - 1.5};
+            Vec4f sum;
+            for (int corner = 0; corner < 8; ++corner) {
+                Vec3i texel{0, 0, std::clamp(static_cast<int>(std::rint(at.z)), 0, size.z - 1)};
+                double weight = kind == ImageKind::volume ? 1 : 0.5;
+                bool is_border = false;
+                for (int axis = 0; axis < (kind == ImageKind::volume ? 3 : 2); ++axis) {
+                    const double place = at[axis] * size[axis] - (is_linear ? 0.5 : 0), first = std::floor(place);
+                    const int step = corner >> axis & 1;
+                    weight *= is_linear ? 1 - std::abs(first + step - place) : 1 - step;
+                    texel[axis] =
+                        wrapped_or_border(static_cast<int>(first) + step, size[axis], sampler.wrap[axis], is_border);
+                }
+                sum +=
+                    (is_border ? sampler.border_color : layers[texel.z](texel.x, texel.y)) * static_cast<float>(weight);
+            }
+            return distance(seen(x, y), sum);
+        }) < 1e-5);
+    }
+}
+
+TEST_CASE("a border has its format's range and channels, and is compared as a texel is") {
+    Sampler sampler = Sampler::bilinear(Wrap::border);
+    sampler.border_color = {2, -3, 0.5f, 0.25f};
+    const auto outside = [&](Format format, Method method = plain, float reference = 0) {
+        return probe({make_image({format}), sampler},
+                     {{"origin", Vec3f(9)}, {"method", int{method}}, {"amount", reference}})
+            .center();
+    };
+    CHECK(outside(Format::rgba16f) == sampler.border_color);
+    CHECK(outside(Format::rgba8_srgb) == Vec4f{1, 0, 0.5f, 0.25f});
+    CHECK(outside(Format::rg8_snorm) == Vec4f{1, -1, 0, 1});
+    CHECK(outside(Format::rg16i) == Vec4f{2, -3, 0, 1});
+    CHECK(outside(Format::d32f, compared, 1.5f).x == 1);
+    CHECK(outside(Format::d32f, compared, 2.5f).x == 0);
+    CHECK(outside(Format::d16, compared, 2.5f).x == 1);  // Fixed point limits both sides to 1.
+}
+
+TEST_CASE("the sampler's bias is added to any level of detail, and its limits then choose the level and the filter") {
+    const auto image = numbered_levels({.width = 64, .height = 64});
+    const auto level_read = [&](const Sampler& sampler, Method method, float amount) {
+        return probe({image, sampler}, {{"method", int{method}}, {"amount", amount}}).center().x;
+    };
+    CHECK(level_read({.level_bias = 1.25f}, plain, 0) == 3.25f);
+    CHECK(level_read({.level_bias = -1.5f}, biased, 1) == 1.5f);
+    CHECK(level_read({.level_bias = 0.5f}, at_level, 4) == 4.5f);
+    CHECK(level_read({.level_bias = -1}, graded, 0.25f) == 3);
+    CHECK(level_read({.min_level = 2.75f}, at_level, 0) == 2.75f);
+    CHECK(level_read({.level_bias = 3, .max_level = 1.5f}, plain, 0) == 1.5f);
+    CHECK(level_read({.mip = MipFilter::nearest, .min_level = 3.75f}, plain, 0) == 4);
+    CHECK(level_read({.min_level = 2}, compared, 1.5f) == 1);
+    CHECK_ERROR(level_read({.level_bias = 17}, plain, 0), "level bias must be -16 to 16");
+
+    const auto ramp =
+        make_image({.format = Format::r32f, .width = 2}, [](int x, int, int) { return Vec4f(static_cast<float>(x)); });
+    const auto middle = [&](float min_level) {
+        return probe({ramp, {Filter::point, Filter::linear, MipFilter::none, {}, 1, {}, 0, min_level}}, {}, {15, 15})
+            .center()
+            .x;
+    };
+    CHECK(middle(0) == 1);
+    CHECK(middle(0.1f) == 0.5f);
+}
+
+struct CubesProbe : UvShader {
+    TextureCubeArray cubes;
+
+    static void declare(Properties<CubesProbe>& properties) { properties.add("cubes", &CubesProbe::cubes, ""); }
+    Vec4 fragment(const Fragment& at, const Varyings& /*in*/) const {
+        return cubes.sample_level({0, -1, 0, at.position.x - 1.5f}, 0);
+    }
+};
+
+TEST_CASE("a functor takes an array's layers as cubes") {
+    const auto image = make_image({Format::r16i, 2, 2, ImageKind::array, 12},
+                                  [](int, int, int layer) { return Vec4f(static_cast<float>(layer)); });
+    Canvas canvas({4, 1});
+    canvas.draw(full_screen(), two_sided(), make_program<CubesProbe>("cubes"), {{"cubes", TextureBinding{image}}});
+    const Pixels seen = canvas.run();
+    CHECK(Vec4f{seen(0, 0).x, seen(1, 0).x, seen(2, 0).x, seen(3, 0).x} == Vec4f{3, 3, 9, 9});
+}
+
 TEST_CASE("point and bilinear filtering match a scalar model, in each format and wrap mode") {
     for (const Format format :
          {Format::rgba8, Format::rgba8_srgb, Format::rgba16f, Format::r8, Format::r11g11b10f, Format::rgba32f}) {
@@ -350,9 +461,9 @@ TEST_CASE("wild coordinates stay inside the texture") {
     const auto cube = make_image(
         {.format = Format::rgba16f, .width = 4, .height = 4, .kind = ImageKind::cube, .layers = 6, .levels = 3}, grey);
     for (const float wild : {std::nanf(""), HUGE_VALF, -3e38f, 1e-40f}) {
-        for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
-            for (const Sampler& sampler :
-                 {Sampler::point(wrap), Sampler{.wrap = {wrap, wrap, wrap}, .anisotropy = 16}}) {
+        for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror, Wrap::border, Wrap::mirror_once}) {
+            for (Sampler sampler : {Sampler::point(wrap), Sampler{.wrap = {wrap, wrap, wrap}, .anisotropy = 16}}) {
+                sampler.border_color = Vec4f(0.5f);
                 CHECK(probe({flat, sampler}, {{"scale", Vec3f(wild)}}).count(Vec4f(0.5f)) == 256);
                 CHECK(probe<TextureCube>({cube, sampler}, {{"scale", Vec3f(wild)}}).count(Vec4f(0.5f)) == 256);
             }

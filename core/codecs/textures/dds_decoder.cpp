@@ -35,7 +35,7 @@ struct DdsHeader {
 };
 
 struct Dx10Header {
-    enum Dimension : uint32_t { row = 2, flat, volume };
+    enum Dimension : uint32_t { unstated, row = 2, flat, volume };
     static constexpr uint32_t is_cube = 0x4;
     uint32_t format, dimension, flags, array_size, alpha_mode;
 };
@@ -123,6 +123,15 @@ TexelCoding lettered_coding(uint32_t letters) {
                                                               {four_letters("ATI2"), 83},
                                                               {four_letters("BC5U"), 83},
                                                               {four_letters("BC5S"), 84},
+                                                              {21, 87},
+                                                              {22, 88},
+                                                              {23, 85},
+                                                              {25, 86},
+                                                              {26, 115},
+                                                              {28, 65},
+                                                              {31, 24},
+                                                              {32, 28},
+                                                              {34, 35},
                                                               {36, 11},
                                                               {110, 13},
                                                               {111, 54},
@@ -164,7 +173,14 @@ TexelCoding masked_coding(DdsPixelFormat pixels) {
 
     // Only those masks count that the flags call for.
     if (!is(DdsPixelFormat::has_alpha | DdsPixelFormat::is_alpha_only | DdsPixelFormat::is_signed)) alpha = 0;
-    if (is(DdsPixelFormat::is_luminance)) green = blue = red;
+    if (is(DdsPixelFormat::is_luminance)) {
+        // Pillow writes masks that lie outside its pixels, which are a byte of grey and perhaps one of alpha.
+        if (pixels.bits == (alpha != 0 ? 16 : 8) && (red | alpha) >> pixels.bits != 0) {
+            red = 0xff;
+            alpha = alpha != 0 ? 0xff00 : 0;
+        }
+        green = blue = red;
+    }
     if (pixels.bits == 32 && red == UINT32_MAX && green == 0) return TexelCoding::plain(Format::r32f);
     const NumberKind kind = is(DdsPixelFormat::is_signed) ? NumberKind::signed_normalized : NumberKind::normalized;
     for (const FormatInfo& format : all_formats()) {
@@ -206,7 +222,8 @@ DdsLayers layers_of(const DdsHeader& header, const Dx10Header& dx10) {
         if (elements > 1) throw Error("an array of volumes is not supported");
         return {ImageKind::volume, header.depth};
     }
-    if (dx10.dimension != Dx10Header::row && dx10.dimension != Dx10Header::flat)
+    if (dx10.dimension != Dx10Header::row && dx10.dimension != Dx10Header::flat &&
+        dx10.dimension != Dx10Header::unstated)
         throw Error(fmt::format("the DDS header is damaged: {} is no texture's dimension", dx10.dimension));
     if ((dx10.flags & Dx10Header::is_cube) == 0) return {elements > 1 ? ImageKind::array : ImageKind::flat, elements};
     if (header.width != header.height) throw Error("a cube map has six square faces");

@@ -34,7 +34,8 @@ void unpack_fields(const TexelCoding& coding, const char* from, std::byte* to, i
                 std::memcpy(&code, from + field.first_bit / 8, (shift + field.bits + 7) / 8);
                 const uint32_t highest = highest_of(field.bits);
                 code = code >> shift & highest;
-                if (field.bits != bits) code = (code * one + highest / 2) / highest;
+                if (field.bits != bits && format.kind == NumberKind::normalized)
+                    code = (code * one + highest / 2) / highest;
             }
             to = std::copy_n(reinterpret_cast<const std::byte*>(&code), bits / 8, to);
         }

@@ -27,7 +27,7 @@ struct TexelCoding {
 
     static TexelCoding plain(Format format);
     static TexelCoding compressed(BlockFormat format);
-    /// `format` has four channels of whole bytes. Only a normalised field may have another size, and is then scaled.
+    /// `format` has four channels of whole bytes. An unsigned field may be narrower, and a normalised one is scaled.
     static TexelCoding in_fields(Format format, int bytes, const std::array<TexelField, 4>& fields);
     /// The first three channels of a format that has four.
     static TexelCoding without_alpha(Format format);
