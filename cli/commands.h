@@ -21,7 +21,7 @@ struct Engine {
 };
 
 struct SceneArguments {
-    std::string input, size, camera, target;
+    std::string input, size, camera, target, precision;
     std::vector<std::string> overrides, channels;
     double time = 0, fps = 60;
 };
@@ -34,8 +34,8 @@ struct RenderArguments {
 
 struct InspectArguments {
     SceneArguments scene;
-    std::string until, pixel, dump_folder, html_file, output, overdraw;
-    bool json = false;
+    std::string until, pixel, dump_folder, html_file, output, overdraw, vertex, primitive, invocation;
+    bool json = false, undefined = false, trace = false;
 };
 
 struct ExportArguments {
@@ -46,8 +46,8 @@ struct ExportArguments {
 
 struct TestArguments {
     std::vector<std::string> inputs, filters, excludes;
-    std::string golden_folder, report_folder, junit_file, shard;
-    bool update = false;
+    std::string golden_folder, report_folder, junit_file, shard, precision;
+    bool update = false, undefined = false;
     /// The program's name, and the flags that a command needs to run these scenes again.
     std::string program;
     std::vector<std::string> engine_flags;

@@ -1,5 +1,7 @@
+#include <charconv>
 #include <iostream>
 
+#include <fmt/core.h>
 #include <strings.h>
 
 #include <tessera/core/image_file.h>
@@ -16,6 +18,32 @@ bool holds_floats(const std::filesystem::path& image) {
     return is_named(".exr") || is_named(".pfm") || is_named(".hdr");
 }
 
+/// Up to `most` whole numbers with commas between them. The others are 0.
+Vec3i parse_id(const char* flag, std::string_view text, int most, const char* form) {
+    Vec3i id{0, 0, 0};
+    const char* next = text.begin();
+    for (int index = 0; index < most; ++index) {
+        const auto [end, error] = std::from_chars(next, text.end(), id[index]);
+        if (error != std::errc() || id[index] < 0) break;
+        if (end == text.end()) return id;
+        if (*end != ',') break;
+        next = end + 1;
+    }
+    throw Error({{}, flag}, fmt::format(R"(expected {}, but found "{}")", form, text));
+}
+
+void choose_traces(const InspectArguments& arguments, InspectOptions& options) {
+    if (!arguments.vertex.empty())
+        options.vertex = parse_id("--vertex", arguments.vertex, 2, "N or N,INSTANCE, such as 12").xy();
+    if (!arguments.primitive.empty())
+        options.primitive = parse_id("--primitive", arguments.primitive, 1, "a number, such as 12").x;
+    if (!arguments.invocation.empty())
+        options.invocation = parse_id("--invocation", arguments.invocation, 3, "X, X,Y or X,Y,Z, such as 12,3");
+    options.traces_lines = arguments.trace;
+    if (arguments.trace && !options.pixel && !options.vertex && !options.primitive && !options.invocation)
+        throw Error({{}, "--trace"}, "it needs --pixel, --vertex, --primitive or --invocation");
+}
+
 }  // namespace
 
 int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& files) {
@@ -29,7 +57,10 @@ int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& f
                            std::filesystem::path(given.input).filename(),
                            {engine.tile_size}};
     if (!arguments.pixel.empty()) options.pixel = parse_pair("--pixel", arguments.pixel, ",", "X,Y, such as 120,45");
+    choose_traces(arguments, options);
+    options.finds_undefined = arguments.undefined;
     const Scene scene = load(engine, given);
+    options.color_space = scene.pipeline.color_space;
     for (const std::string& file : {arguments.output, arguments.overdraw, arguments.html_file})
         files.claim_output(file);
     const Frame frame = at_place({given.input}, [&] {
@@ -49,7 +80,7 @@ int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& f
         save_image(holds_floats(arguments.overdraw) ? *inspection.overdraw : *inspection.overdraw_picture,
                    arguments.overdraw);
     std::cout << (arguments.json ? inspection.json : inspection.text);
-    return exit_success;
+    return inspection.undefined_count > 0 ? exit_different : exit_success;
 }
 
 }  // namespace tessera::cli

@@ -111,6 +111,11 @@ void add_engine_options(CLI::App& command, EngineArguments& engine) {
         ->type_name("SIZE");
 }
 
+void add_precision(CLI::App& command, std::string& precision) {
+    command.add_option("--precision", precision, "With half, a shader's half, fixed, mediump and lowp have 16 bits")
+        ->check(CLI::IsMember({"full", "half"}));
+}
+
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
     command
         .add_option("INPUT", scene.input, "A .json scene, a .gltf, .glb or .obj model, or a .frag, .glsl or .fs shader")
@@ -126,6 +131,7 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
     add_text(command, "--camera", scene.camera, "CAMERA",
              "Use one of the model's own cameras, by number from 0 or by name");
     add_text(command, "--target", scene.target, "NAME", "Take this target or buffer instead of the final image");
+    add_precision(command, scene.precision);
 }
 
 CLI::App& add_render(CLI::App& app, RenderArguments& arguments) {
@@ -147,6 +153,14 @@ CLI::App& add_inspect(CLI::App& app, InspectArguments& arguments) {
     add_text(command, "--until", arguments.until, "EVENT",
              "Stop after this event, stage, command buffer or command number");
     add_text(command, "--pixel", arguments.pixel, "X,Y", "Give the history of this pixel");
+    command.add_flag("--trace", arguments.trace,
+                     "With --pixel, give each line of a shader that ran, and its variables");
+    add_text(command, "--vertex", arguments.vertex, "N[,INSTANCE]", "Trace this vertex of each draw");
+    add_text(command, "--primitive", arguments.primitive, "N",
+             "Trace the tessellation and geometry stages of this one");
+    add_text(command, "--invocation", arguments.invocation, "X[,Y[,Z]]", "Trace this invocation of each dispatch");
+    command.add_flag("--undefined", arguments.undefined,
+                     "List what shaders do that the APIs leave open; the exit status is 1 if there is any");
     add_text(command, "--dump", arguments.dump_folder, "DIR",
              "Write every target and buffer after each pass, and the frame's inputs");
     add_text(command, "--html", arguments.html_file, "FILE", "Write a page to step through the frame");
@@ -184,6 +198,8 @@ CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
     add_text(command, "--report", arguments.report_folder, "DIR",
              "Write index.html here, and the failed images (else in tessera-failures/)");
     add_text(command, "--junit", arguments.junit_file, "FILE", "Write the results as JUnit XML");
+    add_precision(command, arguments.precision);
+    command.add_flag("--undefined", arguments.undefined, "Fail each scene whose shaders do what the APIs leave open");
     return command;
 }
 

@@ -9,6 +9,7 @@ tessera_sources(
     inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/dump_folder.cpp
     inspector/compare_dumps.cpp inspector/film.cpp inspector/findings.cpp
     inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)
+tessera_sources(inspector/invocations.cpp inspector/shader_traces.cpp inspector/undefined.cpp)
 tessera_sources(APART compare/flip.cpp)
 tessera_sources(compare/verdicts.cpp compare/flip_exposures.cpp)
 add_subdirectory(export)

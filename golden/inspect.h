@@ -19,6 +19,17 @@ struct InspectOptions {
     std::filesystem::path html_file{};
     std::string title{};  ///< Of that page.
     DeviceOptions device{};
+
+    /// Lists what the source shaders do that the APIs leave open.
+    bool finds_undefined = false;
+    /// Gives the lines that a source shader ran for each fragment at `pixel`, with their variables.
+    bool traces_lines = false;
+    /// The same for a vertex and its instance, a patch or primitive in the stages that take those, and a kernel's
+    /// global invocation.
+    std::optional<Vec2i> vertex{};
+    std::optional<int> primitive{};
+    std::optional<Vec3i> invocation{};
+    ColorSpace color_space = ColorSpace::linear;  ///< The scene's, to say which colours are encoded.
 };
 
 struct Inspection {
@@ -30,6 +41,7 @@ struct Inspection {
     std::shared_ptr<Buffer> last_buffer;
     /// How many fragments each pixel got, as r32f; and the same as a picture, from black through blue and red to white.
     std::shared_ptr<Image> overdraw, overdraw_picture;
+    size_t undefined_count = 0;  ///< Of the entries in that list, if it was asked for.
 };
 
 /// The dump spares what `run_files` knows of.

@@ -20,6 +20,7 @@ public:
 
     /// For an input that Tessera has not read, or not yet.
     void add_input(const std::filesystem::path& file);
+    bool has_read(const std::filesystem::path& file) const;
 
     /// Throws an Error that names the file if it is an input, is claimed already, or is read-only.
     void check_output(const std::filesystem::path& file) const;

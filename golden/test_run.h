@@ -38,6 +38,8 @@ struct TestOptions {
     TestOutputs outputs{};
     DeviceOptions device{};
     uint64_t max_memory = default_max_memory;
+    std::optional<Precision> precision{};  ///< Replaces each scene's own.
+    bool forbids_undefined = false;        ///< As if each scene's `test` did.
     /// Words what is wrong with a scene. A program can add how its users apply the remedy.
     std::function<std::string(const Error&)> describe = [](const Error& error) { return error.what(); };
 };

@@ -19,5 +19,8 @@ tessera_sources(
     spirv/code/access.cpp spirv/code/builder.cpp spirv/code/optimizer.cpp spirv/code/routine.cpp)
 file(GLOB translation CONFIGURE_DEPENDS spirv/translate/*.cpp)
 tessera_sources(${translation})
+tessera_sources(
+    spirv/debug/domains.cpp spirv/debug/hazards.cpp spirv/debug/ledger.cpp spirv/debug/line_trace.cpp
+    spirv/debug/races.cpp spirv/debug/tainted_pixels.cpp spirv/debug/whereabouts.cpp)
 tessera_sources(APART spirv/run/machine_code.cpp)
-tessera_wide_sources(spirv/run/interpreter.cpp spirv/run/image_calls.cpp spirv/run/stage.cpp)
+tessera_wide_sources(spirv/run/interpreter.cpp spirv/run/image_calls.cpp spirv/run/stage.cpp spirv/debug/taint.cpp)

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/support/spelling.h"
+
 namespace tessera {
 namespace {
 
@@ -22,7 +24,62 @@ OrderedJson json_of_list(const std::vector<T>& values) {
     return list;
 }
 
+const char* encoding_name(bool is_encoded) { return is_encoded ? "encoded" : "linear"; }
+
+/// Nothing converts a varying, so a colour is in the space that the pipeline works in.
+OrderedJson named_varyings(const TracedFragment& fragment, ColorSpace space) {
+    const ProgramInterface& shader = fragment.program->interface;
+    OrderedJson list = OrderedJson::array();
+    for (const auto& [name, first, count, type] : shader.varying_names) {
+        std::vector<uint32_t> words;
+        for (int i = first; i < first + count; ++i) words.push_back(std::bit_cast<uint32_t>(fragment.varyings.at(i)));
+        const std::string lower = lower_case(name);
+        const bool is_color = lower.find("col") != std::string::npos || lower.find("tint") != std::string::npos;
+        list.push_back({{"name", name.empty() ? fmt::format("varying {}", list.size()) : name},
+                        {"value", json_of_words(words, type)},
+                        {"encoding", encoding_name(is_color && space == ColorSpace::gamma)},
+                        {"interpolation", shader.flat_varyings[first]            ? "flat"
+                                          : shader.screen_linear_varyings[first] ? "screen"
+                                                                                 : "perspective"}});
+    }
+    return list;
+}
+
 }  // namespace
+
+OrderedJson json_of_words(std::span<const uint32_t> words, NumberType type) {
+    OrderedJson list = OrderedJson::array();
+    for (const uint32_t word : words) {
+        list.push_back(type == NumberType::real             ? json_of(std::bit_cast<float>(word))
+                       : type == NumberType::boolean        ? OrderedJson(word != 0)
+                       : type == NumberType::signed_integer ? OrderedJson(static_cast<int32_t>(word))
+                                                            : OrderedJson(word));
+    }
+    return words.size() == 1 ? list[0] : list;
+}
+
+OrderedJson named_ports(const TracedFragment& fragment, const Frame& frame, const FrameStep& step, ColorSpace space) {
+    const ProgramInterface& shader = fragment.program->interface;
+    OrderedJson outputs = OrderedJson::array();
+    for (size_t index = 0; index < fragment.outputs.size(); ++index) {
+        const Attachment& target = step.targets.colors[index];
+        if (!target.image || (shader.unwritten_colors >> index & 1) != 0) continue;
+        const Image& image = frame.commands[target.image];
+        // An sRGB target encodes what it is given. Any other of 8 bits that is the result is shown as it is.
+        const bool is_shown = &image == frame.image.get() && info(image.format()).channel_bits[0] == 8;
+        const bool is_integer = (shader.integer_colors >> index & 1) != 0;
+        const bool is_encoded = !is_integer && !is_srgb(image.format()) && (space == ColorSpace::gamma || is_shown);
+        const std::string& name = shader.color_names[index];
+        outputs.push_back({{"name", !name.empty()                  ? name
+                                    : fragment.outputs.size() == 1 ? "color"
+                                                                   : fmt::format("color {}", index)},
+                           {"value", json_of(fragment.outputs[index])},
+                           {"encoding", encoding_name(is_encoded)},
+                           {"target", name_of_part(frame.commands, target, step.command)},
+                           {"stored", encoding_name(is_encoded || is_srgb(image.format()))}});
+    }
+    return {{"named_varyings", named_varyings(fragment, space)}, {"named_outputs", outputs}};
+}
 
 OrderedJson pixel_history(const Watch& watch, const std::map<size_t, OrderedJson>& commands) {
     constexpr const char* tests[] = {"", "cull", "scissor", "discard", "alpha_to_coverage", "stencil", "depth"};

@@ -10,7 +10,9 @@
 #include "golden/inspector/dump_folder.h"
 #include "golden/inspector/film.h"
 #include "golden/inspector/findings.h"
+#include "golden/inspector/shader_traces.h"
 #include "golden/inspector/text.h"
+#include "golden/inspector/undefined.h"
 #include "golden/pages/page.h"
 
 namespace tessera {
@@ -74,19 +76,22 @@ ImageDesc overdraw_desc(const Frame& frame, const std::vector<FramePass>& passes
 
 class Inspector {
 public:
-    Inspector(const Frame& frame, const InspectOptions& options)
-        : list_(frame.commands),
+    Inspector(const Frame& frame, const InspectOptions& options, const RunFiles& run_files)
+        : frame_(frame),
+          list_(frame.commands),
           options_(options),
           steps_(steps_of(list_)),
           passes_(passes_of(list_)),
           end_(end_of_run(list_, options.until)),
           watch_{Image(overdraw_desc(frame, passes_)), options.pixel},
-          film_(list_) {
+          film_(list_),
+          traces_(options, run_files) {
         const Rect whole{0, 0, watch_.overdraw.width(), watch_.overdraw.height()};
         if (options.pixel && intersection(whole, {options.pixel->x, options.pixel->y, 1, 1}).empty()) {
             throw Error({{}, "--pixel"},
                         fmt::format("it lies outside the image, which is {}x{}", whole.width, whole.height));
         }
+        if (options.traces_lines) traces_.follow_fragments(watch_);
         std::erase_if(steps_, [&](const FrameStep& step) { return step.command >= end_; });
         CommandDescriber describer(list_, inputs_);
         for (const FrameStep& step : steps_) described_[step.command] = describer.describe(step);
@@ -95,8 +100,13 @@ public:
     Inspection run(const RunFiles& run_files) {
         const bool dumps = !options_.dump_folder.empty();
         const OrderedJson input_files = dumps ? dump_inputs(run_files) : OrderedJson();
+        // This has runs of its own, and comes first so that the targets are left as an ordinary frame leaves them.
+        const OrderedJson undefined = options_.finds_undefined ? find_undefined(list_, end_) : OrderedJson();
+        const std::optional<CommandList> with_probes =
+            traces_.follows_invocations() ? std::optional(traces_.with_probes(list_)) : std::nullopt;
         if (!steps_.empty()) {
-            run_watched(list_, options_.device, pauses([&](size_t index, const WorkCounts& counts) {
+            run_watched(with_probes ? *with_probes : list_, options_.device,
+                        pauses([&](size_t index, const WorkCounts& counts) {
                             after_step(index, counts);
                             return true;
                         }),
@@ -114,9 +124,12 @@ public:
         OrderedJson json{{"frame", frame_tree(list_, end_, described_)},
                          {"first_not_finite", first_not_finite_},
                          {"overdraw", overdraw_summary(watch_.overdraw)}};
-        if (options_.pixel)
-            json.update({{"pixel", json_of(*options_.pixel)}, {"history", pixel_history(watch_, described_)}});
-        inspection.text = (options_.pixel ? "" : tree_text(json["frame"])) + findings_text(json);
+        if (options_.pixel) json.update({{"pixel", json_of(*options_.pixel)}, {"history", history()}});
+        if (with_probes) json["traces"] = traced_;
+        if (options_.finds_undefined) json["undefined"] = undefined;
+        inspection.undefined_count = undefined.size();
+        const bool shows_tree = !options_.pixel && !with_probes && !options_.finds_undefined;
+        inspection.text = (shows_tree ? tree_text(json["frame"]) : "") + findings_text(json);
         inspection.json = json_text(json, 1) + '\n';
         inspection.overdraw_picture = std::make_shared<Image>(overdraw_picture(watch_.overdraw));
         if (dumps) {
@@ -132,6 +145,17 @@ public:
     }
 
 private:
+    OrderedJson history() const {
+        OrderedJson entries = pixel_history(watch_, described_);
+        for (size_t index = 0; index < entries.size(); ++index) {
+            const TracedFragment& fragment = watch_.fragments[index];
+            const FrameStep& step = *std::ranges::lower_bound(steps_, fragment.command, {}, &FrameStep::command);
+            entries[index].update(named_ports(fragment, frame_, step, options_.color_space));
+            if (fragment.trace) entries[index].update(traces_.fragment(*fragment.trace));
+        }
+        return entries;
+    }
+
     /// Begins the dump. Returns the manifest's table of the inputs.
     OrderedJson dump_inputs(const RunFiles& run_files) const {
         OrderedJson table;
@@ -163,6 +187,10 @@ private:
                                               {"fragments", counts.fragments},
                                               {"shaded", counts.shaded},
                                               {"bytes", counts.bytes}};
+        for (const OrderedJson& trace : traces_.take_invocations()) {
+            traced_.push_back({{"command", step.command}, {"title", described_[step.command]["title"]}});
+            traced_.back().update(trace);
+        }
         if (!step.writes()) return;
         const bool ends_pass = step.command == passes_[step.pass].last || index + 1 == steps_.size();
         if (ends_pass && !options_.dump_folder.empty()) dump_after(step);
@@ -226,6 +254,7 @@ private:
         write_file(options_.html_file, page_html(Page::inspector, data));
     }
 
+    const Frame& frame_;
     const CommandList& list_;
     const InspectOptions& options_;
     std::vector<FrameStep> steps_;
@@ -233,9 +262,10 @@ private:
     size_t end_;
     Watch watch_;
     Film film_;
+    ShaderTraces traces_;
     FrameInputs inputs_;
     Descriptions described_;
-    OrderedJson dumped_ = OrderedJson::array(), first_not_finite_;
+    OrderedJson dumped_ = OrderedJson::array(), traced_ = OrderedJson::array(), first_not_finite_;
     std::optional<size_t> suspect_pass_;
 };
 
@@ -243,7 +273,7 @@ private:
 
 Inspection inspect_frame(const Frame& frame, const InspectOptions& options, const RunFiles& run_files) {
     const DefaultFloatEnvironment environment;
-    return Inspector(frame, options).run(run_files);
+    return Inspector(frame, options, run_files).run(run_files);
 }
 
 }  // namespace tessera

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "golden/inspector/invocations.h"
+#include "golden/inspector/undefined.h"
+
 namespace tessera {
 namespace {
 
@@ -55,6 +58,63 @@ std::string nodes_text(const OrderedJson& nodes, const std::string& indent) {
     return text;
 }
 
+std::string ports_text(const OrderedJson& fragment, const std::string& indent) {
+    std::string text;
+    for (const OrderedJson& it : fragment["named_varyings"]) {
+        text += fmt::format("{}varying {} = {} ({}{})\n", indent, plain(it["name"]), plain(it["value"]),
+                            plain(it["encoding"]), it["interpolation"] == "flat" ? ", flat" : "");
+    }
+    for (const OrderedJson& it : fragment["named_outputs"]) {
+        text += fmt::format("{}output {} = {} ({}; {} holds it {})\n", indent, plain(it["name"]), plain(it["value"]),
+                            plain(it["encoding"]), plain(it["target"]), plain(it["stored"]));
+    }
+    return text;
+}
+
+std::string trace_text(const OrderedJson& holder, const std::string& indent) {
+    std::string text;
+    for (const OrderedJson& line : holder.value("trace", OrderedJson::array())) {
+        const std::string source = line.value("text", line.contains("function") ? "in " + plain(line["function"]) : "");
+        text += fmt::format("{}{}: {}\n", indent, line_text(line), source);
+        for (const char* verb : {"read", "wrote"}) {
+            if (!line.contains(verb)) continue;
+            std::vector<std::string> variables;
+            for (const auto& it : line[verb].items()) variables.push_back(it.key() + " = " + plain(it.value()));
+            text += fmt::format("{}    {:<5} {}\n", indent, verb, fmt::join(variables, ", "));
+        }
+        if (line.contains("discards")) text += indent + "    discarded\n";
+    }
+    return holder.contains("trace_is_cut_short") ? text + indent + "the rest is left out\n" : text;
+}
+
+std::string history_text(const OrderedJson& inspection) {
+    std::string text =
+        fmt::format("pixel {} has {} fragments\n", plain(inspection["pixel"], true), inspection["history"].size());
+    for (const OrderedJson& fragment : inspection["history"]) {
+        const std::string fate = fragment.contains("rejected_by")
+                                     ? fmt::format("rejected by the {} test", plain(fragment["rejected_by"]))
+                                     : "written";
+        text += fmt::format("  #{} {}, instance {}, primitive {}: {}\n", plain(fragment["command"]),
+                            plain(fragment["title"]), plain(fragment["instance"]), plain(fragment["primitive"]), fate);
+        const std::string indent(6, ' ');
+        text += facts_text(fragment, indent,
+                           {"command", "title", "object", "shader", "instance", "primitive", "written", "rejected_by",
+                            "varyings", "outputs", "named_varyings", "named_outputs", "trace", "trace_is_cut_short"});
+        text += ports_text(fragment, indent) + trace_text(fragment, indent);
+    }
+    return text;
+}
+
+std::string traces_text(const OrderedJson& traces) {
+    std::string text = traces.empty() ? "no source shader ran for that vertex, primitive or invocation\n" : "";
+    for (const OrderedJson& trace : traces) {
+        text += fmt::format("#{} {}, {} stage: {}\n", plain(trace["command"]), plain(trace["title"]),
+                            plain(trace["stage"]), invocation_text(trace));
+        text += trace_text(trace, "    ");
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string tree_text(const OrderedJson& frame) { return nodes_text(frame, ""); }
@@ -68,18 +128,12 @@ std::string findings_text(const OrderedJson& inspection) {
         text += fmt::format("the first NaN or infinity comes from #{} {}, at {} of {}\n", plain(first["command"]),
                             plain(first["title"]), plain(first["pixel"], true), plain(first["target"]));
     }
-    if (!inspection.contains("history")) return text;
-    text += fmt::format("pixel {} has {} fragments\n", plain(inspection["pixel"], true), inspection["history"].size());
-    for (const OrderedJson& fragment : inspection["history"]) {
-        const std::string fate = fragment.contains("rejected_by")
-                                     ? fmt::format("rejected by the {} test", plain(fragment["rejected_by"]))
-                                     : "written";
-        text += fmt::format("  #{} {}, instance {}, primitive {}: {}\n", plain(fragment["command"]),
-                            plain(fragment["title"]), plain(fragment["instance"]), plain(fragment["primitive"]), fate);
-        text += facts_text(fragment, "      ",
-                           {"command", "title", "object", "shader", "instance", "primitive", "written", "rejected_by"});
-    }
-    return text;
+    if (inspection.contains("history")) text += history_text(inspection);
+    if (inspection.contains("traces")) text += traces_text(inspection["traces"]);
+    if (!inspection.contains("undefined")) return text;
+    const OrderedJson& undefined = inspection["undefined"];
+    return text +
+           (undefined.empty() ? "nothing that the APIs leave open reaches an output\n" : undefined_text(undefined));
 }
 
 }  // namespace tessera

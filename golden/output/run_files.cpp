@@ -51,6 +51,12 @@ RunFiles::~RunFiles() = default;
 
 void RunFiles::add_input(const fs::path& file) { state_->add_input(file); }
 
+bool RunFiles::has_read(const fs::path& file) const {
+    const std::optional<FileIdentity> identity = identity_of(file);
+    const std::scoped_lock lock(state_->mutex);
+    return identity && state_->inputs.contains(*identity);
+}
+
 void RunFiles::check_output(const fs::path& file) const {
     const std::optional<fs::path> destination = destination_of(file);
     if (!destination) return;

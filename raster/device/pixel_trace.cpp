@@ -44,7 +44,8 @@ private:
 class PixelTracer {
 public:
     PixelTracer(const Framebuffer& framebuffer, const PreparedDraw& draw, Vec2i pixel)
-        : framebuffer_(framebuffer),
+        : watch_(*framebuffer.watch),
+          framebuffer_(framebuffer),
           spot_{pixel.x, pixel.y, 1, 1},
           lane_(pixel.y % block_height * block_width + pixel.x % block_width),
           open_state_(*draw.state),
@@ -117,8 +118,16 @@ private:
         interpolate_for_samples(registers, open_, sample);
         const auto& outputs = registers.outputs;
         StageMemory memory;
-        StageCall(*open_.program, open_.program->fragment, open_.fragment_bindings, open_.launch(), memory)
-            .run(1U << lane_, &registers.fragment, registers.varyings.data(), registers.outputs.data());
+        const auto shade = [&] {
+            StageCall(*open_.program, open_.program->fragment, open_.fragment_bindings, open_.launch(), memory)
+                .run(1U << lane_, &registers.fragment, registers.varyings.data(), registers.outputs.data());
+        };
+        if (watch_.trace_lines) {
+            traced.trace = watch_.trace_lines(shade);
+        } else {
+            shade();
+        }
+        traced.program = open_.program;
 
         const auto own = [&](const auto& wide) { return lanes_of(wide)[lane_]; };
         traced.front_facing = setup.front_facing != 0;
@@ -165,6 +174,7 @@ private:
         return state;
     }
 
+    const Watch& watch_;
     Framebuffer framebuffer_;
     Rect spot_;
     int lane_;
@@ -182,7 +192,13 @@ private:
 
 std::vector<TracedFragment> trace_pixel(const Framebuffer& framebuffer, const PreparedDraw& draw, Vec2i pixel) {
     const PixelKeeper keeper(framebuffer, pixel);
-    return PixelTracer(framebuffer, draw, pixel).run();
+    PreparedDraw traced = draw;
+    if (framebuffer.watch->traced_variant) {
+        traced.program = &framebuffer.watch->traced_variant(*draw.program);
+        std::vector<std::byte> scratch;
+        traced.decide(framebuffer, scratch);
+    }
+    return PixelTracer(framebuffer, traced, pixel).run();
 }
 
 }  // namespace tessera

@@ -174,6 +174,12 @@ void combine_any_format(const Output& output, const Batch& batch, const Float* r
     }
 }
 
+uint32_t samples_of(const Coverage& coverage, int lane, int samples) {
+    uint32_t bits = 0;
+    for (int sample = 0; sample < samples; ++sample) bits |= (coverage.sample(sample) >> lane & 1) << sample;
+    return bits;
+}
+
 /// Counts the batch's fragments, and notes those whose colour is not finite.
 void report_to_watch(const Output& output, const Batch& batch, const Float* outputs) {
     const ProgramInterface& shader = output.draw->interface();
@@ -186,17 +192,21 @@ void report_to_watch(const Output& output, const Batch& batch, const Float* outp
     Watch& watch = *output.framebuffer->watch;
     const Plane overdraw = watch.overdraw.plane();
     const bool counted = watch.covers(output.framebuffer->width, output.framebuffer->height);
+    std::vector<MergedBatch::Pixel> merged;
     for_each_lane(batch.coverage.pixels(), [&](int lane) {
         const int quad = batch.is_block() ? 0 : lane % block_width / 2;
         const int x = batch.x[quad] + lane % (batch.is_block() ? block_width : 2),
                   y = batch.y[quad] + lane / block_width;
         if (counted) write(overdraw.at(x, y), read<float>(overdraw.at(x, y)) + 1);
+        if (watch.on_merge)
+            merged.push_back({lane, {x, y}, samples_of(batch.coverage, lane, output.framebuffer->samples)});
 
         const uint32_t place = (not_finite >> lane & 1) != 0 ? static_cast<uint32_t>(y << 16 | x) : Watch::nowhere;
         uint32_t first = watch.not_finite_at;
         while (place < first && !watch.not_finite_at.compare_exchange_weak(first, place)) {
         }
     });
+    if (watch.on_merge) watch.on_merge({*output.framebuffer, *output.draw, outputs, merged});
 }
 
 std::array<uint32_t, 4> bits_outside(const FormatInfo& format, uint8_t write_mask) {

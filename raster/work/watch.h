@@ -27,6 +27,25 @@ struct TracedFragment {
     std::vector<Vec4f> outputs{};
     Fate fate = Fate::written;
     PixelState before{}, after{};
+    const Program* program = nullptr;
+    std::optional<size_t> trace{};  ///< What `Watch::trace_lines` gave.
+};
+
+struct Framebuffer;
+struct PreparedDraw;
+
+/// The fragments of one batch that have passed every test.
+struct MergedBatch {
+    struct Pixel {
+        int lane;
+        Vec2i place;
+        uint32_t samples;  ///< A bit for each.
+    };
+
+    const Framebuffer& framebuffer;
+    const PreparedDraw& draw;
+    const void* outputs;  ///< Where the shader left them.
+    std::span<const Pixel> pixels;
 };
 
 struct Watch {
@@ -38,6 +57,12 @@ struct Watch {
     std::vector<TracedFragment> fragments{};
     /// The first pixel, as y << 16 | x, for which a shader's colour was NaN or infinite, since this was last reset.
     std::atomic<uint32_t> not_finite_at = nowhere;
+
+    // Each of these may be unset.
+    std::function<void(const MergedBatch&)> on_merge{};  ///< On the tile's thread.
+    /// The program that takes another's place at the pixel, and what has it shade one fragment there.
+    std::function<const Program&(const Program&)> traced_variant{};
+    std::function<std::optional<size_t>(const std::function<void()>& shade)> trace_lines{};
 
     bool covers(int width, int height) const { return width == overdraw.width() && height == overdraw.height(); }
 };

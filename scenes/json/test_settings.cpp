@@ -128,6 +128,8 @@ TestSettings read_test_settings(const Node& node, Assets& assets) {
             {"times", "number[]", "More moments than 0 to keep goldens of", read_times},
             {"targets", "text[]", "Targets and buffers to keep goldens of, beside the final image", read_targets},
             {"expect", "object[]", "Values that pixels and buffers must have", read_expectations},
+            boolean_field("forbid_undefined", "Whether it fails if a shader does what the APIs leave open",
+                          test.forbids_undefined),
             {"accept_warnings", "text[]", "A warning fails the test unless it contains one of these", read_accepted}});
     return test;
 }

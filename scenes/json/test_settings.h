@@ -33,6 +33,7 @@ struct TestSettings {
     std::vector<Expectation> expectations{};
     /// A warning fails the test unless it contains one of these.
     std::vector<std::string> accepted_warnings{};
+    bool forbids_undefined = false;
 };
 
 TestSettings read_test_settings(const Node& node, Assets& assets);

@@ -64,7 +64,8 @@ Word Builder::compute(Op op, Word a, Word b, Word c) {
     assert(is_arithmetic(op) && op != Op::function);
     if (is_commutative(op) && a.constant()) std::swap(a, b);
     if (const std::optional<Word> simpler = simplified(op, a, b, c)) return *simpler;
-    return arithmetic(op, 0, a, b, c);
+    const Word result = arithmetic(op, 0, a, b, c);
+    return rounds_to_half && gives_float(op, 0) ? as_half(result) : result;
 }
 
 Word Builder::compute(Function function, Word a, Word b) {
@@ -101,6 +102,12 @@ Word Builder::stable_bits(Word number) {
                    .operands = {is_number.ref, number.ref, nan.ref},
                    .is_uniform = (*this)[number].is_uniform,
                    .stabilizes = true});
+}
+
+Word Builder::as_half(Word number) {
+    const Operation& made_by = (*this)[number];
+    if (made_by.op == Op::function && made_by.immediate == static_cast<uint32_t>(Function::from_half)) return number;
+    return compute(Function::from_half, compute(Function::to_half, number));
 }
 
 /// The x of ~x.
@@ -279,6 +286,14 @@ void Builder::barrier() { append({.op = Op::barrier}); }
 void Builder::fail(Word mask, const Place& place) {
     append({.op = Op::fail, .immediate = static_cast<uint32_t>(code_.places.size()), .operands = {mask.ref}});
     code_.places.push_back(place);
+}
+
+Word Builder::tag(uint32_t meaning, Word a, Word b, Word c) {
+    return append({.op = Op::tag, .immediate = meaning, .operands = {a.ref, b.ref, c.ref}});
+}
+
+void Builder::probe(uint32_t meaning, Word a, Word b, Word c) {
+    append({.op = Op::probe, .immediate = meaning, .operands = {a.ref, b.ref, c.ref}});
 }
 
 }  // namespace tessera::spirv

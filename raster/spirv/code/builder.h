@@ -33,6 +33,9 @@ public:
         Word value;
     };
 
+    /// While this is set, every sum, product, quotient and root goes through `as_half`.
+    bool rounds_to_half = false;
+
     WideCode& code() { return code_; }
     const Operation& operator[](Word word) const { return code_.operations[word.ref]; }
     Word operand(Word of, size_t index) { return {this, (*this)[of].operands[index]}; }
@@ -46,6 +49,8 @@ public:
     Word compute(Function function, Word a, Word b = {});
     /// A float's bits, with one form for every NaN that arithmetic made: processors disagree on those.
     Word stable_bits(Word number);
+    /// The nearest 16-bit float, which is infinite from 65,520 on.
+    Word as_half(Word number);
 
     Word input(Area area, uint32_t index);
     /// For an input that the device has interpolated.
@@ -69,6 +74,8 @@ public:
     void end_loop(Word mask);
     void barrier();
     void fail(Word mask, const Place& place);
+    Word tag(uint32_t meaning, Word a, Word b = {}, Word c = {});
+    void probe(uint32_t meaning, Word a, Word b = {}, Word c = {});
 
     /// False for a value of a part that has ended. If that part is skipped, the value is whatever lay in its place.
     bool is_always_computed(Word word) const { return is_open_[part_of_[word.ref]]; }

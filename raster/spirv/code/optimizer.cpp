@@ -12,6 +12,7 @@ bool has_effect(const WideCode& code, const Operation& operation) {
         case Op::loop_begin:
         case Op::loop_end:
         case Op::barrier:
+        case Op::probe:
         case Op::fail: return true;
         case Op::call: return code.calls[operation.immediate].writes();
         default: return false;
@@ -80,7 +81,7 @@ void remove_unneeded(WideCode& code) {
         if (operation.op == Op::skip_begin) {
             open.emplace_back(ref, cost);
         } else if (operation.op == Op::skip_end) {
-            if (cost - open.back().second >= least_cost_to_skip) {
+            if (!code.never_skips && cost - open.back().second >= least_cost_to_skip) {
                 needs.add(open.back().first);
                 needs.add(ref);
             }
@@ -127,6 +128,7 @@ void keep_copied_bits(WideCode& code) {
             case Op::bit_or:
             case Op::variable:
             case Op::read:
+            case Op::tag:
             case Op::assign: return true;
             default: return false;
         }

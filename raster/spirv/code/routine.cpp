@@ -8,7 +8,7 @@ namespace {
 
 bool makes_value(Op op) {
     return is_arithmetic(op) || op == Op::load || op == Op::load_once || op == Op::result || op == Op::variable ||
-           op == Op::read;
+           op == Op::read || op == Op::tag;
 }
 
 class Placer {
@@ -139,6 +139,7 @@ Routine routine_of(const WideCode& code) {
     routine.places = code.places;
     routine.shared_bytes = code.shared_bytes;
     routine.own_bytes = code.own_bytes;
+    routine.observer = code.observer;
     return routine;
 }
 

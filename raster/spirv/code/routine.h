@@ -31,6 +31,7 @@ struct Routine {
     std::vector<uint32_t> tables;
     std::vector<Place> places;
     uint32_t shared_bytes = 0, own_bytes = 0;
+    std::shared_ptr<Observer> observer;
 };
 
 /// Values that are never needed at the same time share a place in the frame, which keeps it in the cache.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -74,6 +75,10 @@ enum class Op : uint8_t {
     loop_end,  ///< Goes back if the mask a has a lane.
     barrier,
     fail,  ///< Ends the frame if the mask a has a lane: the loop at the place `immediate` did not end.
+
+    // These are only in a stage with an observer, for whom `immediate` says what they mean. The interpreter runs it.
+    tag,    ///< Gives a.
+    probe,  ///< Does nothing, but keeps its operands from being optimised away.
 };
 
 constexpr bool is_arithmetic(Op op) { return op <= Op::function; }
@@ -196,6 +201,8 @@ struct Operation {
     bool stabilizes = false;
 };
 
+class Observer;
+
 struct WideCode {
     std::vector<Operation> operations{1};
     std::vector<Ref> order;  ///< In which they run.
@@ -203,6 +210,8 @@ struct WideCode {
     std::vector<uint32_t> tables;
     std::vector<Place> places;
     uint32_t shared_bytes = 0, own_bytes = 0;
+    std::shared_ptr<Observer> observer;
+    bool never_skips = false;
 };
 
 }  // namespace tessera::spirv

@@ -97,6 +97,7 @@ public:
     /// The name of an imported set of instructions.
     std::string instruction_set(Id id) const;
     bool is_from_glsl() const { return is_from_glsl_; }
+    const SpirvModule& source() const { return source_; }
     bool is_trusted() const { return source_.is_trusted; }
 
 private:

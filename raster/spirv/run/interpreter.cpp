@@ -7,6 +7,7 @@
 
 #include "core/pixels/pixel_codec.h"
 #include "raster/spirv/run/image_calls.h"
+#include "raster/spirv/run/observer.h"
 
 namespace tessera::spirv {
 namespace {
@@ -184,8 +185,11 @@ void run_call(const Step& step, Machine& machine) {
 }
 
 uint32_t interpret(std::span<const Step> steps, Machine& machine, uint32_t first) {
+    CallObserver* const observer = machine.observer;
     for (uint32_t next = first; next < steps.size(); ++next) {
         const Step& step = steps[next];
+        if (observer != nullptr) [[unlikely]]
+            observer->see(step, machine);
         Uint& result = word_at(machine, step.result);
         const Uint& a = word_at(machine, step.operands[0]);
         if (is_arithmetic(step.op)) [[likely]] {
@@ -194,6 +198,7 @@ uint32_t interpret(std::span<const Step> steps, Machine& machine, uint32_t first
             continue;
         }
         switch (step.op) {
+            case Op::tag:
             case Op::copy: result = a; break;
             case Op::load: result = load(machine.regions[step.region], a, step.immediate); break;
             case Op::load_once: {
@@ -217,7 +222,7 @@ uint32_t interpret(std::span<const Step> steps, Machine& machine, uint32_t first
                 if (sign_bits(a) == 0) break;
                 machine.failure = step.immediate;
                 return finished;
-            default: assert(step.op == Op::skip_end || step.op == Op::loop_begin);
+            default: assert(step.op == Op::skip_end || step.op == Op::loop_begin || step.op == Op::probe);
         }
     }
     return finished;

@@ -17,6 +17,8 @@ struct Region {
     }
 };
 
+class CallObserver;
+
 /// All that either back end can reach while it runs a batch.
 struct Machine {
     static constexpr uint32_t no_failure = UINT32_MAX;
@@ -26,6 +28,7 @@ struct Machine {
     const void* const* resources = nullptr;
     const Call* calls = nullptr;
     uint32_t failure = no_failure;  ///< The place of a loop that did not end.
+    CallObserver* observer = nullptr;
 };
 
 /// A back end runs a batch from a step up to the next barrier, and returns the step after that, or else this.

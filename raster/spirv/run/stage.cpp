@@ -9,6 +9,7 @@
 #include "core/simd/lanes.h"
 #include "raster/spirv/run/interpreter.h"
 #include "raster/spirv/run/machine_code.h"
+#include "raster/spirv/run/observer.h"
 
 namespace tessera::spirv {
 namespace {
@@ -39,7 +40,7 @@ public:
         own_ = take(batches * routine_.own_bytes);
         if (scratch_bytes_ > most_scratch_bytes)
             throw Error("the variables of a workgroup's invocations take over 256 MiB");
-        if (back_end == BackEnd::quickest) machine_code_ = MachineCode::of(routine_);
+        if (back_end == BackEnd::quickest && !routine_.observer) machine_code_ = MachineCode::of(routine_);
     }
 
     size_t scratch_bytes() const { return scratch_bytes_; }
@@ -96,6 +97,12 @@ public:
         }
     }
 
+    void run_observed(const StageContext& context) const {
+        const std::unique_ptr<CallObserver> observer = routine_.observer->observe(routine_, context);
+        reinterpret_cast<Machine*>(context.scratch)->observer = observer.get();
+        shape_.invocations_per_group > 0 ? run_group(context) : run_batch(context);
+    }
+
 private:
     static std::byte*& area(Machine& machine, Area which) { return machine.areas[static_cast<int>(which)]; }
 
@@ -116,9 +123,15 @@ private:
         if (routine_.own_bytes > 0) std::memset(machine.regions[region::own].bytes, 0, routine_.own_bytes);
     }
 
+    uint32_t interpret_batch(Machine& machine, uint32_t step) const {
+        if (machine.observer != nullptr) machine.observer->resume(machine, step == 0);
+        const uint32_t next = interpret(routine_.for_each_batch, machine, step);
+        if (machine.observer != nullptr && next == finished) machine.observer->end_batch(machine);
+        return next;
+    }
+
     uint32_t resume(Machine& machine, uint32_t step) const {
-        const uint32_t next =
-            machine_code_ ? machine_code_->run(machine, step) : interpret(routine_.for_each_batch, machine, step);
+        const uint32_t next = machine_code_ ? machine_code_->run(machine, step) : interpret_batch(machine, step);
         if (machine.failure == Machine::no_failure) return next;
         throw Error(routine_.places[machine.failure],
                     fmt::format("this loop does not end: an invocation has taken over {} turns", max_loop_turns));
@@ -139,10 +152,11 @@ void call_member(const void* module, const StageContext& context) {
 }  // namespace
 
 Stage stage_of(Routine routine, StageShape shape, BackEnd back_end) {
-    const bool takes_groups = shape.invocations_per_group > 0;
+    const Stage::Function run = routine.observer                  ? call_member<&RoutineStage::run_observed>
+                                : shape.invocations_per_group > 0 ? call_member<&RoutineStage::run_group>
+                                                                  : call_member<&RoutineStage::run_batch>;
     const auto module = std::make_shared<const RoutineStage>(std::move(routine), std::move(shape), back_end);
-    return {takes_groups ? call_member<&RoutineStage::run_group> : call_member<&RoutineStage::run_batch>,
-            call_member<&RoutineStage::begin>, module, module->scratch_bytes()};
+    return {run, call_member<&RoutineStage::begin>, module, module->scratch_bytes()};
 }
 
 }  // namespace tessera::spirv

@@ -2,7 +2,8 @@
 // can lead to it. A block that fewer lanes come to is skipped if none do, and so is all that lies behind it.
 #include <fmt/core.h>
 
-#include "raster/spirv/translate/edges.h"
+#include "raster/spirv/run/observer.h"
+#include "raster/spirv/translate/instrument.h"
 #include "raster/spirv/translate/memory.h"
 
 namespace tessera::spirv {
@@ -17,6 +18,7 @@ struct Inlining {
     Word killed;      ///< Another, with the lanes that go on after their end, for the sake of derivatives alone.
     bool has_killed = false;
     int depth = 0;
+    std::vector<std::unique_ptr<Instrument>> instruments{};
 };
 
 class InlinedCall {
@@ -38,6 +40,7 @@ public:
         for (const auto& [id, type] : flow_.kept) scope.kept[id] = t_.add_variable(t_.zeros(t_.types[type]));
 
         const Variables at_start = t_.variables;
+        whole_ = t_.mask;
         edges_.push_back({0, t_.mask, t_.variables});
         translate_tree(0, t_.mask);
         if (!arrive_at(function_end)) {
@@ -70,6 +73,9 @@ private:
         Edge all = merged(t_, edges);
         t_.mask = all.mask;
         t_.variables = std::move(all.variables);
+        for (const auto& instrument : inlining_.instruments) {
+            if (edges.size() > 1) instrument->rejoin(whole_, edges_);
+        }
         return true;
     }
 
@@ -133,6 +139,7 @@ private:
 
         builder_.begin_loop();
         const Word in_this_turn = t_.mask = builder_.read(looping);
+        const Word around = std::exchange(whole_, in_this_turn);
         for (const auto& [variable, words] : carried)
             t_.variables[variable] =
                 std::make_shared<const Words>(each([&](Word word) { return builder_.read(word); }, words));
@@ -156,6 +163,7 @@ private:
         builder_.fail(less_signed(uint32_t{max_loop_turns}, builder_.read(inlining_.loop_turns)),
                       t_.module.place_of(instructions.back()));
 
+        whole_ = around;
         edges_ = std::move(waiting);
         for (const LoopExit& exit : exits) edges_.push_back(exit.after_loop());
         if (exits.size() == 1 && t_.discards == discards_before) edges_.back().mask = entering;
@@ -177,7 +185,10 @@ private:
         const std::vector<Instruction>& instructions = body_.blocks[block].instructions;
         for (const Instruction& instruction : instructions) {
             t_.module.at(instruction, [&] {
-                &instruction == &instructions.back() ? leave(block, instruction) : translate(block, instruction);
+                for (const auto& instrument : inlining_.instruments) instrument->before(instruction);
+                if (&instruction == &instructions.back()) return leave(block, instruction);
+                translate(block, instruction);
+                for (const auto& instrument : inlining_.instruments) instrument->after(instruction);
             });
         }
     }
@@ -278,6 +289,7 @@ private:
     const ControlFlow& flow_;
     uint32_t result_ = 0;      ///< The variable that holds it, which is the first of this call's.
     std::vector<Edge> edges_;  ///< That wait for their blocks.
+    Word whole_;               ///< The lanes of this call or, in a loop, of this turn.
 };
 
 }  // namespace
@@ -285,7 +297,14 @@ private:
 void translate_entry_point(Translation& translation) {
     Builder& builder = translation.builder;
     Inlining inlining{translation, builder.variable(builder.bits(0)), builder.variable(builder.bits(0))};
+    const SpirvModule& source = translation.module.source();
+    if (source.rounds_to_half) inlining.instruments.push_back(half_precision(translation));
+    if (source.observer) inlining.instruments.push_back(source.observer->instrument(translation));
+    builder.code().observer = source.observer;
+
+    for (const auto& instrument : inlining.instruments) instrument->begin();
     InlinedCall(inlining, translation.entry.function).run({});
+    for (const auto& instrument : inlining.instruments) instrument->end();
 }
 
 }  // namespace tessera::spirv

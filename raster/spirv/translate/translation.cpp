@@ -54,6 +54,7 @@ Object Translation::operator[](Id id) {
         if (const auto kept = within->kept.find(id); kept != within->kept.end())
             object.words = *variables[kept->second];
         builder.spend(object.words.size() / 16);
+        if (adjust_operand) adjust_operand(id, object);
         return object;
     }
     throw Error(fmt::format("%{} is used before it has a value", id));

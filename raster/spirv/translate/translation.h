@@ -85,6 +85,9 @@ public:
     /// Between the shader's depth and the target's, either way.
     Word turned_depth(Word depth) const { return flips_depth ? 1.0f - depth : depth; }
 
+    /// If set, it may change each operand before an instruction takes it.
+    std::function<void(Id, Object&)> adjust_operand;
+
     /// Throws for an id that has no value yet.
     Object operator[](Id id);
     Words words(Id id) { return (*this)[id].words; }
