@@ -56,13 +56,14 @@ Scene load(const Engine& engine, const SceneArguments& arguments) {
     if (!(arguments.fps > 0) || std::isinf(arguments.fps)) throw Error({{}, "--fps"}, "it must be finite and above 0");
     if (!std::isfinite(arguments.time)) throw Error({{}, "--time"}, "it must be finite");
     LoadOptions options{{}, arguments.overrides, arguments.camera, warn, engine.max_memory, arguments.channels};
-    if (!arguments.precision.empty()) options.overrides.push_back("/precision=" + arguments.precision);
     if (!arguments.size.empty()) {
         const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 1920x1080");
         at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
         options.size = size;
     }
-    return load_scene(arguments.input, engine.registry, options);
+    Scene scene = load_scene(arguments.input, engine.registry, options);
+    scene.precision = arguments.precision.value_or(scene.precision);
+    return scene;
 }
 
 }  // namespace tessera::cli

@@ -21,7 +21,8 @@ struct Engine {
 };
 
 struct SceneArguments {
-    std::string input, size, camera, target, precision;
+    std::string input, size, camera, target;
+    std::optional<Precision> precision;
     std::vector<std::string> overrides, channels;
     double time = 0, fps = 60;
 };
@@ -46,7 +47,8 @@ struct ExportArguments {
 
 struct TestArguments {
     std::vector<std::string> inputs, filters, excludes;
-    std::string golden_folder, report_folder, junit_file, shard, precision;
+    std::string golden_folder, report_folder, junit_file, shard;
+    std::optional<Precision> precision;
     bool update = false, undefined = false;
     /// The program's name, and the flags that a command needs to run these scenes again.
     std::string program;

@@ -111,8 +111,11 @@ void add_engine_options(CLI::App& command, EngineArguments& engine) {
         ->type_name("SIZE");
 }
 
-void add_precision(CLI::App& command, std::string& precision) {
-    command.add_option("--precision", precision, "With half, a shader's half, fixed, mediump and lowp have 16 bits")
+void add_precision(CLI::App& command, std::optional<Precision>& precision) {
+    const auto set = [&](const std::string& word) { precision = word == "half" ? Precision::half : Precision::full; };
+    command
+        .add_option_function<std::string>("--precision", set,
+                                          "With half, a shader's half, fixed, mediump and lowp have 16 bits")
         ->check(CLI::IsMember({"full", "half"}));
 }
 

@@ -61,7 +61,8 @@ std::vector<std::string> command_of(const TestArguments& arguments) {
     command.insert(command.end(), arguments.inputs.begin(), arguments.inputs.end());
     command.insert(command.end(), {"--golden", arguments.golden_folder});
     command.insert(command.end(), arguments.engine_flags.begin(), arguments.engine_flags.end());
-    if (!arguments.precision.empty()) command.push_back("--precision=" + arguments.precision);
+    if (arguments.precision)
+        command.emplace_back(arguments.precision == Precision::half ? "--precision=half" : "--precision=full");
     if (arguments.undefined) command.emplace_back("--undefined");
     for (const std::string& pattern : arguments.excludes) command.push_back("--exclude=" + pattern);
     return command;
@@ -70,11 +71,6 @@ std::vector<std::string> command_of(const TestArguments& arguments) {
 TestOutputs outputs_of(const TestArguments& arguments) {
     const bool report = !arguments.report_folder.empty();
     return {report ? arguments.report_folder : "tessera-failures", report, arguments.junit_file};
-}
-
-std::optional<Precision> precision_of(const TestArguments& arguments) {
-    if (arguments.precision.empty()) return std::nullopt;
-    return arguments.precision == "half" ? Precision::half : Precision::full;
 }
 
 Vec2i shard_of(const TestArguments& arguments) {
@@ -105,7 +101,7 @@ int test(const Engine& engine, const TestArguments& arguments, RunFiles& files) 
                               .outputs = outputs_of(arguments),
                               .device = {engine.tile_size},
                               .max_memory = engine.max_memory,
-                              .precision = precision_of(arguments),
+                              .precision = arguments.precision,
                               .forbids_undefined = arguments.undefined,
                               .describe = describe};
     const TestRun run = run_golden_tests(engine.registry, options, files, print_result);

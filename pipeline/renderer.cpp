@@ -1,4 +1,5 @@
 #include <tessera/pipeline/renderer.h>
+#include <tessera/raster/spirv.h>
 
 #include "pipeline/frame/frame_recorder.h"
 
@@ -28,13 +29,24 @@ struct Renderer::State {
         return options;
     }
 
+    Frame record(FrameRecorder& recorder, int count, const Scene& scene) {
+        Frame frame = recorder.record(count);
+        if (scene.precision == Precision::full) return frame;
+        const auto earlier = std::exchange(half_programs, {});
+        frame.commands.replace_programs([&](const std::shared_ptr<const Program>& program) {
+            const auto known = earlier.find(program);
+            return half_programs[program] = known != earlier.end() ? known->second : in_half_precision(program);
+        });
+        return frame;
+    }
+
     /// Draws all but the wanted frame. Each is dropped before the next is recorded, so their meshes never pile up.
-    std::vector<PassStatistics> draw_earlier_frames(FrameRecorder& recorder) {
+    std::vector<PassStatistics> draw_earlier_frames(FrameRecorder& recorder, const Scene& scene) {
         recorder.check_frames_left(max_simulated_frames);
         std::vector<PassStatistics> statistics;
         list_count = recorder.frames_left();
         for (lists_done = 0; recorder.frames_left() > 1; ++lists_done) {
-            std::vector<PassStatistics> own = device.run(recorder.record(1).commands);
+            std::vector<PassStatistics> own = device.run(record(recorder, 1, scene).commands);
             if (!recorder.has_persistent_state()) std::ranges::move(own, std::back_inserter(statistics));
         }
         return statistics;
@@ -43,6 +55,8 @@ struct Renderer::State {
     int lists_done = 0, list_count = 1;
     Device device;
     ImagePool pool;
+    /// Those of the last list that had half precision, by their originals.
+    std::map<std::shared_ptr<const Program>, std::shared_ptr<const Program>> half_programs;
 };
 
 Renderer::Renderer(DeviceOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -53,16 +67,16 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Frame Renderer::record(const Scene& scene, const FrameOptions& options) {
     FrameRecorder recorder(scene, options, state_->pool);
     recorder.check_frames_left(max_recorded_frames);
-    return recorder.record(recorder.frames_left());
+    return state_->record(recorder, recorder.frames_left(), scene);
 }
 
 Frame Renderer::simulate_and_record(const Scene& scene, const FrameOptions& options) {
     FrameRecorder recorder(scene, options, state_->pool);
     if (recorder.has_persistent_state()) {
-        state_->draw_earlier_frames(recorder);
+        state_->draw_earlier_frames(recorder, scene);
         recorder.snapshot();  // The list then works on a copy, and so can be run again.
     }
-    return recorder.record(recorder.frames_left());
+    return state_->record(recorder, recorder.frames_left(), scene);
 }
 
 Rendering Renderer::render(const Scene& scene, const FrameOptions& options) {
@@ -80,9 +94,9 @@ Rendering Renderer::render(Sequence& sequence, const FrameOptions& options) {
     carried.fps = options.fps;
     carried.before = carried.after = nullptr;
 
-    std::vector<PassStatistics> statistics = state_->draw_earlier_frames(recorder);
+    std::vector<PassStatistics> statistics = state_->draw_earlier_frames(recorder, carried.scene);
     if (recorder.has_persistent_state()) carried.before = recorder.snapshot();
-    const Frame frame = recorder.record(1);
+    const Frame frame = state_->record(recorder, 1, carried.scene);
     std::ranges::move(state_->device.run(frame.commands), std::back_inserter(statistics));
     if (recorder.has_persistent_state()) carried.after = recorder.snapshot();
     return {frame.image, std::move(statistics), frame.buffer};

@@ -10,6 +10,7 @@
 #include "core/codecs/image_codecs.h"
 #include "core/support/file.h"
 #include "golden/inspector/passes.h"
+#include "golden/inspector/undefined.h"
 #include "golden/output/buffer_bytes.h"
 #include "golden/output/file_names.h"
 #include "golden/runner/expectations.h"
@@ -93,9 +94,11 @@ public:
     }
 
 private:
-    void check_scene(const SceneFile& file) {
+    void check_scene(SceneFile file) {
+        file.scene.precision = context_.options.precision.value_or(file.scene.precision);
         // These come first, so that an update accepts nothing from a scene that breaks them.
         check_warnings(file.test);
+        if (file.test.forbids_undefined || context_.options.forbids_undefined) check_undefined(file);
         Sequence sequence(file.scene);
         Rendering first = check_expectations(file, sequence);
         is_sound_ = result_.outcome != Outcome::failed;
@@ -133,6 +136,20 @@ private:
             if (!context_.options.update && predates_stencil(folder / golden_name(depth, time, target))) return;
         }
         check_target(stencil, time, target + "_stencil", test);
+    }
+
+    /// At each moment that has a golden or an expectation.
+    void check_undefined(const SceneFile& file) {
+        std::set<double> times(file.test.times.begin(), file.test.times.end());
+        for (const Expectation& expected : file.test.expectations) times.insert(expected.time);
+        for (const double time : times) {
+            const std::string found =
+                undefined_text(find_undefined(renderer_.simulate_and_record(file.scene, {.time = time}).commands));
+            if (found.empty()) continue;
+            return fail(fmt::format("its shaders do what the APIs leave open{}:\n{}",
+                                    time != 0 ? fmt::format(", at {} s", time) : "",
+                                    found.substr(0, found.size() - 1)));
+        }
     }
 
     void check_warnings(const TestSettings& test) {
@@ -204,7 +221,7 @@ private:
         }
         if (context_.options.update && is_sound_) return update_golden(drawn, name);
 
-        if (!is_sound_) mismatch.refusal = "the scene has a warning or a broken expectation";
+        if (!is_sound_) mismatch.refusal = "the scene has a warning or a broken expectation, or does what is undefined";
         if (difference && difference->hints) {
             for (const std::string& hint : difference->hints()) mismatch.detail += "\nhint: " + hint;
         }
