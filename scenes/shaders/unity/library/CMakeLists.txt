@@ -11,3 +11,6 @@ file(COPY_FILE ${TESSERA_GENERATED_DIR}/unity_library_files.new ${TESSERA_GENERA
     ONLY_IF_DIFFERENT)
 
 tessera_sources(library.cpp built_in_shaders.cpp)
+tessera_sources(
+    ../surface/surface.cpp ../surface/options.cpp ../surface/signature.cpp ../surface/glue.cpp
+    ../surface/written_members.cpp)

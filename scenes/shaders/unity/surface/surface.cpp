@@ -23,7 +23,7 @@ std::string surface_prologue(const SurfaceOptions& options, bool writes_normal) 
 }
 
 /// Alpha is blended as coverage, so that a picture with a clear background shows the surface.
-std::string_view base_pass_state(SurfaceBlend blend) {
+const char* base_pass_state(SurfaceBlend blend) {
     switch (blend) {
         case SurfaceBlend::fade:
         case SurfaceBlend::decal_blend: return "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha";
@@ -34,7 +34,7 @@ std::string_view base_pass_state(SurfaceBlend blend) {
     return "";
 }
 
-std::string_view added_pass_state(SurfaceBlend blend) {
+const char* added_pass_state(SurfaceBlend blend) {
     return blend == SurfaceBlend::fade || blend == SurfaceBlend::decal_blend ? "ZWrite Off Blend SrcAlpha One, Zero One"
                                                                              : "ZWrite Off Blend One One, Zero One";
 }
@@ -42,65 +42,63 @@ std::string_view added_pass_state(SurfaceBlend blend) {
 class SurfaceGenerator {
 public:
     SurfaceGenerator(const SurfaceProgram& program, SurfaceOptions options)
-        : program_(program),
-          options_(std::move(options)),
-          signature_(read_signature(program.parse(surface_prologue(options_, true) + program.code), options_)) {}
+        : options_(std::move(options)),
+          signature_(read_signature(program.parse(surface_prologue(options_, true)), options_)) {}
 
     std::vector<SurfacePass> passes() const {
         std::vector<SurfacePass> passes;
-        const bool shadowed = !options_.no_shadow && !options_.is_transparent();
-        if (!options_.no_forward) {
-            passes.push_back({"FORWARD", "ForwardBase", std::string(base_pass_state(options_.blend)),
-                              forward_code("fwdbase", shadowed)});
-        }
+        if (!options_.no_forward)
+            passes.push_back(forward_pass("ForwardBase", base_pass_state(options_.blend), "fwdbase"));
         if (!options_.no_forward && !options_.no_forward_add) {
-            passes.push_back(
-                {"FORWARD", "ForwardAdd", std::string(added_pass_state(options_.blend)),
-                 forward_code(shadowed && options_.full_forward_shadows ? "fwdadd_fullshadows" : "fwdadd", shadowed)});
+            const bool shadowed = receives_shadows() && options_.full_forward_shadows;
+            passes.push_back(forward_pass("ForwardAdd", added_pass_state(options_.blend),
+                                          shadowed ? "fwdadd_fullshadows" : "fwdadd"));
         }
         if (signature_.has_deferred && !options_.no_deferred && options_.blend == SurfaceBlend::opaque) {
-            passes.push_back(
-                {"DEFERRED", "Deferred", "",
-                 code("prepassfinal", "", deferred_glue(signature_, options_) + surface_part("Deferred"))});
+            passes.push_back(completed({"DEFERRED", "Deferred", "", "#pragma multi_compile_prepassfinal\n",
+                                        deferred_glue(signature_, options_) + surface_part("Deferred")}));
         }
         if (options_.add_shadow) {
-            passes.push_back({"ShadowCaster", "ShadowCaster", "ZWrite On ZTest LEqual",
-                              code("shadowcaster", "", surface_part("ShadowCaster"))});
+            passes.push_back(completed({"ShadowCaster", "ShadowCaster", "ZWrite On ZTest LEqual",
+                                        "#pragma multi_compile_shadowcaster\n", surface_part("ShadowCaster")}));
         }
         return passes;
     }
 
 private:
-    std::string forward_code(std::string_view variants, bool shadowed) const {
+    bool receives_shadows() const { return !options_.no_shadow && !options_.is_transparent(); }
+
+    SurfacePass forward_pass(const char* light_mode, const char* state, std::string_view variants) const {
+        std::string settings = fmt::format("#pragma multi_compile_{}\n", variants);
         // A final colour function has the last word, so it must add the fog itself.
-        const bool fogged = !options_.no_fog && options_.final_color.empty();
-        const bool keeps_alpha = options_.keep_alpha || options_.blend != SurfaceBlend::opaque;
-        return code(variants,
-                    (fogged ? "#pragma multi_compile_fog\n" : "") + define_if(fogged, "TESSERA_SURFACE_FOG") +
-                        (shadowed ? "" : "#undef SHADOWS_SCREEN\n") + define_if(keeps_alpha, "TESSERA_KEEPS_ALPHA") +
-                        define_if(options_.no_vertex_lights, "TESSERA_NO_VERTEX_LIGHTS") +
-                        define_if(options_.blend == SurfaceBlend::decal_add, "TESSERA_ADDS_LIGHT"),
-                    forward_glue(signature_, options_) + surface_part("Forward"));
+        if (!options_.no_fog && options_.final_color.empty())
+            settings += "#pragma multi_compile_fog\n#define TESSERA_SURFACE_FOG\n";
+        if (!receives_shadows()) settings += "#undef SHADOWS_SCREEN\n";
+        settings += define_if(options_.keep_alpha || options_.blend != SurfaceBlend::opaque, "TESSERA_KEEPS_ALPHA") +
+                    define_if(options_.no_vertex_lights, "TESSERA_NO_VERTEX_LIGHTS") +
+                    define_if(options_.blend == SurfaceBlend::decal_add, "TESSERA_ADDS_LIGHT");
+        return completed(
+            {"FORWARD", light_mode, state, settings, forward_glue(signature_, options_) + surface_part("Forward")});
     }
 
-    /// `variants` completes a `#pragma multi_compile_`.
-    std::string code(std::string_view variants, const std::string& settings, const std::string& fragment_stage) const {
-        const bool tessellated = !options_.tessellate.empty();
-        std::string code = fmt::format("#pragma multi_compile_{}\n", variants);
-        if (!options_.no_instancing) code += "#pragma multi_compile_instancing\n";
-        code += settings + surface_prologue(options_, signature_.writes_normal) + program_.code;
+    /// Adds what all passes have to one's own settings and fragment stage.
+    SurfacePass completed(SurfacePass pass) const {
+        if (!options_.no_instancing) pass.before += "#pragma multi_compile_instancing\n";
+        pass.before += surface_prologue(options_, signature_.writes_normal);
 
-        code += fmt::format("\n#line 1 \"the code generated for {}\"\n#pragma fragment tessera_Fragment\n",
-                            options_.surface);
-        code += tessellated
-                    ? "#pragma vertex tessera_ControlVertex\n#pragma hull tessera_Hull\n#pragma domain tessera_Domain\n"
-                    : "#pragma vertex tessera_Vertex\n";
-        code += surface_glue(signature_, options_) + surface_part("Stages");
-        if (tessellated) code += tessellation_glue(signature_, options_) + surface_part("Tessellation");
-        return code + fragment_stage;
+        std::string stages =
+            "#pragma fragment tessera_Fragment\n" + surface_glue(signature_, options_) + surface_part("Stages");
+        if (options_.tessellate.empty()) {
+            stages += "#pragma vertex tessera_Vertex\n";
+        } else {
+            stages +=
+                "#pragma vertex tessera_ControlVertex\n#pragma hull tessera_Hull\n#pragma domain tessera_Domain\n" +
+                tessellation_glue(signature_, options_) + surface_part("Tessellation");
+        }
+        pass.after = stages + pass.after;
+        return pass;
     }
 
-    const SurfaceProgram& program_;
     SurfaceOptions options_;
     SurfaceSignature signature_;
 };

@@ -10,18 +10,18 @@
 namespace tessera::unity {
 
 struct SurfaceProgram {
-    std::string code{};                 ///< Every CGINCLUDE and then the CGPROGRAM, each after a #line.
     std::vector<std::string> pragma{};  ///< The words after `#pragma surface`.
     Place place{};                      ///< Of that line.
-    /// Reads code as it would a CGPROGRAM, with the material's keywords.
-    std::function<ParsedHlsl(const std::string& code)> parse{};
+    /// Reads some code, and then the user's CGINCLUDEs and CGPROGRAM, with the material's keywords.
+    std::function<ParsedHlsl(const std::string& before)> parse{};
     WarningHandler warn{};
 };
 
 struct SurfacePass {
     std::string name, light_mode;
     std::string state;  ///< In ShaderLab, to be applied over the SubShader's.
-    std::string code;   ///< A CGPROGRAM, which still holds the user's `#pragma surface`.
+    /// The pass's CGPROGRAM is the user's code between these two. Pragmas that name a stage come after it.
+    std::string before, after;
 };
 
 /// ForwardBase, ForwardAdd, Deferred and ShadowCaster, as far as the options and the lighting model call for them.
