@@ -50,7 +50,12 @@ struct DrawRange {
 
 /// No draw may ask for more, so that a mistaken count is an error and not an hour's work.
 inline constexpr uint64_t max_primitives_per_draw = uint64_t{1} << 31;
+/// The primitives that patches are cut into, and all that a geometry stage may emit, count towards the limit above.
+inline constexpr uint64_t max_patches_per_draw = uint64_t{1} << 24;
 inline constexpr uint64_t max_invocations_per_dispatch = uint64_t{1} << 30;
+
+/// Of all the layers that are bound at once.
+inline constexpr int max_layered_rows = 1 << 20;
 
 namespace command {
 

@@ -20,10 +20,10 @@
 namespace tessera {
 namespace {
 
-Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& targets) {
-    Framebuffer framebuffer;
+Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& targets, int layer) {
+    Framebuffer framebuffer{.layer = layer, .layers = targets.layers};
     const auto attach = [&](const Attachment& attachment) {
-        const Plane plane = list[attachment.image].plane(attachment.part);
+        const Plane plane = list[attachment.image].plane(layer_of(attachment, layer).part);
         framebuffer.width = plane.width;
         framebuffer.height = plane.height;
         framebuffer.samples = list[attachment.image].desc().samples;
@@ -37,7 +37,7 @@ Framebuffer framebuffer_of(const CommandList& list, const command::SetTargets& t
         const Image& depth = list[targets.depth.image];
         framebuffer.depth = attach(targets.depth);
         framebuffer.depth_format = depth.format();
-        if (has_stencil(depth.format())) framebuffer.stencil = depth.stencil_plane(targets.depth.part);
+        if (has_stencil(depth.format())) framebuffer.stencil = depth.stencil_plane(layer_of(targets.depth, layer).part);
     }
     return framebuffer;
 }
@@ -68,9 +68,12 @@ public:
         if (targets != targets_) end_pass();
         targets_ = targets;
         targets_set_by_ = next_;
-        pass_.framebuffer = framebuffer_of(list_, targets);
-        pass_.framebuffer.watch = watch_;
-        viewport_ = scissor_ = pass_.framebuffer.whole();
+        pass_.layers.resize(targets.layers);
+        for (int layer = 0; layer < targets.layers; ++layer) {
+            pass_.layers[layer].framebuffer = framebuffer_of(list_, targets, layer);
+            pass_.layers[layer].framebuffer.watch = watch_;
+        }
+        viewport_ = scissor_ = pass_.framebuffer().whole();
     }
 
     void operator()(const command::SetViewport& set) { viewport_ = set.rect; }
@@ -78,27 +81,15 @@ public:
 
     void operator()(const command::Clear& clear) {
         if (!waiting_.empty()) flush();
-        const Framebuffer& framebuffer = pass_.framebuffer;
-        const Rect rect = intersection(scissor_, framebuffer.whole());
-        const auto fill = [&](std::vector<Fill>& fills, const Plane& plane, const std::array<std::byte, 16>& pixel) {
-            if (plane.pixels == nullptr || rect.empty()) return;
-            counts_.bytes += fills.emplace_back(Fill{plane, framebuffer.samples, rect, pixel}).bytes();
-        };
-        for (const ColorTarget& target : framebuffer.colors) {
-            if (clear.color && target.bound())
-                fill(pass_.color_fills, target.plane, stored_pixel(target.format, *clear.color));
-        }
-        if (clear.depth)
-            fill(pass_.depth_fills, framebuffer.depth, stored_pixel(framebuffer.depth_format, Vec4f(*clear.depth)));
-        if (clear.stencil) fill(pass_.depth_fills, framebuffer.stencil, {std::byte{*clear.stencil}});
+        for (PassLayer& layer : pass_.layers) add_fills(clear, layer);
         pass_writes_depth_ = pass_writes_depth_ || clear.depth;
     }
 
     void operator()(const command::Draw& command) {
-        const BoundConstants& constants = bindings_.for_draw(command.constants, targets_.depth);
+        const BoundConstants& constants = bindings_.for_draw(command.constants, targets_);
         const auto waiting = [&] {
             return WaitingDraw{next_, &constants, viewport_,
-                               intersection(intersection(viewport_, scissor_), pass_.framebuffer.whole())};
+                               intersection(intersection(viewport_, scissor_), pass_.framebuffer().whole())};
         };
         ++counts_.draws;
         if (watch_ != nullptr) trace(waiting());
@@ -178,7 +169,23 @@ private:
         Rect viewport, bounds;
     };
 
-    PreparedDraw prepare(const WaitingDraw& waiting, std::vector<std::byte>& scratch) const {
+    void add_fills(const command::Clear& clear, PassLayer& layer) {
+        const Framebuffer& framebuffer = layer.framebuffer;
+        const Rect rect = intersection(scissor_, framebuffer.whole());
+        const auto fill = [&](std::vector<Fill>& fills, const Plane& plane, const std::array<std::byte, 16>& pixel) {
+            if (plane.pixels == nullptr || rect.empty()) return;
+            counts_.bytes += fills.emplace_back(Fill{plane, framebuffer.samples, rect, pixel}).bytes();
+        };
+        for (const ColorTarget& target : framebuffer.colors) {
+            if (clear.color && target.bound())
+                fill(layer.color_fills, target.plane, stored_pixel(target.format, *clear.color));
+        }
+        if (clear.depth)
+            fill(layer.depth_fills, framebuffer.depth, stored_pixel(framebuffer.depth_format, Vec4f(*clear.depth)));
+        if (clear.stencil) fill(layer.depth_fills, framebuffer.stencil, {std::byte{*clear.stencil}});
+    }
+
+    PreparedDraw prepare(const WaitingDraw& waiting, std::vector<std::byte>& scratch) {
         const auto& command = std::get<command::Draw>(list_.commands()[waiting.command]);
         const auto own = [&](const BoundStage& bound) {
             return StageBindings{{list_, command, bound.uniforms}, bound.resources};
@@ -195,10 +202,27 @@ private:
         if (command.indirect) {
             std::memcpy(static_cast<void*>(&draw.range),
                         list_[command.indirect].bytes().data() + command.indirect_offset, sizeof draw.range);
-            at_place(list_.place_of(waiting.command), [&] { validate_range(draw.range, draw.topology, draw.mesh); });
+            at_place(list_.place_of(waiting.command),
+                     [&] { validate_range(draw.range, draw.topology, draw.mesh, *draw.program); });
         }
-        draw.decide(pass_.framebuffer, scratch);
+        if (draw.mesh != nullptr && draw.mesh->has_restarts() && draw.range.count > 0) draw.strips = &strips_for(draw);
+        draw.decide(pass_.framebuffer(), scratch);
         return draw;
+    }
+
+    /// They last until the pass has run, and draws of the same elements share them.
+    const std::vector<Strip>& strips_for(const PreparedDraw& draw) {
+        const std::scoped_lock lock(strips_mutex_);
+        std::vector<Strip>& strips = strips_[{draw.mesh, draw.topology, draw.range.first, draw.range.count}];
+        if (strips.empty())
+            strips = strips_of(std::span(draw.mesh->data().indices).subspan(draw.range.first, draw.range.count),
+                               draw.topology);
+        return strips;
+    }
+
+    void check_amplification(const PreparedDraw& draw, size_t command) {
+        if (draw.interface().tessellation)
+            at_place(list_.place_of(command), [&] { runner_.check_amplification(draw); });
     }
 
     void prepare_waiting() {
@@ -206,44 +230,59 @@ private:
         pass_.draws = {draws, waiting_.size()};
         pass_.primitive_counts.resize(waiting_.size());
         pass_.largest_vertex = 0;
+        pass_.amplifies = false;
         std::mutex totals;
         parallel_ranges(waiting_.size(), draws_per_task, [&](size_t first, size_t end) {
             std::vector<std::byte> scratch;
             uint64_t primitives = 0;
             int largest_vertex = 0;
+            bool amplifies = false;
             for (size_t i = first; i < end; ++i) {
                 draws[i] = prepare(waiting_[i], scratch);
-                primitives += draws[i].primitive_count();
+                amplifies = amplifies || draws[i].amplifies;
+                if (!draws[i].amplifies) primitives += draws[i].primitive_count();
                 largest_vertex = std::max(largest_vertex, draws[i].vertex_size);
                 pass_.primitive_counts[i] =
                     draws[i].bounds.empty() ? 0 : static_cast<uint32_t>(draws[i].primitive_count());
             }
             const std::scoped_lock lock(totals);
             counts_.primitives += primitives;
+            pass_.amplifies = pass_.amplifies || amplifies;
             pass_.largest_vertex = std::max(pass_.largest_vertex, largest_vertex);
         });
+        for (size_t i = 0; pass_.amplifies && i < waiting_.size(); ++i)
+            check_amplification(draws[i], waiting_[i].command);
         waiting_.clear();
     }
 
     void trace(const WaitingDraw& waiting) {
-        if (!watch_->pixel || !watch_->covers(pass_.framebuffer.width, pass_.framebuffer.height)) return;
+        if (!watch_->pixel || !watch_->covers(pass_.framebuffer().width, pass_.framebuffer().height)) return;
         flush();
         std::vector<std::byte> scratch;
-        for (TracedFragment& fragment : trace_pixel(pass_.framebuffer, prepare(waiting, scratch), *watch_->pixel)) {
-            fragment.command = next_;
-            watch_->fragments.push_back(std::move(fragment));
+        const PreparedDraw draw = prepare(waiting, scratch);
+        check_amplification(draw, waiting.command);
+        const size_t layers = draw.interface().layer_varying >= 0 ? pass_.layers.size() : 1;
+        for (const PassLayer& layer : std::span(pass_.layers).first(layers)) {
+            for (TracedFragment& fragment : trace_pixel(layer.framebuffer, draw, *watch_->pixel)) {
+                fragment.command = next_;
+                watch_->fragments.push_back(std::move(fragment));
+            }
         }
     }
 
     /// Runs the clears and draws that wait.
     void flush(bool in_order = false) {
         pass_.in_order = in_order;
-        if (!waiting_.empty() || !pass_.color_fills.empty() || !pass_.depth_fills.empty()) {
+        if (const PassLayer& first = pass_.layers.front();
+            !waiting_.empty() || !first.color_fills.empty() || !first.depth_fills.empty()) {
             prepare_waiting();
             counts_ += runner_.run(pass_, options_, [&](double done) { show_progress(done); });
         }
-        pass_.color_fills.clear();
-        pass_.depth_fills.clear();
+        for (PassLayer& layer : pass_.layers) {
+            layer.color_fills.clear();
+            layer.depth_fills.clear();
+        }
+        strips_.clear();
         pass_samples_depth_ = pass_writes_depth_ = false;
         show_progress(1);
         first_waiting_ = next_;
@@ -285,6 +324,8 @@ private:
     Rect viewport_, scissor_;
     RenderPass pass_;
     std::vector<WaitingDraw> waiting_;
+    std::map<std::tuple<const Mesh*, Topology, uint32_t, uint32_t>, std::vector<Strip>> strips_;
+    std::mutex strips_mutex_;
     bool pass_samples_depth_ = false, pass_writes_depth_ = false;
 
     std::vector<std::string_view> samples_;

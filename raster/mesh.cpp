@@ -51,7 +51,9 @@ Mesh::Mesh(MeshData data) : data_(std::move(data)) {
     data_.for_each_stream(
         [&](std::string_view name, const VertexStream& stream) { check_stream(name, stream, vertices); });
     for (size_t i = 0; i < data_.indices.size(); ++i) {
-        if (data_.indices[i] >= vertices) {
+        if (data_.indices[i] == restart_index) {
+            has_restarts_ = true;
+        } else if (data_.indices[i] >= vertices) {
             throw Error(fmt::format("index {} is {}, but there are only {} vertices", i, data_.indices[i], vertices));
         }
     }

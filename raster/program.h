@@ -18,8 +18,9 @@ inline constexpr int max_invocations_per_group = 1024;
 /// Clip and cull distances together.
 inline constexpr int max_distances = 8;
 inline constexpr int max_tessellation_level = 64;
-/// What the control stage hands to the evaluation stage for one patch, in numbers.
-inline constexpr int max_patch_numbers = (max_patch_size + 2) * max_varyings;
+/// What one stage may hand to the next, in numbers: for a vertex, and for a whole patch.
+inline constexpr int max_vertex_numbers = max_varyings + 16;
+inline constexpr int max_patch_numbers = (max_patch_size + 1) * max_vertex_numbers;
 /// How often the geometry stage may run for a primitive, and how many vertices each run may emit.
 inline constexpr int max_geometry_invocations = 32, max_emitted_vertices = 1024;
 
@@ -99,8 +100,8 @@ struct GeometryOutput {
     int invocations = 1;                           ///< For each primitive.
 };
 
-/// The geometry stage's inputs are the vertices of 16 primitives, one after the other. Its outputs are not wide: each
-/// lane has room for `max_vertices` in a row, each a position, the varyings, and its own number within its strip.
+/// The geometry stage's inputs are the vertices of 16 primitives, one after the other. It puts each vertex that it
+/// emits into its outputs, and then tells its invocation's `sink`.
 struct GeometryInterface {
     GeometryOutput output{};
     int input_vertices = 3;  ///< 1, 2 or 3; with adjacency 4 for a line, and 6 for a triangle.
@@ -223,5 +224,10 @@ struct Program {
         return interface.may_discard && (discards_with == nullptr || discards_with(uniforms));
     }
 };
+
+namespace detail {
+/// Throws if it has more distances, invocations or emitted vertices than a program may have.
+TESSERA_API void check_primitive_stages(const Program& program);
+}  // namespace detail
 
 }  // namespace tessera

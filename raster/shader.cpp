@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <tessera/raster/shader.h>
 
 namespace tessera {
@@ -23,6 +25,25 @@ std::string detail::member_name(std::span<const char* const> spellings, size_t m
     std::string_view text = spellings[member];
     text = text.substr(0, text.find_last_not_of(")}]") + 1);
     return std::string(text.substr(text.find_last_of(".:") + 1));
+}
+
+void detail::check_primitive_stages(const Program& program) {
+    const auto fail = [&](const std::string& cause) {
+        return Error(fmt::format(R"(the shader "{}" {})", program.name, cause));
+    };
+    const ProgramInterface& interface = program.interface;
+    if (interface.clip_distances.count() + interface.cull_distances.count() > max_distances)
+        throw fail(fmt::format("has over {} clip and cull distances", max_distances));
+    if (!interface.geometry) return;
+    const auto [topology, max_vertices, invocations] = interface.geometry->output;
+    if (topology != Topology::points && topology != Topology::line_strip && topology != Topology::triangle_strip)
+        throw fail("must emit points, a line strip or a triangle strip");
+    if (max_vertices < 0 || max_vertices > max_emitted_vertices)
+        throw fail(
+            fmt::format("may emit up to {} vertices in an invocation, not {}", max_emitted_vertices, max_vertices));
+    if (invocations < 1 || invocations > max_geometry_invocations)
+        throw fail(
+            fmt::format("may have 1 to {} invocations for a primitive, not {}", max_geometry_invocations, invocations));
 }
 
 void detail::describe_vertex(ProgramInterface& interface) {

@@ -15,6 +15,15 @@
 // For a mesh's further attributes, declare `struct Attributes { Vec3 wind; }` and `static constexpr std::array
 // attribute_names{"wind"}`, and give `vertex` a second parameter of that type.
 //
+// For tessellation or a geometry stage, `vertex` returns any struct of wide numbers, and the last stage the varyings:
+//
+//     static constexpr Tessellation tessellation{Domain::triangles, Spacing::equal};
+//     Patch<Data> tess_control(const PatchInvocation&, const std::array<Point, 3>& vertices) const;
+//     Projected<Varyings> tess_evaluation(const DomainPoint& at, const Patch<Data>& patch) const;
+//
+//     static constexpr GeometryOutput geometry_output{Topology::triangle_strip, 4};
+//     void geometry(const GeometryInvocation&, const std::array<Point, 1>& vertices, VertexEmitter<Varyings>&) const;
+//
 // A compute kernel has `static constexpr Vec3i group_size` and `void kernel(const Invocation&) const` instead, or
 // takes a Workgroup: see workgroup.h.
 #pragma once
@@ -25,6 +34,7 @@
 #include <tessera/core/error.h>
 #include <tessera/core/intrinsics.h>
 #include <tessera/raster/member_names.h>
+#include <tessera/raster/primitive_stages.h>
 #include <tessera/raster/workgroup.h>
 
 namespace tessera {
@@ -191,17 +201,21 @@ void describe_varyings(ProgramInterface& interface) {
     static_assert(wide_count<Varyings> <= max_varyings, "A shader has at most 128 numbers of varyings");
     auto visit = [&]<class T>(const T*) {
         static_assert(alignof(T) == alignof(Float), "Varyings are wide: Float or Vec3, not float or Vec3f");
-        static_assert(is_a<T, Flat> || std::is_base_of_v<Float, T> || std::is_base_of_v<Vec2, T> ||
+        constexpr bool is_flat = is_a<T, Flat> || std::is_same_v<T, TargetLayer>;
+        static_assert(is_flat || std::is_base_of_v<Float, T> || std::is_base_of_v<Vec2, T> ||
                           std::is_base_of_v<Vec3, T> || std::is_base_of_v<Vec4, T>,
                       "A varying is a Float, Vec2, Vec3 or Vec4; anything else must be Flat<...>");
         interface.varying_names.push_back(
             {detail::member_name(detail::member_spellings<Varyings>(), interface.varying_names.size()),
              interface.varying_count, wide_count<T>, varying_type<T>()});
         for (int i = 0; i < wide_count<T>; ++i, ++interface.varying_count) {
-            interface.flat_varyings[interface.varying_count] = is_a<T, Flat>;
+            interface.flat_varyings[interface.varying_count] = is_flat;
             interface.screen_linear_varyings[interface.varying_count] = is_a<T, ScreenLinear>;
             interface.centroid_varyings[interface.varying_count] = is_a<T, Centroid>;
             interface.sample_varyings[interface.varying_count] = is_a<T, PerSample>;
+            interface.clip_distances[interface.varying_count] = std::is_same_v<T, ClipDistance>;
+            interface.cull_distances[interface.varying_count] = std::is_same_v<T, CullDistance>;
+            if (std::is_same_v<T, TargetLayer>) interface.layer_varying = interface.varying_count;
             if (std::is_same_v<T, PointSize>) interface.point_size_varying = interface.varying_count;
         }
     };
@@ -251,15 +265,98 @@ const Shader& functor_of(const StageContext& context) {
 }
 
 template <class Shader>
+inline constexpr bool tessellates = requires {
+    &Shader::tess_evaluation;
+};
+template <class Shader>
+inline constexpr bool has_geometry = requires {
+    Shader::geometry_output;
+};
+
+template <class Shader>
+auto shade_vertex(const Shader& shader, const Vertex* vertex) {
+    if constexpr (requires { typename Shader::Attributes; }) {
+        return shader.vertex(*vertex, *reinterpret_cast<const typename Shader::Attributes*>(vertex + 1));
+    } else {
+        return shader.vertex(*vertex);
+    }
+}
+
+template <class Shader>
+using VertexOf = std::conditional_t<tessellates<Shader> || has_geometry<Shader>,
+                                    std::invoke_result_t<decltype(shade_vertex<Shader>), Shader, const Vertex*>,
+                                    Projected<typename Shader::Varyings>>;
+
+template <class Shader>
 [[gnu::flatten]] void run_vertex(const void* /*module*/, const StageContext& context) {
-    using Result = Projected<typename Shader::Varyings>;
     Vertex* vertex = static_cast<Vertex*>(context.inputs);
     vertex->uv = vertex->uvw.xy();
-    if constexpr (requires { typename Shader::Attributes; }) {
-        const auto* own = reinterpret_cast<const typename Shader::Attributes*>(vertex + 1);
-        new (context.outputs) Result(functor_of<Shader>(context).vertex(*vertex, *own));
+    new (context.outputs) VertexOf<Shader>(shade_vertex(functor_of<Shader>(context), vertex));
+}
+
+/// The size of the array of vertices that a stage's function takes, which is found by trying each.
+template <class Shader, class Point, size_t N = 1>
+constexpr size_t control_input_count() {
+    static_assert(N <= max_patch_size, "tess_control takes a PatchInvocation, and a std::array of what vertex returns");
+    if constexpr (N > max_patch_size || requires(const Shader& shader, const PatchInvocation& at,
+                                                 const std::array<Point, N>& in) { shader.tess_control(at, in); }) {
+        return N;
     } else {
-        new (context.outputs) Result(functor_of<Shader>(context).vertex(*vertex));
+        return control_input_count<Shader, Point, N + 1>();
+    }
+}
+
+template <class Shader, class Point, size_t N = 1>
+constexpr size_t geometry_input_count() {
+    static_assert(N <= 6,
+                  "geometry takes a GeometryInvocation, a std::array of 1, 2, 3, 4 or 6 of what the stage before it "
+                  "returns, and a VertexEmitter<Varyings>&");
+    if constexpr (N > 6 ||
+                  (N != 5 &&
+                   requires(const Shader& shader, const GeometryInvocation& at, const std::array<Point, N>& in,
+                            VertexEmitter<typename Shader::Varyings>& out) { shader.geometry(at, in, out); })) {
+        return N;
+    } else {
+        return geometry_input_count<Shader, Point, N + 1>();
+    }
+}
+
+template <class Shader, class Point>
+void describe_geometry(Program& program) {
+    static_assert(wide_count<Point> <= max_vertex_numbers, "A stage hands on at most 144 numbers for each vertex");
+    constexpr size_t count = geometry_input_count<Shader, Point>();
+    program.interface.geometry = {Shader::geometry_output, count, wide_count<Point>};
+    program.geometry.run = [](const void*, const StageContext& context) __attribute__((flatten)) {
+        const auto& at = *static_cast<const GeometryInvocation*>(context.built_ins);
+        VertexEmitter<typename Shader::Varyings> out(*at.sink, context.outputs);
+        functor_of<Shader>(context).geometry(at, *static_cast<const std::array<Point, count>*>(context.inputs), out);
+    };
+}
+
+template <class Shader, class Point>
+void describe_tessellation(Program& program) {
+    constexpr size_t count = control_input_count<Shader, Point>();
+    using Points = std::array<Point, count>;
+    using Controlled = decltype(std::declval<const Shader&>().tess_control({}, std::declval<const Points&>()));
+    using Evaluated = decltype(std::declval<const Shader&>().tess_evaluation({}, std::declval<const Controlled&>()));
+    static_assert(wide_count<Point> <= max_vertex_numbers, "A stage hands on at most 144 numbers for each vertex");
+    static_assert(is_a<Controlled, Patch> && wide_count<Controlled> <= max_patch_numbers,
+                  "tess_control returns a Patch<...> of at most 4,752 numbers");
+
+    program.interface.tessellation = {Shader::tessellation, count, wide_count<Point>, wide_count<Controlled>};
+    program.tess_control.run = [](const void*, const StageContext& context) __attribute__((flatten)) {
+        new (context.outputs) Controlled(functor_of<Shader>(context).tess_control(
+            *static_cast<const PatchInvocation*>(context.built_ins), *static_cast<const Points*>(context.inputs)));
+    };
+    program.tess_evaluation.run = [](const void*, const StageContext& context) __attribute__((flatten)) {
+        new (context.outputs) Evaluated(functor_of<Shader>(context).tess_evaluation(
+            *static_cast<const DomainPoint*>(context.built_ins), *static_cast<const Controlled*>(context.inputs)));
+    };
+    if constexpr (has_geometry<Shader>) {
+        describe_geometry<Shader, Evaluated>(program);
+    } else {
+        static_assert(std::is_same_v<Evaluated, Projected<typename Shader::Varyings>>,
+                      "Without a geometry stage, tess_evaluation returns a Projected<Varyings>");
     }
 }
 
@@ -324,6 +421,12 @@ std::shared_ptr<const Program> make_program(const std::string& name) {
         reflection::describe_varyings<typename Shader::Varyings>(program->interface);
         reflection::describe_outputs<reflection::OutputsOf<Shader>>(program->interface);
         reflection::describe_discards<Shader>(*program);
+        if constexpr (reflection::tessellates<Shader>) {
+            reflection::describe_tessellation<Shader, reflection::VertexOf<Shader>>(*program);
+        } else if constexpr (reflection::has_geometry<Shader>) {
+            reflection::describe_geometry<Shader, reflection::VertexOf<Shader>>(*program);
+        }
+        detail::check_primitive_stages(*program);
         if constexpr (requires { Shader::runs_per_sample; })
             program->interface.runs_per_sample |= Shader::runs_per_sample;
         if constexpr (requires { Shader::reads_coverage; }) program->interface.reads_coverage = Shader::reads_coverage;

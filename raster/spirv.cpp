@@ -9,10 +9,10 @@
 namespace tessera {
 
 std::shared_ptr<const Program> make_program(const SpirvSource& source) {
-    if (source.compute ? source.vertex || source.fragment : !source.vertex)
+    if (source.compute ? source.vertex || source.tess_evaluation || source.geometry || source.fragment : !source.vertex)
         throw Error("a program needs either a compute stage alone, or a vertex stage");
-    if (source.tess_control || source.tess_evaluation || source.geometry)
-        throw Error("Tessera has no tessellation or geometry stages");
+    if (source.tess_control && !source.tess_evaluation)
+        throw Error({source.tess_control->file}, "a tessellation control stage needs an evaluation stage after it");
     const DefaultFloatEnvironment environment;  // Constants are folded.
     const auto program = std::make_shared<Program>(Program{source.name});
     program->source = std::make_shared<const SpirvSource>(source);
@@ -21,6 +21,7 @@ std::shared_ptr<const Program> make_program(const SpirvSource& source) {
     interface.flips_depth = source.flips_depth;
     spirv::Uniforms uniforms;
     const spirv::TranslatedStages stages = spirv::translate_stages(source, uniforms, interface);
+    detail::check_primitive_stages(*program);
     spirv::StageShape shape = uniforms.finish(source, *program);
 
     const char* const wish = std::getenv("TESSERA_INTERPRET");
@@ -35,6 +36,12 @@ std::shared_ptr<const Program> make_program(const SpirvSource& source) {
     } else {
         program->vertex = stage_of(stages.vertex);
         program->fragment = stage_of(stages.fragment);
+        if (source.geometry) program->geometry = stage_of(stages.geometry);
+        if (source.tess_evaluation) {
+            program->tess_evaluation = stage_of(stages.tess_evaluation);
+            shape.invocations_per_patch = stages.control_invocations;
+            program->tess_control = stage_of(stages.tess_control);
+        }
     }
     return program;
 }

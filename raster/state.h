@@ -158,6 +158,7 @@ struct RenderState {
     bool alpha_to_one = false;
     /// Nothing is cut off at the near and far planes. Depths beyond them are stored as 0 and 1.
     bool depth_clamp = false;
+    uint8_t clip_distances = 255;  ///< A bit for each of a shader's clip distances: whether it counts.
     PolygonMode fill = PolygonMode::solid;
     float point_size = 1;       ///< Unless the shader gives one.
     uint8_t sample_mask = 255;  ///< A bit for each sample that the draw may cover.

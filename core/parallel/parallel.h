@@ -21,6 +21,12 @@ enum class TaskOrder {
 void parallel_for(size_t count, const std::function<void(size_t index, int worker)>& task,
                   TaskOrder order = TaskOrder::by_runs);
 
+/// The same or, `in_order`, a plain loop on the calling thread.
+inline void parallel_unless(bool in_order, size_t count, const std::function<void(size_t index, int worker)>& task) {
+    if (!in_order) return parallel_for(count, task);
+    for (size_t index = 0; index < count; ++index) task(index, 0);
+}
+
 /// The same for work too light for a task each: `task(first, end)` gets `per_task` indices at a time.
 inline void parallel_ranges(size_t count, size_t per_task, const std::function<void(size_t first, size_t end)>& task) {
     parallel_for((count + per_task - 1) / per_task,

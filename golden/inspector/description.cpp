@@ -29,6 +29,25 @@ OrderedJson json_of_constant(const PropertyInfo& property, const Value& value) {
     return numbers;
 }
 
+/// Says nothing of the stages that a program lacks.
+OrderedJson json_of_stages(const ProgramInterface& shader) {
+    OrderedJson json = OrderedJson::object();
+    if (shader.tessellation) {
+        const Tessellation& mode = shader.tessellation->mode;
+        json["tessellation"] = {{"domain", word_for(mode.domain, {"triangles", "quads", "isolines"})},
+                                {"spacing", word_for(mode.spacing, {"equal", "fractional_even", "fractional_odd"})},
+                                {"winding", word_for(mode.winding, names::front_face)},
+                                {"point_mode", mode.point_mode}};
+    }
+    if (shader.geometry) {
+        const GeometryOutput& output = shader.geometry->output;
+        json["geometry"] = {{"emits", word_for(output.topology, names::topology)},
+                            {"max_vertices", output.max_vertices},
+                            {"invocations", output.invocations}};
+    }
+    return json;
+}
+
 }  // namespace
 
 OrderedJson CommandDescriber::describe(const FrameStep& step) {
@@ -88,7 +107,10 @@ OrderedJson CommandDescriber::describe(const command::Draw& draw, const FrameSte
     if (draw.object) json["object"] = list_[draw.object];
     if (draw.pass) json["pass"] = list_[draw.pass];
     if (draw.mesh) json["mesh"] = inputs_.name_of(list_[draw.mesh]);
-    json["topology"] = word_for(draw.topology, names::topology);
+    json["topology"] = word_for(std::min(draw.topology, Topology::patches), names::topology);
+    if (step.targets.layers > 1) json["layers"] = step.targets.layers;
+    if (patch_size_of(draw.topology) > 0) json["patch_size"] = patch_size_of(draw.topology);
+    json.update(json_of_stages(list_.program_of(draw.constants).interface));
     const DrawRange& range = draw.range;
     json["range"] =
         draw.indirect ? OrderedJson{{"buffer", inputs_.name_of(list_[draw.indirect])}, {"offset", draw.indirect_offset}}

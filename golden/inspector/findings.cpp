@@ -90,7 +90,12 @@ OrderedJson pixel_history(const Watch& watch, const std::map<size_t, OrderedJson
         for (const char* key : {"command", "title", "object", "place", "shader"}) {
             if (command.contains(key)) entry[key] = command[key];
         }
-        for (const OrderedJson& target : command["targets"]) entry["targets"].push_back(target["target"]);
+        // They are listed layer by layer.
+        const OrderedJson& targets = command["targets"];
+        const size_t each = targets.size() / command.value("layers", size_t{1});
+        for (size_t i = 0; i < each; ++i)
+            entry["targets"].push_back(targets[each * fragment.layer.value_or(0) + i]["target"]);
+        if (fragment.layer) entry["layer"] = *fragment.layer;
         const bool written = fragment.fate == TracedFragment::Fate::written;
         entry.update({{"instance", fragment.instance},
                       {"primitive", fragment.primitive},

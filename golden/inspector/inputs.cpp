@@ -22,10 +22,34 @@ std::string ply_name(std::string_view stream, int component) {
                                 : fmt::format("{}_{}", safe_file_name(std::string(stream)), component);
 }
 
+/// A patch is a face with all its vertices.
+size_t corners_per_face(Topology topology) {
+    return is_patches(topology) ? patch_size_of(topology) : corner_count(topology);
+}
+
+/// The vertices of all its primitives.
+std::vector<uint32_t> corners_of(const Mesh& mesh) {
+    const auto& [topology, indices] = std::tie(mesh.data().topology, mesh.data().indices);
+    const size_t each = corners_per_face(topology);
+    std::vector<uint32_t> corners;
+    for (const Strip& strip :
+         indices.empty() ? std::vector<Strip>{{0, mesh.element_count(), 0}} : strips_of(indices, topology)) {
+        for (uint32_t face = 0; face < primitive_count(topology, strip.count); ++face) {
+            for (size_t c = 0; c < each; ++c) {
+                const size_t element =
+                    is_patches(topology) ? face * each + c : corner_elements(topology, face, strip.count)[c];
+                corners.push_back(indices.empty() ? element : indices[strip.first + element]);
+            }
+        }
+    }
+    return corners;
+}
+
 /// Binary PLY, with the mesh's own floats. Strips and fans are spelt out, and a line or a point is a short face.
 std::string ply_of(const Mesh& mesh) {
     const MeshData& data = mesh.data();
-    const uint32_t faces = primitive_count(data.topology, mesh.element_count());
+    const std::vector<uint32_t> corners = corners_of(mesh);
+    const size_t each = corners_per_face(data.topology), faces = corners.size() / each;
     std::string file = fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n", mesh.vertex_count());
     data.for_each_stream([&](std::string_view name, const VertexStream& stream) {
         const char* type = stream.type == NumberType::real             ? "float"
@@ -43,11 +67,9 @@ std::string ply_of(const Mesh& mesh) {
             append(&stream.values[vertex * stream.components], stream.components);
         });
     }
-    for (uint32_t face = 0; face < faces; ++face) {
-        std::array<uint32_t, 3> corners = corner_elements(data.topology, face, mesh.element_count());
-        for (uint32_t& corner : corners) corner = data.indices.empty() ? corner : data.indices[corner];
-        file += static_cast<char>(corner_count(data.topology));
-        append(corners.data(), corner_count(data.topology));
+    for (size_t face = 0; face < faces; ++face) {
+        file += static_cast<char>(each);
+        append(&corners[face * each], each);
     }
     return file;
 }

@@ -7,6 +7,7 @@
 #include <tessera/raster/device.h>
 
 #include "core/support/overloaded.h"
+#include "raster/device/validation.h"
 #include "raster/transfer/transfer.h"
 
 namespace tessera {
@@ -15,8 +16,11 @@ namespace {
 using Attachments = std::vector<Attachment>;
 
 Attachments bound_in(const command::SetTargets& targets) {
-    Attachments bound(targets.colors.begin(), targets.colors.end());
-    bound.push_back(targets.depth);
+    Attachments bound;
+    for (int layer = 0; layer < targets.layers; ++layer) {
+        for (const Attachment& color : targets.colors) bound.push_back(layer_of(color, layer));
+        bound.push_back(layer_of(targets.depth, layer));
+    }
     std::erase_if(bound, [](const Attachment& attachment) { return !attachment.image; });
     return bound;
 }

@@ -47,7 +47,7 @@ NearbyCasters::NearbyCasters(std::span<const PlacedObject* const> casters, Vec3f
                 sides_passed(transform_point(caster->to_world, caster->bounds().corner(corner)), around_lamp);
         if (!caster->may_leave_bounds && passed_by_all != 0) continue;
         if (!caster->material->shader->moves_vertices && caster->mesh != nullptr && !caster->object->instances &&
-            caster->mesh->data().topology == Topology::triangles) {
+            caster->mesh->data().topology == Topology::triangles && !caster->mesh->has_restarts()) {
             gather(*caster, lamp, around_lamp);
         } else {
             has_unknown_shapes_ = true;

@@ -20,7 +20,7 @@ void BoundTargets::validate() const {
     const auto attach = [&](const TargetRef& ref) {
         return Attachment{list_.add(names_.target_image(ref.name), ref.name), ref.part};
     };
-    command::SetTargets targets;
+    command::SetTargets targets{.layers = binding_.layers};
     std::ranges::transform(binding_.colors, targets.colors.begin(), attach);
     if (binding_.depth) targets.depth = attach(*binding_.depth);
     validate_targets(list_, targets);
@@ -52,7 +52,7 @@ void BoundTargets::record(const command::Clear& overwritten) {
     if (recorded_at_ == contents_.zeroed_count()) return;
     if (binding_.colors.empty() && !binding_.depth) throw Error("no render target is set");
     const bool whole = !binding_.scissor;
-    command::SetTargets targets;
+    command::SetTargets targets{.layers = binding_.layers};
     for (size_t i = 0; i < binding_.colors.size(); ++i)
         targets.colors[i] = contents_.to_bind(binding_.colors[i], whole && overwritten.color);
     if (binding_.depth) {

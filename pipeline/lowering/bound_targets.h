@@ -11,6 +11,7 @@ public:
         std::vector<TargetRef> colors{};
         std::optional<TargetRef> depth{};
         std::optional<Rect> viewport{}, scissor{};
+        int layers = 1;
     };
 
     BoundTargets(FrameNames& names, TargetContents& contents, CommandList& list)

@@ -65,7 +65,7 @@ void Lowering::run_commands(const CommandBuffer& buffer) {
 }
 
 void Lowering::run(const op::SetRenderTarget& set) {
-    resources_.bound.bind({set.colors, set.depth});
+    resources_.bound.bind({.colors = set.colors, .depth = set.depth, .layers = set.layers});
     // They reach the list only when they are used, but an error should name this command.
     resources_.bound.validate();
 }

@@ -1,13 +1,12 @@
 #include "raster/device/bindings.h"
 
 #include <cstring>
-#include <utility>
 
 #include "raster/device/validation.h"
 
 namespace tessera {
 
-const BoundConstants& Bindings::for_draw(Handle<Constants> constants, const Attachment& depth) {
+const BoundConstants& Bindings::for_draw(Handle<Constants> constants, const command::SetTargets& targets) {
     const auto [known, is_new] = of_draws_.try_emplace(constants.index);
     BoundConstants& bound = known->second;
     if (is_new) {
@@ -15,8 +14,11 @@ const BoundConstants& Bindings::for_draw(Handle<Constants> constants, const Atta
         bound = {bind(constants, false), bind(constants, true),
                  interface.vertex_writes_memory || interface.fragment_writes_memory};
     }
-    if (std::exchange(bound.depth, depth) != depth)
-        bound.samples_depth = depth.image && samples_from(list_, constants, depth);
+    if (bound.depth != targets.depth || bound.layers != targets.layers) {
+        bound.depth = targets.depth;
+        bound.layers = targets.layers;
+        bound.samples_depth = targets.depth.image && samples_from(list_, constants, targets.depth, targets.layers);
+    }
     return bound;
 }
 

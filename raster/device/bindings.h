@@ -19,6 +19,7 @@ struct BoundConstants {
     BoundStage vertex, fragment;
     bool writes_memory = false;
     Attachment depth{};  ///< The last that it was drawn with.
+    int layers = 1;
     bool samples_depth = false;
 };
 
@@ -27,7 +28,7 @@ class Bindings {
 public:
     explicit Bindings(const CommandList& list) : list_(list) {}
 
-    const BoundConstants& for_draw(Handle<Constants> constants, const Attachment& depth);
+    const BoundConstants& for_draw(Handle<Constants> constants, const command::SetTargets& targets);
     BoundStage for_kernel(Handle<Constants> constants) { return bind(constants, false); }
 
 private:

@@ -8,6 +8,7 @@
 #include "raster/fragments/late_tests.h"
 #include "raster/fragments/sample_inputs.h"
 #include "raster/geometry/chunk_builder.h"
+#include "raster/geometry/chunk_cutter.h"
 #include "raster/transfer/transfer.h"
 #include "raster/work/split_blocks.h"
 
@@ -67,16 +68,20 @@ public:
         const TileGrid one_tile(framebuffer_, max_image_size, max_image_size);
         const uint32_t per_instance = open_.primitives_per_instance;
         ChunkBuilder builder;
+        PatchStore patches;
         Chunk chunk;
         WaveMemory memory;
         for (uint32_t instance = 0; !open_.bounds.empty() && instance < open_.range.instance_count; ++instance) {
-            for (uint32_t first = 0; first < per_instance; first += primitives_per_chunk) {
-                chunk.segments = {
-                    {0, instance * per_instance + first, std::min(primitives_per_chunk, per_instance - first)}};
+            const PassDraws up_to_its_end{{&open_, 1}, {(instance + 1) * per_instance}, open_.amplifies};
+            for (ChunkCutter cutter(up_to_its_end, patches, instance * per_instance); !cutter.done();) {
+                if (cutter.needs_patches()) cutter.take_patches();
+                cutter.cut(chunk.segments);
                 memory.clear();
                 builder.process(chunk, {&open_, 1}, one_tile, framebuffer_.samples, memory);
                 for (const Primitive& primitive : chunk.primitives) {
-                    trace({&primitive, chunk.vertices.data()}, open_.range.first_instance + instance);
+                    if (layer_of(primitive, chunk.vertices.data(), open_.interface(), framebuffer_.layers) ==
+                        framebuffer_.layer)
+                        trace({&primitive, chunk.vertices.data()}, open_.range.first_instance + instance);
                 }
             }
         }
@@ -95,6 +100,7 @@ private:
         if (queue_.blocks.empty()) return;
         TracedFragment& traced =
             fragments_.emplace_back(TracedFragment{.instance = instance, .primitive = picked.primitive->id});
+        if (framebuffer_.layers > 1) traced.layer = framebuffer_.layer;
         const bool discarded = run_shader(queue_.blocks[0], traced);
 
         const int sample = std::countr_zero(traced.samples);

@@ -2,19 +2,24 @@
 
 #include "raster/device/tile_stage.h"
 #include "raster/geometry/chunk_builder.h"
+#include "raster/geometry/chunk_cutter.h"
 #include "raster/transfer/transfer.h"
 
 namespace tessera {
 
-/// Clears, then draws, all to the same targets, with nothing between them that reads those.
-struct RenderPass {
+/// One layer of a pass's targets, and what it is cleared to.
+struct PassLayer {
     Framebuffer framebuffer;
     std::vector<Fill> color_fills, depth_fills;  ///< `depth_fills` has those of the stencil too.
-    std::span<const PreparedDraw> draws;
-    std::vector<uint32_t> primitive_counts;  ///< For each draw. One that can reach no pixel has none.
-    int largest_vertex = 0;                  ///< Of any draw, in floats.
-    /// For shaders that write memory: it runs on one thread and in tiles of one size, so that they do so in one order.
-    bool in_order = false;
+};
+
+/// Clears, then draws, all to the same targets, with nothing between them that reads those.
+struct RenderPass : PassDraws {
+    std::vector<PassLayer> layers = std::vector<PassLayer>(1);
+    int largest_vertex = 0;  ///< Of any draw, in floats.
+
+    /// That of the first layer. The others differ only in where their pixels lie.
+    const Framebuffer& framebuffer() const { return layers.front().framebuffer; }
 };
 
 /// Runs a pass in waves: chunks of primitives are shaded and binned in parallel until they fill the wave's memory,
@@ -27,13 +32,14 @@ public:
     /// Memory for a pass's draws, which lasts until the next call.
     PreparedDraw* room_for_draws(size_t count) { return draws_.spare(count); }
 
-private:
-    class Cutter;
+    void check_amplification(const PreparedDraw& tessellated) { patches_.check_amplification(tessellated); }
 
-    size_t bin_wave(const RenderPass& pass, const TileGrid& grid, Cutter& cutter);
+private:
+    size_t bin_wave(const RenderPass& pass, const TileGrid& grid, ChunkCutter& cutter);
 
     ScratchArray<PreparedDraw> draws_;
     std::vector<Chunk> chunks_;
+    PatchStore patches_;
     WaveMemory memory_;
     std::vector<ChunkBuilder> chunk_builders_;
     std::vector<TileStage> tile_stages_;

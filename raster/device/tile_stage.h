@@ -21,7 +21,8 @@ struct TileWork {
 /// Each worker has one, for its scratch memory.
 class alignas(64) TileStage {
 public:
-    /// Lists the tile's primitives in the order they were submitted, and returns whether there are any.
+    /// Lists the tile's primitives in the order they were submitted, and returns whether there are any. `row`
+    /// counts on through the layers.
     bool pick_primitives(const TileWork& work, int column, int row);
     /// Applies the colour fills first, unless opaque draws would replace all that they write.
     void draw_picked(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills);

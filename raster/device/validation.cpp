@@ -16,16 +16,18 @@
 namespace tessera {
 namespace {
 
-bool can_read(const TextureBinding& texture, PropertyType type, const Image& image, Subresource part) {
+bool can_read(const TextureBinding& texture, PropertyType type, const Image& image, Subresource part, int layers) {
     const bool level_seen = part.level >= texture.first.level && part.level - texture.first.level < texture.level_count;
     return texture.image.get() == &image && level_seen &&
-           (type != PropertyType::texture || part.layer == texture.first.layer);
+           (type != PropertyType::texture ||
+            (texture.first.layer >= part.layer && texture.first.layer - part.layer < layers));
 }
 
-bool reads_image(const CommandList& list, Handle<Constants> constants, const Image& image, Subresource part) {
+bool reads_image(const CommandList& list, Handle<Constants> constants, const Image& image, Subresource part,
+                 int layers = 1) {
     return std::ranges::any_of(list.program_of(constants).properties, [&](const PropertyInfo& property) {
         return is_sampled(property.type) &&
-               can_read(list[list.texture_of(constants, property)], property.type, image, part);
+               can_read(list[list.texture_of(constants, property)], property.type, image, part, layers);
     });
 }
 
@@ -41,6 +43,33 @@ void check_rect(const Rect& rect, const char* what) {
 void check_is_matrix(const Program& program, size_t property) {
     if (property < program.properties.size() && program.properties[property].type == PropertyType::matrix) return;
     throw Error(fmt::format(R"(property {} of the shader "{}" is no matrix)", property, program.name));
+}
+
+std::string primitives_with(int vertices) {
+    constexpr const char* names[] = {
+        "points", "lines", "triangles", "lines with adjacency", "", "triangles with adjacency"};
+    return names[vertices - 1];
+}
+
+/// Each stage must take the primitives that the draw, or the stage before it, gives.
+void check_topology(const Program& program, Topology topology) {
+    const auto& [tessellation, geometry] = std::tie(program.interface.tessellation, program.interface.geometry);
+    if (topology <= Topology::points && !tessellation && !geometry) return;
+    const auto fail = [&](const std::string& cause) {
+        return Error(fmt::format(R"(the shader "{}" {})", program.name, cause));
+    };
+    const int vertices = vertices_per_primitive(topology);
+    if (vertices > max_patch_size) throw Error(fmt::format("a patch may have at most {} vertices", max_patch_size));
+    if (is_patches(topology) && !tessellation) throw fail("has no tessellation stages, so it cannot draw patches");
+    if (tessellation && tessellation->patch_size != 0 && tessellation->patch_size != vertices)
+        throw fail(
+            fmt::format("takes patches of {} vertices, but the draw's have {}", tessellation->patch_size, vertices));
+    const int given = tessellation ? corner_count(tessellation->mode) : vertices;
+    if (geometry && geometry->input_vertices != given) {
+        throw fail(fmt::format("has a geometry stage that takes {}, but {} {}",
+                               primitives_with(geometry->input_vertices),
+                               tessellation ? "its tessellation makes" : "the draw has", primitives_with(given)));
+    }
 }
 
 class Validator {
@@ -74,6 +103,7 @@ public:
             check_same_size(bound.front(), attachment);
             check_same_samples(bound.front(), attachment);
         }
+        if (set.layers != 1) check_layers(bound, set.layers);
         targets_ = set;
         resources_.forget();
     }
@@ -112,6 +142,7 @@ public:
             fail("is sampled by a draw that writes its depth; turn depth_write off, or sample a copy", targets().depth);
         }
 
+        check_topology(program, draw.topology);
         const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
         for (const Attribute& attribute : program.interface.attributes) {
             if (attribute.stream.is_standard() ||
@@ -120,7 +151,7 @@ public:
             throw Error(fmt::format(R"(the shader "{}" reads the attribute "{}", which the mesh lacks)", program.name,
                                     attribute.stream.text()));
         }
-        if (!draw.indirect) return validate_range(draw.range, draw.topology, mesh);
+        if (!draw.indirect) return validate_range(draw.range, draw.topology, mesh, program);
         const size_t size = list_[draw.indirect].bytes().size();
         if (draw.indirect_offset > size || size - draw.indirect_offset < sizeof(DrawRange)) {
             throw Error(fmt::format("an indirect draw reads {} bytes from offset {}, but the buffer has {}",
@@ -209,6 +240,23 @@ private:
              a);
     }
 
+    void check_layers(std::span<const Attachment> bound, int layers) const {
+        if (layers < 1) throw Error("at least one layer must be bound");
+        for (const Attachment& attachment : bound) {
+            const auto [level, first] = attachment.part;
+            const int available = list_[attachment.image].level(level).layers;
+            if (layers > available - first)
+                fail(fmt::format("has {} layers, so {} cannot be bound from layer {} on", available, layers, first),
+                     attachment);
+            for (const Attachment& other : bound) {
+                if (other.image == attachment.image && other.part.layer > first && other.part.layer - first < layers)
+                    fail("has a layer that is bound twice", attachment);
+            }
+        }
+        if (int64_t{layers} * plane(bound.front()).height > max_layered_rows)
+            throw Error("the layers that are bound at once may have at most 2^20 rows together");
+    }
+
     void check_same_samples(const Attachment& a, const Attachment& b) const {
         if (samples(a) == samples(b)) return;
         fail(fmt::format(R"(has {} samples a pixel, but "{}" has {})", samples(a), name_of(b), samples(b)), a);
@@ -266,15 +314,16 @@ private:
             if (is_image(property->type)) check_not_drawn_to(list_[list_.texture_of(of_draw, *property)]);
         }
         for (const Attachment& target : targets().colors) {
-            if (target.image && samples_from(list_, of_draw, target))
+            if (target.image && samples_from(list_, of_draw, target, targets().layers))
                 fail("is sampled while it is drawn to; sample a copy", target);
         }
-        samples_depth_ = targets().depth.image && samples_from(list_, of_draw, targets().depth);
+        samples_depth_ = targets().depth.image && samples_from(list_, of_draw, targets().depth, targets().layers);
     }
 
     void check_not_drawn_to(const TextureBinding& written) const {
         for (const Attachment& target : targets().colors) {
-            if (target.image && can_read(written, PropertyType::storage_image, list_[target.image], target.part))
+            if (target.image &&
+                can_read(written, PropertyType::storage_image, list_[target.image], target.part, targets().layers))
                 fail("is a shader's storage image while it is drawn to", target);
         }
     }
@@ -310,17 +359,24 @@ private:
 
 }  // namespace
 
-bool samples_from(const CommandList& list, Handle<Constants> constants, const Attachment& attachment) {
-    return reads_image(list, constants, list[attachment.image], attachment.part);
+bool samples_from(const CommandList& list, Handle<Constants> constants, const Attachment& attachment, int layers) {
+    return reads_image(list, constants, list[attachment.image], attachment.part, layers);
 }
 
 void validate_targets(const CommandList& list, const command::SetTargets& targets) {
     Validator(list, list.commands().size())(targets);
 }
 
-void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh) {
-    if (uint64_t{primitive_count(topology, range.count)} * range.instance_count > max_primitives_per_draw) {
+void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh, const Program& program) {
+    const uint64_t primitives = uint64_t{primitive_count(topology, range.count)} * range.instance_count;
+    if (primitives > max_primitives_per_draw)
         throw Error("a draw may have at most 2^31 primitives, over all its instances");
+    if (const ProgramInterface& shader = program.interface; shader.tessellation) {
+        if (primitives > max_patches_per_draw)
+            throw Error("a draw may have at most 2^24 patches, over all its instances");
+    } else if (shader.geometry && primitives * shader.geometry->output.invocations * most_primitives_emitted(shader) >
+                                      max_primitives_per_draw) {
+        throw too_many_primitives(program);
     }
     if (mesh == nullptr || range.count == 0) return;
     if (uint64_t{range.first} + range.count > mesh->element_count()) {
@@ -330,7 +386,13 @@ void validate_range(const DrawRange& range, Topology topology, const Mesh* mesh)
     if (range.base_vertex == 0) return;
     std::ranges::minmax_result<uint32_t> used{range.first, range.first + range.count - 1};
     const std::span indices = mesh->data().indices;
-    if (!indices.empty()) used = std::ranges::minmax(indices.subspan(range.first, range.count));
+    if (!indices.empty()) {
+        used = {restart_index, 0};
+        for (const uint32_t index : indices.subspan(range.first, range.count)) {
+            if (index != restart_index) used = {std::min(used.min, index), std::max(used.max, index)};
+        }
+        if (used.min == restart_index) return;
+    }
     if (int64_t{used.min} + range.base_vertex < 0 || int64_t{used.max} + range.base_vertex >= mesh->vertex_count()) {
         throw Error(fmt::format("a base vertex of {} takes an index outside the mesh's {} vertices", range.base_vertex,
                                 mesh->vertex_count()));

@@ -48,13 +48,11 @@ void Binner::fill(Chunk& chunk, Survivors& survivors, std::span<const PreparedDr
                   WaveMemory& memory) {
     assert(survivors.columns.size() == survivors.primitives.size() &&
            survivors.rows.size() == survivors.primitives.size());
-    assert(grid.columns <= 1 << BinEntry::column_bits && grid.rows <= 1 << RowRange::row_bits);
+    assert(grid.columns <= 1 << BinEntry::column_bits && grid.bin_count() <= 1 << RowRange::row_bits);
 
-    size_t submitted = 0;
-    for (const Segment& segment : chunk.segments) submitted += segment.count;
     // If over three quarters survive, one plain copy of all vertices is quickest. Otherwise leave out the unused ones:
     // a wave then holds more chunks, and the targets are visited less often.
-    if (4 * survivors.primitives.size() > 3 * submitted) {
+    if (4 * survivors.primitives.size() > 3 * survivors.submitted) {
         chunk.vertices = copy_into(memory, survivors.vertices.all());
     } else {
         const std::span kept = memory.take<float>(floats_in_use(survivors, draws));
@@ -109,12 +107,12 @@ void Binner::sort_into_rows(const Survivors& survivors, const TileGrid& grid) {
     const auto for_each_row = [&](uint32_t primitive, auto visit) {
         const uint32_t rows = survivors.rows[primitive];
         assert(RowRange::first(rows) <= RowRange::last(rows) &&
-               RowRange::last(rows) < static_cast<uint32_t>(grid.rows));
+               RowRange::last(rows) < static_cast<uint32_t>(grid.bin_count()));
         for (uint32_t row = RowRange::first(rows); row <= RowRange::last(rows); ++row) visit(row);
     };
     // Count each row's entries.
     std::vector<uint32_t>& starts = row_starts_;
-    starts.assign(grid.rows + 1, 0);
+    starts.assign(grid.bin_count() + 1, 0);
     for (const uint32_t first : runs) for_each_row(first, [&](uint32_t row) { ++starts[row]; });
     // Each count becomes its row's end, and filling the row from the back moves that to its start.
     std::partial_sum(starts.begin(), starts.end(), starts.begin());

@@ -23,8 +23,10 @@ struct Survivors {
     ScratchArray<Primitive> primitives;
     /// The tiles that each primitive may touch: columns as in a BinEntry, and rows as a RowRange.
     ScratchArray<uint32_t> columns, rows;
+    size_t submitted = 0;  ///< How many primitives there were before.
 
     void clear() {
+        submitted = 0;
         vertices.clear();
         primitives.clear();
         columns.clear();

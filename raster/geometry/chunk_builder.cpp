@@ -5,6 +5,7 @@
 #include "core/simd/lanes.h"
 #include "raster/geometry/clipper.h"
 #include "raster/geometry/vertex_stage.h"
+#include "raster/geometry/vertex_writers.h"
 
 namespace tessera {
 namespace {
@@ -89,38 +90,80 @@ TESSERA_INLINE void keep(Survivors& survivors, LaneBits lanes, const Culler& cul
     });
 }
 
+/// Moves the survivors from `first` on to the bins of the layers that they have chosen.
+[[gnu::noinline]] void move_to_layers(Survivors& survivors, size_t first, const PreparedDraw& draw,
+                                      const TileGrid& grid) {
+    for (size_t index = first; index < survivors.primitives.size(); ++index) {
+        const int layer =
+            layer_of(survivors.primitives[index], survivors.vertices.data(), draw.interface(), grid.layers);
+        const auto rows_before = static_cast<uint32_t>(layer * grid.rows);
+        survivors.rows[index] += RowRange::of(rows_before, rows_before);
+    }
+}
+
 }  // namespace
 
 void ChunkBuilder::process(Chunk& chunk, std::span<const PreparedDraw> draws, const TileGrid& grid, int samples,
                            WaveMemory& memory) {
     survivors_.clear();
-    for (const Segment& segment : chunk.segments) add_segment(segment, draws[segment.draw], grid, samples);
+    chunk.made_by_stages = 0;
+    for (const Segment& segment : chunk.segments) {
+        const PreparedDraw& draw = draws[segment.draw];
+        const auto start = static_cast<uint32_t>(survivors_.vertices.size());
+        const size_t kept_before = survivors_.primitives.size();
+        const PrimitiveList primitives = run_stages(segment, draw);
+        survivors_.submitted += primitives.count;
+        if (draw.amplifies) chunk.made_by_stages += primitives.count;
+        keep_visible(primitives, start, draw, segment.draw, grid, samples);
+        if (grid.layers > 1 && draw.interface().layer_varying >= 0) move_to_layers(survivors_, kept_before, draw, grid);
+    }
     binner_.fill(chunk, survivors_, draws, grid, memory);
 }
 
-[[gnu::flatten]] void ChunkBuilder::add_segment(const Segment& segment, const PreparedDraw& draw, const TileGrid& grid,
-                                                int samples) {
-    const auto start = static_cast<uint32_t>(survivors_.vertices.size()),
-               size = static_cast<uint32_t>(draw.vertex_size);
-    assembly_.assemble(draw, segment);
+/// Appends the last stage's vertices to the survivors', and returns its primitives.
+PrimitiveList ChunkBuilder::run_stages(const Segment& segment, const PreparedDraw& draw) {
+    const ProgramInterface& interface = draw.interface();
+    const auto shade = [&](const Segment& given, auto& destination) {
+        if (!interface.tessellation) {
+            assembly_.assemble(draw, given);
+            shade_vertices(draw, shader_memory_, assembly_, destination);
+            return assembly_.primitives();
+        }
+        const PrimitiveList primitives = evaluation_.tessellate(draw, given);
+        evaluation_.shade(draw, shader_memory_, destination);
+        return primitives;
+    };
     clip_positions_.clear();
-    shade_vertices(draw, shader_memory_, assembly_, survivors_.vertices, clip_positions_);
+    const ScreenVertices on_screen{survivors_.vertices, clip_positions_};
+    if (!interface.geometry) return shade(segment, on_screen);
+
+    const uint32_t invocations = draw.invocations();
+    const uint32_t first = segment.first / invocations, last = (segment.first + segment.count - 1) / invocations;
+    before_geometry_.clear(interface.geometry->vertex_numbers);
+    const PrimitiveList given = shade({segment.draw, first, last - first + 1, segment.patches}, before_geometry_);
+    return geometry_.run(draw, shader_memory_, given, before_geometry_, segment.first % invocations, segment.count,
+                         on_screen);
+}
+
+/// `start` is where their first vertex lies among the survivors' floats.
+[[gnu::flatten]] void ChunkBuilder::keep_visible(const PrimitiveList& primitives, uint32_t start,
+                                                 const PreparedDraw& draw, uint32_t draw_index, const TileGrid& grid,
+                                                 int samples) {
+    const auto size = static_cast<uint32_t>(draw.vertex_size), count = primitives.count;
 
     // Turn each corner from a vertex's number into its offset among the survivors' floats.
-    const size_t corner_count = size_t{3} * (segment.count + lane_count);
-    std::transform(assembly_.corners(), assembly_.corners() + corner_count, offsets_.spare(corner_count),
+    const size_t corner_count = size_t{3} * (count + lane_count);
+    std::transform(primitives.vertices, primitives.vertices + corner_count, offsets_.spare(corner_count),
                    [=](uint32_t corner) { return start + corner * size; });
 
-    for (uint32_t first = 0; first < segment.count; first += lane_count) {
-        const uint32_t *corners = assembly_.corners() + size_t{3} * first, *ids = assembly_.primitive_ids() + first;
+    for (uint32_t first = 0; first < count; first += lane_count) {
+        const uint32_t *corners = primitives.vertices + size_t{3} * first, *ids = primitives.ids + first;
         const auto* offsets = reinterpret_cast<const std::array<uint32_t, 3>*>(offsets_.data()) + first;
         const float* vertices = survivors_.vertices.data();
         const Culler culler(draw, grid, samples, [&](int lane, int c) { return vertices + offsets[lane][c]; });
-        const auto primitive_of = [&, draw_index = segment.draw](int lane) {
-            return Primitive{offsets[lane], ids[lane], draw_index};
-        };
+        const auto primitive_of = [&](int lane) { return Primitive{offsets[lane], ids[lane], draw_index}; };
 
-        const LaneBits existing = all_lanes >> (lane_count - std::min<uint32_t>(lane_count, segment.count - first));
+        const LaneBits existing = first_lanes(count - first);
         // The clipper gives each corner the flat varyings, which an outline's pieces need too.
         const LaneBits to_clip = draw.drawn_corners != draw.corners ? existing : culler.to_clip & existing;
         LaneBits visible = culler.visible & existing & ~to_clip;

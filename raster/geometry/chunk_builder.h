@@ -1,11 +1,13 @@
 #pragma once
 
 #include "raster/geometry/binner.h"
+#include "raster/geometry/evaluation_stage.h"
+#include "raster/geometry/geometry_stage.h"
 #include "raster/geometry/primitive_assembly.h"
 
 namespace tessera {
 
-/// Takes a chunk from its segments to binned primitives: assembly, vertex shading, culling, clipping and binning.
+/// Takes a chunk from its segments to binned primitives: assembly, the shaders' stages, culling, clipping and binning.
 /// Each worker has one, for its scratch memory.
 class alignas(64) ChunkBuilder {
 public:
@@ -13,14 +15,19 @@ public:
                  WaveMemory& memory);
 
 private:
-    void add_segment(const Segment& segment, const PreparedDraw& draw, const TileGrid& grid, int samples);
+    PrimitiveList run_stages(const Segment& segment, const PreparedDraw& draw);
+    void keep_visible(const PrimitiveList& primitives, uint32_t start, const PreparedDraw& draw, uint32_t draw_index,
+                      const TileGrid& grid, int samples);
 
     PrimitiveAssembly assembly_;
+    EvaluationStage evaluation_;
+    GeometryStage geometry_;
     Survivors survivors_;
     Binner binner_;
 
     // Of one segment.
     StageMemory shader_memory_;
+    VertexRecords before_geometry_;
     ScratchArray<Vec4f> clip_positions_;
     ScratchArray<uint32_t> offsets_;  ///< Of each corner's vertex among the survivors'.
 };

@@ -2,6 +2,7 @@
 #include "raster/geometry/clipper.h"
 
 #include <cmath>
+#include <utility>
 
 #include "raster/geometry/projection.h"
 
@@ -21,7 +22,8 @@ class Polygon {
 public:
     static constexpr int capacity = most_pieces + 2;
 
-    /// A convex polygon gains at most one corner for each plane. Only rounding could ask for more.
+    /// A convex polygon gains at most one corner for each plane. It would take all six planes of the guard band and all
+    /// eight distances, or else rounding, to ask for more.
     void add(const ClipPoint& point) {
         if (size_ < capacity) points_[size_++] = point;
     }
@@ -34,25 +36,49 @@ private:
 };
 
 /// Always from the inside point outwards, so that two triangles cut their shared edge at the very same point.
-ClipPoint crossing(const ClipPoint& inside, const ClipPoint& outside, const Vec4d& plane) {
-    const double depth_inside = dot(plane, inside.position);
-    const double t = depth_inside / (depth_inside - dot(plane, outside.position));
+ClipPoint crossing(const ClipPoint& inside, double depth_inside, const ClipPoint& outside, double depth_outside) {
+    const double t = depth_inside / (depth_inside - depth_outside);
     return {inside.position + (outside.position - inside.position) * t,
             inside.weights + (outside.weights - inside.weights) * t};
 }
 
-/// `closed` is false for a line, which has no edge from its last point back to its first.
-Polygon clip_to_plane(const Polygon& polygon, const Vec4d& plane, bool closed) {
-    Polygon clipped;
-    for (int i = 0; i < polygon.size(); ++i) {
-        const ClipPoint &from = polygon[i], &to = polygon[(i + 1) % polygon.size()];
-        const bool from_inside = dot(plane, from.position) >= 0, to_inside = dot(plane, to.position) >= 0;
-        if (from_inside) clipped.add(from);
-        if (from_inside != to_inside && (closed || i == 0)) {
-            clipped.add(from_inside ? crossing(from, to, plane) : crossing(to, from, plane));
-        }
+/// Keeps the part in which `depth_of(point)` is not negative. `closed` is false for a line, which has no edge from its
+/// last point back to its first.
+template <class DepthOf>
+void clip(Polygon& polygon, bool closed, DepthOf depth_of) {
+    std::array<double, Polygon::capacity> depths;
+    const int size = polygon.size();
+    for (int i = 0; i < size; ++i) depths[i] = depth_of(polygon[i]);
+    if (std::all_of(depths.begin(), depths.begin() + size, [](double depth) { return depth >= 0; })) return;
+
+    const Polygon whole = std::exchange(polygon, {});
+    for (int from = 0; from < size; ++from) {
+        const int to = (from + 1) % size;
+        const bool from_inside = depths[from] >= 0, to_inside = depths[to] >= 0;
+        if (from_inside) polygon.add(whole[from]);
+        if (from_inside == to_inside || (!closed && from > 0)) continue;
+        const int inside = from_inside ? from : to, outside = from_inside ? to : from;
+        polygon.add(crossing(whole[inside], depths[inside], whole[outside], depths[outside]));
     }
-    return clipped;
+}
+
+/// One varying at each corner. Infinity counts as the largest float, so that it can be interpolated.
+Vec3d distances_at(std::span<const ClipCorner> corners, const float* vertices, int varying) {
+    constexpr float largest = std::numeric_limits<float>::max();
+    Vec3d distances;
+    for (size_t c = 0; c < 3; ++c) {
+        const float* vertex = vertices + corners[std::min(c, corners.size() - 1)].vertex;
+        distances[static_cast<int>(c)] = std::clamp(vertex[ScreenVertex::floats + varying], -largest, largest);
+    }
+    return distances;
+}
+
+bool is_dropped_by_distances(const Distances& distances, std::span<const ClipCorner> corners, const float* vertices) {
+    for (size_t index = 0; index < distances.count; ++index) {
+        const auto [a, b, c] = distances_at(corners, vertices, distances.varyings[index]);
+        if ((a < 0 && b < 0 && c < 0) || (index < distances.clip_count && std::isnan(a + b + c))) return true;
+    }
+    return false;
 }
 
 bool certainly_unseen(std::span<const ClipCorner> corners, bool clamps_depth) {
@@ -93,6 +119,7 @@ void interpolate_varyings(const PreparedDraw& draw, std::span<const ClipCorner> 
 
 int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners, ScratchArray<float>& vertices) {
     if (corners.size() == 1 || certainly_unseen(corners, draw.state->depth_clamp)) return 0;
+    if (is_dropped_by_distances(draw.distances, corners, vertices.data())) return 0;
 
     Polygon polygon;
     for (const ClipCorner& corner : corners) {
@@ -100,12 +127,17 @@ int clip_primitive(const PreparedDraw& draw, std::span<const ClipCorner> corners
         point.weights[polygon.size()] = 1;
         polygon.add(point);
     }
+    const bool closed = corners.size() == 3;
+    for (const int varying : draw.distances.clipping()) {
+        const Vec3d at_corners = distances_at(corners, vertices.data(), varying);
+        clip(polygon, closed, [&](const ClipPoint& point) { return dot(at_corners, point.weights); });
+    }
     const Projection projection(draw.viewport, draw.state->depth_clamp);
     const Vec2f guard = projection.guard();
     const Vec4d planes[] = {{0, 0, 1, 0},        {0, 0, -1, 1},      {1, 0, 0, guard.x},
                             {-1, 0, 0, guard.x}, {0, 1, 0, guard.y}, {0, -1, 0, guard.y}};
     for (const Vec4d& plane : std::span(planes).subspan(draw.state->depth_clamp ? 2 : 0))
-        polygon = clip_to_plane(polygon, plane, corners.size() == 3);
+        clip(polygon, closed, [&](const ClipPoint& point) { return dot(plane, point.position); });
     if (polygon.size() < static_cast<int>(corners.size())) return 0;
 
     std::array<Vec4f, lane_count> positions;

@@ -8,20 +8,39 @@
 namespace tessera {
 namespace {
 
-/// Writes three vertex ids for each primitive.
-void read_corners(const PreparedDraw& draw, uint32_t first, std::span<uint32_t> corners) {
+/// Writes the vertex ids of some primitives of a strip, from its primitive `first` on.
+void read_strip(const PreparedDraw& draw, const Strip& strip, uint32_t first, std::span<uint32_t> corners) {
     const bool indexed = draw.mesh != nullptr && !draw.mesh->data().indices.empty();
-    const uint32_t* indices = indexed ? draw.mesh->data().indices.data() + draw.range.first : nullptr;
+    const uint32_t* indices = indexed ? draw.mesh->data().indices.data() + draw.range.first + strip.first : nullptr;
     const uint32_t base = static_cast<uint32_t>(draw.range.base_vertex) + (indexed ? 0 : draw.range.first);
 
     if (indexed && draw.topology == Topology::triangles) {
         for (size_t i = 0; i < corners.size(); ++i) corners[i] = indices[size_t{3} * first + i] + base;
         return;
     }
+    if (draw.amplifies) {
+        const size_t stride = vertices_per_primitive(draw.topology);
+        const bool as_in_opengl = draw.interface().conventions == Conventions::opengl;
+        for (size_t i = 0; i < corners.size(); i += stride)
+            all_elements(draw.topology, first++, strip.count, as_in_opengl, corners.subspan(i, stride));
+        for (uint32_t& element : corners) element = (indexed ? indices[element] : element) + base;
+        return;
+    }
     for (size_t i = 0; i < corners.size(); i += 3) {
         const auto elements =
-            corner_elements(draw.topology, first++, draw.range.count, draw.interface().flat_from_last_vertex);
+            corner_elements(draw.topology, first++, strip.count, draw.interface().flat_from_last_vertex);
         for (size_t c = 0; c < 3; ++c) corners[i + c] = (indexed ? indices[elements[c]] : elements[c]) + base;
+    }
+}
+
+/// Writes `stride` vertex ids for each primitive of an instance, from primitive `first` on.
+void read_corners(const PreparedDraw& draw, uint32_t first, size_t stride, std::span<uint32_t> corners) {
+    if (draw.strips == nullptr) return read_strip(draw, {0, draw.range.count, 0}, first, corners);
+    auto strip = std::ranges::upper_bound(*draw.strips, first, {}, &Strip::primitives_before) - 1;
+    for (; !corners.empty(); first = (++strip)->primitives_before) {
+        const size_t count = std::min(corners.size(), (strip[1].primitives_before - first) * stride);
+        read_strip(draw, *strip, first - strip->primitives_before, corners.first(count));
+        corners = corners.subspan(count);
     }
 }
 
@@ -31,6 +50,8 @@ void pad(ScratchArray<uint32_t>& array, size_t count, uint32_t value) { std::fil
 
 void PrimitiveAssembly::assemble(const PreparedDraw& draw, const Segment& segment) {
     for (auto* array : {&vertex_ids_, &instance_ids_, &corners_, &primitive_ids_}) array->clear();
+    count_ = segment.count;
+    stride_ = draw.amplifies ? vertices_per_primitive(draw.topology) : 3;
 
     uint32_t instance = segment.first / draw.primitives_per_instance;
     uint32_t first = segment.first % draw.primitives_per_instance;
@@ -55,8 +76,8 @@ void PrimitiveAssembly::assemble(const PreparedDraw& draw, const Segment& segmen
 }
 
 void PrimitiveAssembly::add_instance(const PreparedDraw& draw, uint32_t instance, uint32_t first, uint32_t count) {
-    const std::span corners(corners_.append(size_t{3} * count), size_t{3} * count);
-    read_corners(draw, first, corners);
+    const std::span corners(corners_.append(size_t{stride_} * count), size_t{stride_} * count);
+    read_corners(draw, first, stride_, corners);
     uint32_t* ids = primitive_ids_.append(count);
     std::iota(ids, ids + count, first);
 

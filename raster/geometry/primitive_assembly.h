@@ -1,5 +1,6 @@
 #pragma once
 
+#include "raster/geometry/records.h"
 #include "raster/work/chunk.h"
 
 namespace tessera {
@@ -17,9 +18,11 @@ public:
     /// After how many the vertex ids start again, or 0 if they need not.
     size_t period() const { return period_; }
 
-    /// Three places in that list for each primitive, padded likewise with zeros.
-    const uint32_t* corners() const { return corners_.data() + 3 * skipped_; }
-    const uint32_t* primitive_ids() const { return primitive_ids_.data() + skipped_; }
+    /// Each primitive's places in that list, padded likewise with zeros. For the rasterizer those are three corners,
+    /// and for a tessellation or geometry stage all its vertices.
+    PrimitiveList primitives() const {
+        return {corners_.data() + stride_ * skipped_, primitive_ids_.data() + skipped_, count_, stride_};
+    }
 
 private:
     void add_instance(const PreparedDraw& draw, uint32_t instance, uint32_t first, uint32_t count);
@@ -28,6 +31,7 @@ private:
     void take_distinct(std::span<uint32_t> corners);
 
     ScratchArray<uint32_t> vertex_ids_, instance_ids_, corners_, primitive_ids_;
+    uint32_t count_ = 0, stride_ = 3;
     size_t period_ = 0;
     size_t skipped_ = 0;  ///< Primitives of the first instance that an earlier segment has.
     /// Like a GPU's post-transform cache: by a vertex id's low bits, the place where that vertex may already be.

@@ -2,20 +2,15 @@
 
 #include <numeric>
 
-#include "raster/geometry/projection.h"
 #include "raster/geometry/vertex_fetch.h"
+#include "raster/geometry/vertex_writers.h"
 
 namespace tessera {
+namespace {
 
-[[gnu::flatten]] void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
-                                     ScratchArray<float>& vertices, ScratchArray<Vec4f>& clip_positions) {
-    const size_t count = assembly.vertex_count(), size = draw.vertex_size;
-    float* shaded = vertices.spare((count + lane_count) * size);
-    Vec4f* clip = clip_positions.spare(count + lane_count);
-    vertices.grow(count * size);
-    clip_positions.grow(count);
-
-    const Projection projection(draw.viewport, draw.state->depth_clamp);
+template <class Writer>
+[[gnu::flatten]] void shade_into(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
+                                 Writer writer) {
     const ProgramInterface& interface = draw.interface();
     StageCall shader(*draw.program, draw.program->vertex, draw.vertex_bindings, draw.launch(), memory);
 
@@ -26,32 +21,28 @@ namespace tessera {
     const VertexFetch fetch(interface.attributes, draw.mesh);
     for (size_t turn = 0; turn < (repeats ? cycle : 1); ++turn) fetch.fill_defaults(inputs + turn * stride);
 
-    // The position, and then the varyings in fours. Zeroing all of it for every draw would take too long.
-    union Outputs {
-        Vec4 groups[1 + max_varyings / 4];
-        Outputs() {}  // NOLINT(modernize-use-equals-default): the default one would be deleted.
-    } outputs;
-    Vec4* const out = outputs.groups;
-    out[size / 4 - 1] = {};
-
+    const size_t count = assembly.vertex_count();
     for (size_t first = 0, turn = 0; first < count; first += lane_count) {
         Float* in = inputs + turn * stride;
         if (repeats && ++turn == cycle) turn = 0;
         if (!repeats || first < cycle * lane_count) fetch.read(assembly.vertex_ids() + first, in);
         in[interface.ids_offset] = as_float(load_lanes(assembly.vertex_ids() + first));
         in[interface.ids_offset + 1] = as_float(load_lanes(assembly.instance_ids() + first));
-        const LaneBits existing = all_lanes >> (lane_count - std::min<size_t>(lane_count, count - first));
-        shader.run(existing, nullptr, in, out);
-
-        const Vec4 position = out[0];
-        const Mask inside = projection.needs_no_clipping(position);
-        out[0] = projection.to_screen(position);
-        out[0].x = select(inside, out[0].x, reinterpret<Float>(Int(ScreenVertex::needs_clipping)));
-        scatter_four(position, [&](size_t lane) { return clip + first + lane; });
-        for (size_t group = 0; group < size / 4; ++group) {
-            scatter_four(out[group], [&](size_t lane) { return shaded + (first + lane) * size + group * 4; });
-        }
+        shader.run(first_lanes(count - first), nullptr, in, writer.outputs());
+        writer.append(std::min<size_t>(lane_count, count - first));
     }
+}
+
+}  // namespace
+
+void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
+                    ScreenVertices destination) {
+    shade_into(draw, memory, assembly, ScreenWriter(draw, destination));
+}
+
+void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
+                    VertexRecords& destination) {
+    shade_into(draw, memory, assembly, RecordWriter(destination));
 }
 
 }  // namespace tessera

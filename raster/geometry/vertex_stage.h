@@ -4,9 +4,10 @@
 
 namespace tessera {
 
-/// Fetches and shades the assembled vertices. For each, it appends a ScreenVertex with its varyings to `vertices`,
-/// and its position in clip space, which only the clipper reads, to `clip_positions`.
+/// Fetches and shades the assembled vertices, and appends them: for the rasterizer, or for the next stage.
 void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
-                    ScratchArray<float>& vertices, ScratchArray<Vec4f>& clip_positions);
+                    ScreenVertices destination);
+void shade_vertices(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
+                    VertexRecords& destination);
 
 }  // namespace tessera

@@ -1,6 +1,6 @@
 #include "raster/work/draw.h"
 
-#include "raster/work/topology.h"
+#include <fmt/core.h>
 
 namespace tessera {
 namespace {
@@ -12,16 +12,47 @@ bool writes_every_channel(Format format, uint8_t write_mask) {
     return true;
 }
 
+Distances distances_of(const ProgramInterface& shader, uint8_t chosen) {
+    Distances distances;
+    for (int varying = 0, number = 0; varying < shader.varying_count; ++varying) {
+        if (shader.clip_distances[varying] && (chosen >> number++ & 1) != 0)
+            distances.varyings.at(distances.count++) = static_cast<uint8_t>(varying);
+    }
+    distances.clip_count = distances.count;
+    for (int varying = 0; varying < shader.varying_count; ++varying) {
+        if (shader.cull_distances[varying]) distances.varyings.at(distances.count++) = static_cast<uint8_t>(varying);
+    }
+    return distances;
+}
+
 }  // namespace
+
+uint32_t most_primitives_emitted(const ProgramInterface& shader) {
+    if (!shader.geometry) return 1;
+    return std::max(1U, primitive_count(shader.geometry->output.topology, shader.geometry->output.max_vertices));
+}
+
+int corner_count(const Tessellation& mode) { return mode.point_mode ? 1 : mode.domain == Domain::isolines ? 2 : 3; }
+
+Error too_many_primitives(const Program& program) {
+    return Error(
+        fmt::format(R"(the shader "{}" {} over 2^31 primitives in this draw, which is more than a draw may have)",
+                    program.name, program.interface.geometry ? "may emit" : "cuts its patches into"));
+}
 
 void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>& scratch) {
     target_size = {framebuffer.width, framebuffer.height};
-    corners = corner_count(topology);
+    const ProgramInterface& shader = interface();
+    amplifies = shader.tessellation || shader.geometry;
+    corners = !amplifies        ? corner_count(topology)
+              : shader.geometry ? corner_count(shader.geometry->output.topology)
+                                : corner_count(shader.tessellation->mode);
     drawn_corners = corners < 3 || state->fill == PolygonMode::solid ? corners
                     : state->fill == PolygonMode::wireframe          ? 2
                                                                      : 1;
     samples = framebuffer.samples;
-    primitives_per_instance = tessera::primitive_count(topology, range.count);
+    primitives_per_instance =
+        strips != nullptr ? strips->back().primitives_before : tessera::primitive_count(topology, range.count);
 
     const bool has_depth = framebuffer.depth.pixels != nullptr;
     if (has_depth) depth_format = framebuffer.depth_format;
@@ -30,7 +61,6 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
     tests_stencil =
         framebuffer.stencil.pixels != nullptr && (state->stencil_front.enabled() || state->stencil_back.enabled());
 
-    const ProgramInterface& shader = interface();
     const bool discards = shader.sample_mask_offset >= 0 ||
                           (shader.may_discard && program->discards(fragment_bindings.constants.assemble(scratch)));
     shades_each_sample = samples > 1 && (shader.runs_per_sample || state->sample_shading);
@@ -56,7 +86,10 @@ void PreparedDraw::decide(const Framebuffer& framebuffer, std::vector<std::byte>
         bytes_per_sample += target.plane.pixel_bytes;
     }
 
-    varying_count = shades_fragments() || shader.point_size_varying >= 0 ? shader.varying_count : 0;
+    if (shader.clip_distances.any() || shader.cull_distances.any())
+        distances = distances_of(shader, state->clip_distances);
+    const bool steers_device = shader.point_size_varying >= 0 || shader.layer_varying >= 0 || distances.count > 0;
+    varying_count = shades_fragments() || steers_device ? shader.varying_count : 0;
     vertex_size = ScreenVertex::floats + (varying_count + 3) / 4 * 4;
 }
 

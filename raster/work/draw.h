@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "raster/work/stage_call.h"
+#include "raster/work/topology.h"
 
 namespace tessera {
 
@@ -46,10 +47,25 @@ struct Framebuffer {
     Plane depth{}, stencil{};
     Format depth_format = Format::d32f;
     int width = 0, height = 0, samples = 1;
-    Watch* watch = nullptr;  ///< Only under the frame debugger.
+    int layer = 0, layers = 1;  ///< Which of how many bound layers it is.
+    Watch* watch = nullptr;     ///< Only under the frame debugger.
 
     Rect whole() const { return {0, 0, width, height}; }
 };
+
+/// The numbers of the varyings that are clip distances which count, and then of those that are cull distances.
+struct Distances {
+    std::array<uint8_t, max_distances> varyings{};
+    uint8_t clip_count = 0, count = 0;
+
+    std::span<const uint8_t> clipping() const { return std::span(varyings).first(clip_count); }
+};
+
+/// By one invocation of its geometry stage, but at least 1.
+uint32_t most_primitives_emitted(const ProgramInterface& shader);
+/// Of the primitives that the tessellator makes.
+int corner_count(const Tessellation& mode);
+Error too_many_primitives(const Program& program);
 
 struct PreparedDraw {
     const Program* program;
@@ -59,14 +75,17 @@ struct PreparedDraw {
     Topology topology;
     DrawRange range;
     Rect viewport;
-    Rect bounds;  ///< What the viewport, the scissor and the target have in common.
+    Rect bounds;                                 ///< What the viewport, the scissor and the target have in common.
+    const std::vector<Strip>* strips = nullptr;  ///< Only if its mesh has restarts.
 
-    int corners = 3;
+    int corners = 3;        ///< Of what its last stage puts out.
     int drawn_corners = 3;  ///< Fewer, if only the edges or the corners of its triangles are drawn.
     int samples = 1;
     Vec2i target_size{0, 0};
-    uint32_t primitives_per_instance = 0;
-    int varying_count = 0;        ///< None, if no fragment is shaded.
+    uint32_t primitives_per_instance = 0;  ///< Or patches: what the draw itself gives.
+    bool amplifies = false;  ///< It has tessellation or a geometry stage, which make other primitives of those.
+    Distances distances{};
+    int varying_count = 0;        ///< None, if nothing reads them.
     int vertex_size = 0;          ///< Of a shaded vertex, in floats: a ScreenVertex, then varyings in fours.
     uint32_t written_colors = 0;  ///< One bit for each target.
     int bytes_per_sample = 0;
@@ -96,6 +115,9 @@ struct PreparedDraw {
         return {range.base_vertex, static_cast<int>(range.first_instance), target_size, samples, {}, is_rehearsal};
     }
     uint64_t primitive_count() const { return uint64_t{primitives_per_instance} * range.instance_count; }
+    /// How often the geometry stage runs for each primitive, and the most that it then makes. Without one, both are 1.
+    uint32_t invocations() const { return interface().geometry ? interface().geometry->output.invocations : 1; }
+    uint32_t primitives_per_invocation() const { return most_primitives_emitted(interface()); }
 };
 
 /// A vertex after projection. Its varyings follow it in memory.

@@ -20,6 +20,7 @@ struct TracedFragment {
 
     size_t command = 0;
     uint32_t instance = 0, primitive = 0;
+    std::optional<int> layer{};  ///< Only if several are bound. It counts from the first of those.
     bool front_facing = true;
     uint32_t samples = 0;  ///< One bit for each that it covers. What follows is that of the first.
     float depth = 0;

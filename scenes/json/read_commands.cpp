@@ -129,7 +129,9 @@ private:
                       [&](const Node& list) {
                           list.for_each([&](const Node& color) { set.colors.push_back(read_target(color)); });
                       }},
-                     parsed_field("depth", "target_part", "The depth target", set.depth, read_target)});
+                     parsed_field("depth", "target_part", "The depth target", set.depth, read_target),
+                     integer_field("layers", "How many layers of each are bound, for shaders to choose from",
+                                   set.layers, 1, max_image_layers)});
         return set;
     }
 
@@ -187,7 +189,7 @@ private:
         read_placed(draw, {integer_field("vertex_count", "How many vertices each instance has", draw.vertex_count, 0,
                                          INT_MAX, Field::required),
                            integer_field("instance_count", "How many instances there are", draw.instance_count, 0),
-                           topology_field(draw.topology)});
+                           topology_field(draw.topology), patch_size_field(draw.topology)});
         return draw;
     }
 

@@ -273,7 +273,21 @@ int read_samples(const Node& node) {
 }
 
 Field topology_field(Topology& topology) {
-    return choice_field("topology", "How vertices make primitives", topology, names::topology);
+    Field field = choice_field("topology", "How vertices make primitives", topology, names::topology);
+    field.read = [&topology, choose = field.read](const Node& value) {
+        choose(value);
+        if (topology == Topology::patches) topology = patches_of(3);
+    };
+    return field;
+}
+
+Field patch_size_field(Topology& topology) {
+    const auto read = [&topology](const Node& value) {
+        if (patch_size_of(topology) == 0) value.fail(R"(it is only for "topology": "patches")");
+        topology = patches_of(value.integer(1, max_patch_size));
+    };
+    return {"patch_size",  "integer", "How many vertices each patch has; by default 3", read, Field::optional, {}, 1,
+            max_patch_size};
 }
 
 Fields target_fields(TargetDesc& desc) {

@@ -32,6 +32,8 @@ int read_queue(const Node& node);
 Format read_format(const Node& node);
 int read_samples(const Node& node);
 Field topology_field(Topology& topology);
+/// It must come after the topology's field.
+Field patch_size_field(Topology& topology);
 
 using ReadKey = std::function<Vec4f(const Node&)>;
 

@@ -190,6 +190,9 @@ StateKeys raster_keys(RenderState& state) {
                    choice_key("fill", "What is drawn of a triangle", state.fill, names::polygon_mode)),
         written_if(state.point_size != 1,
                    real_key("point_size", "In pixels, unless the shader gives one", state.point_size)),
+        written_if(
+            state.clip_distances != RenderState().clip_distances,
+            integer_key("clip_distances", "A bit for each of the shader's that counts", state.clip_distances, 0, 255)),
         written_if(state.sample_mask != RenderState().sample_mask,
                    integer_key("sample_mask", "A bit for each sample that may be covered", state.sample_mask, 0, 255)),
         written_if(state.sample_shading,
@@ -200,7 +203,8 @@ StateKeys raster_keys(RenderState& state) {
 
 StateKeys state_keys(RenderState& state) {
     auto& [cull, front_face, depth_test, depth_write, depth_bias, stencil_front, stencil_back, targets, blend_constant,
-           alpha_to_coverage, alpha_to_one, depth_clamp, fill, point_size, sample_mask, sample_shading] = state;
+           alpha_to_coverage, alpha_to_one, depth_clamp, clip_distances, fill, point_size, sample_mask,
+           sample_shading] = state;
     return StateKeys{
                choice_key("cull", "Which faces are left out", cull, names::cull),
                choice_key("front_face", "The winding of a front face, on the image", front_face, names::front_face),

@@ -40,8 +40,10 @@ inline const List filter = {"point", "linear"};
 inline const List mip_filter = {"none", "nearest", "linear"};
 inline const List filter_preset = {"point", "bilinear", "trilinear"};
 inline const List wrap = {"repeat", "clamp", "mirror", "border", "mirror_once"};
-inline const List topology = {"triangles",  "triangle_strip", "triangle_fan", "lines",
-                              "line_strip", "line_loop",      "points"};
+inline const List topology = {"triangles",       "triangle_strip",       "triangle_fan",
+                              "lines",           "line_strip",           "line_loop",
+                              "points",          "triangles_adjacency",  "triangle_strip_adjacency",
+                              "lines_adjacency", "line_strip_adjacency", "patches"};
 inline const List image_kind = {"flat", "cube", "array", "volume"};
 
 }  // namespace tessera::names

@@ -91,8 +91,6 @@ TEST_CASE("mistakes stay errors") {
     CHECK_ERROR(compiled(""), "test.frag", "no function main");
     CHECK_ERROR(compiled("void f() { f(); } void main() { f(); }"), "test.frag", "Recursion");
     CHECK_ERROR(compile_glsl({.fragment = {{"no/such.frag"}}}), "no/such.frag");
-    CHECK_ERROR(compile_glsl({.geometry = {{"a.geom", ""}}}), "a.geom", "no geometry stage");
-    CHECK_ERROR(compile_glsl({.tess_control = {{"a.tesc", ""}}}), "a.tesc", "no tessellation control stage");
 }
 
 TEST_CASE("a stage's sources are linked, and each keeps its lines") {

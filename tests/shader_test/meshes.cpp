@@ -48,7 +48,8 @@ MeshData rectangle_mesh(const Program& program, const Vec4f& place, const Vec4f&
     return mesh;
 }
 
-MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t first, uint32_t count) {
+MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t first, uint32_t count,
+                    int patch_size) {
     MeshData mesh;
     size_t vertices = size_t{first} + count;
     for (const auto& [column, stream] : test.vertex_data) {
@@ -57,13 +58,19 @@ MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t
     }
     mesh.positions = {2, std::vector<float>(2 * vertices)};
 
-    const std::map<std::string_view, Topology> topologies = {{"GL_POINTS", Topology::points},
-                                                             {"GL_LINES", Topology::lines},
-                                                             {"GL_LINE_STRIP", Topology::line_strip},
-                                                             {"GL_LINE_LOOP", Topology::line_loop},
-                                                             {"GL_TRIANGLES", Topology::triangles},
-                                                             {"GL_TRIANGLE_STRIP", Topology::triangle_strip},
-                                                             {"GL_TRIANGLE_FAN", Topology::triangle_fan}};
+    const std::map<std::string_view, Topology> topologies = {
+        {"GL_POINTS", Topology::points},
+        {"GL_LINES", Topology::lines},
+        {"GL_LINE_STRIP", Topology::line_strip},
+        {"GL_LINE_LOOP", Topology::line_loop},
+        {"GL_TRIANGLES", Topology::triangles},
+        {"GL_TRIANGLE_STRIP", Topology::triangle_strip},
+        {"GL_TRIANGLE_FAN", Topology::triangle_fan},
+        {"GL_LINES_ADJACENCY", Topology::lines_adjacency},
+        {"GL_LINE_STRIP_ADJACENCY", Topology::line_strip_adjacency},
+        {"GL_TRIANGLES_ADJACENCY", Topology::triangles_adjacency},
+        {"GL_TRIANGLE_STRIP_ADJACENCY", Topology::triangle_strip_adjacency},
+        {"GL_PATCHES", patches_of(patch_size)}};
     if (const auto topology = topologies.find(primitive); topology != topologies.end()) {
         mesh.topology = topology->second;
         mesh.indices.resize(count);

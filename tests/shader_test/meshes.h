@@ -12,7 +12,7 @@ inline std::string stream_of_column(const std::string& column) { return "column 
 MeshData rectangle_mesh(const Program& program, const Vec4f& place, const Vec4f& texture_place);
 
 /// Takes OpenGL's name for the primitive. The vertices' ids start at `first`.
-MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t first, uint32_t count);
+MeshData array_mesh(const TestFile& test, const std::string& primitive, uint32_t first, uint32_t count, int patch_size);
 
 /// Gives the program's other inputs what OpenGL's attributes hold while they have no array.
 void add_current_attributes(MeshData& mesh, const Program& program, const Vec4f& color);

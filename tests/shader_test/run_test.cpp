@@ -116,14 +116,34 @@ private:
             tests_depth_ = true;
         } else if (line.accept("disable GL_DEPTH_TEST")) {
             tests_depth_ = false;
+        } else if (line.accept("patch parameter vertices")) {
+            patch_size_ = line.small_integer();
+        } else if (line.accept("patch parameter default level")) {
+            const std::string side = line.word();
+            std::vector<double> levels(side == "outer" ? 4 : 2);
+            for (double& level : levels) level = line.real();
+            fixed_function_[fmt::format("default_{}_levels", side)] = levels;
+        } else if (line.accept("clip plane")) {
+            const size_t plane = line.integer();
+            for (size_t c = 0; c < 4; ++c) fixed_function_["gl_ClipPlane"].at(4 * plane + c) = line.real();
         } else if (line.accept("enable")) {
-            throw Error(fmt::format("Tessera has no {}", line.word()));
+            enable(line.word(), true);
+        } else if (line.accept("disable")) {
+            enable(line.word(), false);
         } else {
-            // These hold already: the program is linked, all else is off, and each command has finished.
-            return line.accept("link success") || line.accept("disable") || line.accept("memory barrier") ||
-                   line.accept("shade model smooth") || line.accept("provoking vertex last");
+            // These hold already: the program is linked, and each command has finished.
+            return line.accept("link success") || line.accept("memory barrier") || line.accept("shade model smooth") ||
+                   line.accept("provoking vertex last");
         }
         return true;
+    }
+
+    void enable(const std::string& name, bool is_on) {
+        if (name.starts_with("GL_CLIP_PLANE") || name.starts_with("GL_CLIP_DISTANCE")) {
+            clip_distances_.set(name.back() - '0', is_on);
+        } else if (is_on && !name.ends_with("_PROGRAM_POINT_SIZE")) {
+            throw Error(fmt::format("Tessera has no {}", name));
+        }
     }
 
     void set_storage(Line& line) {
@@ -165,6 +185,8 @@ private:
     Handle<Constants> constants(CommandList& list) const {
         PropertyValues values = uniforms_.values();
         for (const PropertyInfo& property : program_->properties) {
+            if (fixed_function_.contains(property.name))
+                values[property.name] = Value(fixed_function_.at(property.name));
             const int unit = uniforms_.unit_of(property);
             const Buffers& buffers = property.name.starts_with("atomic_counters") ? counters_ : storage_;
             // A storage block or image that is never written has a read-only type, as uniform blocks and textures do.
@@ -201,23 +223,25 @@ private:
             const std::string primitive = line.word();
             const int first = line.small_integer(), count = line.small_integer();
             if (is_instanced) instances = line.small_integer();
-            mesh = array_mesh(test_, primitive, first, count);
+            mesh = array_mesh(test_, primitive, first, count, patch_size_);
         } else {
             const bool is_instanced = line.accept("instanced");
             if (!line.accept("rect")) throw Error(fmt::format("the runner cannot draw {}", line.word()));
             const bool is_in_pixels = line.accept("ortho"), has_texture = line.accept("tex");
-            if (line.accept("patch")) throw Error("Tessera has no patches");
+            const bool is_patch = line.accept("patch");
             if (is_instanced) instances = line.small_integer();
             Vec4f place = line.reals(4);
             if (is_in_pixels) place = 2 * (place / Vec4f{width(), height(), width(), height()}) - Vec4f{1, 1, 0, 0};
             mesh = rectangle_mesh(*program_, place, has_texture ? line.reals(4) : Vec4f(0));
+            if (is_patch) mesh.topology = patches_of(4);
         }
         add_current_attributes(mesh, *program_, vertex_color_);
 
         const auto checked = std::make_shared<const Mesh>(std::move(mesh));
         const RenderState state{.cull = Cull::none,
                                 .depth_test = tests_depth_ ? depth_comparison_ : Compare::always,
-                                .depth_write = tests_depth_};
+                                .depth_write = tests_depth_,
+                                .clip_distances = static_cast<uint8_t>(clip_distances_.to_ulong())};
         CommandList list = list_with_targets(tests_depth_);
         list.record(command::Draw{constants(list),
                                   list.add(state),
@@ -267,6 +291,11 @@ private:
 
     Vec4f clear_color_{0}, vertex_color_{1}, tolerance_{0.01f};
     float clear_depth_ = 1;
+    int patch_size_ = 3;
+    std::bitset<max_distances> clip_distances_;
+    /// The state of OpenGL's that Tessera takes as properties.
+    std::map<std::string, std::vector<double>> fixed_function_{
+        {"gl_ClipPlane", std::vector<double>(size_t{4} * max_distances)}};
     bool tests_depth_ = false;
     Compare depth_comparison_ = Compare::less;
 };

@@ -171,7 +171,7 @@ TEST_CASE("what is not supported is refused by name") {
         return project.cover("", "{}", {"/materials/m/shader=" + shader});
     };
     CHECK_ERROR(with(R"({"file": "Water.shader"})"), "ShaderLab");
-    CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "a.geom"})"), "geometry stages");
+    CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "a.geom"})"), "needs a vertex stage");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "conventions": "unity"})"), "Unity");
     CHECK_ERROR(with(R"({"fragment": {"file": "cover.frag", "entry": "frag"}})"), "\"main\"");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "compute": "cover.frag"})"), "/materials/m/shader", "no other");

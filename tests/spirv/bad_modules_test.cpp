@@ -39,11 +39,6 @@ TEST_CASE("what is too large is refused") {
 TEST_CASE("what Tessera lacks is refused by name") {
     CHECK_ERROR(program_of(kernel_source(with_data + "void main() { data[0] = float(sqrt(double(data[1]))); }")),
                 "test.comp", "doubles");
-    CHECK_ERROR(program_of(screen_source("out vec4 color; void main() { color = gl_PointCoord.xyxy; }")), "test.frag",
-                "within a point");
-    CHECK_ERROR(
-        program_of(draw_source("void main() { gl_ClipDistance[0] = 1.0; }", "void main() {}", Conventions::opengl)),
-        "test.vert", "clip or cull");
 }
 
 TEST_CASE("stages that do not fit together are refused") {

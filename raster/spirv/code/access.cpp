@@ -117,7 +117,7 @@ std::map<uint16_t, Access> find_accesses(const WideCode& code, const InvocationI
                                                  .address = address_of(operation.operands[0], operation.immediate)});
         } else if (operation.op == Op::call) {
             const Call& call = code.calls[operation.immediate];
-            if (call.kind == Call::Kind::size || call.kind == Call::Kind::memory_size) continue;
+            if (call.kind == Call::Kind::size || call.kind == Call::Kind::memory_size || call.tells_sink()) continue;
             Touch& touch = touches[operation.region].emplace_back(Touch{.writes = call.writes()});
             if (call.writes() && call.kind != Call::Kind::write && !has_result[ref]) touch.blind_atomic = call.atomic;
             if (call.kind == Call::Kind::memory_atomic) {

@@ -145,18 +145,21 @@ inline constexpr uint32_t coordinates = 0,  ///< Four. For a buffer, the first i
     value = 16,                             ///< Four.
     expected = 20, result = 21,             ///< One, and four.
     // These are set before a batch runs.
-    live = 25, in_live_quad = 26, may_write = 27, lane_index = 28, count = 29;
+    live = 25, in_live_quad = 26, may_write = 27, lane_index = 28,
+                          batch =
+                              29,  ///< Its number within its workgroup. In a control stage, each invocation is a batch.
+    count = 30;
 }  // namespace exchange
 
 /// The memory that loads and stores reach.
 namespace region {
 inline constexpr uint16_t uniforms = 0, launch = 1,
                           tables = 2,  ///< Constant arrays that are indexed at run time.
-    shared = 3, own = 4,               ///< A workgroup's, and a batch's for its large arrays.
+    shared = 3, own = 4,               ///< A workgroup's or a patch's, and a batch's for its large arrays.
     first_slot = 5;                    ///< One follows for each of the program's resource slots.
 }  // namespace region
 
-/// A use of an image, an atomic, or a look at a buffer's size.
+/// A use of an image, an atomic, a look at a buffer's size, or a word to a geometry stage's sink.
 struct Call {
     enum class Kind : uint8_t {
         sample,
@@ -167,7 +170,9 @@ struct Call {
         write,
         image_atomic,
         memory_atomic,
-        memory_size
+        memory_size,
+        emit,
+        end_strip,
     };
     enum class Shape : uint8_t { flat, layered, volume, cube, cubes };
     enum class Level : uint8_t { implicit, biased, given, by_gradients };
@@ -181,7 +186,10 @@ struct Call {
     uint8_t component = 0;             ///< That is gathered.
     Atomic atomic{};
 
-    bool writes() const { return kind == Kind::write || kind == Kind::image_atomic || kind == Kind::memory_atomic; }
+    bool tells_sink() const { return kind == Kind::emit || kind == Kind::end_strip; }
+    bool writes() const {
+        return tells_sink() || kind == Kind::write || kind == Kind::image_atomic || kind == Kind::memory_atomic;
+    }
 };
 
 /// The number of the operation that computes a value. 0 is none.

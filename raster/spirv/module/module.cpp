@@ -109,7 +109,10 @@ bool Module::note(const Instruction& in) {
         case spv::OpExtInstImport: strings_[in.result] = in.text(0); break;
         case spv::OpDecorate: decorations_[{{in[0]}, in[1]}] = operand_or_zero(2); break;
         case spv::OpMemberDecorate: decorations_[{{in[0], in[1]}, in[2]}] = operand_or_zero(3); break;
-        case spv::OpSource: is_from_glsl_ = in[0] == spv::SourceLanguageGLSL || in[0] == spv::SourceLanguageESSL; break;
+        case spv::OpSource:
+            is_from_glsl_ = in[0] == spv::SourceLanguageGLSL || in[0] == spv::SourceLanguageESSL;
+            is_from_hlsl_ = in[0] == spv::SourceLanguageHLSL;
+            break;
         case spv::OpEntryPoint:
             entry_points_.push_back({in[0], in[1], in.text(2), in.operands.subspan(3 + in.text(2).size() / 4)});
             break;
@@ -144,6 +147,14 @@ const FunctionBody& Module::function(Id id) const {
     if (found == functions_.end() || found->second.blocks.empty())
         throw Error(fmt::format("the function %{} has no body", id));
     return found->second;
+}
+
+bool Module::has_any(const std::function<bool(const Instruction&)>& is_wanted) const {
+    return std::ranges::any_of(functions_, [&](const auto& function) {
+        return std::ranges::any_of(function.second.blocks, [&](const Block& block) {
+            return std::ranges::any_of(block.instructions, is_wanted);
+        });
+    });
 }
 
 const EntryPoint& Module::entry_point(spv::ExecutionModel model) const {
@@ -188,9 +199,14 @@ std::string Module::instruction_set(Id id) const {
 }
 
 const char* name_of(spv::ExecutionModel model) {
-    return model == spv::ExecutionModelVertex     ? "vertex"
-           : model == spv::ExecutionModelFragment ? "fragment"
-                                                  : "compute";
+    switch (model) {
+        case spv::ExecutionModelVertex: return "vertex";
+        case spv::ExecutionModelTessellationControl: return "tessellation control";
+        case spv::ExecutionModelTessellationEvaluation: return "tessellation evaluation";
+        case spv::ExecutionModelGeometry: return "geometry";
+        case spv::ExecutionModelFragment: return "fragment";
+        default: return "compute";
+    }
 }
 
 }  // namespace spirv

@@ -85,6 +85,8 @@ public:
     const std::vector<Instruction>& globals() const { return globals_; }
     const std::unordered_map<Id, FunctionBody>& functions() const { return functions_; }
     const FunctionBody& function(Id id) const;
+    /// Whether any instruction of any function is such a one.
+    bool has_any(const std::function<bool(const Instruction&)>& is_wanted) const;
     /// The one for this stage that the source names, or else its only one.
     const EntryPoint& entry_point(spv::ExecutionModel model) const;
     /// The instruction that sets an entry point's mode, or null.
@@ -97,6 +99,7 @@ public:
     /// The name of an imported set of instructions.
     std::string instruction_set(Id id) const;
     bool is_from_glsl() const { return is_from_glsl_; }
+    bool is_from_hlsl() const { return is_from_hlsl_; }
     const SpirvModule& source() const { return source_; }
     bool is_trusted() const { return source_.is_trusted; }
 
@@ -111,10 +114,10 @@ private:
     std::map<Target, std::string> names_;
     std::unordered_map<Id, std::string> strings_;  ///< Files' names, and those of sets of instructions.
     std::map<std::pair<Target, uint32_t>, uint32_t> decorations_;
-    bool is_from_glsl_ = false;
+    bool is_from_glsl_ = false, is_from_hlsl_ = false;
 };
 
-/// "vertex", "fragment" or "compute".
+/// Such as "vertex".
 const char* name_of(spv::ExecutionModel model);
 
 }  // namespace tessera::spirv

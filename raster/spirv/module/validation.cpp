@@ -13,7 +13,15 @@ bool is_allowed(uint32_t capability) {
     switch (capability) {
         case spv::CapabilityMatrix:
         case spv::CapabilityShader:
-        case spv::CapabilityGeometry:  // A fragment stage declares it for the primitive's id.
+        case spv::CapabilityGeometry:
+        case spv::CapabilityGeometryPointSize:
+        case spv::CapabilityGeometryStreams:
+        case spv::CapabilityTessellation:
+        case spv::CapabilityTessellationPointSize:
+        case spv::CapabilityShaderLayer:
+        case spv::CapabilityShaderViewportIndexLayerEXT:
+        case spv::CapabilityShaderViewportIndex:
+        case spv::CapabilityMultiViewport:
         case spv::CapabilityAtomicStorage:
         case spv::CapabilityAtomicStorageOps:
         case spv::CapabilityImageGatherExtended:
@@ -80,7 +88,6 @@ std::string feature_of(uint32_t capability) {
         case spv::CapabilityRayTraversalPrimitiveCullingKHR: return "ray tracing";
         case spv::CapabilityMeshShadingEXT:
         case spv::CapabilityMeshShadingNV: return "mesh shaders";
-        case spv::CapabilityTessellation: return "tessellation";
         case spv::CapabilityPhysicalStorageBufferAddresses: return "buffer addresses";
         case spv::CapabilityVariablePointers:
         case spv::CapabilityVariablePointersStorageBuffer: return "variable pointers";
@@ -90,10 +97,6 @@ std::string feature_of(uint32_t capability) {
         case spv::CapabilityStorageImageMultisample:
         case spv::CapabilityImageMSArray: return "multisampled storage images";
         case spv::CapabilityMultiView: return "several views";
-        case spv::CapabilityMultiViewport:
-        case spv::CapabilityShaderLayer:
-        case spv::CapabilityShaderViewportIndex:
-        case spv::CapabilityShaderViewportIndexLayerEXT: return "a choice of layer or viewport";
         case spv::CapabilityTransformFeedback: return "transform feedback";
         case spv::CapabilityFragmentShadingRateKHR:
         case spv::CapabilityFragmentDensityEXT: return "variable shading rates";

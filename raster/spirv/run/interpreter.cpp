@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include <tessera/core/intrinsics.h>
+#include <tessera/raster/primitive_stages.h>
 
 #include "core/pixels/pixel_codec.h"
 #include "raster/spirv/run/image_calls.h"
@@ -163,6 +164,12 @@ void run_store(const Step& step, Machine& machine) {
 void run_call(const Step& step, Machine& machine) {
     const Call& call = machine.calls[step.immediate];
     Uint* const exchanged = &word_at(machine, {Area::frame, 0});
+    if (call.tells_sink()) {
+        VertexSink& sink =
+            *reinterpret_cast<GeometryInvocation*>(machine.areas[static_cast<int>(Area::built_ins)])->sink;
+        const LaneBits lanes = sign_bits(exchanged[exchange::lanes]);
+        return call.kind == Call::Kind::emit ? sink.emit(lanes) : sink.end_strip(lanes);
+    }
     if (call.kind == Call::Kind::memory_size) {
         exchanged[exchange::result] = machine.regions[call.region].size;
         return;

@@ -31,7 +31,8 @@ public:
         const auto take = [&](size_t bytes) {
             return std::exchange(scratch_bytes_, scratch_bytes_ + (bytes + word_bytes - 1) / word_bytes * word_bytes);
         };
-        const size_t batches = std::max((shape_.invocations_per_group + lane_count - 1) / lane_count, 1);
+        const size_t batches =
+            std::max({(shape_.invocations_per_group + lane_count - 1) / lane_count, shape_.invocations_per_patch, 1});
         take(sizeof(Machine));
         regions_ = take((region::first_slot + shape_.slots.size()) * sizeof(Region));
         uniform_area_ = take(routine_.uniform_words * word_bytes);
@@ -70,40 +71,65 @@ public:
 
     void run_batch(const StageContext& context) const {
         Machine& machine = *reinterpret_cast<Machine*>(context.scratch);
-        area(machine, Area::inputs) = static_cast<std::byte*>(context.inputs);
-        area(machine, Area::built_ins) = static_cast<std::byte*>(context.built_ins);
-        area(machine, Area::outputs) = static_cast<std::byte*>(context.outputs);
+        take_areas(context, machine);
         turn_to(0, context, machine);
         start_batch(context.live_lanes, context, machine);
         resume(machine, 0);
     }
 
-    /// Each batch runs up to its next barrier in turn, until all have finished.
     void run_group(const StageContext& context) const {
-        Machine& machine = *reinterpret_cast<Machine*>(context.scratch);
         const std::span batches = static_cast<const Workgroup*>(context.built_ins)->batches;
+        run_in_turns(batches.size(), context, [&](Machine& machine, size_t batch) {
+            area(machine, Area::built_ins) =
+                reinterpret_cast<std::byte*>(const_cast<GroupInvocation*>(&batches[batch]));
+            return sign_bits(batches[batch].exists);
+        });
+    }
+
+    void run_patches(const StageContext& context) const {
+        run_in_turns(shape_.invocations_per_patch, context, [&](Machine& machine, size_t) {
+            take_areas(context, machine);
+            return context.live_lanes;
+        });
+    }
+
+    void run_observed(const StageContext& context) const {
+        const std::unique_ptr<CallObserver> observer = routine_.observer->observe(routine_, context);
+        reinterpret_cast<Machine*>(context.scratch)->observer = observer.get();
+        shape_.invocations_per_group > 0   ? run_group(context)
+        : shape_.invocations_per_patch > 0 ? run_patches(context)
+                                           : run_batch(context);
+    }
+
+private:
+    /// Each batch runs up to its next barrier in turn, until all have finished. `prepare` returns its live lanes.
+    template <class Prepare>
+    void run_in_turns(size_t batches, const StageContext& context, Prepare prepare) const {
+        Machine& machine = *reinterpret_cast<Machine*>(context.scratch);
         std::memset(context.scratch + shared_, 0, routine_.shared_bytes);
         std::array<uint32_t, max_invocations_per_group / lane_count> next_steps{};
-        for (size_t running = batches.size(); running > 0;) {
-            for (size_t batch = 0; batch < batches.size(); ++batch) {
+        static_assert(next_steps.size() >= max_patch_size);
+        for (size_t running = batches; running > 0;) {
+            for (size_t batch = 0; batch < batches; ++batch) {
                 if (next_steps[batch] == finished) continue;
                 turn_to(batch, context, machine);
-                area(machine, Area::built_ins) =
-                    reinterpret_cast<std::byte*>(const_cast<GroupInvocation*>(&batches[batch]));
-                if (next_steps[batch] == 0) start_batch(sign_bits(batches[batch].exists), context, machine);
+                const LaneBits live = prepare(machine, batch);
+                if (next_steps[batch] == 0) {
+                    start_batch(live, context, machine);
+                    reinterpret_cast<Uint*>(area(machine, Area::frame))[exchange::batch] = static_cast<uint32_t>(batch);
+                }
                 next_steps[batch] = resume(machine, next_steps[batch]);
                 if (next_steps[batch] == finished) --running;
             }
         }
     }
 
-    void run_observed(const StageContext& context) const {
-        const std::unique_ptr<CallObserver> observer = routine_.observer->observe(routine_, context);
-        reinterpret_cast<Machine*>(context.scratch)->observer = observer.get();
-        shape_.invocations_per_group > 0 ? run_group(context) : run_batch(context);
+    static void take_areas(const StageContext& context, Machine& machine) {
+        area(machine, Area::inputs) = static_cast<std::byte*>(context.inputs);
+        area(machine, Area::built_ins) = static_cast<std::byte*>(context.built_ins);
+        area(machine, Area::outputs) = static_cast<std::byte*>(context.outputs);
     }
 
-private:
     static std::byte*& area(Machine& machine, Area which) { return machine.areas[static_cast<int>(which)]; }
 
     void turn_to(size_t batch, const StageContext& context, Machine& machine) const {
@@ -154,6 +180,7 @@ void call_member(const void* module, const StageContext& context) {
 Stage stage_of(Routine routine, StageShape shape, BackEnd back_end) {
     const Stage::Function run = routine.observer                  ? call_member<&RoutineStage::run_observed>
                                 : shape.invocations_per_group > 0 ? call_member<&RoutineStage::run_group>
+                                : shape.invocations_per_patch > 0 ? call_member<&RoutineStage::run_patches>
                                                                   : call_member<&RoutineStage::run_batch>;
     const auto module = std::make_shared<const RoutineStage>(std::move(routine), std::move(shape), back_end);
     return {run, call_member<&RoutineStage::begin>, module, module->scratch_bytes()};

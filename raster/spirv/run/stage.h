@@ -18,6 +18,8 @@ struct StageShape {
     uint32_t uniform_bytes = 0;
     /// For a kernel that takes whole workgroups, their size. Otherwise 0.
     int invocations_per_group = 0;
+    /// For a control stage. Each of them is a batch, whose lanes are 16 patches. Otherwise 0.
+    int invocations_per_patch = 0;
 };
 
 /// Makes a routine into a stage that the device can call.

@@ -199,8 +199,13 @@ private:
             case spv::OpLoopMerge:
             case spv::OpMemoryBarrier: break;  // Every write is seen at once.
             case spv::OpControlBarrier:
-                if (t_.model == spv::ExecutionModelGLCompute) builder_.barrier();
+                if (t_.model == spv::ExecutionModelGLCompute || t_.model == spv::ExecutionModelTessellationControl)
+                    builder_.barrier();
                 break;
+            case spv::OpEmitVertex:
+            case spv::OpEmitStreamVertex: tell_sink(in, Call::Kind::emit); break;
+            case spv::OpEndPrimitive:
+            case spv::OpEndStreamPrimitive: tell_sink(in, Call::Kind::end_strip); break;
             case spv::OpPhi: t_.define(in, *t_.variables[t_.scope->kept.at(in.result)]); break;
             case spv::OpDemoteToHelperInvocation: discard(); break;
             case spv::OpIsHelperInvocationEXT:
@@ -224,6 +229,14 @@ private:
                     break;
                 throw Error(fmt::format("Tessera does not support SPIR-V's instruction with opcode {}", in.opcode));
         }
+    }
+
+    /// Only the first stream reaches the rasterizer, and Tessera records none.
+    void tell_sink(const Instruction& in, Call::Kind kind) {
+        if (!t_.write_vertex) throw Error("only a geometry stage can emit vertices");
+        if (in.size() > 0 && t_.constant(in[0]) != 0) return;
+        if (kind == Call::Kind::emit) t_.write_vertex();
+        builder_.call({.kind = kind}, std::array{Builder::Argument{exchange::lanes, t_.mask}}, 0);
     }
 
     void discard() {

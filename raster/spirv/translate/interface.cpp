@@ -21,6 +21,9 @@ public:
         if (given(spv::DecorationLocation)) location_ = given(spv::DecorationLocation);
         if (given(spv::DecorationBuiltIn)) outer.built_in = given(spv::DecorationBuiltIn);
         outer.component = given(spv::DecorationComponent).value_or(outer.component);
+        outer.is_per_patch = outer.is_per_patch || given(spv::DecorationPatch) ||
+                             outer.built_in == spv::BuiltInTessLevelOuter ||
+                             outer.built_in == spv::BuiltInTessLevelInner;
         outer.is_flat = outer.is_flat || given(spv::DecorationFlat);
         outer.is_screen_linear = outer.is_screen_linear || given(spv::DecorationNoPerspective);
         outer.is_centroid = outer.is_centroid || given(spv::DecorationCentroid);
@@ -34,14 +37,17 @@ private:
         const std::string whole = port.name;
         if (type.words == 0) return;
         if (type.kind == Type::Kind::structure) {
+            const bool is_outermost = !port.member;
             for (uint32_t index = 0; index < type.members.size(); ++index) {
                 const std::string member = module_.name({type.id, index});
                 port.name = fmt::format("{}.{}", whole, member.empty() ? std::to_string(index) : member);
+                if (is_outermost) port.member = index;
                 add(*type.members[index], port, {type.id, index});
             }
         } else if (type.kind == Type::Kind::array || type.kind == Type::Kind::matrix) {
             for (uint32_t index = 0; index < type.count; ++index) {
                 port.name = fmt::format("{}[{}]", whole, index);
+                port.element = index;
                 add_parts(*type.element, port);
             }
         } else {
@@ -61,19 +67,46 @@ private:
     std::optional<uint32_t> location_;  ///< The next.
 };
 
+/// Whether its outermost array counts the vertices of a primitive or a patch.
+bool is_for_each_vertex(const Translation& t, const Instruction& variable, const Type& block) {
+    const bool has_vertices =
+        t.model == spv::ExecutionModelTessellationControl ||
+        (variable[0] == spv::StorageClassInput &&
+         (t.model == spv::ExecutionModelTessellationEvaluation || t.model == spv::ExecutionModelGeometry));
+    if (!has_vertices || t.module.decoration({variable.result}, spv::DecorationPatch) ||
+        t.module.decoration({block.id, 0}, spv::DecorationPatch))
+        return false;
+    switch (t.module.decoration({variable.result}, spv::DecorationBuiltIn).value_or(spv::BuiltInMax)) {
+        case spv::BuiltInMax:
+        case spv::BuiltInPosition:
+        case spv::BuiltInPointSize:
+        case spv::BuiltInClipDistance:
+        case spv::BuiltInCullDistance: return true;
+        default: return false;
+    }
+}
+
 }  // namespace
 
 std::vector<Port> ports_of(Translation& translation, const Instruction& variable) {
     const Module& module = translation.module;
-    const Type& type = *translation.types[variable.type].element;
-    if (type.words > most_words_of_interface)
-        throw Error(fmt::format("an input or output has over {} numbers", most_words_of_interface));
-    const Type* block = &type;
+    const Type& whole = *translation.types[variable.type].element;
+    const Type* block = &whole;
     while (block->kind == Type::Kind::array) block = block->element;
     const bool is_block = module.decoration({block->id}, spv::DecorationBlock).has_value();
+    Port outermost{module.name({is_block ? block->id : variable.result})};
+
+    const bool has_vertices = is_for_each_vertex(translation, variable, *block);
+    if (has_vertices && (whole.kind != Type::Kind::array || whole.count == 0))
+        throw Error(fmt::format(R"("{}" must be an array, with an element for each vertex)", outermost.name));
+    const Type& type = has_vertices ? *whole.element : whole;
+    if (type.words > most_words_of_interface)
+        throw Error(fmt::format("an input or output has over {} numbers", most_words_of_interface));
+    outermost.vertex_count = has_vertices ? whole.count : 0;
+    outermost.vertex_words = type.size();
 
     PortFinder finder(module, variable);
-    finder.add(type, {module.name({is_block ? block->id : variable.result})}, {variable.result});
+    finder.add(type, outermost, {variable.result});
     for (Port& port : finder.ports) {
         if (port.name.empty() && port.location) port.name = fmt::format("location {}", *port.location);
     }
@@ -90,10 +123,7 @@ std::string stream_of(const Port& input, const SpirvSource& source) {
 void refuse_built_in(const Translation& translation, const Port& port) {
     const auto feature = [&]() -> std::string {
         switch (*port.built_in) {
-            case spv::BuiltInClipDistance:
-            case spv::BuiltInCullDistance: return "clip or cull distances";
-            case spv::BuiltInLayer:
-            case spv::BuiltInViewportIndex: return "a choice of layer or viewport";
+            case spv::BuiltInViewportIndex: return "a choice of viewport";
             default: return fmt::format(R"(SPIR-V's built-in {}, "{}")", *port.built_in, port.name);
         }
     };

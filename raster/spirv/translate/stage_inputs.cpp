@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <tessera/raster/shader_resources.h>
+#include <tessera/raster/primitive_stages.h>
 
 #include "core/support/spelling.h"
 #include "raster/work/draw.h"
@@ -10,7 +10,7 @@
 namespace tessera::spirv {
 namespace {
 
-/// A word of the Fragment or the Invocation.
+/// A word of the Fragment, the Invocation or the like.
 Word built_in_at(Translation& t, size_t bytes, uint32_t component = 0) {
     return t.builder.input(Area::built_ins, static_cast<uint32_t>(bytes / sizeof(Float)) + component);
 }
@@ -70,7 +70,35 @@ std::optional<Words> fragment_built_in(Translation& t, uint32_t built_in) {
         case spv::BuiltInSampleId: return Words{built_in_at(t, offsetof(Fragment, sample_id))};
         case spv::BuiltInSamplePosition: return upwards_in_opengl(t, place_in_pixel(t));
         case spv::BuiltInSampleMask: return Words{built_in_at(t, offsetof(Fragment, sample_mask))};
+        case spv::BuiltInViewportIndex: return Words{t.builder.bits(0)};
         case spv::BuiltInHelperInvocation: return Words{~t.builder.input(Area::frame, exchange::live)};
+        default: return std::nullopt;
+    }
+}
+
+std::optional<Words> control_built_in(Translation& t, uint32_t built_in) {
+    switch (built_in) {
+        case spv::BuiltInPrimitiveId: return Words{built_in_at(t, offsetof(PatchInvocation, primitive_id))};
+        case spv::BuiltInPatchVertices: return Words{built_in_at(t, offsetof(PatchInvocation, vertex_count))};
+        case spv::BuiltInInvocationId: return Words{t.builder.input(Area::frame, exchange::batch)};
+        default: return std::nullopt;
+    }
+}
+
+std::optional<Words> evaluation_built_in(Translation& t, uint32_t built_in) {
+    const auto coordinate = [&](uint32_t axis) { return built_in_at(t, offsetof(DomainPoint, uvw), axis); };
+    switch (built_in) {
+        case spv::BuiltInPrimitiveId: return Words{built_in_at(t, offsetof(DomainPoint, primitive_id))};
+        case spv::BuiltInPatchVertices: return Words{built_in_at(t, offsetof(DomainPoint, vertex_count))};
+        case spv::BuiltInTessCoord: return Words{coordinate(0), coordinate(1), coordinate(2)};
+        default: return std::nullopt;
+    }
+}
+
+std::optional<Words> geometry_built_in(Translation& t, uint32_t built_in) {
+    switch (built_in) {
+        case spv::BuiltInPrimitiveId: return Words{built_in_at(t, offsetof(GeometryInvocation, primitive_id))};
+        case spv::BuiltInInvocationId: return Words{built_in_at(t, offsetof(GeometryInvocation, invocation))};
         default: return std::nullopt;
     }
 }
@@ -99,9 +127,14 @@ std::optional<Words> compute_built_in(Translation& t, uint32_t built_in, Vec3i g
 }  // namespace
 
 std::optional<Words> built_in_input(Translation& translation, uint32_t built_in, Vec3i group_size) {
-    if (translation.model == spv::ExecutionModelVertex) return vertex_built_in(translation, built_in);
-    if (translation.model == spv::ExecutionModelFragment) return fragment_built_in(translation, built_in);
-    return compute_built_in(translation, built_in, group_size);
+    switch (translation.model) {
+        case spv::ExecutionModelVertex: return vertex_built_in(translation, built_in);
+        case spv::ExecutionModelTessellationControl: return control_built_in(translation, built_in);
+        case spv::ExecutionModelTessellationEvaluation: return evaluation_built_in(translation, built_in);
+        case spv::ExecutionModelGeometry: return geometry_built_in(translation, built_in);
+        case spv::ExecutionModelFragment: return fragment_built_in(translation, built_in);
+        default: return compute_built_in(translation, built_in, group_size);
+    }
 }
 
 uint32_t place_of_discarded() { return offsetof(Fragment, discarded) / sizeof(Float); }

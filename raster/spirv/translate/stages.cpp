@@ -1,149 +1,15 @@
-// The fragment stage comes first. Once it is optimised it is known which varyings it really reads, and the vertex stage
-// computes no others. In the same way, the device fetches only the attributes that the vertex stage then still reads.
+// The stages are translated from the last to the first. Once one is optimised it is known which inputs it really reads,
+// and the stage before it computes no others. In the end, the device fetches only the attributes that are still read.
 #include "raster/spirv/translate/stages.h"
 
 #include <fmt/core.h>
 
 #include "core/support/spelling.h"
-#include "raster/spirv/code/access.h"
-#include "raster/spirv/code/optimizer.h"
-#include "raster/spirv/module/validation.h"
-#include "raster/spirv/translate/globals.h"
-#include "raster/spirv/translate/interface.h"
+#include "raster/spirv/translate/primitive_stages.h"
 #include "raster/spirv/translate/stage_inputs.h"
 
 namespace tessera::spirv {
 namespace {
-
-/// One number of a port.
-struct Varying {
-    Port port;
-    uint32_t index;
-};
-
-const SpirvModule& validated(const SpirvModule& source) {
-    validate_module(source);
-    return source;
-}
-
-/// What the three stages have in common.
-class StageTranslator {
-public:
-    struct Input {
-        Port port;
-        Words words;  ///< Of Area::inputs. Their places are settled only when it is known which are read.
-    };
-
-    StageTranslator(const SpirvModule& source, spv::ExecutionModel model, Conventions conventions, Uniforms& uniforms)
-        : module_(validated(source)), t(module_, model, conventions, uniforms) {}
-
-private:
-    Module module_;
-
-public:
-    Translation t;
-    std::vector<Input> inputs;
-    std::vector<Port> outputs;
-    Vec3i group_size{1, 1, 1};
-    bool asks_for_samples = false;  ///< It has an input that differs from sample to sample.
-
-    /// `prepare` may change an input's words before the shader sees them.
-    void translate(const SpirvSource& source, std::vector<std::string>& specialization_keys,
-                   const std::function<void(const Port&, Words&)>& prepare) {
-        std::vector<const Instruction*> declared;
-        const std::vector<std::string> keys = translate_globals(t, source, [&](const Instruction& variable) {
-            declared.push_back(&variable);
-            return t.zeros(*t.types[variable.type].element);
-        });
-        specialization_keys.insert(specialization_keys.end(), keys.begin(), keys.end());
-        if (t.model == spv::ExecutionModelGLCompute) find_group_size();
-        for (const Instruction* variable : declared) {
-            module_.at(*variable, [&] {
-                const std::vector<Port> ports = ports_of(t, *variable);
-                if ((*variable)[0] == spv::StorageClassOutput) {
-                    outputs.insert(outputs.end(), ports.begin(), ports.end());
-                    return;
-                }
-                Words words;
-                for (const Port& port : ports) words = joined(std::move(words), input_words(port, prepare));
-                t.variables[*t[variable->result].pointer->variable] = std::make_shared<const Words>(std::move(words));
-            });
-        }
-        translate_entry_point(t);
-    }
-
-    /// What an output holds at the end.
-    Words words_of(const Port& output) {
-        return part_of(*t.variables[*t[output.variable->result].pointer->variable], output.first_word, output.size);
-    }
-
-    bool is_written(const Port& output) {
-        return t.flows.of(t.entry.function).written.contains(output.variable->result);
-    }
-
-    /// For a built-in output that Tessera has no use for.
-    void refuse_if_set(const Port& output) {
-        if (!std::ranges::all_of(words_of(output), [](Word word) { return word.is_constant(0); }))
-            refuse_built_in(t, output);
-    }
-
-    /// Optimises the code. Returns whether it writes any resource.
-    bool finish(const InvocationIds& ids = {}) {
-        WideCode& code = t.builder.code();
-        optimize(code);
-        is_read_.assign(code.operations.size(), false);
-        for (const Ref ref : code.order) is_read_[ref] = true;
-        for (const Input& input : inputs) {
-            if (input.port.built_in && is_read(input)) refuse_built_in(t, input.port);
-        }
-        return t.uniforms.note_uses(code, find_accesses(code, ids));
-    }
-
-    bool is_read(Word word) const { return is_read_[word.ref]; }
-    bool is_read(const Input& input) const {
-        return std::ranges::any_of(input.words, [&](Word word) { return is_read(word); });
-    }
-    void place(Word input, int index) { t.builder.code().operations[input.ref].immediate = index; }
-
-private:
-    Words input_words(const Port& port, const std::function<void(const Port&, Words&)>& prepare) {
-        asks_for_samples = asks_for_samples || port.is_per_sample || port.built_in == spv::BuiltInSampleId ||
-                           port.built_in == spv::BuiltInSamplePosition;
-        if (const std::optional<Words> given =
-                port.built_in ? built_in_input(t, *port.built_in, group_size) : std::nullopt) {
-            if (given->size() != port.size) throw Error("a built-in input has the wrong type");
-            return *given;
-        }
-        if (!port.built_in && port.type == NumberType::boolean) throw Error("an input cannot be a boolean");
-        Words words;
-        while (words.size() < port.size) words.push_back(t.builder.input(Area::inputs, next_input_++));
-        inputs.push_back({port, words});
-        if (!port.built_in) prepare(port, words);
-        return words;
-    }
-
-    void find_group_size() {
-        std::array<uint32_t, 3> size{1, 1, 1};
-        for (size_t axis = 0; axis < 3; ++axis) {
-            if (const Instruction* mode = module_.mode(t.entry, spv::ExecutionModeLocalSize))
-                size[axis] = (*mode)[2 + axis];
-            if (const Instruction* mode = module_.mode(t.entry, spv::ExecutionModeLocalSizeId))
-                size[axis] = t.constant((*mode)[2 + axis]);
-            for (const Instruction& global : module_.globals()) {
-                if (module_.decoration({global.result}, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize)
-                    size[axis] = part_of(t.words(global.result), axis, 1)[0].constant().value_or(0);
-            }
-        }
-        const double count = 1.0 * size[0] * size[1] * size[2];
-        if (count < 1 || count > max_invocations_per_group)
-            throw Error(
-                fmt::format("a workgroup must have 1 to {} invocations, not {}", max_invocations_per_group, count));
-        group_size = Vec3i(Vector<uint32_t, 3>{size[0], size[1], size[2]});
-    }
-
-    uint32_t next_input_ = vertex_id_count;
-    std::vector<bool> is_read_;
-};
 
 class ProgramTranslator {
 public:
@@ -152,18 +18,17 @@ public:
 
     TranslatedStages run() {
         TranslatedStages stages;
-        const auto with = [&](const std::optional<SpirvModule>& module, spv::ExecutionModel model, auto translate) {
-            return !module ? WideCode() : at_place({module->file}, [&] {
-                StageTranslator stage(*module, model, source_.conventions, uniforms_);
-                stage.t.flips_depth = source_.flips_depth;
-                (this->*translate)(stage);
-                return std::move(stage.t.builder.code());
-            });
-        };
         interface_.derivatives = Derivatives::none;
-        stages.compute = with(source_.compute, spv::ExecutionModelGLCompute, &ProgramTranslator::translate_compute);
-        stages.fragment = with(source_.fragment, spv::ExecutionModelFragment, &ProgramTranslator::translate_fragment);
-        stages.vertex = with(source_.vertex, spv::ExecutionModelVertex, &ProgramTranslator::translate_vertex);
+        stages.compute = translate(start(source_.compute, spv::ExecutionModelGLCompute),
+                                   [&](StageTranslator& stage) { translate_compute(stage); });
+        stages.fragment = translate(start(source_.fragment, spv::ExecutionModelFragment),
+                                    [&](StageTranslator& stage) { translate_fragment(stage); });
+        stages.geometry = translate(start(source_.geometry, spv::ExecutionModelGeometry), [&](StageTranslator& stage) {
+            wanted_ = translate_geometry(stage, wanted_, interface_);
+        });
+        if (source_.tess_evaluation) translate_tessellation(stages);
+        stages.vertex = translate(start(source_.vertex, spv::ExecutionModelVertex),
+                                  [&](StageTranslator& stage) { translate_vertex(stage); });
         for (const auto& [key, value] : source_.specialization) {
             if (std::ranges::count(specialization_keys_, key) == 0)
                 throw Error(unknown_name("specialization constant", key, specialization_keys_));
@@ -172,10 +37,41 @@ public:
     }
 
 private:
-    void translate_compute(StageTranslator& stage) {
-        stage.translate(source_, specialization_keys_, [](const Port&, Words&) {
-            throw Error("a compute stage has no inputs but the built-in ones");
+    /// Null without a module.
+    std::unique_ptr<StageTranslator> start(const std::optional<SpirvModule>& module, spv::ExecutionModel model) {
+        if (!module) return nullptr;
+        return at_place({module->file},
+                        [&] { return std::make_unique<StageTranslator>(*module, model, source_, uniforms_); });
+    }
+
+    WideCode translate(const std::unique_ptr<StageTranslator>& stage,
+                       const std::function<void(StageTranslator&)>& work) {
+        if (!stage) return {};
+        at_place({stage->t.module.file()}, [&] { work(*stage); });
+        std::ranges::copy(stage->specialization_keys, std::back_inserter(specialization_keys_));
+        return std::move(stage->t.builder.code());
+    }
+
+    /// Either stage may say how patches are cut, so both are read before the first is translated.
+    void translate_tessellation(TranslatedStages& stages) {
+        const auto control = start(source_.tess_control, spv::ExecutionModelTessellationControl);
+        const auto evaluation = start(source_.tess_evaluation, spv::ExecutionModelTessellationEvaluation);
+        stages.tess_evaluation = translate(evaluation, [&](StageTranslator& stage) {
+            wanted_ = translate_evaluation(stage, control.get(), wanted_, interface_);
+            if (control) return;
+            Builder builder;
+            wanted_ = build_default_control(builder, stage, wanted_, interface_);
+            stages.tess_control = std::move(builder.code());
         });
+        if (!control) return;
+        stages.control_invocations = static_cast<int>(*evaluation->given_vertices);
+        stages.tess_control = translate(
+            control, [&](StageTranslator& stage) { wanted_ = translate_control(stage, wanted_, interface_); });
+    }
+
+    void translate_compute(StageTranslator& stage) {
+        stage.declare([](const Port&, Words&) { throw Error("a compute stage has no inputs but the built-in ones"); });
+        stage.run();
         const Words global = *built_in_input(stage.t, spv::BuiltInGlobalInvocationId, stage.group_size);
         const Words group = *built_in_input(stage.t, spv::BuiltInWorkgroupId, stage.group_size);
         stage.finish({{global[0].ref, global[1].ref}, {group[0].ref, group[1].ref}});
@@ -188,7 +84,7 @@ private:
 
     void translate_fragment(StageTranslator& stage) {
         Translation& t = stage.t;
-        stage.translate(source_, specialization_keys_, [&](const Port& port, Words& words) {
+        stage.declare([&](const Port& port, Words& words) {
             if (port.type != NumberType::real) return;
             for (const Word word : port.is_flat ? Words() : words) t.builder.note_computed(word);
             if (!t.interpolates) return;
@@ -202,6 +98,7 @@ private:
             if (port.is_centroid || port.is_per_sample) words = interpolated_at(t, words, centroid_offset(t));
             note();
         });
+        stage.run();
         interface_.interpolates_itself = t.interpolates;
         interface_.runs_per_sample = stage.asks_for_samples;
         interface_.tests_early = t.module.mode(t.entry, spv::ExecutionModeEarlyFragmentTests) != nullptr;
@@ -213,7 +110,10 @@ private:
         interface_.fragment_writes_memory = stage.finish();
         interface_.reads_coverage = reads_coverage(t.builder.code());
 
+        wanted_.file = t.module.file();
         for (const auto& [port, words] : stage.inputs) {
+            VaryingName named{port.name, interface_.varying_count, 0, port.type};
+            std::string components;
             for (uint32_t index = 0; index < words.size(); ++index) {
                 if (!stage.is_read(words[index])) continue;
                 const int number = interface_.varying_count++;
@@ -224,8 +124,12 @@ private:
                 interface_.screen_linear_varyings[number] = port.is_screen_linear && !interface_.flat_varyings[number];
                 interface_.centroid_varyings[number] = port.is_centroid && !t.interpolates;
                 interface_.sample_varyings[number] = port.is_per_sample && !t.interpolates;
-                varyings_.push_back({port, index});
+                wanted_.numbers.push_back({port, index});
+                components += "xyzw"[index];
             }
+            named.count = static_cast<int>(components.size());
+            if (components.size() < port.size) named.name += '.' + components;
+            if (named.count > 0) interface_.varying_names.push_back(named);
         }
     }
 
@@ -259,9 +163,11 @@ private:
                 if (location >= max_color_targets)
                     throw Error(fmt::format("it writes to more than {} targets", max_color_targets));
                 const Word zero = builder.bits(0);
-                Words& color = colors.try_emplace(location, Words{zero, zero, zero, builder.number(1)}).first->second;
+                const Word one = port.type == NumberType::real ? builder.number(1) : builder.bits(1);
+                Words& color = colors.try_emplace(location, Words{zero, zero, zero, one}).first->second;
                 std::ranges::copy(stage.words_of(port), color.begin() + port.component);
                 if (port.type != NumberType::real) interface_.integer_colors |= 1U << location;
+                interface_.color_names[location] = port.name;
                 goes_to_all = goes_to_all || port.name == "gl_FragColor";
             }
         }
@@ -280,58 +186,13 @@ private:
 
     void translate_vertex(StageTranslator& stage) {
         Translation& t = stage.t;
-        stage.translate(source_, specialization_keys_, [&](const Port& port, Words& words) {
+        stage.declare([&](const Port& port, Words& words) {
             const bool is_uv = stream_of(port, source_) == "uv" || stream_of(port, source_) == "second_uv";
             if (is_uv && t.counts_upwards() && port.type == NumberType::real && words.size() > 1)
                 words[1] = 1.0f - words[1];
         });
-        Words position(4, t.builder.bits(0));
-        std::optional<Word> point_size;
-        for (const Port& port : stage.outputs) {
-            if (port.built_in == spv::BuiltInPosition) {
-                position = part_of(stage.words_of(port), 0, 4);
-            } else if (port.built_in == spv::BuiltInPointSize) {
-                if (!stage.words_of(port)[0].is_constant(0)) point_size = stage.words_of(port)[0];
-            } else if (port.built_in) {
-                stage.refuse_if_set(port);
-            }
-        }
-        if (clip_y_is_down(source_.conventions)) position[1] = -position[1];
-        if (clip_z_is_signed(source_.conventions)) position[2] = (position[2] + position[3]) * 0.5f;
-        if (source_.flips_depth) position[2] = position[3] - position[2];
-        for (const Varying& varying : varyings_) position.push_back(output_for(stage, varying));
-        if (point_size && interface_.varying_count < max_varyings) {
-            interface_.point_size_varying = interface_.varying_count++;
-            position.push_back(*point_size);
-        }
-        for (uint32_t index = 0; index < position.size(); ++index)
-            t.builder.output(Area::outputs, index, position[index]);
-        interface_.flat_from_last_vertex = t.is_opengl() && interface_.flat_varyings.any();
-        interface_.vertex_writes_memory = stage.finish();
+        translate_vertex_outputs(stage, wanted_, !interface_.tessellation && !interface_.geometry, interface_);
         describe_attributes(stage);
-    }
-
-    /// Ports are joined by their locations if both have one, and otherwise by their names.
-    Word output_for(StageTranslator& stage, const Varying& wanted) const {
-        const Port& input = wanted.port;
-        const auto fail = [&](const std::string& cause) {
-            return Error({source_.fragment->file}, fmt::format(R"(it reads the input "{}", {})", input.name, cause));
-        };
-        for (const Port& output : stage.outputs) {
-            const bool by_location = input.location && output.location;
-            const uint32_t index = by_location ? input.component + wanted.index - output.component : wanted.index;
-            if (output.built_in ||
-                (by_location ? input.location != output.location || index >= output.size : input.name != output.name))
-                continue;
-            if (output.type != input.type || (!by_location && output.size != input.size))
-                throw fail(
-                    fmt::format(R"(but the output "{}" of {} has another type)", output.name, source_.vertex->file));
-            const Word word = stage.words_of(output)[index];
-            return input.is_flat && input.type == NumberType::real ? stage.t.builder.stable_bits(word) : word;
-        }
-        // OpenGL's old built-in varyings need not be written.
-        if (input.name.starts_with("gl_")) return stage.t.builder.bits(0);
-        throw fail(fmt::format("which is no output of {}", source_.vertex->file));
     }
 
     void describe_attributes(StageTranslator& stage) {
@@ -357,7 +218,7 @@ private:
     const SpirvSource& source_;
     Uniforms& uniforms_;
     ProgramInterface& interface_;
-    std::vector<Varying> varyings_;  ///< That the fragment stage reads, in their order.
+    WantedInputs wanted_;  ///< By the stage that was translated last.
     std::vector<std::string> specialization_keys_;
 };
 

@@ -23,14 +23,6 @@ bool takes_derivative(const Instruction& in) {
     }
 }
 
-bool has_any(const Module& module, bool (*is_wanted)(const Instruction&)) {
-    return std::ranges::any_of(module.functions(), [&](const auto& function) {
-        return std::ranges::any_of(function.second.blocks, [&](const Block& block) {
-            return std::ranges::any_of(block.instructions, is_wanted);
-        });
-    });
-}
-
 }  // namespace
 
 Translation::Translation(const Module& module_, spv::ExecutionModel model_, Conventions conventions_,
@@ -40,8 +32,8 @@ Translation::Translation(const Module& module_, spv::ExecutionModel model_, Conv
       entry(module.entry_point(model)),
       conventions(conventions_),
       uniforms(uniforms_),
-      has_derivatives(model == spv::ExecutionModelFragment && has_any(module, takes_derivative)),
-      interpolates(has_derivatives && has_any(module, is_interpolation)) {
+      has_derivatives(model == spv::ExecutionModelFragment && module.has_any(takes_derivative)),
+      interpolates(has_derivatives && module.has_any(is_interpolation)) {
     mask = builder.input(Area::frame, has_derivatives ? exchange::in_live_quad : exchange::live);
     discarded = builder.variable(builder.bits(0));
 }

@@ -80,6 +80,9 @@ public:
     };
     std::map<Ref, Interpolant> interpolants;
 
+    /// Only in a geometry stage: puts what its outputs hold now where the device takes an emitted vertex from.
+    std::function<void()> write_vertex;
+
     bool is_opengl() const { return conventions == Conventions::opengl; }
     bool counts_upwards() const { return counts_rows_upwards(conventions); }
     /// Between the shader's depth and the target's, either way.

@@ -143,6 +143,7 @@ const Meshes::Shape& Meshes::shape_of(const PrimitiveEntry& primitive) {
     const auto used = count ? renumber_used_vertices(mesh.indices, *count) : std::nullopt;
     streams.fill(used ? &*used : nullptr);
     shape.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    if (shape.mesh->has_restarts()) throw Error("an index is 4294967295, and glTF allows no restarts");
     if (!deformation.morph_targets.empty() || !deformation.influences.empty())
         shape.deformation = std::make_shared<const Deformation>(std::move(deformation));
     return shape;

@@ -11,14 +11,20 @@ namespace tessera {
 namespace glsl {
 namespace {
 
-void refuse_missing_stages(const GlslShader& shader) {
-    for (const auto& [sources, name] :
-         {std::pair{&shader.tess_control, "tessellation control"},
-          std::pair{&shader.tess_evaluation, "tessellation evaluation"}, std::pair{&shader.geometry, "geometry"}}) {
-        if (!sources->empty())
-            throw Error({sources->front().file.string()}, fmt::format("Tessera has no {} stage", name));
-    }
-}
+struct StageMembers {
+    StageKind kind;
+    std::vector<GlslSource> GlslShader::*sources;
+    std::optional<SpirvModule> SpirvSource::*module;
+};
+
+constexpr StageMembers all_stages[] = {
+    {StageKind::vertex, &GlslShader::vertex, &SpirvSource::vertex},
+    {StageKind::tess_control, &GlslShader::tess_control, &SpirvSource::tess_control},
+    {StageKind::tess_evaluation, &GlslShader::tess_evaluation, &SpirvSource::tess_evaluation},
+    {StageKind::geometry, &GlslShader::geometry, &SpirvSource::geometry},
+    {StageKind::fragment, &GlslShader::fragment, &SpirvSource::fragment},
+    {StageKind::compute, &GlslShader::compute, &SpirvSource::compute},
+};
 
 /// Whether a source without #version has what only ES 1.00 allows, outside any `#ifdef GL_ES`.
 bool looks_like_es(const Unit& as_desktop) {
@@ -49,13 +55,11 @@ SpirvSource compile_units(std::vector<Unit> units, const GlslShader& shader, Sou
     replace_fixed_function(units, texts);
 
     SpirvSource result{.name = shader.name, .conventions = shader.conventions};
-    for (const auto& [stage, module] :
-         {std::pair{StageKind::vertex, &result.vertex}, std::pair{StageKind::fragment, &result.fragment},
-          std::pair{StageKind::compute, &result.compute}}) {
+    for (const auto& [stage, sources, module] : all_stages) {
         const std::span<const Unit> own(std::ranges::lower_bound(units, stage, {}, &Unit::stage),
                                         std::ranges::upper_bound(units, stage, {}, &Unit::stage));
         if (own.empty()) continue;
-        *module = compile_stage(own, shader.conventions);
+        result.*module = compile_stage(own, shader.conventions);
         if (result.name.empty()) result.name = own[0].start.file;
     }
     return result;
@@ -65,13 +69,10 @@ SpirvSource compile_units(std::vector<Unit> units, const GlslShader& shader, Sou
 
 SpirvSource compile_glsl(const GlslShader& shader) {
     using glsl::StageKind;
-    glsl::refuse_missing_stages(shader);
     glsl::SourceTexts texts;
     std::vector<std::pair<StageKind, glsl::VersionedSource>> sources;
-    for (const auto& [stage, given] :
-         {std::pair{StageKind::vertex, &shader.vertex}, std::pair{StageKind::fragment, &shader.fragment},
-          std::pair{StageKind::compute, &shader.compute}}) {
-        for (const GlslSource& source : *given) sources.emplace_back(stage, glsl::read_source(source, texts));
+    for (const auto& [stage, given, module] : glsl::all_stages) {
+        for (const GlslSource& source : shader.*given) sources.emplace_back(stage, glsl::read_source(source, texts));
     }
     const auto compile = [&](bool prefers_es) {
         std::vector<glsl::Unit> units;

@@ -26,6 +26,7 @@ constexpr CoreExtension core_extensions[] = {
     {"GL_ARB_explicit_attrib_location", 330},
     {"GL_ARB_explicit_uniform_location", 430},
     {"GL_ARB_fragment_coord_conventions", 150},
+    {"GL_ARB_fragment_layer_viewport", 430},
     {"GL_ARB_gpu_shader5", 420},
     {"GL_ARB_separate_shader_objects", 410},
     {"GL_ARB_shader_atomic_counters", 420},
@@ -36,6 +37,7 @@ constexpr CoreExtension core_extensions[] = {
     {"GL_ARB_shading_language_420pack", 420},
     {"GL_ARB_shading_language_include", 110},
     {"GL_ARB_shading_language_packing", 420},
+    {"GL_ARB_tessellation_shader", 400},
     {"GL_ARB_texture_gather", 400},
     {"GL_ARB_texture_query_levels", 430},
     {"GL_ARB_texture_query_lod", 400},
@@ -45,9 +47,10 @@ constexpr CoreExtension core_extensions[] = {
 
 /// glslang takes these as they are.
 constexpr std::string_view desktop_extensions[] = {"GL_ARB_shader_draw_parameters", "GL_ARB_shader_texture_lod",
-                                                   "GL_ARB_texture_rectangle"};
+                                                   "GL_ARB_shader_viewport_layer_array", "GL_ARB_texture_rectangle"};
 constexpr std::string_view es_extensions[] = {
-    "GL_EXT_draw_buffers",    "GL_EXT_frag_depth",          "GL_EXT_shader_io_blocks",     "GL_EXT_shader_texture_lod",
+    "GL_EXT_draw_buffers",    "GL_EXT_frag_depth",          "GL_EXT_geometry_shader",      "GL_EXT_tessellation_shader",
+    "GL_OES_geometry_shader", "GL_OES_tessellation_shader", "GL_EXT_shader_io_blocks",     "GL_EXT_shader_texture_lod",
     "GL_EXT_shadow_samplers", "GL_OES_shader_image_atomic", "GL_OES_standard_derivatives", "GL_OES_texture_3D"};
 constexpr std::string_view common_extensions[] = {
     "GL_EXT_control_flow_attributes", "GL_EXT_demote_to_helper_invocation", "GL_EXT_scalar_block_layout",
@@ -114,8 +117,10 @@ void settle_extensions(Unit& unit, SourceTexts& texts) {
         else if (extension.name != "GL_EXT_draw_buffers")
             unit.extensions.push_back(extension);
     }
-    // glslang has these two only from later versions on than drivers do.
+    // glslang has these only from later versions on than drivers do.
     if (unit.version.number == 140 && unit.mentions("inverse") && !unit.declares("inverse")) unit.version.number = 150;
+    if (!written.is_es && unit.version.number >= 150 && unit.mentions("gl_PerVertex"))
+        unit.enable("GL_ARB_separate_shader_objects");                       // For declaring that block again.
     if (unit.version.number >= 410) unit.enable("GL_ARB_enhanced_layouts");  // For locations on blocks.
 
     if (is_asked_for("GL_ARB_draw_instanced")) unit.replace("gl_InstanceIDARB", "gl_InstanceID", texts);

@@ -13,17 +13,17 @@ constexpr int64_t texture_coordinate_sets = 8;
 
 struct BuiltInVarying {
     std::string_view written;
-    std::string_view read;  ///< The fragment stage's name for it. Without one, it goes nowhere.
+    std::string_view read;  ///< The fragment stage's name for it. Without one, it ends before that stage.
     std::string_view type = "vec4";
     bool is_clamped = false;
 
-    std::string_view name_in(const Unit& unit) const { return unit.stage == StageKind::vertex ? written : read; }
+    std::string_view name_in(const Unit& unit) const { return unit.stage == StageKind::fragment ? read : written; }
     bool is_used_by(const Unit& unit) const {
         return unit.version.has_fixed_function() && unit.mentions(name_in(unit));
     }
 };
 
-// Two-sided colours and user clip planes are off, as they are in a new OpenGL context.
+// Two-sided colours are off, as they are in a new OpenGL context.
 constexpr BuiltInVarying built_in_varyings[] = {{"gl_FrontColor", "gl_Color", "vec4", true},
                                                 {"gl_FrontSecondaryColor", "gl_SecondaryColor", "vec4", true},
                                                 {"gl_TexCoord", "gl_TexCoord"},
@@ -46,13 +46,17 @@ int64_t texture_coordinates_used(std::span<const Unit> units) {
     return std::min(count, texture_coordinate_sets);
 }
 
-/// Removes the source's own declarations of a built-in, also from a block. Returns their interpolation qualifiers.
+/// Removes the source's own declarations of a built-in, also from a block of outputs. Returns their interpolation
+/// qualifiers.
 std::string remove_declarations(Unit& unit, std::string_view name) {
     std::string qualifiers;
     Tokens kept;
+    bool is_in_inputs = false;
     for (size_t i = 0; i < unit.tokens.size(); ++i) {
         const Token& before = token_at(kept, kept.size() - 1);
-        if (unit.tokens[i] != name || (before != "vec4" && before != "float" && before != "invariant")) {
+        is_in_inputs = unit.tokens[i] == "gl_PerVertex" ? before == "in" : is_in_inputs && before != "}";
+        if (is_in_inputs || unit.tokens[i] != name ||
+            (before != "vec4" && before != "float" && before != "invariant")) {
             kept.push_back(unit.tokens[i]);
             continue;
         }
@@ -65,7 +69,7 @@ std::string remove_declarations(Unit& unit, std::string_view name) {
     return qualifiers;
 }
 
-/// Gives the varying one ordinary declaration in every unit. Returns the code that must follow the vertex stage's.
+/// Gives the varying one ordinary declaration in every unit. Returns the code that finishes a vertex.
 std::string replace_varying(const BuiltInVarying& varying, std::span<Unit> units, SourceTexts& texts) {
     const auto is_used = [&](const Unit& unit) { return varying.is_used_by(unit); };
     if (std::ranges::none_of(units, is_used)) return "";
@@ -75,16 +79,19 @@ std::string replace_varying(const BuiltInVarying& varying, std::span<Unit> units
 
     std::string interpolation;
     for (Unit& unit : units) {
-        if (!is_used(unit)) continue;
+        if (!is_used(unit) || unit.stage == StageKind::tess_control) continue;
         interpolation = std::max(interpolation, remove_declarations(unit, varying.name_in(unit)));
-        unit.replace(varying.name_in(unit), name, texts);
+        // As a member of gl_in, and of a control stage's gl_out, it stays glslang's own. The engine joins the two.
+        for (size_t i = 0; i < unit.tokens.size(); ++i) {
+            if (unit.tokens[i] == varying.name_in(unit) && token_at(unit.tokens, i - 1) != ".")
+                unit.tokens[i].text = texts.keep(name);
+        }
     }
     for (Unit& unit : units) {
-        if (unit.version.is_es || varying.name_in(unit).empty()) continue;
-        const std::string storage = varying.read.empty()              ? ""
-                                    : unit.version.number < 130       ? "varying"
-                                    : unit.stage == StageKind::vertex ? interpolation + " out"
-                                                                      : interpolation + " in";
+        if (unit.version.is_es || varying.name_in(unit).empty() || unit.stage == StageKind::tess_control) continue;
+        const std::string storage = unit.version.number < 130
+                                        ? "varying"
+                                        : interpolation + (unit.stage == StageKind::fragment ? " in" : " out");
         unit.prepend(fmt::format("{} {} {}{};", storage, varying.type, name, size), texts);
     }
     return varying.is_clamped ? fmt::format("{0} = clamp({0}, 0.0, 1.0);", name) : "";
@@ -143,10 +150,27 @@ void define_functions(Unit& unit, SourceTexts& texts) {
     }
 }
 
+/// Makes the last stage before the rasterizer run some code for each vertex that it has finished.
+void finish_vertices(Unit& unit, std::string_view code, SourceTexts& texts) {
+    if (unit.stage == StageKind::geometry) {
+        const std::string own = fmt::format("tessera_emit_{}", unit.number);
+        unit.replace("EmitVertex", own, texts);
+        unit.prepend(fmt::format("void {}();", own), texts);
+        unit.append(fmt::format("void {}() {{ {} EmitVertex(); }}", own, code), texts);
+    } else if (unit.declares("main")) {
+        unit.replace("main", "tessera_main", texts);
+        unit.append(fmt::format("void main() {{ tessera_main(); {} }}", code), texts);
+    }
+}
+
 }  // namespace
 
 void replace_fixed_function(std::span<Unit> units, SourceTexts& texts) {
     std::string after_vertex;
+    StageKind last = StageKind::vertex;
+    for (const Unit& unit : units) {
+        if (unit.stage < StageKind::fragment && unit.stage != StageKind::tess_control) last = unit.stage;
+    }
     for (const BuiltInVarying& varying : built_in_varyings) after_vertex += replace_varying(varying, units, texts);
 
     for (Unit& unit : units) {
@@ -154,10 +178,7 @@ void replace_fixed_function(std::span<Unit> units, SourceTexts& texts) {
         if (unit.version.is_es) continue;
         define_functions(unit, texts);
         if (unit.version.has_fixed_function()) give_shadow_lookups_alpha(unit, texts);
-        if (unit.stage == StageKind::vertex && !after_vertex.empty() && unit.declares("main")) {
-            unit.replace("main", "tessera_main", texts);
-            unit.append(fmt::format("void main() {{ tessera_main(); {} }}", after_vertex), texts);
-        }
+        if (unit.stage == last && !after_vertex.empty()) finish_vertices(unit, after_vertex, texts);
     }
 }
 

@@ -31,7 +31,9 @@ namespace {
 constexpr double max_numbers_spelled_out = 1 << 18;
 
 EShLanguage language_of(StageKind stage) {
-    return stage == StageKind::vertex ? EShLangVertex : stage == StageKind::fragment ? EShLangFragment : EShLangCompute;
+    constexpr EShLanguage languages[] = {EShLangVertex,   EShLangTessControl, EShLangTessEvaluation,
+                                         EShLangGeometry, EShLangFragment,    EShLangCompute};
+    return languages[static_cast<int>(stage)];
 }
 
 /// What gl_MaxDrawBuffers and the like say.
@@ -43,6 +45,13 @@ TBuiltInResource device_limits() {
     limits.maxVaryingFloats = limits.maxVaryingComponents = max_varyings;
     limits.maxVertexOutputComponents = limits.maxFragmentInputComponents = max_varyings;
     limits.maxVaryingVectors = limits.maxVertexOutputVectors = limits.maxFragmentInputVectors = max_varyings / 4;
+    limits.maxGeometryInputComponents = limits.maxGeometryOutputComponents = max_varyings;
+    limits.maxGeometryOutputVertices = max_emitted_vertices;
+    limits.maxGeometryTotalOutputComponents = max_emitted_vertices * max_varyings;
+    limits.maxPatchVertices = max_patch_size;
+    limits.maxTessGenLevel = max_tessellation_level;
+    limits.maxClipPlanes = limits.maxClipDistances = limits.maxCullDistances = limits.maxCombinedClipAndCullDistances =
+        max_distances;
     limits.maxAtomicCounterBindings = 16;
     limits.minProgramTexelOffset = -32;
     limits.maxProgramTexelOffset = 31;

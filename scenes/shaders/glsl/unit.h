@@ -9,7 +9,7 @@ namespace tessera::glsl {
 
 using namespace preprocessor;
 
-enum class StageKind : uint8_t { vertex, fragment, compute };
+enum class StageKind : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
 
 struct Version {
     int number = 110;
