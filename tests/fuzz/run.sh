@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
 seconds=$1 && shift
-[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv
+[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv stages
 
 # The examples, made small enough to load in a moment.
 seed_scenes() {
