@@ -181,7 +181,11 @@ private:
             slot->name = has_members ? compiler.get_remapped_declared_block_name(id) : compiler.get_name(id);
             slot->compares = slot->compares || (!has_members && compiler.variable_is_depth_or_compare(id));
         }
-        return text;
+        if (changes_ == nullptr || !changes_->stages.contains(stage.kind)) return text;
+        const Wrapping& wrapping = changes_->stages.at(stage.kind);
+        for (const auto& [old, replacement] : wrapping.replacements) replace_everywhere(text, old, replacement);
+        replace_everywhere(text, header_mark, wrapping.header);
+        return text + wrapping.footer;
     }
 
     Slot* slot_for(uint32_t binding, std::optional<uint32_t> sampler) {
@@ -202,8 +206,7 @@ private:
     }
 
     void change_for_port(cross::CompilerGLSL& compiler, StageKind kind) const {
-        if (const auto header = changes_->headers.find(kind); header != changes_->headers.end())
-            compiler.add_header_line(header->second);
+        compiler.add_header_line(header_mark);
         if (kind == StageKind::tess_evaluation && changes_->winding) {
             const bool is_ccw = changes_->winding == FrontFace::ccw;
             compiler.unset_execution_mode(is_ccw ? spv::ExecutionModeVertexOrderCw : spv::ExecutionModeVertexOrderCcw);
@@ -214,6 +217,7 @@ private:
         compiler.unset_execution_mode(spv::ExecutionModeDepthLess);
     }
 
+    static constexpr const char* header_mark = "// The port's header.";
     const PortChanges* changes_;
 };
 

@@ -24,10 +24,16 @@ struct WrittenProgram {
     std::vector<Slot> slots{};
 };
 
-/// What the OpenGL port changes in the GLSL.
+/// What the OpenGL port changes in a stage's GLSL.
+struct Wrapping {
+    std::string header{}, footer{};
+    /// In the text between those. Macros would not do, since drivers have their own for some built-in names.
+    std::map<std::string, std::string> replacements{};
+};
+
 struct PortChanges {
-    std::map<StageKind, std::string> headers{};  ///< Each stands before its stage's declarations.
-    std::optional<FrontFace> winding{};          ///< Of the tessellator's triangles.
+    std::map<StageKind, Wrapping> stages{};
+    std::optional<FrontFace> winding{};  ///< Of the tessellator's triangles.
 };
 
 /// These throw for what the language cannot say. The port's GLSL has no resource that the code never touches.
