@@ -30,7 +30,24 @@ foreach(package glslang-dev spirv-tools libasmjit-dev libspirv-cross-c-shared-de
         RENAME ${package} OPTIONAL)
 endforeach()
 
-install(DIRECTORY scenes/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
+if(TARGET tessera_port)
+    set_target_properties(tessera_port PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+    install(TARGETS tessera_port)
+else()
+    install(CODE "message(WARNING \"tessera_port is left out; configure with -DTESSERA_PORT=ON to have it\")")
+endif()
+
+install(DIRECTORY scenes/examples golden/port/glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
+
+# The pages lie as in the source tree, so their links to pictures, examples and GLSL lead somewhere.
+set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tessera)
+install(FILES README.md CHANGELOG.md DESTINATION ${doc_folder})
+install(DIRECTORY docs ${PROJECT_BINARY_DIR}/doc_links/ DESTINATION ${doc_folder})
+install(DIRECTORY golden/images DESTINATION ${doc_folder}/golden)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/doc_links/scenes ${PROJECT_BINARY_DIR}/doc_links/golden/port)
+file(CREATE_LINK ../../../tessera/examples ${PROJECT_BINARY_DIR}/doc_links/scenes/examples SYMBOLIC)
+file(CREATE_LINK ../../../../tessera/glsl ${PROJECT_BINARY_DIR}/doc_links/golden/port/glsl SYMBOLIC)
+
 if(NOT CMAKE_CROSSCOMPILING)
     install(CODE "execute_process(COMMAND \"$<TARGET_FILE:tessera_cli>\" schema
         OUTPUT_FILE \"${PROJECT_BINARY_DIR}/scene.schema.json\" COMMAND_ERROR_IS_FATAL ANY)")
@@ -45,5 +62,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12)")
+# Only tessera_port needs EGL, which brings a whole driver, so that is recommended and not demanded.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), libegl1, libopengl0")
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/without_egl.cmake)
+file(CONFIGURE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} CONTENT "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps -xlibegl1 -xlibopengl0)\n")
 include(CPack)

@@ -157,6 +157,9 @@ void Runner::prepare(const command::Draw& draw) {
         if (i >= program.interface.color_count || (program.interface.unwritten_colors >> i & 1) != 0)
             state.targets[i].write_mask = 0;
     }
+    // OpenGL leaves the unit open. NVIDIA's and Mesa's take two steps of such a format, and Direct3D one.
+    if (targets_.depth.image && is_fixed_point_depth(list_[targets_.depth.image].format()))
+        state.depth_bias.constant /= 2;
     const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
     const bool has_one_sample = first.image && list_[first.image].desc().samples == 1;
     // At one sample OpenGL ignores the mask, and Direct3D takes its first bit.

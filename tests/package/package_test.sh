@@ -30,12 +30,16 @@ use_tessera() {
     cmp cli.png "$build/user.png"
 }
 
-use_tessera fetched fetched/_deps/tessera-build/bin/tessera -DTESSERA_URL="file://$folder/repository" -DTESSERA_INSTALL=ON
+use_tessera fetched fetched/_deps/tessera-build/bin/tessera -DTESSERA_URL="file://$folder/repository" -DTESSERA_INSTALL=ON \
+    -DTESSERA_PORT=ON
 (cd fetched && cpack -B "$folder/packages" >/dev/null)
 rm -rf fetched repository
 
 dpkg-deb --contents packages/*.deb | grep -q usr/share/tessera/scene.schema.json
 dpkg-deb --field packages/*.deb Depends | grep -q libtbb
+[ "$(dpkg-deb --field packages/*.deb Depends | grep -ci -e libegl -e libopengl)" = 0 ]
+dpkg-deb --field packages/*.deb Recommends | grep -q libegl1
+dpkg-deb --contents packages/*.deb | grep -q usr/bin/tessera_port
 mkdir "the package"
 tar -xf packages/*.tar.gz -C "the package" --strip-components 1
 use_tessera found "the package/bin/tessera" -DCMAKE_PREFIX_PATH="$folder/the package"
@@ -44,4 +48,15 @@ use_tessera found "the package/bin/tessera" -DCMAKE_PREFIX_PATH="$folder/the pac
 for effect in bloom outline ssao; do
     example="the package/share/tessera/examples/extending/$effect"
     "the package/bin/tessera" test "$example" --shaders "$example/$effect.cpp" --golden "$source/golden/images/extending/$effect"
+done
+
+# The GPU half: the port runs built-in and source shaders without the source tree, and `tessera` loads no EGL.
+[ "$(ldd "the package/bin/tessera" | grep -c -e libEGL -e libOpenGL)" = 0 ]
+scene="the package/share/tessera/examples/glsl/still_life.json"
+"the package/bin/tessera" render "$scene" --size 320x180 -o ours.png
+"the package/bin/tessera_port" "$scene" --size 320x180 --driver llvmpipe -o theirs.png
+"the package/bin/tessera" compare ours.png theirs.png --tolerance 8 --max-pixels 1500
+"the package/bin/tessera" export pbr -o exported | grep -q pbr.frag.metal
+for file in docs/porting.md golden/port/glsl/prelude.glsl scenes/examples/green_cube.json golden/images/materials.png; do
+    [ -s "the package/share/doc/tessera/$file" ]
 done
