@@ -28,10 +28,10 @@
 
 // Clip z as a distance: 0 at the near plane, and the far distance at the far plane. Fog is measured by it.
 #if UNITY_REVERSED_Z
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) max((1.0 - (z) / _ProjectionParams.y) * _ProjectionParams.z, 0.0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(clipZ) max((1.0 - (clipZ) / _ProjectionParams.y) * _ProjectionParams.z, 0.0)
 #else
-#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) \
-    max(((z) + _ProjectionParams.y) / (_ProjectionParams.y + _ProjectionParams.z) * _ProjectionParams.z, 0.0)
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(clipZ) \
+    max(((clipZ) + _ProjectionParams.y) / (_ProjectionParams.y + _ProjectionParams.z) * _ProjectionParams.z, 0.0)
 #endif
 
 #endif
