@@ -13,6 +13,7 @@
 #include <tessera/scenes/load_shaders.h>
 #include <tessera/scenes/scene_file.h>
 #include <tessera/scenes/source_shader.h>
+#include <tessera/scenes/unity_shader.h>
 
 #include "commands.h"
 #include "thread_placement.h"
@@ -253,7 +254,9 @@ Engine start_engine(const EngineArguments& arguments) {
 }
 
 std::string describe_shaders(Registry registry, const std::string& name) {
-    if (is_shader_file(name) && !registry.shaders().contains(name)) {
+    if (is_unity_shader_file(name)) {
+        registry.add(compile_unity_shader({.file = name, .name = name}));
+    } else if (is_shader_file(name) && !registry.shaders().contains(name)) {
         SourceShader source = shader_in_file(name);
         source.name = name;
         source.zeroes_other_inputs = true;

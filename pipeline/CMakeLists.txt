@@ -17,6 +17,9 @@ tessera_sources(
     lowering/lowering_objects.cpp lowering/object_names.cpp lowering/property_lookup.cpp lowering/target_contents.cpp
     lowering/visibility.cpp)
 tessera_sources(lowering/derived_values.cpp)
+tessera_sources(
+    unity/light_choice.cpp unity/pass_state.cpp unity/stand_ins.cpp unity/uniform_values.cpp unity/unity_draws.cpp
+    unity/unity_pass.cpp unity/variables.cpp)
 tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cpp)
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp

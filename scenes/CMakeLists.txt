@@ -1,4 +1,4 @@
-tessera_public_headers(load_shaders.h model.h scene_file.h source_shader.h)
+tessera_public_headers(load_shaders.h model.h scene_file.h source_shader.h unity_shader.h)
 tessera_sources(
     json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/document.cpp models/gltf/glb.cpp
     json/read_assets.cpp json/read_commands.cpp json/read_values.cpp json/read_world.cpp
@@ -11,7 +11,7 @@ tessera_sources(
     models/obj/importer.cpp models/obj/materials.cpp models/obj/mtl_file.cpp models/obj/obj_file.cpp models/obj/polygon.cpp models/obj/statements.cpp)
 tessera_sources(
     shaders/source_shader.cpp shaders/uniforms.cpp json/lone_shader.cpp json/property_paths.cpp json/read_shaders.cpp
-    json/scene_use.cpp json/unset_uniforms.cpp)
+    json/scene_use.cpp json/unset_uniforms.cpp json/read_unity.cpp)
 
 # `--shaders` compiles with the very flags that tessera_add_shaders() uses.
 tessera_shader_flags(compile_flags link_flags)
@@ -30,4 +30,4 @@ inline constexpr ShaderFlags shader_flags[] = {\n${rows}};\n")
 tessera_public_headers(glsl.h hlsl.h)
 add_subdirectory(shaders/glsl)
 add_subdirectory(shaders/hlsl)
-add_subdirectory(shaders/unity/library)
+add_subdirectory(shaders/unity)

@@ -63,7 +63,8 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
     check_version(root);
     SceneFile file;
     Scene& scene = file.scene;
-    // These two come first, since how everything else is read depends on them.
+    // These come first, since how everything else is read depends on them.
+    scene.pipeline.reversed_z = scene.left_handed = has_unity_conventions(root);
     if (const std::optional<Node> size = root.find("size")) scene.size = read_size(*size);
     if (const std::optional<Node> pipeline = root.find("pipeline")) read_pipeline(*pipeline, scene.pipeline);
     scene.size = options.size.value_or(scene.size);
@@ -91,11 +92,12 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
                      known_key("$schema", "text", "For editors"),
                      known_key("name", "text", "For people"),
                      known_key("size", "vec2", "The image's width and height"),
+                     known_key("conventions", "text", "With unity, its numbers are left-handed and its meshes Unity's"),
                      {"pipeline", "pipeline", "How cameras draw", read_light_shader},
                      known_key("textures", "texture{}", "By name"),
                      known_key("meshes", "mesh{}", "By name"),
                      known_key("shaders", "shader{}", "In GLSL or SPIR-V, by name"),
-                     known_key("materials", "material{}", "By name"),
+                     known_key("materials", "material_or_name{}", "By name"),
                      known_key("buffers", "buffer{}", "By name"),
 
                      {"targets", "object{}", "Images to draw to, by name",
@@ -105,10 +107,10 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
                       [&](const Node& value) { scene.ambient = read_color(value, space).rgb(); }},
                      {"fog", "object", "Fades surfaces with their distance",
                       [&](const Node& value) { scene.fog = world.read_fog(value); }},
-                     {"sky", "sky", "What is seen where nothing is drawn",
+                     {"sky", "sky|text|material", "What is seen where nothing is drawn",
                       [&](const Node& value) { scene.environment = scene.sky = assets.sky(value); }},
-                     {"environment", "sky|boolean", "The sky that lights pbr surfaces; by default the one that is seen",
-                      read_environment},
+                     {"environment", "sky|text|material|boolean",
+                      "The sky that lights pbr surfaces; by default the one that is seen", read_environment},
                      {"objects", "scene_object[]", "What stands in the world",
                       [&](const Node& list) { world.read_objects(list); }},
                      {"lights", "object[]", "Directional, point and spot lights",
@@ -146,7 +148,7 @@ SceneFile parse_scene_file(std::string_view json, const std::filesystem::path& p
 }  // namespace
 
 SceneFile load_scene_file(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
-    if (is_shader_file(path)) {
+    if (is_shader_file(path) || is_material_file(path)) {
         LoadOptions for_shader = options;
         std::ranges::transform(options.overrides, for_shader.overrides.begin(), override_for_shader);
         return parse_scene_file(scene_around_shader(path, options), path, registry, for_shader);
@@ -155,9 +157,9 @@ SceneFile load_scene_file(const std::filesystem::path& path, const Registry& reg
         throw Error({path.string()}, "channels are for a shader that is rendered by itself, and this is none");
     if (!is_model_file(path)) {
         if (extension_of(path) != ".json")
-            throw Error(
-                {path.string()},
-                "the input's name must end in .json, .gltf, .glb or .obj or, for a shader, in .frag, .glsl or .fs");
+            throw Error({path.string()},
+                        "the input's name must end in .json, .gltf, .glb or .obj or, for a shader, in .frag, .glsl, "
+                        ".fs, .shader or .mat");
         return parse_scene_file(read_file(path), path, registry, options);
     }
     std::error_code error;

@@ -10,6 +10,7 @@
 #include "pipeline/frame/shadows.h"
 #include "pipeline/lowering/frame_values.h"
 #include "pipeline/shaders/stage_shaders.h"
+#include "pipeline/unity/unity_draws.h"
 
 namespace tessera {
 namespace {
@@ -35,8 +36,8 @@ CameraFrame::CameraFrame(const FrameContext& frame, const Camera& camera, Vec2i 
       history_(history),
       resources_(frame.resources),
       lowering_(frame.lowering),
-      extensions_(camera, view_of(camera, frame.world, size, frame.time, frame.fps), frame.scene.pipeline,
-                  history.length),
+      extensions_(camera, view_of(camera, frame.scene.left_handed, frame.world, size, frame.time, frame.fps),
+                  frame.scene.pipeline, history.length),
       drawn_view_(jittered(extensions_.view(), extensions_.jitter())) {}
 
 template <class Body>
@@ -172,6 +173,8 @@ void CameraFrame::set_camera_globals() {
         resources_.set_global(history_texture, TextureBinding{history_.color, Sampler::bilinear(Wrap::clamp)});
     // Until this camera's shadow maps are drawn, the lights have none.
     resources_.set_global("lights", std::make_shared<Buffer>(frame_.lights.data));
+    resources_.camera = drawn_view_;
+    resources_.camera->far = std::min(view.far, infinite_far);
     resources_.set_global("camera_near", view.near);
     resources_.set_global("camera_far", std::min(view.far, infinite_far));
 }
@@ -236,15 +239,25 @@ void CameraFrame::draw_sky() {
 
 void CameraFrame::run_image_effects() {
     extensions_.fire(Event::before_image_effects, lowering_);
+    keep_opaque();
     extensions_.fire(ImageEffect::temporal_anti_aliasing, lowering_);
     hand_on_history();
     if (frame_.frames_to_come > 0 && &camera_ == &frame_.scene.cameras.back()) return;  // Nothing would see the rest.
     extensions_.fire(ImageEffect::motion_blur, lowering_);
     extensions_.fire(Event::after_motion_blur, lowering_);
+    keep_opaque();
     extensions_.fire(ImageEffect::tone_mapping, lowering_);
     extensions_.fire(ImageEffect::anti_aliasing, lowering_);
     extensions_.fire(Event::after_image_effects, lowering_);
     extensions_.fire(Event::after_everything, lowering_);
+    keep_opaque();
+}
+
+/// Unity's screen ignores alpha, so its shaders leave anything there. Here the colour would be divided by it.
+void CameraFrame::keep_opaque() {
+    if (!std::exchange(resources_.has_stray_alpha, false) || camera_.background.w < 1) return;
+    bind_camera();
+    lowering_.draw_full_screen(unity::opaque_alpha_material());
 }
 
 void CameraFrame::hand_on_history() {

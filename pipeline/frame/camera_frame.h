@@ -42,6 +42,7 @@ private:
     void draw_depth_normals_texture();
     void draw_sky();
     void run_image_effects();
+    void keep_opaque();
     void hand_on_history();
 
     const FrameContext& frame_;

@@ -63,16 +63,19 @@ Mat4f pose_from_view(const Mat4f& view) {
     return inverse(view);
 }
 
-Mat4f pose_of(const Camera& camera, std::span<const Mat4f> world, double time) {
+Mat4f pose_of(const Camera& camera, bool left_handed, std::span<const Mat4f> world, double time) {
     if (camera.view) return pose_from_view(*camera.view);
     const Vec3f position = camera.position.at(time);
     Mat4f pose = camera.look_at ? look_at(position, camera.look_at->at(time), camera.up)
                                 : Transform{position, camera.rotation.at(time)}.matrix();
+    if (left_handed && !camera.look_at) pose = pose * Transform{.scale = {-1, 1, -1}}.matrix();  // It looks down +z.
     if (camera.parent) {
         const Mat4f scaled = parent_matrix(camera.parent, world) * pose;
         pose = look_at({0, 0, 0}, -scaled.column[2].xyz(), scaled.column[1].xyz());
         pose.column[3] = scaled.column[3];
     }
+    // View space is right-handed in any world.
+    if (left_handed) pose.column[0] = -pose.column[0];
     return pose;
 }
 
@@ -113,8 +116,9 @@ Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) 
     return parent ? world[*parent] : Mat4f();
 }
 
-CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time, double fps) {
-    Mat4f pose = pose_of(camera, world, time);
+CameraView view_of(const Camera& camera, bool left_handed, std::span<const Mat4f> world, Vec2i size, double time,
+                   double fps) {
+    Mat4f pose = pose_of(camera, left_handed, world, time);
     if (camera.mirror) {
         const WorldPlane mirror = in_world(*camera.mirror, world);
         pose = reflection(mirror.point, mirror.normal) * pose;

@@ -10,7 +10,8 @@ void check_lens(const Camera& camera, double time);
 Mat4f projection_of(const Camera& camera, float aspect, double time);
 
 /// `world` holds the objects' matrices at that time. Throws for a lens or a pose that gives no view.
-CameraView view_of(const Camera& camera, std::span<const Mat4f> world, Vec2i size, double time, double fps);
+CameraView view_of(const Camera& camera, bool left_handed, std::span<const Mat4f> world, Vec2i size, double time,
+                   double fps);
 
 /// The same view, with all that it shows shifted right and down.
 CameraView jittered(CameraView view, Vec2f pixels);

@@ -6,6 +6,7 @@
 
 #include "pipeline/lowering/frame_values.h"
 #include "pipeline/shaders/stage_shaders.h"
+#include "pipeline/unity/unity_draws.h"
 
 namespace tessera {
 namespace {
@@ -58,7 +59,8 @@ RenderState screen_state(Cull cull, Compare depth_test, const Stencil& stencil, 
 /// stencil.
 bool suits_gbuffer(const Material& material) {
     if (material.effective_queue() > queue::last_opaque || !material.shader->has_pass(tag::gbuffer)) return false;
-    if (std::ranges::count(material.shader->passes, tag::forward, &ShaderPass::tag) > 1) return false;
+    if (!unity::is_unity(&material) && std::ranges::count(material.shader->passes, tag::forward, &ShaderPass::tag) > 1)
+        return false;
     RenderState state;
     if (material.state) material.state(state);
     return state == RenderState{.cull = state.cull, .front_face = state.front_face};
@@ -122,7 +124,8 @@ std::optional<DeferredStages::Volume> DeferredStages::volume_of(const Light& lig
     const float side = pointed ? light.range / placed.cookie_scale : light.range;
     const Mat4f scale = Transform{.scale = {side, side, light.range}}.matrix();
     const Mat4f to_clip = view_projection_ * pose_of(placed) * scale;
-    const Volume volume{pointed ? pyramid_ : sphere_, drawn_view_projection_ * pose_of(placed) * scale};
+    const Volume volume{pointed ? pyramid_ : sphere_, drawn_view_projection_ * pose_of(placed) * scale,
+                        pose_of(placed) * scale};
     for (int corner = 0; corner < 8; ++corner) {
         const Vec4f clip = to_clip * Vec4f{volume.mesh->bounds().corner(corner), 1};
         if (!(clip.z < clip.w)) return std::nullopt;  // The far plane would cut holes in its back.
@@ -149,29 +152,45 @@ void DeferredStages::draw_lights() {
                                                                .fail = StencilOp::zero},
                                                               gather));
 
+    // A ShaderLab shader's first pass draws the lights. It blends by itself, with the factors in Unity's numbers.
+    const PassChoice pass = unity::is_unity(&light_material) ? PassChoice(0) : PassChoice();
+    PropertyValues values;
+    if (unity::is_unity(&light_material))
+        values = {{"_SrcBlend", settings_.hdr ? 1 : 2}, {"_DstBlend", settings_.hdr ? 1 : 0}};
+
     for (size_t index = 0; index < frame_.scene.lights.size(); ++index) {
         const Light& light = frame_.scene.lights[index];
         const LightData& placed = frame_.lights.data[index];
         if (light.type != LightType::directional && !may_be_seen(reach_of(light), view_projection_ * pose_of(placed)))
             continue;
         const std::optional<Volume> volume = volume_of(light, placed);
-        const PropertyValues values{{"light_index", index}, {"volume_to_clip", volume ? volume->to_clip : Mat4f()}};
+        values["light_index"] = index;
+        values["volume_to_clip"] = volume ? volume->to_clip : Mat4f();
         if (!volume) {
-            frame_.lowering.draw_full_screen(everywhere, {}, values);
+            frame_.lowering.draw_full_screen(everywhere, pass, values);
             continue;
         }
         frame_.lowering.run(op::DrawMesh{.mesh = volume->mesh, .material = front, .properties = values});
-        frame_.lowering.run(op::DrawMesh{.mesh = volume->mesh, .material = back, .properties = values});
+        frame_.lowering.run(op::DrawMesh{
+            .mesh = volume->mesh, .material = back, .transform = volume->to_world, .pass = pass, .properties = values});
     }
 }
 
 void DeferredStages::draw_final_pass() {
-    if (settings_.hdr && frame_.scene.fog.mode == FogMode::none) return;
+    // Without HDR, a ShaderLab light shader's second pass decodes the light, as in a blit.
+    const bool decodes_itself = !settings_.hdr && unity::is_unity(settings_.light_shader.get());
+    if (decodes_itself) {
+        frame_.lowering.draw_full_screen(
+            settings_.light_shader, 1,
+            {{"_LightBuffer", light_target}, {"_StencilNonBackground", in_gbuffer}, {"view_projection", Mat4f()}});
+    }
+    const bool is_decoded = settings_.hdr || decodes_itself;
+    if (is_decoded && frame_.scene.fog.mode == FogMode::none) return;
     const Blend fog_over{Blend::over().color, {BlendFactor::zero, BlendFactor::one}};
-    Material material{deferred_final_shader()};
-    if (!settings_.hdr) material.properties["encoded_light"] = light_target;
-    frame_.lowering.draw_full_screen(with_state(
-        material, screen_state(Cull::none, Compare::always, only_gbuffer, settings_.hdr ? fog_over : Blend{})));
+    Material material{deferred_final_shader(), {{"camera_hdr", is_decoded}}};
+    if (!is_decoded) material.properties["encoded_light"] = light_target;
+    frame_.lowering.draw_full_screen(
+        with_state(material, screen_state(Cull::none, Compare::always, only_gbuffer, is_decoded ? fog_over : Blend{})));
 }
 
 }  // namespace tessera

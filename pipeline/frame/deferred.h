@@ -19,7 +19,7 @@ public:
 private:
     struct Volume {
         std::shared_ptr<const Mesh> mesh;
-        Mat4f to_clip;
+        Mat4f to_clip, to_world;
     };
 
     std::optional<Volume> volume_of(const Light& light, const LightData& placed) const;

@@ -31,7 +31,8 @@ void draw_faces(const FrameContext& frame, const char* cube, int level,
 
 bool reflects_environment(const Object& object) {
     const auto reads_it = [](const ShaderPass& pass) {
-        return std::ranges::count(pass.program->properties, filtered_cube, &PropertyInfo::name) > 0;
+        return std::ranges::count(pass.program->properties, filtered_cube, &PropertyInfo::source) > 0 ||
+               std::ranges::count(pass.program->properties, "environment_harmonics", &PropertyInfo::source) > 0;
     };
     return std::ranges::any_of(object.all_materials(), [&](const std::shared_ptr<const Material>& material) {
         return material && material->shader && std::ranges::any_of(material->shader->passes, reads_it);

@@ -160,7 +160,7 @@ bool FrameRecorder::record_next(Extent extent, MemoryBudget& budget, Frame& fram
     Lowering lowering(resources, frame.commands, {time, time - 1 / fps, fps});
     DeformedMeshes deformed(budget);
     const std::vector<Mat4f> world = world_matrices(scene_.objects, time);
-    const PlacedLights lights = place_lights(scene_.lights, world, time);
+    const PlacedLights lights = place_lights(scene_, world, time);
     const FrameContext context{.scene = scene_,
                                .time = time,
                                .fps = fps,

@@ -76,19 +76,23 @@ LightData place_light(const Light& light, const Mat4f& parent, double time, int 
 
 }  // namespace
 
-PlacedLights place_lights(std::span<const Light> lights, std::span<const Mat4f> world, double time) {
+PlacedLights place_lights(const Scene& scene, std::span<const Mat4f> world, double time) {
     PlacedLights placed;
     CookieSlots slots(placed.cookies);
-    for (const Light& light : lights) {
+    for (const Light& light : scene.lights) {
         at_place(light.place, [&] {
             placed.data.push_back(place_light(light, parent_matrix(light.parent, world), time, slots.slot_of(light)));
         });
+        // A flat cookie is seen from the light, as a camera there would see it.
+        if (scene.left_handed && light.type != LightType::point) placed.data.back().right *= -1.0f;
     }
     return placed;
 }
 
 Mat4f pose_of(const LightData& light) {
-    return {{{light.right, 0}, {light.up, 0}, {-light.direction, 0}, {light.position, 1}}};
+    const bool is_left_handed = dot(cross(light.right, light.up), light.direction) > 0;
+    return {
+        {{is_left_handed ? -light.right : light.right, 0}, {light.up, 0}, {-light.direction, 0}, {light.position, 1}}};
 }
 
 Bounds reach_of(const Light& light) {

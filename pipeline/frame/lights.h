@@ -11,7 +11,7 @@ struct PlacedLights {
 };
 
 /// Throws for a light whose direction, range, angle or cookie makes no sense.
-PlacedLights place_lights(std::span<const Light> lights, std::span<const Mat4f> world, double time);
+PlacedLights place_lights(const Scene& scene, std::span<const Mat4f> world, double time);
 
 /// From a light's own space, in which it shines down -z, to the world.
 Mat4f pose_of(const LightData& light);

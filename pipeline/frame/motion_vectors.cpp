@@ -55,7 +55,7 @@ void draw_derived_motion(const FrameContext& frame, std::span<const Mover> mover
 void draw_motion_vectors(const FrameContext& frame, const Camera& camera, const CameraView& view) {
     const double earlier = frame.time - 1 / frame.fps;
     const std::vector<Mat4f> world = world_matrices(frame.scene.objects, earlier);
-    const CameraView before = view_of(camera, world, view.size, earlier, frame.fps);
+    const CameraView before = view_of(camera, frame.scene.left_handed, world, view.size, earlier, frame.fps);
     const Mat4f previous_to_clip = frame.resources.as_drawn(before.projection) * before.view;
     frame.resources.set_global("previous_view_projection", previous_to_clip);
 

@@ -1,5 +1,7 @@
 #include "pipeline/frame/name_use.h"
 
+#include "pipeline/unity/unity_pass.h"
+
 namespace tessera {
 namespace {
 
@@ -12,6 +14,13 @@ void NameUse::add(const Material* material) {
     if (material == nullptr || !material->shader || !seen_.insert(material).second) return;
     add(*material->shader);
     add(material->properties);
+    for (const ShaderPass& pass : material->shader->passes) {
+        // Its toggles may make a ShaderLab pass read more.
+        if (!pass.unity || !pass.unity->is_listed) continue;
+        for (const PropertyInfo& uniform : pass.unity->usual_variant(material->properties)->properties) {
+            if (!pass.unity->shared->defaults.contains(uniform.name)) read.insert(uniform.source);
+        }
+    }
     if (material->grab) given.insert(*material->grab);
     for (const Shader::Provider& provider : material->shader->providers) {
         if (!material->properties.contains(provider.global)) providers.emplace(provider.global, provider.feature);

@@ -16,12 +16,7 @@ Mat4f global_matrix(In in, const std::string& name) {
 
 /// A global that leads to Tessera's clip space, so that it leads to the shader's.
 Mat4f to_clip(In in, const std::string& name) {
-    Mat4f matrix = global_matrix(in, name);
-    for (Vec4f& column : matrix.column) {
-        if (in.conventions == Conventions::vulkan) column.y = -column.y;
-        if (in.conventions == Conventions::opengl) column.z = 2 * column.z - column.w;
-    }
-    return matrix;
+    return in_conventions(global_matrix(in, name), in.shader.conventions, in.shader.flips_depth);
 }
 
 Mat4f object_to_world(In in) { return in.placement != nullptr ? in.placement->to_world : Mat4f(); }
@@ -106,7 +101,7 @@ constexpr DerivedValue table[] = {
     {"target_size", vector, target_size},
     {"time_step", number, time_step},
     {"frame_number", number, frame_number},
-    {"reversed_z", number, [](In in) -> Value { return in.resources.reversed_z; }},
+    {"reversed_z", number, [](In in) -> Value { return in.resources.reversed_z != in.shader.flips_depth; }},
 
     {"gl_ModelViewProjectionMatrix", matrix, as_is<object_to_clip>, DerivedValue::placed},
     {"gl_ModelViewMatrix", matrix, as_is<object_to_view>, DerivedValue::placed},
@@ -139,6 +134,15 @@ constexpr DerivedValue table[] = {
 };
 
 }  // namespace
+
+Mat4f in_conventions(Mat4f to_clip, Conventions conventions, bool flips_depth) {
+    if (flips_depth) to_clip = with_reversed_depth(to_clip);
+    for (Vec4f& column : to_clip.column) {
+        if (clip_y_is_down(conventions)) column.y = -column.y;
+        if (clip_z_is_signed(conventions)) column.z = 2 * column.z - column.w;
+    }
+    return to_clip;
+}
 
 std::span<const DerivedValue> derived_values() { return table; }
 

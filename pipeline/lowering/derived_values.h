@@ -18,9 +18,12 @@ struct DrawSurroundings {
     const FrameResources& resources;
     const PropertyValues& draw_values;
     const Placement* placement;  ///< Null for a dispatch.
-    Conventions conventions;
+    const ProgramInterface& shader;
     FrameTimes times;
 };
+
+/// A matrix that leads to the clip space that is drawn, so that it leads to a shader's. See ProgramInterface.
+Mat4f in_conventions(Mat4f to_clip, Conventions conventions, bool flips_depth);
 
 struct DerivedValue {
     enum Kind : uint8_t {

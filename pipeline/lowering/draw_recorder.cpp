@@ -6,6 +6,7 @@
 
 #include "core/support/spelling.h"
 #include "pipeline/lowering/frame_values.h"
+#include "pipeline/unity/unity_draws.h"
 
 namespace tessera {
 namespace {
@@ -90,6 +91,11 @@ bool DrawRecorder::draw(const Geometry& geometry, const std::shared_ptr<const Ma
     check_names(material);
     bool repeatable = true;
     for (const ShaderPass* pass : chosen_passes(*material->shader, passes)) {
+        if (pass->unity) {
+            unity::UnityDraws{*this, resources_, list_, times_}.draw(geometry, *material, *pass, values);
+            repeatable = false;
+            continue;
+        }
         if (pass->grab) {
             draw_with_grab(geometry, *material, *pass, values);
             repeatable = false;
@@ -106,8 +112,13 @@ bool DrawRecorder::draw(const Geometry& geometry, const std::shared_ptr<const Ma
 void DrawRecorder::dispatch(Vec3i groups, const std::shared_ptr<const Material>& material, const PassChoice& passes,
                             const PropertyValues& values) {
     check_names(material);
-    for (const ShaderPass* pass : chosen_passes(*material->shader, passes))
-        list_.record(command::Dispatch{lower(*material, *pass, values, nullptr).constants, groups});
+    for (const ShaderPass* pass : chosen_passes(*material->shader, passes)) {
+        if (pass->unity) {
+            unity::UnityDraws{*this, resources_, list_, times_}.dispatch(groups, *material, *pass, values);
+        } else {
+            list_.record(command::Dispatch{lower(*material, *pass, values, nullptr).constants, groups});
+        }
+    }
 }
 
 void DrawRecorder::check_names(const std::shared_ptr<const Material>& material) {

@@ -27,6 +27,8 @@ struct Geometry {
     std::string_view name{};  ///< For the frame debugger.
     /// Covers the target: it is never culled.
     bool full_screen = false;
+    bool is_redrawn = false;             ///< Another material may have drawn the same surface.
+    std::optional<uint32_t> instance{};  ///< Its number, where instances are drawn one by one.
     /// What a stage of the pipeline changes of each pass's state, after the material.
     std::function<void(RenderState&)> stage_state{};
 
@@ -45,6 +47,8 @@ public:
               const PropertyValues& values = {});
     void dispatch(Vec3i groups, const std::shared_ptr<const Material>& material, const PassChoice& passes,
                   const PropertyValues& values);
+    /// Copies the first colour target to a new one.
+    void grab_into(const std::string& name, Lifetime lifetime);
 
 private:
     /// One pass of one material, as the globals stand. It is kept, since most draws differ only in their transform.
@@ -66,7 +70,6 @@ private:
     void draw_pass(const Geometry& geometry, const LoweredPass& pass);
     void draw_with_grab(const Geometry& geometry, const Material& material, const ShaderPass& pass,
                         PropertyValues values);
-    void grab_into(const std::string& name, Lifetime lifetime);
 
     FrameResources& resources_;
     CommandList& list_;

@@ -55,6 +55,7 @@ void FrameResources::end_camera() {
     }
     names.remove_globals_of_removed_targets();
     bound.bind({});
+    camera.reset();
     default_size_ = scene_.size;
     default_format_ = Format::rgba8;
 }

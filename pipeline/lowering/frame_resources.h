@@ -25,6 +25,10 @@ public:
 
     /// How the view that is being drawn turns each draw's depth and winding. Set them before its matrices.
     bool reversed_z, inverts_culling = false;
+    /// The camera that is being drawn, with its jitter, whichever matrices are in use.
+    std::optional<CameraView> camera;
+    bool has_stray_alpha = false;  ///< A ShaderLab pass has drawn since the camera's colour was last made opaque.
+    const Scene& scene() const { return scene_; }
     /// A projection as shaders get it.
     Mat4f as_drawn(const Mat4f& projection) const { return reversed_z ? with_reversed_depth(projection) : projection; }
 

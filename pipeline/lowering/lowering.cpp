@@ -108,11 +108,12 @@ void Lowering::run(const op::DrawProcedural& draw) {
 
 void Lowering::draw_full_screen(const std::shared_ptr<const Material>& material, const PassChoice& pass,
                                 const PropertyValues& values) {
-    const Conventions conventions = material && material->shader && !material->shader->passes.empty()
-                                        ? material->shader->passes.front().program->interface.conventions
-                                        : Conventions::direct3d;
-    const float top = conventions == Conventions::vulkan ? -1 : 1;
-    const float z = !resources_.reversed_z ? 1 : conventions == Conventions::opengl ? -1 : 0;
+    static const ProgramInterface usual;
+    const ProgramInterface& interface =
+        material && material->shader && !material->shader->passes.empty() ? material->shader->passes.front().program->interface : usual;
+    const Conventions conventions = interface.conventions;
+    const float top = clip_y_is_down(conventions) ? -1 : 1;
+    const float z = resources_.reversed_z == interface.flips_depth ? 1 : clip_z_is_signed(conventions) ? -1 : 0;
     std::shared_ptr<const Mesh>& triangle = full_screen_triangles_[{top, z}];
     if (!triangle) triangle = make_full_screen_triangle(top, z);
     Geometry geometry = Geometry::of(triangle);

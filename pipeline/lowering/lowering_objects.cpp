@@ -59,6 +59,7 @@ bool Lowering::draw_placed(const PlacedObject& placed, const std::shared_ptr<con
                                        : Geometry::of(placed.shared_mesh(), placed);
     geometry.stage_state = std::move(stage_state);
     geometry.name = name_of(object);
+    geometry.is_redrawn = material || placed.repeats_submesh();
     list_.set_place(place_of(object));
     const std::shared_ptr<const Material>& chosen = material ? material : placed.shared_material();
     const bool repeatable = at_place(place_of(object), [&] {
@@ -96,6 +97,7 @@ void Lowering::draw_portion(const PlacedObject& placed, Geometry geometry,
     geometry.range.instance_count = 1;
     for (const Mat4f& transform : std::span(instances->transforms).first(portion.range.instance_count)) {
         geometry.placement = Placement::of(placed.to_world * transform);
+        geometry.instance = geometry.instance ? *geometry.instance + 1 : 0;
         if (previous) {
             values["previous_object_to_world"] = *previous * transform;
             values["previous_normal_to_world"] = normal_matrix(*previous * transform);

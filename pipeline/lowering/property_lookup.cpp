@@ -62,8 +62,7 @@ std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, do
     std::optional<Value> global = resources.names.global(property.source);
     if (const DerivedValue* derived = derived_value_for(property);
         derived != nullptr && (!global || derived->kind == DerivedValue::global)) {
-        return fitted(derived->of({resources, draw_values, placement, pass.program->interface.conventions, times}),
-                      property);
+        return fitted(derived->of({resources, draw_values, placement, pass.program->interface, times}), property);
     }
     const auto* target = global ? std::get_if<std::string>(&*global) : nullptr;
     if (!is_image(property.type)) {

@@ -4,6 +4,7 @@
 #include "core/support/spelling.h"
 #include "scenes/json/read_values.h"
 #include "scenes/models/importers.h"
+#include "scenes/shaders/unity/meshes.h"
 
 namespace tessera {
 namespace {
@@ -127,7 +128,17 @@ std::shared_ptr<const Feature> Assets::feature(const Node& node) const {
 }
 
 MeshData Assets::generated_mesh(const Node& node) const {
-    return make(factory_of(node, registry_, &Registry::mesh), node, {color_space()});
+    const auto made_from = [&](const Node& generator) {
+        return make(factory_of(generator, registry_, &Registry::mesh), generator, {color_space()});
+    };
+    if (!has_unity_conventions(root_)) return made_from(node);
+    const std::string type = (node.is_text() ? node : node.at("type")).text();
+    const auto generator = [&](std::string_view json) { return Node::parse(json, node.place().file); };
+    if (type == "capsule" && node.is_text())
+        return unity::as_in_unity(unity::capsule_from(made_from(generator(R"({"type": "sphere", "segments": 66})"))),
+                                  type);
+    return unity::as_in_unity(
+        made_from(type == "plane" && node.is_text() ? generator(R"({"type": "plane", "segments": 10})") : node), type);
 }
 
 Image Assets::generated_texture(const Node& node) const {
@@ -142,7 +153,7 @@ std::shared_ptr<const Mesh> Assets::mesh(const Node& node) {
     const std::string& name = node.text();
     if (const auto found = meshes_.find(name); found != meshes_.end()) return found->second;
     if (const std::optional<Node> definition = entry("meshes", name)) return meshes_[name] = build(*definition);
-    if (registry_.meshes().contains(name))
+    if (registry_.meshes().contains(name) || (name == "capsule" && has_unity_conventions(root_)))
         return meshes_[name] = at_place(node.place(), [&] { return make_mesh(generated_mesh(node), budget_); });
 
     if (is_model_file(name)) node.fail(R"(a file goes in the object's "model", or in {"file": ...} here)");
@@ -156,8 +167,8 @@ std::shared_ptr<const Material> Assets::material(const Node& node) {
     const std::string& name = node.text();
     if (const auto found = materials_.find(name); found != materials_.end()) return found->second;
     const std::optional<Node> definition = entry("materials", name);
-    if (!definition) node.fail(unknown_name("material", name, names_in("materials")));
-    return materials_[name] = std::make_shared<const Material>(read_material(*definition));
+    if (!definition && !is_material_file(name)) node.fail(unknown_name("material", name, names_in("materials")));
+    return materials_[name] = std::make_shared<const Material>(read_material(definition.value_or(node)));
 }
 
 std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
@@ -187,7 +198,9 @@ Model Assets::model(const Node& file) {
 std::shared_ptr<const Mesh> Assets::mesh_of_model(const Node& file) {
     const Model& model = loaded_model(file);
     std::shared_ptr<const Mesh>& mesh = merged_meshes_[&model];
-    if (!mesh) mesh = merged_mesh(model, budget_, [&](const std::string& cause) { warn(file, cause); });
+    if (mesh) return mesh;
+    mesh = merged_mesh(model, budget_, [&](const std::string& cause) { warn(file, cause); });
+    if (has_unity_conventions(root_)) mesh = make_mesh(unity::mirrored(mesh->data(), 0), budget_);
     return mesh;
 }
 

@@ -4,6 +4,7 @@
 
 #include <tessera/scenes/model.h>
 #include <tessera/scenes/source_shader.h>
+#include <tessera/scenes/unity_shader.h>
 
 #include "core/support/memory_budget.h"
 #include "scenes/json/json_node.h"
@@ -16,6 +17,11 @@ inline constexpr int largest_buffer = 1 << 30;
 /// The feature that applies a material to a camera's colour. It is not in the registry, whose settings hold no
 /// material.
 inline constexpr const char* image_effect_type = "image_effect";
+
+/// Whether the name ends in .mat.
+bool is_material_file(const std::filesystem::path& path);
+/// Whether a scene says that its numbers are Unity's.
+bool has_unity_conventions(const Node& root);
 
 /// A scene file's tables of textures, meshes, shaders, materials and buffers, and the models that it names.
 /// Wherever one of these is wanted, a node may name an entry of its table or spell one out.
@@ -35,7 +41,7 @@ public:
     /// Also takes the registry's names. Equal definitions are compiled once.
     std::shared_ptr<const Shader> shader(const Node& node);
     StageSource stage(const Node& node) const;
-    bool has_source_shaders() const { return !shaders_.empty(); }
+    bool has_source_shaders() const { return !shaders_.empty() || has_unity_materials_; }
     /// What their `bind` tables name.
     const std::vector<Node>& bound_names() const { return bound_names_; }
     std::shared_ptr<const Material> material(const Node& node);
@@ -73,6 +79,14 @@ private:
 
     std::shared_ptr<const Feature> feature(const Node& node) const;
     std::shared_ptr<const Shader> read_shader(const Node& node, const std::string& name);
+    /// The keys that stages and Unity's files share.
+    Fields compiler_fields(SourceShader& source);
+    /// From a file's name, the name of one of the library's shaders, or an object.
+    UnityShader unity_shader(const Node& node);
+    /// A scene may replace its shader, and some of its values.
+    Material unity_material(const Node& file, const std::optional<Node>& own_shader,
+                            const std::optional<Node>& own_values);
+    TextureBinding imported_texture(const std::filesystem::path& meta, ImageKind kind);
     const Model& loaded_model(const Node& file);
     std::shared_ptr<const Mesh> mesh_of_model(const Node& file);
     TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
@@ -104,6 +118,7 @@ private:
     std::map<const Model*, std::shared_ptr<const Mesh>> merged_meshes_;
     std::set<std::string> declared_names_{target::active};
     std::vector<Node> names_to_check_, bound_names_;
+    bool has_unity_materials_ = false;
 };
 
 }  // namespace tessera

@@ -5,6 +5,7 @@
 #include <tessera/scenes/source_shader.h>
 
 #include "core/support/file.h"
+#include "scenes/json/assets.h"
 
 namespace tessera {
 namespace {
@@ -30,11 +31,30 @@ std::string sampler_of(const std::string& channel, const std::string& text) {
     return (is_for_viewer && text.find("iChannel" + channel) == std::string::npos ? "u_tex" : "iChannel") + channel;
 }
 
+std::string scene_around_unity_file(const std::filesystem::path& file, const LoadOptions& options) {
+    if (!options.channels.empty())
+        throw Error({file.string()}, R"(channels are for GLSL; set a texture with --set 'NAME={"file": "PATH"}')");
+    Json scene = Json::parse(R"({
+        "size": [960, 540], "conventions": "unity",
+        "pipeline": {"samples": 4, "shadow_distance": 12, "shadow_cascades": 1},
+        "camera": {"position": [0, 1.9, -3.8], "look_at": [0, 0.35, 0], "fov": 35, "far": 100, "background": "#41464f"},
+        "ambient": [0.12, 0.13, 0.16],
+        "lights": [{"type": "directional", "rotation": [50, -30, 0], "color": "#fff4d6", "shadows": "soft"}],
+        "materials": {"main": {"properties": {}}},
+        "objects": [{"name": "sphere", "mesh": "sphere", "material": "main", "position": [-0.8, 0.5, 0]},
+                    {"name": "cube", "mesh": "cube", "material": "main", "position": [0.8, 0.45, 0], "rotation": [0, 35, 0], "scale": 0.9},
+                    {"name": "floor", "mesh": "plane", "material": "main", "scale": 0.4}]})");
+    Json& material = scene["materials"]["main"];
+    (is_material_file(file) ? material : material["shader"])["file"] = file.filename().string();
+    return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 std::string scene_around_shader(const std::filesystem::path& shader, const LoadOptions& options) {
     const std::string text = read_file(shader);
-    if (!shader_in_file(shader).fragment)
+    if (extension_of(shader) == ".shader" || is_material_file(shader)) return scene_around_unity_file(shader, options);
+    if (is_unity_shader_file(shader) || !shader_in_file(shader).fragment)
         throw Error({shader.string()}, "only a fragment shader can be rendered by itself; this one needs a scene");
     Json scene = Json::parse(R"({
         "size": [960, 540],

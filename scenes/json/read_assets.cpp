@@ -5,6 +5,7 @@
 #include "scenes/json/assets.h"
 #include "scenes/json/read_values.h"
 #include "scenes/models/importers.h"
+#include "scenes/shaders/unity/meshes.h"
 
 namespace tessera {
 namespace {
@@ -235,7 +236,7 @@ std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
         if (list.size() == 0) list.fail("the list is empty; without the key the vertices are taken in order");
         const int last = static_cast<int>(node.at("positions").size()) - 1;
         for_each_number(
-            list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(0, last))); });
+            list, [&](const Node& index) { mesh.indices.push_back(static_cast<uint32_t>(index.integer(-1, last))); });
     };
     const auto read_submeshes = [&](const Node& list) {
         list.for_each([&](const Node& entry) {
@@ -256,9 +257,11 @@ std::shared_ptr<const Mesh> Assets::read_mesh(const Node& node) {
                {"indices", "numbers", "Vertices by their number; without it they are taken in order", read_indices},
                {"submeshes", "object[]", "Runs of the indices, each for a material of its own", read_submeshes},
                topology_field(mesh.topology),
+               patch_size_field(mesh.topology),
                known_key("file", "text", "A model, all of whose triangles become one mesh"),
                known_key("generate", "mesh_generator", "Makes it from settings")});
     if (!node.find("positions")) node.fail(R"(the key "positions" is missing)");
+    if (has_unity_conventions(root_)) unity::turn_uvs_over(mesh);
     return make_mesh(std::move(mesh), budget_);
 }
 
@@ -297,8 +300,13 @@ std::vector<std::string> Assets::sky_types() const {
 }
 
 std::shared_ptr<const Material> Assets::sky(const Node& node) {
-    const Node type = node.is_text() ? node : node.at("type");
     const std::vector<std::string> types = sky_types();
+    const bool is_material = node.is_text()
+                                 ? std::ranges::count(types, node.text()) == 0 &&
+                                       (entry("materials", node.text()) || is_material_file(node.text()))
+                                 : node.is_object() && !node.find("type") && (node.find("shader") || node.find("file"));
+    if (is_material) return material(node);
+    const Node type = node.is_text() ? node : node.at("type");
     const std::string shader = types[type.choice("sky", types)] + std::string(sky_suffix);
     const std::shared_ptr<Material> material = make_material(registry_.shader(shader));
     if (node.is_text()) return material;
@@ -314,8 +322,11 @@ std::shared_ptr<const Material> Assets::sky(const Node& node) {
 }
 
 std::shared_ptr<const Material> Assets::light_shader(const Node& node) {
-    const bool is_shader = node.is_text() ? !entry("materials", node.text()) : node.find("fragment").has_value();
+    const bool is_shader =
+        node.is_text() ? !entry("materials", node.text()) && !is_material_file(node.text())
+                       : node.find("fragment") || (node.find("file") && !is_material_file(node.at("file").text()));
     auto chosen = is_shader ? make_material(shader(node)) : material(node);
+    if (chosen->shader->passes.at(0).unity) return chosen;
     const std::vector<PropertyInfo>& properties = chosen->shader->passes.at(0).program->properties;
     if (std::ranges::count(properties, "light_index", &PropertyInfo::source) == 0) {
         node.fail(
@@ -342,7 +353,15 @@ void Assets::read_material_property(const GivenProperty& given, Material& materi
 }
 
 Material Assets::read_material(const Node& node) {
+    if (node.is_text() && is_material_file(node.text())) return unity_material(node, {}, {});
     Material material;
+    const auto read_file = [&](const Node& file) {
+        if (!is_material_file(file.text())) file.fail(R"(this is for a .mat file; a shader's file goes in "shader")");
+        material = unity_material(file, node.find("shader"), node.find("properties"));
+    };
+    const auto read_own_shader = [&](const Node& value) {
+        if (!material.shader) material.shader = shader(value);
+    };
     const auto read_properties = [&](const Node& values) {
         const std::vector<PropertyInfo> declared = material.shader->properties();
         for (const GivenProperty& given : given_properties(values, declared)) read_material_property(given, material);
@@ -359,8 +378,9 @@ Material Assets::read_material(const Node& node) {
         }
         declare_name(*(material.grab = name.text()));
     };
-    node.read({{"shader", "text|shader", "What draws it", [&](const Node& value) { material.shader = shader(value); },
-                Field::required},
+    node.read({{"file", "text", "A Unity .mat file, which the other keys override", read_file},
+               {"shader", "text|shader", "What draws it", read_own_shader,
+                node.is_object() && node.find("file") ? Field::optional : Field::required},
                {"properties", "table", "Values for the shader's properties", read_properties},
                parsed_field("queue", "queue", "When it is drawn", material.queue, read_queue),
                {"state", "state", "Overrides the shader's own, key by key", read_own_state},

@@ -6,15 +6,12 @@
 #include "core/support/spelling.h"
 #include "scenes/json/assets.h"
 #include "scenes/json/read_values.h"
+#include "scenes/shaders/unity/library/library.h"
 
 namespace tessera {
 namespace {
 
 using Texts = std::map<std::string, std::string, std::less<>>;
-
-Field refused(const std::string& key, const std::string& what) {
-    return {key, "any", "Is not supported", [what](const Node& value) { value.fail(what + " are not supported"); }};
-}
 
 std::string read_lines(const Node& node) {
     if (!node.is_array()) return node.text();
@@ -53,8 +50,7 @@ std::map<std::string, double, std::less<>> read_constants(const Node& table) {
 }
 
 Conventions read_conventions(const Node& node) {
-    if (node.text() == "unity" || node.text() == "unity_opengl") node.fail("Unity's conventions are not supported");
-    return node.choice<Conventions>("conventions", {"direct3d", "vulkan", "opengl"});
+    return node.choice<Conventions>("conventions", {"direct3d", "vulkan", "opengl", "unity", "unity_opengl"});
 }
 
 ChannelKinds read_channels(const Node& list) {
@@ -70,6 +66,17 @@ std::string name_within_scene(const Node& node) {
     std::string pointer = node.place().location;
     std::ranges::replace(pointer, '/', '.');
     return std::filesystem::path(node.place().file).filename().string() + '#' + pointer.erase(0, 1);
+}
+
+/// An error that has no file may name one of the node's keys.
+std::shared_ptr<const Shader> at_key_of(const Node& node,
+                                        const std::function<std::shared_ptr<const Shader>()>& compile) {
+    try {
+        return compile();
+    } catch (const Error& error) {
+        if (!error.place().file.empty()) throw;
+        throw error.at((node.is_object() ? node.find(error.place().location).value_or(node) : node).place());
+    }
 }
 
 }  // namespace
@@ -91,47 +98,54 @@ StageSource Assets::stage(const Node& node) const {
     return stage;
 }
 
+Fields Assets::compiler_fields(SourceShader& source) {
+    const auto read_folders = [this, &source](const Node& list) {
+        list.for_each([&](const Node& folder) { source.include_paths.push_back(path_of(folder)); });
+    };
+    const auto read_bindings = [this](const Node& table) {
+        table.for_each_member([&](const std::string&, const Node& value) { bound_names_.push_back(value); });
+        return read_texts(table);
+    };
+    return {
+        {"defines", "table|text[]", "Macros, by name or as NAME=VALUE",
+         [&source](const Node& value) { read_defines(value, source.defines); }},
+        {"include_paths", "text[]", "Folders to search after the file's own", read_folders},
+        parsed_field("conventions", "text", "opengl, vulkan, direct3d, unity or unity_opengl: what it was written for",
+                     source.conventions, read_conventions),
+        parsed_field("bind", "text{}", "For a uniform, one of the frame's values or a global", source.bind,
+                     read_bindings)};
+}
+
 std::shared_ptr<const Shader> Assets::read_shader(const Node& node, const std::string& name) {
     std::shared_ptr<const Shader>& shader = shaders_[name + node.json()];
     if (shader) return shader;
+    if (node.is_text() || node.find("file")) {
+        UnityShader source = unity_shader(node);
+        source.name = name;
+        return shader = at_key_of(node, [&] { return compile_unity_shader(source); });
+    }
     SourceShader source{name};
     const auto stage_field = [&](const char* key, std::string_view help, std::optional<StageSource>& into) {
         return parsed_field(key, "text|stage", help, into, [this](const Node& value) { return stage(value); });
     };
-    const auto defines_field = [&](const char* key, std::string_view shape, std::string_view help) {
-        return Field{key, shape, help, [&source](const Node& value) { read_defines(value, source.defines); }};
-    };
-    const auto read_folders = [&](const Node& list) {
-        list.for_each([&](const Node& folder) { source.include_paths.push_back(path_of(folder)); });
-    };
     node.read(
-        {refused("file", "Unity's ShaderLab and .compute files"),
-         stage_field("vertex", "Without it, the fragment stage covers its target", source.vertex),
-         stage_field("tess_control", "Chooses how finely each patch is cut", source.tess_control),
-         stage_field("tess_evaluation", "Places the vertices that cutting a patch makes", source.tess_evaluation),
-         stage_field("geometry", "Makes primitives of each primitive", source.geometry),
-         stage_field("fragment", "Without it, only depth is drawn", source.fragment),
-         stage_field("compute", "For dispatch_compute", source.compute),
-         defines_field("keywords", "text[]", "Each is defined as 1"),
-         defines_field("defines", "table|text[]", "Macros, by name or as NAME=VALUE"),
-         parsed_field("specialization", "table", "Constants, by name or id", source.specialization, read_constants),
-         {"include_paths", "text[]", "Folders to search after the file's own", read_folders},
-         parsed_field("conventions", "text", "opengl, vulkan or direct3d: the API that it was written for",
-                      source.conventions, read_conventions),
-         parsed_field("inputs", "text{}", "A mesh's stream for each vertex input, by name, semantic or location",
-                      source.inputs, read_texts),
-         parsed_field("bind", "text{}", "For a uniform, one of the frame's values or a global", source.bind,
-                      read_texts),
-         parsed_field("channels", "text[]", "What Shadertoy's channels sample: flat, cube or volume", source.channels,
-                      read_channels)});
-    if (const std::optional<Node> bind = node.find("bind"))
-        bind->for_each_member([&](const std::string&, const Node& value) { bound_names_.push_back(value); });
-    try {
-        return shader = compile_shader(source);
-    } catch (const Error& error) {
-        if (!error.place().file.empty()) throw;
-        throw error.at(node.find(error.place().location).value_or(node).place());
-    }
+        Fields{
+            known_key("file", "text", "A Unity .shader or .compute file, in place of the stages"),
+            {"keywords", "text[]", "Each is defined as 1; a Unity shader must declare it",
+             [&](const Node& value) { read_defines(value, source.defines); }},
+            stage_field("vertex", "Without it, the fragment stage covers its target", source.vertex),
+            stage_field("tess_control", "Chooses how finely each patch is cut", source.tess_control),
+            stage_field("tess_evaluation", "Places the vertices that cutting a patch makes", source.tess_evaluation),
+            stage_field("geometry", "Makes primitives of each primitive", source.geometry),
+            stage_field("fragment", "Without it, only depth is drawn", source.fragment),
+            stage_field("compute", "For dispatch_compute", source.compute),
+            parsed_field("specialization", "table", "Constants, by name or id", source.specialization, read_constants),
+            parsed_field("inputs", "text{}", "A mesh's stream for each vertex input, by name, semantic or location",
+                         source.inputs, read_texts),
+            parsed_field("channels", "text[]", "What Shadertoy's channels sample: flat, cube or volume",
+                         source.channels, read_channels)} +
+        compiler_fields(source));
+    return shader = at_key_of(node, [&] { return compile_shader(source); });
 }
 
 std::shared_ptr<const Shader> Assets::shader(const Node& node) {
@@ -143,6 +157,7 @@ std::shared_ptr<const Shader> Assets::shader(const Node& node) {
         return known;
     }
     if (!registry_.shaders().contains(name)) {
+        if (unity::library_shader(name) || is_unity_shader_file(name)) return read_shader(node, "");
         if (is_shader_file(name)) node.fail(fmt::format(R"(a file goes in a stage, as in {{"fragment": "{}"}})", name));
         if (!nearest_name(name, names_in("shaders")).empty())
             node.fail(unknown_name("shader", name, names_in("shaders")));

@@ -48,7 +48,7 @@ ProceduralGeometry read_procedural(const Node& node) {
     ProceduralGeometry geometry;
     node.read({integer_field("vertex_count", "How many vertices each instance has", geometry.vertex_count, 0, INT_MAX,
                              Field::required),
-               topology_field(geometry.topology)});
+               topology_field(geometry.topology), patch_size_field(geometry.topology)});
     return geometry;
 }
 
@@ -220,7 +220,14 @@ void WorldReader::add_model_below(size_t root, const Node& node) {
     if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
         play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
     }
-    std::ranges::move(add_model(scene_, model, root), std::back_inserter(model_cameras_));
+    size_t parent = root;
+    if (scene_.left_handed) {
+        // Unity's importers mirror x.
+        parent = scene_.objects.size();
+        scene_.objects.push_back({.scale = Vec3f{-1, 1, 1}, .parent = root});
+        for (Camera& camera : model.cameras) camera.rotation = euler_rotation({0, 180, 0});
+    }
+    std::ranges::move(add_model(scene_, model, parent), std::back_inserter(model_cameras_));
     const Object& whole = scene_.objects[root];
     for (Object& part : std::span(scene_.objects).subspan(root + 1)) {
         if (whole.material) part.material = whole.material;
@@ -262,6 +269,12 @@ void WorldReader::read_light(const Node& node) {
                       read_animated_vector),
          parsed_field("direction", "vec3|keyframes", "The way its light travels", light.direction,
                       read_animated_vector),
+         parsed_field("rotation", "vector", "In place of a direction: it shines the way a camera so turned looks",
+                      light.direction,
+                      [&](const Node& value) {
+                          return transform_direction(Transform{.rotation = read_rotation(value)}.matrix(),
+                                                     Vec3f{0, 0, scene_.left_handed ? 1.0f : -1.0f});
+                      }),
          parsed_field("color", "color|keyframes", "White by default", light.color, read_light_color),
          parsed_field("intensity", "number|keyframes", "Multiplies the colour", light.intensity, read_animated_number),
          real_field("range", "Where a point or spot light ends", light.range),
@@ -276,6 +289,7 @@ void WorldReader::read_light(const Node& node) {
          real_field("shadow_bias", "Towards the light, in shadow texels", light.shadow_bias),
          real_field("shadow_normal_bias", "Along the normal, in shadow texels", light.shadow_normal_bias),
          parent_field(light.parent)});
+    node.allow_one_of({"direction", "rotation"});
     const auto warn_unless = [&](bool used, std::initializer_list<const char*> keys, const char* need) {
         for (const char* key : keys) {
             if (!used && node.find(key)) assets_.warn(node.at(key), fmt::format("this is not used without {}", need));
@@ -384,8 +398,12 @@ void WorldReader::read_camera(const Node& node) {
         const Vec2f size =
             Vec2f(target != scene_.targets.end() ? target->second.size.value_or(scene_.size) : scene_.size) *
             camera.viewport.zw();
-        frame_objects(camera, scene_.objects, *frame_from, size.x / size.y);
+        // A left-handed camera that is not turned stands on the other side.
+        frame_objects(camera, scene_.objects, *frame_from + Vec2f{scene_.left_handed ? 180.0f : 0.0f, 0},
+                      size.x / size.y);
+        if (scene_.left_handed) camera.rotation = euler_rotation({frame_from->y, frame_from->x, 0});
     }
+    if (scene_.left_handed) camera.viewport.y = std::max(0.0f, 1 - camera.viewport.y - camera.viewport.w);
     if (const std::optional<Node> near = node.find("near")) camera.near = near->real();
     if (const std::optional<Node> far = node.find("far")) camera.far = read_far(*far);
 }

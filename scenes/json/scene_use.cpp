@@ -33,7 +33,8 @@ NameUse use_by_features(const Scene& scene) {
     NameUse all;
     const std::vector<Mat4f> world = world_matrices(scene.objects, 0);
     for (const Camera& camera : scene.cameras) {
-        const CameraView view = at_place(camera.place, [&] { return view_of(camera, world, scene.size, 0, 60); });
+        const CameraView view =
+            at_place(camera.place, [&] { return view_of(camera, scene.left_handed, world, scene.size, 0, 60); });
         const CameraExtensions extensions(camera, view, scene.pipeline, 1);
         // It knows materials by their addresses, so it must not outlive these.
         NameUse use;

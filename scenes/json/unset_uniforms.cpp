@@ -42,7 +42,16 @@ private:
 
     void check(const Material* material, const PropertyValues& own, const Place& place, bool has_blit_source = false) {
         if (material == nullptr || (own.empty() && !seen_.emplace(material, has_blit_source).second)) return;
-        const std::vector<PropertyInfo>& uniforms = material->shader->passes.front().program->properties;
+        for (const ShaderPass& pass : material->shader->passes) {
+            // Of a shader from stages, the other passes are made from the first.
+            if (pass.unity || &pass == &material->shader->passes.front())
+                check_pass(material, pass, own, place, has_blit_source);
+        }
+    }
+
+    void check_pass(const Material* material, const ShaderPass& pass, const PropertyValues& own, const Place& place,
+                    bool has_blit_source) {
+        const std::vector<PropertyInfo>& uniforms = pass.program->properties;
         const auto is_given = [&](const std::string& name) {
             return own.contains(name) || material->properties.contains(name) ||
                    material->animated_properties.contains(name);
@@ -52,7 +61,7 @@ private:
             if (is_buffer(block.type) && (is_given(block.name) || is_provided(block)))
                 filled_blocks.push_back(block.name + '.');
         }
-        bool source_is_spare = has_blit_source && !asks_for_blit_source(uniforms);
+        bool source_is_spare = has_blit_source && !pass.unity && !asks_for_blit_source(uniforms);
         for (const PropertyInfo& uniform : uniforms) {
             if (!uniform.lacks_default || is_given(uniform.name) || is_provided(uniform)) continue;
             if (is_written(uniform.type)) continue;  // That is an error, once it is drawn.
