@@ -81,7 +81,7 @@ fs::path GoldenOwners::rival_nearby(const std::string& scene) const {
 
     const bool is_named_itself = std::ranges::count(options_.inputs, file) > 0;
     const auto has_golden_under = [&](const fs::path& part) {
-        return is_there(golden_folder_ / part / (scene + ".png"));
+        return is_there(golden_folder_ / part / (scene + ".png")) || is_there(golden_folder_ / part / (scene + ".exr"));
     };
     for (fs::path above = top; !lies_within(golden_folder_, above);) {
         above = above.parent_path();

@@ -57,6 +57,13 @@ bool is_all_zeros(const Plane& plane) {
     return true;
 }
 
+/// The final image is a picture, unless it holds integers or numbers below 0, most of which a PNG would take as equal.
+/// Goldens of format version 1 have r32ui as a picture too.
+bool has_png_golden(Format format, const std::string& target) {
+    const bool is_no_picture = info(format).is_signed || (is_integer(format) && format != Format::r32ui);
+    return target.empty() ? !is_no_picture : fits_png(format);
+}
+
 /// A depth golden of format version 1 does not say that it is depth, and no stencil was kept beside it.
 bool predates_stencil(const fs::path& depth_golden) {
     try {
@@ -187,9 +194,9 @@ private:
     std::string golden_name(const Rendering& drawn, double time, const std::string& target) const {
         const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
                                  (time == 0 ? "" : fmt::format("@{}s", time));
-        std::string name = stem + (drawn.buffer                                        ? ".bin"
-                                   : target.empty() || fits_png(drawn.image->format()) ? ".png"
-                                                                                       : ".exr");
+        std::string name = stem + (drawn.buffer                                    ? ".bin"
+                                   : has_png_golden(drawn.image->format(), target) ? ".png"
+                                                                                   : ".exr");
         if (stem != result_.name && context_.scenes.contains(stem))
             throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", name, stem));
         return name;

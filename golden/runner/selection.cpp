@@ -74,7 +74,8 @@ bool may_name_golden_of(const std::string& pattern, const std::string& scene) {
     for (size_t at = pattern.find('@'); at != std::string::npos; at = pattern.find('@', at + 1)) {
         if (fits(pattern.substr(0, at), scene)) return true;
     }
-    return names_scene(pattern, scene) || fits(pattern, scene + ".png") || fits(pattern, scene + ".bin");
+    return names_scene(pattern, scene) || fits(pattern, scene + ".png") || fits(pattern, scene + ".exr") ||
+           fits(pattern, scene + ".bin");
 }
 
 /// A pattern that fits no scene from the top stands for scenes in any folder.

@@ -42,6 +42,23 @@ TEST_CASE("a warning fails a scene that does not accept it, and reaches JUnit an
     CHECK(tessera(run) == 1);
 }
 
+TEST_CASE("an output of integers or signed numbers is held to its values, and not to a picture of them") {
+    for (const auto& [format, value] : {std::pair{"rg16i", -5.0}, {"rgba8ui", 40.0}, {"rg8_snorm", -0.5}}) {
+        Shell tessera;
+        const auto write_scene = [&tessera, name = format](double green) {
+            tessera.write("own/s.json",
+                          fmt::format(R"({{"size": [2, 2], "targets": {{"c": {{"format": "{}"}}}}, "output": "c",
+                "commands": [{{"op": "set_render_target", "colors": ["c"]}}, {{"op": "clear", "color": [1, {}, 0, 1]}}]}})",
+                                      name, green));
+        };
+        write_scene(value);
+        CHECK(tessera("test own --golden g --update --filter s.exr") == 0);
+        CHECK(tessera("test own --golden g") == 0);
+        write_scene(2 * value);
+        CHECK(tessera("test own --golden g") == 1);
+    }
+}
+
 TEST_CASE("a filter that matches nothing fails the run, beside one that does") {
     Shell tessera;
     tessera("test scenes --golden g --update");

@@ -101,6 +101,7 @@ TEST_CASE("borders and single mirrors match a scalar model, beside any other wra
                             : kind == ImageKind::array ? probe<TextureArray>({image, sampler}, values)
                                                        : probe<Texture3D>({image, sampler}, values);
         std::vector<Pixels> layers;
+        layers.reserve(size.z);
         for (int layer = 0; layer < size.z; ++layer) layers.emplace_back(*image, Subresource{0, layer});
         CHECK(seen.worst([&](int x, int y) {
             const Vec3d at{seen.uv(x, y) * 5.0 - 2.5, seen.uv(x, y).x * 3 - 1.5};

@@ -158,7 +158,7 @@ TEST_CASE("a texture that would not fit the memory limit is refused before it is
     const Project project;
     std::string file =
         Ktx2File{.format = 145, .width = 16384, .height = 16384, .scheme = Ktx2File::zstandard}.with({"small"});
-    project.write("huge.ktx2", file.replace(96, 8, bytes_of<uint64_t>({16384 * 16384})));
+    project.write("huge.ktx2", file.replace(96, 8, bytes_of<uint64_t>({uint64_t{16384} * 16384})));
     const std::string scene = R"({"camera": {}, "textures": {"t": {"file": "huge.ktx2"}}})";
     CHECK_ERROR(parse_scene(scene, project / "scene.json", registry(), {.max_memory = 1 << 26}), "huge.ktx2",
                 "memory limit");

@@ -58,9 +58,10 @@ struct Ktx2File {
             key.empty() ? "" : bytes_of({size_of(entry)}) + entry + std::string(-entry.size() % 4, 0);
         const uint32_t descriptor_at = 80 + 24 * count, keys_at = descriptor_at + size_of(descriptor);
         std::string index, data;
-        for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-            const std::string stored = supercompressed(*level);
-            index.insert(0, bytes_of<uint64_t>({keys_at + keys.size() + data.size(), stored.size(), level->size()}));
+        for (size_t level = levels.size(); level-- > 0;) {
+            const std::string stored = supercompressed(levels[level]);
+            index.insert(
+                0, bytes_of<uint64_t>({keys_at + keys.size() + data.size(), stored.size(), levels[level].size()}));
             data += stored;
         }
         return "\xabKTX 20\xbb\r\n\x1a\n" +

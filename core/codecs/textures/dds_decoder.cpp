@@ -2,7 +2,6 @@
 // header follows, which names it by its number in DXGI.
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include <fmt/core.h>
 
@@ -46,7 +45,7 @@ template <class Header>
 Header take_dds_header(std::string_view& bytes) {
     if (bytes.size() < sizeof(Header)) throw Error("the DDS header is cut off");
     Header header;
-    std::memcpy(&header, bytes.data(), sizeof header);
+    bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
     bytes.remove_prefix(sizeof header);
     return header;
 }

@@ -1,7 +1,7 @@
 // Reads KTX2. Its header names a format by its number in Vulkan, and an index says where each mip level lies. A level
 // may be "supercompressed" as a whole, and a list of keys and values may ask for flipped rows or other channels.
 #include <algorithm>
-#include <cstring>
+#include <memory>
 #include <utility>
 
 #include <fmt/core.h>
@@ -39,7 +39,7 @@ std::string_view ktx2_part(std::string_view bytes, uint64_t offset, uint64_t siz
 template <class T>
 T ktx2_value(std::string_view bytes, uint64_t offset, std::string_view name) {
     T value;
-    std::memcpy(&value, ktx2_part(bytes, offset, sizeof value, name).data(), sizeof value);
+    ktx2_part(bytes, offset, sizeof value, name).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 

@@ -22,16 +22,16 @@ uint32_t code_of_one(const FormatInfo& format) {
     return format.kind == NumberKind::integer ? 1 : highest_of(format.is_signed ? bits - 1 : bits);
 }
 
-void unpack_fields(const TexelCoding& coding, const char* from, std::byte* to, int width) {
+void unpack_fields(const TexelCoding& coding, std::string_view row, std::byte* to) {
     const FormatInfo& format = info(coding.format);
     const int bits = format.channel_bits[0];
     const uint32_t one = code_of_one(format);
-    for (int x = 0; x < width; ++x, from += coding.bytes) {
+    for (; !row.empty(); row.remove_prefix(coding.bytes)) {
         for (const TexelField& field : coding.fields) {
             uint64_t code = field.is_one ? one : 0;
             if (field.bits > 0) {
                 const int shift = field.first_bit % 8;
-                std::memcpy(&code, from + field.first_bit / 8, (shift + field.bits + 7) / 8);
+                std::memcpy(&code, &row[field.first_bit / 8], (shift + field.bits + 7) / 8);
                 const uint32_t highest = highest_of(field.bits);
                 code = code >> shift & highest;
                 if (field.bits != bits && format.kind == NumberKind::normalized)
@@ -43,12 +43,11 @@ void unpack_fields(const TexelCoding& coding, const char* from, std::byte* to, i
 }
 
 /// A half holds each of these numbers exactly.
-void unpack_shared_exponents(const char* from, Image& image, Subresource part, int y) {
+void unpack_shared_exponents(std::string_view words, Image& image, Subresource part, int y) {
     std::vector<Vec4f> row(image.level(part.level).width);
     for (Vec4f& texel : row) {
         uint32_t word = 0;
-        std::memcpy(&word, from, sizeof word);
-        from += sizeof word;
+        words.remove_prefix(words.copy(reinterpret_cast<char*>(&word), sizeof word));
         const float scale = static_cast<float>(1U << (word >> 27)) * 0x1p-24f;
         const auto channel = [&](int c) { return static_cast<float>(word >> 9 * c & 0x1ff) * scale; };
         texel = {channel(0), channel(1), channel(2), 1};
@@ -87,8 +86,8 @@ void unpack_layer(const TexelCoding& coding, std::string_view bytes, Image& imag
             const std::string_view row = bytes.substr(y / rows_at_once * row_bytes, row_bytes);
             switch (coding.kind) {
                 case TexelCoding::Kind::as_in_memory: std::memcpy(plane.at(0, y), row.data(), row.size()); break;
-                case TexelCoding::Kind::fields: unpack_fields(coding, row.data(), plane.at(0, y), plane.width); break;
-                case TexelCoding::Kind::shared_exponent: unpack_shared_exponents(row.data(), image, part, y); break;
+                case TexelCoding::Kind::fields: unpack_fields(coding, row, plane.at(0, y)); break;
+                case TexelCoding::Kind::shared_exponent: unpack_shared_exponents(row, image, part, y); break;
                 case TexelCoding::Kind::blocks: unpack_blocks(coding, row, plane, y); break;
             }
         }
