@@ -1,7 +1,7 @@
 tessera_public_headers(load_shaders.h model.h scene_file.h source_shader.h unity_shader.h)
 tessera_sources(
     json/assets.cpp json/json_node.cpp json/json_text.cpp models/gltf/document.cpp models/gltf/glb.cpp
-    json/read_assets.cpp json/read_commands.cpp json/read_values.cpp json/read_world.cpp
+    json/read_assets.cpp json/read_commands.cpp json/read_passes.cpp json/read_values.cpp json/read_world.cpp
     scene_file.cpp json/schema.cpp json/state_keys.cpp json/studio.cpp json/unused_globals.cpp json/test_settings.cpp)
 tessera_sources(
     model.cpp json/framing.cpp models/importers.cpp models/merged_mesh.cpp models/texture_files.cpp

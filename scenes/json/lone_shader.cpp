@@ -74,8 +74,19 @@ std::string scene_around_shader(const std::filesystem::path& shader, const LoadO
     for (const auto& [channel, files] : channels) {
         if (files.size() != 1 && files.size() != 6)
             throw Error({{}, "--channel " + channel}, "a channel takes one file, or six for the faces of a cube");
-        material["properties"][sampler_of(channel, text)] =
-            files.size() == 1 ? Json{{"file", files[0]}} : Json{{"faces", files}};
+        material["properties"][sampler_of(channel, text)] = files.size() == 6          ? Json{{"faces", files}}
+                                                            : is_shader_file(files[0]) ? Json("buffer_" + channel)
+                                                                                       : Json{{"file", files[0]}};
+    }
+    // A channel that is given a shader is one of Shadertoy's buffers. They are drawn in order, with the same channels.
+    for (auto channel = channels.rbegin(); channel != channels.rend(); ++channel) {
+        if (channel->second.size() != 1 || !is_shader_file(channel->second[0])) continue;
+        const std::string name = "buffer_" + channel->first;
+        Json own{{"shader", material["shader"]}, {"properties", material["properties"]}};
+        own["shader"]["fragment"] = channel->second[0];
+        scene["materials"][name] = own;
+        scene["targets"][name] = {{"format", "rgba32f"}, {"persistent", true}};
+        scene["commands"].insert(scene["commands"].begin(), Json{{"op", "blit"}, {"dest", name}, {"material", name}});
     }
     return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

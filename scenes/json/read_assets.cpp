@@ -3,6 +3,7 @@
 
 #include "core/support/spelling.h"
 #include "scenes/json/assets.h"
+#include "scenes/json/read_passes.h"
 #include "scenes/json/read_values.h"
 #include "scenes/models/importers.h"
 #include "scenes/shaders/unity/meshes.h"
@@ -381,6 +382,7 @@ Material Assets::read_material(const Node& node) {
     node.read({{"file", "text", "A Unity .mat file, which the other keys override", read_file},
                {"shader", "text|shader", "What draws it", read_own_shader,
                 node.is_object() && node.find("file") ? Field::optional : Field::required},
+               passes_field(material, *this),
                {"properties", "table", "Values for the shader's properties", read_properties},
                parsed_field("queue", "queue", "When it is drawn", material.queue, read_queue),
                {"state", "state", "Overrides the shader's own, key by key", read_own_state},

@@ -27,6 +27,7 @@ constexpr const char* plain_shapes = R"json({
     "numbers": {"type": ["number", "array"], "items": {"$ref": "#/definitions/numbers"}},
     "infinite": {"const": "infinite"},
     "material_or_name": {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/material"}]},
+    "shader_or_name": {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/shader"}]},
     "samples": {"enum": [1, 2, 4, 8]},
     "color": {"type": ["string", "array"], "pattern": "^#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})$",
               "items": {"type": "number"}, "minItems": 3, "maxItems": 4},

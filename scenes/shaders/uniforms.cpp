@@ -16,6 +16,9 @@ struct FrameGlobal {
 /// What the pipeline gives to functors too. Whatever it derives for source shaders is in derived_values.cpp.
 constexpr FrameGlobal frame_globals[] = {{"object_to_world", PropertyType::matrix},
                                          {"normal_to_world", PropertyType::matrix},
+                                         {"previous_object_to_world", PropertyType::matrix},
+                                         {"previous_normal_to_world", PropertyType::matrix},
+                                         {"previous_instance_transforms", PropertyType::buffer},
                                          {"camera_to_world", PropertyType::matrix},
                                          {"camera_near", PropertyType::number},
                                          {"camera_far", PropertyType::number},

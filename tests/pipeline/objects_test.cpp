@@ -38,13 +38,16 @@ const char* const stage = R"({
 
 Scene staged(const std::string& children) { return scene_of(stage, {"/objects/1/children=" + children}); }
 
-/// Compares the picture and each of the frame's textures, on both paths. `edges` is how many pixels may differ.
+/// `edges` is how many pixels may be further apart than `limit`.
+void check_target(const Scene& actual, const Scene& expected, const std::string& target, double limit, int edges) {
+    const Pixels a = render(actual, {.target = target}), b = render(expected, {.target = target});
+    CAPTURE(target);
+    CHECK(a.count([&](int x, int y) { return !(distance(a(x, y), b(x, y)) <= limit); }) <= edges);
+}
+
+/// Compares the picture and each of the frame's textures, on both paths.
 void check_alike(Scene actual, Scene expected, int edges = 2) {
-    const auto check = [&](const std::string& target, double limit) {
-        const Pixels a = render(actual, {.target = target}), b = render(expected, {.target = target});
-        CAPTURE(target);
-        CHECK(a.count([&](int x, int y) { return !(distance(a(x, y), b(x, y)) <= limit); }) <= edges);
-    };
+    const auto check = [&](const char* target, double limit) { check_target(actual, expected, target, limit, edges); };
     for (Scene* scene : {&actual, &expected}) {
         scene->pipeline.depth_texture = DepthTexture::drawn;
         scene->pipeline.depth_normals_texture = true;
@@ -141,6 +144,38 @@ TEST_CASE("instances are drawn in every pass as objects of their own would be") 
 TEST_CASE("a source shader's normals and motion are worked out from its depth") {
     // Where a face is under three pixels wide, no neighbour tells its slope.
     check_alike(staged(two_cubes(R"({"shader": "plain"})")), staged(two_cubes(R"("white")")), 24);
+}
+
+TEST_CASE("a material's own passes put a source shader into the G-buffer, with exact normals and motion") {
+    const auto shader = [](const char* uniforms, const char* vertex, const char* fragment) {
+        return fmt::format(
+            R"({{"vertex": {{"source": ["#version 430", "in vec4 position; in vec3 normal; out vec4 a, b; {}",
+                 "readonly buffer instance_transforms {{ mat4 places[]; }}; uniform mat4 object_to_clip;",
+                 "void main() {{ mat4 m = places[gl_InstanceID]; gl_Position = object_to_clip * (m * position); {} }}"]}},
+                "fragment": {{"source": ["#version 430", "in vec4 a, b; layout(location = 0) out vec4 c[{}];",
+                 "void main() {{ {} }}"]}}}})",
+            uniforms, vertex, std::string_view(fragment).starts_with("c[3]") ? 4 : 1, fragment);
+    };
+    const std::string material = fmt::format(
+        R"({{"shader": "instancing", "passes": {{"depth_normals": {}, "gbuffer": {}, "motion_vectors": {}}}}})",
+        shader("uniform mat4 object_to_view; uniform float camera_far;",
+               "a = vec4(mat3(object_to_view * m) * normal, -(object_to_view * m * position).z / camera_far);",
+               "c[0] = a;"),
+        shader("uniform mat4 object_to_world;", "a = object_to_world * m * vec4(normal, 0);",
+               "c[3] = vec4(exp2(-vec3(0.2, 0, 0)), 1); c[0] = vec4(1, 0, 0, 1); c[1] = vec4(0, 0, 0, 0.4); "
+               "c[2] = vec4(a.xyz * 0.5 + 0.5, 0);"),
+        shader("uniform mat4 previous_object_to_world, previous_view_projection;",
+               "a = gl_Position; b = previous_view_projection * previous_object_to_world * m * position;",
+               "c[0] = vec4((a.xy / a.w - b.xy / b.w) * vec2(0.5, -0.5), 0, 1);"));
+    Scene actual = staged(instanced_cube(material, R"("transforms": "places")")),
+          expected = staged(two_cubes(R"("red")"));
+    actual.pipeline.depth_normals_texture = expected.pipeline.depth_normals_texture = true;
+    check_target(actual, expected, "camera_depth_normals_texture", 1e-3, 2);
+    check_target(actual, expected, "motion_vectors_texture", 1e-4, 2);
+    actual.pipeline.depth_normals_texture = expected.pipeline.depth_normals_texture = false;
+    actual.pipeline.path = expected.pipeline.path = RenderPath::deferred;
+    check_target(actual, expected, "", 0.01, 2);
+    CHECK_ERROR(staged(two_cubes(R"({"shader": "plain", "passes": {"forward": "unlit"}})")), "/passes/forward");
 }
 
 /// Makes the triangles "left" and "right" of nothing but ids.

@@ -1,6 +1,8 @@
 // Targets and buffers that keep their contents: what they hold, and that every way to frame n gives the same bits.
 #include <cstring>
 
+#include <tessera/scenes/scene_file.h>
+
 #include "support/support.h"
 
 namespace tessera::test {
@@ -49,6 +51,25 @@ TEST_CASE("a persistent target sums what every frame from 0 on adds, as Shaderto
     const std::string from_itself = "/commands/1/source=a";
     CHECK(render(counters, {from_itself, "/commands/1/material/properties={}"}, frame(9))(0, 0).x == 10);
     CHECK_ERROR(render(counters, {from_itself, "/targets/a/persistent=false"}), "also the destination");
+}
+
+TEST_CASE("a shader by itself takes other shaders as its channels, which are then Shadertoy's buffers") {
+    const ScratchFolder folder;
+    const auto shader = [&](const char* name, const std::string& color) {
+        return folder
+            .write(name,
+                   "vec4 at(sampler2D s) { return texelFetch(s, ivec2(0), 0); }\n"
+                   "void mainImage(out vec4 c, vec2 p) { c = " +
+                       color + "; }")
+            .string();
+    };
+    // A counts the frames in its alpha, and copies B's red from the frame before. B copies this frame's count.
+    const std::vector<std::string> channels{
+        "0=" + shader("a.frag", "vec4(at(iChannel1).r, 0, 0, at(iChannel0).a + 1.)"),
+        "1=" + shader("b.frag", "at(iChannel0).aaaa")};
+    const Scene scene = load_scene(shader("image.frag", "vec4(at(iChannel0).ra, at(iChannel1).r, 0) / 255."),
+                                   registry(), {.size = Vec2i{2, 2}, .channels = channels});
+    CHECK(distance(render(scene, frame(9))(1, 1) * 255.0f, {9, 10, 10, 255}) < 1e-3);
 }
 
 TEST_CASE("a persistent buffer starts from its own contents, which stay as they are") {
