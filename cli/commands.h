@@ -56,7 +56,9 @@ struct TestArguments {
 };
 
 struct CompareArguments {
-    std::string expected, actual, mask, diff;
+    std::string expected, actual, mask, diff, map;
+    std::vector<std::string> undo;
+    bool capture = false;
     CompareOptions options;
     std::optional<double> buffer_tolerance;
     Content content = Content::values;  ///< What the images hold, if their files do not say.

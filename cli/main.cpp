@@ -209,7 +209,7 @@ CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
 
 CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     CLI::App& command =
-        *app.add_subcommand("compare", "Compare two images, buffers or dump folders; by default exactly");
+        *app.add_subcommand("compare", "Compare two images, buffers, dumps or folders of images; by default exactly");
     command.add_option("EXPECTED", arguments.expected)->required();
     command.add_option("ACTUAL", arguments.actual)->required();
     const auto add_limit = [&](const char* flag, auto& limit, const char* help) {
@@ -242,6 +242,12 @@ CLI::App& add_compare(CLI::App& app, CompareArguments& arguments) {
     };
     command.add_option_function<std::string>("--as", set_content, "What the images hold, if their files do not say")
         ->check(CLI::IsMember({"depth", "stencil", "integers"}));
+    command.add_flag("--capture", arguments.capture, "ACTUAL holds some of a frame's images under any names");
+    add_text(command, "--map", arguments.map, "FILE",
+             "A JSON object with the dump's file or pass for a capture's images");
+    add_repeatable(command, "--undo", arguments.undo, "FAULT,...",
+                   "Take these out first: flip-y, reverse-depth, bgra, srgb-twice, or whatever a hint names")
+        ->delimiter(',');
     add_text(command, "--diff", arguments.diff, "FILE", "Write a picture of the differences");
     command.add_flag("--json", arguments.json, "Print JSON instead of text");
     return command;

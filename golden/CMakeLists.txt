@@ -1,4 +1,4 @@
-tessera_public_headers(buffers.h compare.h doctest.h dump.h export.h inspect.h run_files.h test_run.h)
+tessera_public_headers(buffers.h capture.h compare.h doctest.h dump.h export.h inspect.h run_files.h test_run.h)
 tessera_sources(
     compare/compare.cpp compare/diff_image.cpp compare/image_pair.cpp compare/likely_causes.cpp pages/page.cpp
     output/buffers.cpp output/result_folder.cpp output/run_files.cpp)
@@ -10,6 +10,7 @@ tessera_sources(
     inspector/compare_dumps.cpp inspector/film.cpp inspector/findings.cpp
     inspector/inputs.cpp inspector/passes.cpp inspector/text.cpp)
 tessera_sources(inspector/invocations.cpp inspector/shader_traces.cpp inspector/undefined.cpp)
+tessera_sources(compare/faults.cpp compare/folders.cpp compare/pairing.cpp compare/thumbnail.cpp)
 tessera_sources(APART compare/flip.cpp)
 tessera_sources(compare/verdicts.cpp compare/flip_exposures.cpp)
 add_subdirectory(export)

@@ -49,8 +49,21 @@ TESSERA_API Comparison compare_images(const Image& expected, const Image& actual
 /// that are off but tolerated are blue. Throws if the sizes differ.
 TESSERA_API Image diff_image(const Image& expected, const Image& actual, const CompareOptions& options = {});
 
-/// The usual faults of a port that would each explain most of the difference beyond a GPU's noise, as sentences.
+struct Diagnosis {
+    std::vector<std::string> hints{};   ///< A sentence for each fault.
+    std::vector<std::string> faults{};  ///< The names of those that `undo_faults` can take out.
+};
+
+/// The usual faults of a port that together explain most of the difference beyond a GPU's noise.
+TESSERA_API Diagnosis diagnose(const Image& expected, const Image& actual, const CompareOptions& options = {});
+/// Only its hints.
 TESSERA_API std::vector<std::string> likely_causes(const Image& expected, const Image& actual,
                                                    const CompareOptions& options = {});
+
+/// Changes the images so that they would match if the actual one had these faults and no other, such as "flip-y" and
+/// "reverse-depth". Those of colours leave other content alone. It throws what `check_faults` does.
+TESSERA_API void undo_faults(Image& expected, Image& actual, const std::vector<std::string>& faults);
+/// Throws for a name that is unknown, and for two that contradict each other.
+TESSERA_API void check_faults(const std::vector<std::string>& faults);
 
 }  // namespace tessera

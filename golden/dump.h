@@ -52,6 +52,7 @@ struct DumpComparison {
     std::optional<BufferComparison> buffer_comparison{};
     /// One dump has buffers, but the other was written by something that leaves them out.
     bool buffers_left_out = false;
+    std::vector<std::string> undone{};  ///< The faults that were taken out of `first_different`.
 
     bool matches() const { return first_different.empty() && first_missing.empty(); }
     TESSERA_API std::string summary() const;
@@ -61,8 +62,8 @@ struct DumpComparison {
 /// The names of the passes' files that a folder holds, in the order of the frame.
 TESSERA_API std::vector<std::string> files_of_dump(const std::filesystem::path& folder);
 
-/// The mask is used for the images of its size. Throws if a folder holds no pass.
+/// The mask is used for the images of its size, and `undo` is as for `undo_faults`. Throws if a folder holds no pass.
 TESSERA_API DumpComparison compare_dumps(const std::filesystem::path& expected, const std::filesystem::path& actual,
-                                         const CompareOptions& options = {});
+                                         const CompareOptions& options = {}, const std::vector<std::string>& undo = {});
 
 }  // namespace tessera

@@ -13,15 +13,6 @@
 namespace tessera {
 namespace {
 
-/// None if the image is compared with `other` as it is.
-std::unique_ptr<const Image> encoded_for(const Image& image, const Image& other) {
-    const auto [content, is_linear] = image.meaning();
-    const bool has_codes = highest_code(other.format()) > 0, is_picture = other.meaning().content == Content::picture;
-    const bool is_needed =
-        content == Content::picture ? has_codes || is_picture : content == Content::radiance && has_codes && is_picture;
-    return is_linear && is_needed ? std::make_unique<const Image>(to_srgb_straight(image)) : nullptr;
-}
-
 /// A row of integers, which floats would round.
 StepRow read_integers(const Image& image, int y) {
     std::vector<IntegerPixel> integers(image.width());
@@ -36,6 +27,14 @@ bool has_several_integers(const Image& image) {
 }
 
 }  // namespace
+
+std::unique_ptr<const Image> encoded_for(const Image& image, const Image& other) {
+    const auto [content, is_linear] = image.meaning();
+    const bool has_codes = highest_code(other.format()) > 0, is_picture = other.meaning().content == Content::picture;
+    const bool is_needed =
+        content == Content::picture ? has_codes || is_picture : content == Content::radiance && has_codes && is_picture;
+    return is_linear && is_needed ? std::make_unique<const Image>(to_srgb_straight(image)) : nullptr;
+}
 
 double distance_in_steps(const Steps& a, const Steps& b) {
     double largest = 0;

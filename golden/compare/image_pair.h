@@ -25,6 +25,9 @@ double distance_in_steps(const Steps& a, const Steps& b);
 /// How far `value` lies outside the box that two colours span.
 double distance_from_span(const Steps& value, const Steps& a, const Steps& b);
 
+/// Linear colours in the form of the picture that they are compared with. None if they are compared as they are.
+std::unique_ptr<const Image> encoded_for(const Image& image, const Image& other);
+
 /// Two images of one size, row by row, on the scale that compare.h's rule gives them. Rows past an edge repeat it.
 class ImagePair {
 public:

@@ -4,6 +4,7 @@
 #include <tessera/core/image_file.h>
 #include <tessera/golden/dump.h>
 
+#include "golden/compare/thumbnail.h"
 #include "golden/inspector/dump_folder.h"
 
 namespace tessera {
@@ -61,21 +62,33 @@ Content content_of(const std::string& name, const Dump& first, const Dump& secon
 }
 
 bool compare_file(const fs::path& expected, const fs::path& actual, Content content, const CompareOptions& options,
-                  DumpComparison& result) {
+                  const std::vector<std::string>& undo, DumpComparison& result) {
     if (is_buffer_file(expected)) {
         const BufferComparison buffers = compare_buffers(load_buffer(expected), load_buffer(actual), options);
         if (!buffers.matches) result.buffer_comparison = buffers;
         return buffers.matches;
     }
-    Image image = load_image(expected);
+    Image image = load_image(expected), found = load_image(actual);
     if (content != Content::values) image.set_meaning({content});
-    result.comparison = compare_images(image, load_image(actual), options_for(image, options));
+    result.undone = faults_that_apply(image, found, undo);
+    undo_faults(image, found, result.undone);
+    result.comparison = compare_images(image, found, options_for(image, options));
     return result.comparison.matches;
 }
 
 }  // namespace
 
-DumpComparison compare_dumps(const fs::path& expected, const fs::path& actual, const CompareOptions& options) {
+std::vector<std::pair<std::string, Content>> images_of_dump(const fs::path& folder) {
+    const Dump dump(folder);
+    std::vector<std::pair<std::string, Content>> images;
+    for (const std::string& name : dump.files()) {
+        if (dump.counts(name) && !is_buffer_file(name)) images.emplace_back(name, content_of(name, dump, dump));
+    }
+    return images;
+}
+
+DumpComparison compare_dumps(const fs::path& expected, const fs::path& actual, const CompareOptions& options,
+                             const std::vector<std::string>& undo) {
     const Dump wanted(expected), found(actual);
     DumpComparison result;
     const auto note_missing = [&](const std::string& name, const Dump& from) {
@@ -93,7 +106,8 @@ DumpComparison compare_dumps(const fs::path& expected, const fs::path& actual, c
             continue;
         }
         ++result.files_compared;
-        if (compare_file(expected / name, actual / name, content_of(name, wanted, found), options, result)) continue;
+        if (compare_file(expected / name, actual / name, content_of(name, wanted, found), options, undo, result))
+            continue;
         result.first_different = name;
         break;
     }

@@ -23,4 +23,7 @@ void adopt_unlisted_dump(ResultFolder& folder);
 /// The formats of the targets that the passes' images were taken from, by the files' names.
 std::map<std::string, std::string> formats_in(const OrderedJson& manifest);
 
+/// The images of a dump's passes, in the order of the frame, each with what it holds.
+std::vector<std::pair<std::string, Content>> images_of_dump(const std::filesystem::path& folder);
+
 }  // namespace tessera

@@ -74,6 +74,50 @@ TEST_CASE("reversed depth, and edges alone") {
         causes_of(*Renderer().render(aliased).image, gpu_image("green_cube")).starts_with("they differ on edges only"));
 }
 
+TEST_CASE("faults are named together, and undoing them leaves a GPU's noise") {
+    const Image gpu = gpu_image("materials");
+    const auto check = [&](const std::vector<std::string>& faults, auto fault) {
+        Image expected = golden_image("materials"), actual = planted(gpu, fault);
+        CHECK(diagnose(expected, actual).faults == faults);
+        undo_faults(expected, actual, faults);
+        CHECK(compare_images(expected, actual, {.tolerance = 4, .max_pixels = 2000}).matches);
+    };
+    check({"flip-y", "srgb-twice", "bgra"},
+          [&](auto at, int x, int y) { return swizzle<"bgra">(with_curve(at(x, gpu.height() - 1 - y), srgb_encode)); });
+    check({"flip-x", "srgb-missing"},
+          [&](auto at, int x, int y) { return with_curve(at(gpu.width() - 1 - x, y), srgb_decode); });
+    check({"flip-y", "shift-right"}, [&](auto at, int x, int y) { return at(x - 1, gpu.height() - 1 - y); });
+
+    // A flip is named even where another fault leaves no pixel right.
+    const Image dimmed = planted(gpu, [&](auto at, int x, int y) {
+        return Vec4f{at(x, gpu.height() - 1 - y).rgb() * 0.8f, 1};
+    });
+    CHECK(diagnose(golden_image("materials"), dimmed).faults == std::vector<std::string>{"flip-y"});
+
+    const auto depth = [](bool is_faulty) {
+        Image image = std::move(*make_image({Format::r32f, 16, 16}, [&](int x, int y, int) {
+            const float z = static_cast<float>(x * x + (is_faulty ? 15 - y : y) * 9) / 400;
+            return Vec4f(is_faulty ? 1 - z : z);
+        }));
+        image.set_meaning({Content::depth});
+        return image;
+    };
+    CHECK(diagnose(depth(false), depth(true)).faults == std::vector<std::string>{"flip-y", "reverse-depth"});
+    CHECK_ERROR(check_faults({"srgb-twice", "srgb-missing"}), "both srgb-twice and srgb-missing");
+}
+
+TEST_CASE("an object that has moved is no shift of the image, nor a matter of edges") {
+    const auto drawn = [](double x) {
+        const Scene scene = scene_of(R"({"size": [160, 96], "camera": {"position": [0, 0, 5], "orthographic_size": 2.4},
+            "ambient": [0.3, 0.3, 0.3], "lights": [{"type": "directional", "rotation": [-40, 30, 0]}],
+            "objects": [{"mesh": "sphere", "position": [0, 0, 0], "scale": 2}, {"mesh": "sphere", "position": [-2.8, 1, 0], "scale": 2},
+                        {"mesh": "cube", "position": [2.5, -1, 0], "rotation": [20, 30, 10], "scale": 1.5}]})",
+                                     {"/objects/0/position/0=" + std::to_string(x)});
+        return Renderer().render(scene).image;
+    };
+    for (const double pixels : {0.3, 0.5, 1.0, 2.0, 6.0}) CHECK(causes_of(*drawn(0), *drawn(pixels / 20)) == "");
+}
+
 TEST_CASE("nothing is named for unrelated images") {
     const std::vector<std::string> names{"deferred",       "fog_of_war",      "fur", "green_cube", "motion_blur",
                                          "sky_procedural", "fog_of_war_world"};
