@@ -120,6 +120,8 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
                      {"cameras", "camera[]", "They draw in order", [&](const Node& list) { world.read_cameras(list); }},
                      {"commands", "command[]", "They run before the first camera",
                       [&](const Node& list) { read_commands(list, assets, scene.commands); }},
+                     choice_field("precision", "With half, source shaders round half, fixed and mediump to 16 bits",
+                                  scene.precision, {"full", "half"}),
                      {"output", "text", "The target that is shown, if there is no camera", read_output},
                      {"test", "object", "What tessera test checks",
                       [&](const Node& value) { file.test = read_test_settings(value, assets); }}} +

@@ -104,6 +104,16 @@ public:
 
     double wrong_pixels() const { return unexplained_.pixels; }
 
+    /// For each direction, as shares of what was wrong.
+    std::vector<Residue> shares_left(Miss (*shifted)(Vec2i)) const {
+        std::vector<Residue> shares(std::size(directions));
+        parallel_for(shares.size(), [&](size_t i, int) {
+            const Residue left = residue(shifted(directions[i]));
+            shares[i] = {left.pixels / unexplained_.pixels, left.steps / unexplained_.steps};
+        });
+        return shares;
+    }
+
     /// Flips, and what changes each colour by itself.
     std::optional<Faults> combined_faults() const {
         Faults best = likeliest_faults();
@@ -128,13 +138,15 @@ public:
     }
 
     /// Half a shift puts a pixel between its own value and a neighbour's. So does a blur, but on both sides alike.
-    std::optional<Vec2i> half_pixel_shift() const {
-        const std::vector<Residue> left = shares_left(half_shift);
-        bool is_one_sided = false;
-        for (size_t i = 0; i < left.size(); ++i)
-            is_one_sided |= left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left;
-        if (!is_one_sided) return std::nullopt;
+    static bool is_one_sided(const std::vector<Residue>& left) {
+        for (size_t i = 0; i < left.size(); ++i) {
+            if (left[i].steps <= most_left && left[i ^ 1].steps >= 2 * most_left) return true;
+        }
+        return false;
+    }
 
+    /// `left` is what half a shift in each direction leaves.
+    std::optional<Vec2i> half_pixel_shift(const std::vector<Residue>& left) const {
         // A diagonal allows all that its two sides do. So an axis counts only if turning it round fits clearly worse.
         const auto best = std::ranges::min_element(left, {}, &Residue::steps);
         const auto counts = [&](Vec2i turned) {
@@ -151,8 +163,7 @@ public:
         const auto miss = [](const Neighbourhood& at, int x) {
             return as_it_is(at, x) > gpu_noise && at.window.is_moved_edge(x, gpu_noise) ? 0 : as_it_is(at, x);
         };
-        return unexplained_.pixels <= 0.5 * pixel_count() && residue(miss).pixels <= most_left * unexplained_.pixels &&
-               share_still({1, 1}) <= 0.5;
+        return unexplained_.pixels <= 0.5 * pixel_count() && residue(miss).pixels <= most_left * unexplained_.pixels;
     }
 
 private:
@@ -174,16 +185,6 @@ private:
                 left = {left.pixels + 1, left.steps + std::min(off, 255.0)};
         });
         return left;
-    }
-
-    /// For each direction, as shares of what was wrong.
-    std::vector<Residue> shares_left(Miss (*shifted)(Vec2i)) const {
-        std::vector<Residue> shares(std::size(directions));
-        parallel_for(shares.size(), [&](size_t i, int) {
-            const Residue left = residue(shifted(directions[i]));
-            shares[i] = {left.pixels / unexplained_.pixels, left.steps / unexplained_.steps};
-        });
-        return shares;
     }
 
     std::vector<Faults> possible_faults() const {
@@ -307,22 +308,31 @@ Diagnosis diagnosis_of(const Image& expected, const Image& actual, const Image* 
     const Investigation images(ImagePair(expected, actual, mask));
     Faults faults = flips;
     if (images.wrong_pixels() < fewest_to_judge_by) return {faults.sentences(), faults.names()};
-    if (std::optional<Faults> more = images.combined_faults()) {
-        more->flips_y = more->flips_y != flips.flips_y;
-        more->flips_x = more->flips_x != flips.flips_x;
-        return {more->sentences(), more->names()};
+    const std::optional<Faults> more = images.combined_faults();
+    if (flips == Faults{}) {
+        // Once a flip is taken out, what else is wrong can show.
+        const Faults found = more              ? Faults{more->flips_y, more->flips_x}
+                             : mask == nullptr ? flips_by_pattern(expected, actual)
+                                               : Faults{};
+        if (found != Faults{} && (!more || found == *more))
+            return diagnosis_of(expected, moved_back(actual, found), mask, found);
     }
-    if (const Faults found = flips == Faults{} && mask == nullptr ? flips_by_pattern(expected, actual) : Faults{};
-        found != Faults{})
-        return diagnosis_of(expected, moved_back(actual, found), mask, found);
+    if (more) {
+        faults = *more;
+        faults.flips_y = faults.flips_y != flips.flips_y;
+        faults.flips_x = faults.flips_x != flips.flips_x;
+        return {faults.sentences(), faults.names()};
+    }
 
     std::vector<std::string> sentences = faults.sentences();
     if (const std::optional<Vec2i> whole = images.whole_pixel_shift()) {
         faults.shift = *whole;
         sentences.push_back(shift_sentence(*whole, true));
-    } else if (const std::optional<Vec2i> half = images.half_pixel_shift()) {
-        sentences.push_back(shift_sentence(*half, false));
-    } else if (images.differs_on_edges()) {
+    } else if (const std::vector<Residue> left = images.shares_left(half_shift); Investigation::is_one_sided(left)) {
+        // If that is not the whole image, then an object has moved.
+        if (const std::optional<Vec2i> half = images.half_pixel_shift(left))
+            sentences.push_back(shift_sentence(*half, false));
+    } else if (flips == Faults{} && images.differs_on_edges()) {
         sentences.emplace_back("they differ on edges only; look at MSAA, the fill rule and the precision of vertices");
     }
     return {sentences, faults.names()};

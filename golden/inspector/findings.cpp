@@ -69,7 +69,8 @@ OrderedJson named_ports(const TracedFragment& fragment, const Frame& frame, cons
         const bool is_shown = &image == frame.image.get() && info(image.format()).channel_bits[0] == 8;
         const bool is_integer = (shader.integer_colors >> index & 1) != 0;
         const bool is_encoded = !is_integer && !is_srgb(image.format()) && (space == ColorSpace::gamma || is_shown);
-        const std::string& name = shader.color_names[index];
+        // The output that is made up for a Shadertoy shader has no name in its source.
+        const std::string name = shader.color_names[index].starts_with("tessera_") ? "" : shader.color_names[index];
         outputs.push_back({{"name", !name.empty()                  ? name
                                     : fragment.outputs.size() == 1 ? "color"
                                                                    : fmt::format("color {}", index)},

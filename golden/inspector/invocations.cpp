@@ -17,7 +17,8 @@ std::string line_text(const OrderedJson& holder) {
 OrderedJson json_of_invocation(spv::ExecutionModel stage, const spirv::InvocationId& id) {
     switch (stage) {
         case spv::ExecutionModelVertex: return {{"stage", "vertex"}, {"vertex", id[0]}, {"instance", id[1]}};
-        case spv::ExecutionModelTessellationControl: return {{"stage", "tess_control"}, {"primitive", id[0]}};
+        case spv::ExecutionModelTessellationControl:
+            return {{"stage", "tess_control"}, {"primitive", id[0]}, {"invocation", id[1]}};
         case spv::ExecutionModelTessellationEvaluation:
             return {{"stage", "tess_evaluation"},
                     {"primitive", id[0]},

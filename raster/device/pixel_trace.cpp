@@ -2,6 +2,7 @@
 // what its shader gets and gives, and once as it really is, to see what becomes of that.
 #include "raster/device/pixel_trace.h"
 
+#include "core/pixels/any_format.h"
 #include "raster/coverage/depth_stencil.h"
 #include "raster/coverage/rasterizer.h"
 #include "raster/fragments/fragment_stage.h"
@@ -142,13 +143,25 @@ private:
                                                     : DepthRows(setup.depth, block.y(), position).of_block(block.x()));
         for (int i = 0; i < shader.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
         for (int i = 0; i < shader.color_count; ++i) {
-            const Float* color = &outputs[shader.color_offsets[i]];
-            traced.outputs.push_back((shader.integer_colors >> i & 1) != 0
-                                         ? Vec4f{own(to_float(reinterpret<Uint>(color[0]))), 0, 0, 1}
-                                         : Vec4f{own(color[0]), own(color[1]), own(color[2]), own(color[3])});
+            const Vec4 color = color_of(i, &outputs[shader.color_offsets[i]]);
+            traced.outputs.push_back({own(color.x), own(color.y), own(color.z), own(color.w)});
         }
         return (real_.tests_late || real_.discards_after_tests) &&
                (kept_by_shader(open_, registers.fragment.discarded, outputs.data()).sample(sample) >> lane_ & 1) == 0;
+    }
+
+    /// Integers are given by their values, in the channels that their target has.
+    Vec4 color_of(int output, const Float* words) const {
+        const ProgramInterface& shader = open_.interface();
+        const int given = (shader.red_only_colors >> output & 1) != 0 ? 1 : 4;
+        Vec4 color{0, 0, 0, 1};
+        for (int c = 0; c < given; ++c) color[c] = words[c];
+        if ((shader.integer_colors >> output & 1) == 0) return color;
+        const ColorTarget& target = framebuffer_.colors[output];
+        const Format format = target.bound() ? target.format : Format::r32ui;
+        color = values_of_integers(format, color);
+        for (int c = std::min(given, info(format).channels()); c < 4; ++c) color[c] = c == 3 ? 1.0f : 0.0f;
+        return color;
     }
 
     TracedFragment::Fate why_rejected(const TracedFragment& traced, bool discarded) const {

@@ -12,7 +12,7 @@ struct Captures : Shell {
     Captures() {
         write("scene.json", R"({"size": [48, 32], "pipeline": {"samples": 1}, "ambient": [0.2, 0.2, 0.3],
             "camera": {"position": [0, 1, 4], "near": 2, "far": 8, "background": [0.1, 0.3, 0.5, 1]},
-            "lights": [{"type": "directional", "rotation": [-50, 30, 0]}],
+            "lights": [{"type": "directional", "direction": [-0.4, -1, -0.6]}],
             "objects": [{"mesh": "sphere", "position": [-1, 0.3, 0]}, {"mesh": "cube", "position": [1, 0.2, 0], "rotation": [20, 30, 0]},
                         {"mesh": "quad", "position": [0, 1.5, 1], "material": {"shader": "unlit", "queue": 3000,
                          "state": {"blend": "alpha"}, "properties": {"color": [1, 0, 0, 0.8]}}}]})");

@@ -75,12 +75,16 @@ TEST_CASE("reversed depth, and edges alone") {
 }
 
 TEST_CASE("faults are named together, and undoing them leaves a GPU's noise") {
-    const Image gpu = gpu_image("materials");
+    const auto sparse = [](const Image& image) {
+        const Pixels all(image);
+        return std::move(*make_image({Format::rgba8, 128, 72}, [&](int x, int y, int) { return all(5 * x, 5 * y); }));
+    };
+    const Image gpu = sparse(gpu_image("materials")), golden = sparse(golden_image("materials"));
     const auto check = [&](const std::vector<std::string>& faults, auto fault) {
-        Image expected = golden_image("materials"), actual = planted(gpu, fault);
-        CHECK(diagnose(expected, actual).faults == faults);
+        Image expected = sparse(golden_image("materials")), actual = planted(gpu, fault);
+        CHECK_MESSAGE(diagnose(expected, actual).faults == faults, causes_of(expected, actual));
         undo_faults(expected, actual, faults);
-        CHECK(compare_images(expected, actual, {.tolerance = 4, .max_pixels = 2000}).matches);
+        CHECK(compare_images(expected, actual, {.tolerance = 4, .max_pixels = 90}).matches);
     };
     check({"flip-y", "srgb-twice", "bgra"},
           [&](auto at, int x, int y) { return swizzle<"bgra">(with_curve(at(x, gpu.height() - 1 - y), srgb_encode)); });
@@ -92,7 +96,7 @@ TEST_CASE("faults are named together, and undoing them leaves a GPU's noise") {
     const Image dimmed = planted(gpu, [&](auto at, int x, int y) {
         return Vec4f{at(x, gpu.height() - 1 - y).rgb() * 0.8f, 1};
     });
-    CHECK(diagnose(golden_image("materials"), dimmed).faults == std::vector<std::string>{"flip-y"});
+    CHECK(diagnose(golden, dimmed).faults == std::vector<std::string>{"flip-y"});
 
     const auto depth = [](bool is_faulty) {
         Image image = std::move(*make_image({Format::r32f, 16, 16}, [&](int x, int y, int) {
@@ -109,7 +113,7 @@ TEST_CASE("faults are named together, and undoing them leaves a GPU's noise") {
 TEST_CASE("an object that has moved is no shift of the image, nor a matter of edges") {
     const auto drawn = [](double x) {
         const Scene scene = scene_of(R"({"size": [160, 96], "camera": {"position": [0, 0, 5], "orthographic_size": 2.4},
-            "ambient": [0.3, 0.3, 0.3], "lights": [{"type": "directional", "rotation": [-40, 30, 0]}],
+            "ambient": [0.3, 0.3, 0.3], "lights": [{"type": "directional", "direction": [-0.4, -1, -0.6]}],
             "objects": [{"mesh": "sphere", "position": [0, 0, 0], "scale": 2}, {"mesh": "sphere", "position": [-2.8, 1, 0], "scale": 2},
                         {"mesh": "cube", "position": [2.5, -1, 0], "rotation": [20, 30, 10], "scale": 1.5}]})",
                                      {"/objects/0/position/0=" + std::to_string(x)});

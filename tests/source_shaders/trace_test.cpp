@@ -85,6 +85,12 @@ TEST_CASE("a vertex is traced once, and the varyings and outputs of a source sha
     const json& trace = all["traces"][0]["trace"];
     CHECK((trace[0]["file"] == "test.vert" && trace[0]["wrote"]["gl_Position"] == json{3, 1, 0, 1}));
     CHECK(trace[1]["wrote"]["number"] == -2);
+
+    std::map<std::string, json> varyings;
+    for (const json& it : all["history"][0]["named_varyings"]) varyings[it["name"]] = it["value"];
+    CHECK(json(varyings) == json{{"place", {0.25, 0.5}}, {"number", -1}});
+    const json& output = all["history"][0]["named_outputs"][0];
+    CHECK((output["name"] == "tint" && output["encoding"] == "linear" && output["stored"] == "encoded"));
 }
 
 struct Named {

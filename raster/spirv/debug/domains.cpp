@@ -101,7 +101,7 @@ Gaps domain_gaps(Translation& t, const Instruction& in) {
         case spv::OpSMod:
         case spv::OpSRem:
             // HLSL defines the sign.
-            if (t.module.is_trusted() && !t.module.is_from_glsl()) return {by_zero()};
+            if (t.module.is_from_hlsl()) return {by_zero()};
             return {
                 by_zero(),
                 {UndefinedKind::outside_domain, "% with a negative integer",

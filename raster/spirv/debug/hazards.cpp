@@ -48,7 +48,12 @@ public:
     }
 
     void end() override {
-        if (t_.model != spv::ExecutionModelGeometry && last_return_ != nullptr) hand_on_outputs(*last_return_);
+        if (last_return_ == nullptr || t_.model == spv::ExecutionModelGeometry) return;
+        if (t_.model != spv::ExecutionModelTessellationControl) return hand_on_outputs(*last_return_);
+        // What follows gathers the patch from shared memory.
+        const Cause cause =
+            cause_at(*last_return_, UndefinedKind::uninitialised_read, "an output is put out before it has a value");
+        builder_.probe(add({Use::access, cause}), t_.mask, builder_.bits(0));
     }
 
     void before(const Instruction& in) override {
@@ -63,8 +68,7 @@ public:
             case spv::OpKill:
             case spv::OpTerminateInvocation:
                 // After HLSL's discard, a pixel still helps with derivatives.
-                if (t_.module.is_from_glsl() || !t_.module.is_trusted())
-                    builder_.assign(killed_, builder_.read(killed_) | t_.mask);
+                if (!t_.module.is_from_hlsl()) builder_.assign(killed_, builder_.read(killed_) | t_.mask);
                 return;
             default: break;
         }

@@ -97,8 +97,9 @@ public:
     void end_batch(const Machine& machine) override {
         if (stage_.stage == spv::ExecutionModelFragment) {
             end_fragments(machine);
-        } else {
-            for (const auto& taints : batch_->outputs) batch_->reached |= load_lanes(taints.data());
+        } else if (stage_.stage != spv::ExecutionModelGeometry) {
+            // A control stage's first invocation puts out the whole patch.
+            if (!is_control() || lane_of(batch_->id[1], 0) == 0) batch_->reached |= take_outputs();
         }
         const auto reached = lanes_of(batch_->reached & ~taint::unset);
         for_each_lane(batch_->live, [&](int lane) {
@@ -129,6 +130,14 @@ private:
     Uint& result_of(const Step& step) { return batch_->frame[step.result.index]; }
     InvocationId id_of(int lane) const {
         return {lane_of(batch_->id[0], lane), lane_of(batch_->id[1], lane), lane_of(batch_->id[2], lane)};
+    }
+
+    bool is_control() const { return stage_.stage == spv::ExecutionModelTessellationControl; }
+
+    Uint take_outputs() {
+        Uint all = 0U;
+        for (const auto& taints : std::exchange(batch_->outputs, {})) all |= load_lanes(taints.data());
+        return all;
     }
 
     Uint caused(const Cause& cause, LaneBits lanes) const {
@@ -165,7 +174,10 @@ private:
     }
 
     void copy(const Step& step) {
-        const Uint taints = taint_of(step, 0);
+        Uint taints = taint_of(step, 0);
+        // The first six outputs of a patch are its levels, of which a domain may need only some.
+        if (is_control() && step.result.area == Area::outputs && step.result.index >= 6)
+            taints |= caused(access_->cause, sign_bits(taints));
         if (step.result.area == Area::frame) {
             result_of(step) = taints;
         } else if (step.result.area == Area::built_ins) {
@@ -219,6 +231,7 @@ private:
         const std::array<Uint, 3>& id = batch_->id = {value(step, 0), value(step, 1), value(step, 2)};
         // A vertex that is shaded twice is one invocation, but two fragments at one pixel are two.
         batch_->number = (id[0] + id[1] * 0x9e37'79b1U + id[2] * 0x85eb'ca6bU) & 0x7fff'ffffU;
+        if (is_control()) group_ = lane_of(id[0], 0);
         if (stage_.stage != spv::ExecutionModelFragment || stage_.written.empty()) return;
         const std::scoped_lock lock(stage_.mutex);
         batch_->number = as_uint(lane_index()) + std::exchange(stage_.fragments, stage_.fragments + lane_count);
@@ -313,7 +326,9 @@ private:
         for (Uint& argument : arguments) taints |= std::exchange(argument, 0U);
         const LaneBits writing = call.writes() ? sign_bits(exchanged(exchange::lanes)) : 0;
 
-        if (call.kind == Call::Kind::memory_atomic) {
+        if (call.tells_sink()) {
+            leave(call.region, 0U, 0, writing, take_outputs(), of_lanes, false);
+        } else if (call.kind == Call::Kind::memory_atomic) {
             const auto [words, inside] = words_at(call.region, exchanged(exchange::coordinates), 0);
             race(RaceKind::atomic, call.region, false, words, inside & writing, 0U);
             taints |= found_by_atomic(call.region, words, inside & writing);
