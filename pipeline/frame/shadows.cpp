@@ -11,6 +11,7 @@
 #include "core/parallel/parallel.h"
 #include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/nearby_casters.h"
+#include "pipeline/lowering/viewer.h"
 
 namespace tessera {
 namespace {
@@ -142,10 +143,12 @@ Casters casters_among(std::span<const PlacedObject* const> objects, uint32_t lay
     return casters;
 }
 
-void draw_view(const FrameContext& frame, const PlannedView& view, const TargetRef& layer, const Casters& casters) {
+void draw_view(const FrameContext& frame, const PlannedView& view, const TargetRef& layer, const Casters& casters,
+               const CameraView& camera) {
     frame.resources.bound.bind({.depth = layer});
     frame.lowering.run(op::Clear{.depth = 1.0f});
     frame.lowering.run(view.matrices);
+    frame.resources.set_global(viewer_to_world, camera.camera_to_world);
     Casters seen = casters;
     parallel_ranges(seen.size(), objects_per_task, [&](size_t first, size_t end) {
         for (const PlacedObject*& caster : std::span(seen).subspan(first, end - first)) {
@@ -196,7 +199,7 @@ void draw_shadows(const FrameContext& frame, const CameraView& view, uint32_t la
     frame.resources.contents.promise_to_fill(maps);
     std::vector<ShadowView> view_data;
     for (const PlannedView& planned : views) {
-        draw_view(frame, planned, {maps, {.layer = static_cast<int>(view_data.size())}}, casters);
+        draw_view(frame, planned, {maps, {.layer = static_cast<int>(view_data.size())}}, casters, view);
         view_data.push_back(planned.data);
     }
     frame.resources.set_global("lights", std::make_shared<Buffer>(data));

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "pipeline/lowering/viewer.h"
+
 namespace tessera {
 namespace {
 
@@ -53,7 +55,7 @@ Value inverted(In in) {
     return inverse(Matrix(in));
 }
 
-Value camera_position(In in) { return global_matrix(in, "camera_to_world").column[3]; }
+Value camera_position(In in) { return global_matrix(in, viewer_to_world).column[3]; }
 
 /// A dispatch has no target, and gets the size that a new one would have.
 Value target_size(In in) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "pipeline/lowering/viewer.h"
 #include "pipeline/operation_names.h"
 #include "pipeline/shaders/stage_shaders.h"
 
@@ -215,7 +216,9 @@ void Lowering::run(const op::SetViewProjection& set) {
     resources_.set_global("view", set.view);
     resources_.set_global("projection", projection);
     resources_.set_global("view_projection", projection * set.view);
-    resources_.set_global("camera_to_world", inverse(set.view));
+    const Mat4f pose = inverse(set.view);
+    resources_.set_global("camera_to_world", pose);
+    resources_.set_global(viewer_to_world, pose);
 }
 
 void Lowering::run(const op::BeginSample& begin) {
