@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/support/spelling.h"
+#include "raster/device/validation.h"
 
 namespace tessera {
 namespace {
@@ -62,7 +63,7 @@ OrderedJson named_ports(const TracedFragment& fragment, const Frame& frame, cons
     const ProgramInterface& shader = fragment.program->interface;
     OrderedJson outputs = OrderedJson::array();
     for (size_t index = 0; index < fragment.outputs.size(); ++index) {
-        const Attachment& target = step.targets.colors[index];
+        const Attachment target = layer_of(step.targets.colors[index], fragment.layer.value_or(0));
         if (!target.image || (shader.unwritten_colors >> index & 1) != 0) continue;
         const Image& image = frame.commands[target.image];
         // An sRGB target encodes what it is given. Any other of 8 bits that is the result is shown as it is.

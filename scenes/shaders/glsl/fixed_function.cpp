@@ -83,7 +83,8 @@ std::string replace_varying(const BuiltInVarying& varying, std::span<Unit> units
         interpolation = std::max(interpolation, remove_declarations(unit, varying.name_in(unit)));
         // As a member of gl_in, and of a control stage's gl_out, it stays glslang's own. The engine joins the two.
         for (size_t i = 0; i < unit.tokens.size(); ++i) {
-            if (unit.tokens[i] == varying.name_in(unit) && token_at(unit.tokens, i - 1) != ".")
+            const Token& before = token_at(unit.tokens, i - 1);
+            if (unit.tokens[i] == varying.name_in(unit) && before != "." && before != varying.type)
                 unit.tokens[i].text = texts.keep(name);
         }
     }
