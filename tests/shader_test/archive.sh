@@ -4,7 +4,7 @@
 set -eu
 runner=$(realpath "$1")
 archive=$(realpath -m "$(dirname "$0")/../../../shared/shader-tests/glsl.tar.xz")
-least_passed=4487
+least_passed=4825
 
 [ -f "$archive" ] || { echo "SKIPPED: there is no $archive" && exit 77; }
 folder=$(mktemp -d)
@@ -17,7 +17,8 @@ if [ "$2" = sample ]; then
     # shellcheck disable=SC2046 # Their names have no spaces.
     "$runner" $(find compute/generated vertex_fragment/generated -type f | LC_ALL=C sort | awk 'NR % 40 == 0') \
         compute/spec vertex_fragment/spec/arb_arrays_of_arrays vertex_fragment/spec/glsl-1.10/execution/loops \
-        vertex_fragment/spec/glsl-1.10/linker vertex_fragment/spec/glsl-1.40
+        vertex_fragment/spec/glsl-1.10/linker vertex_fragment/spec/glsl-1.40 \
+        vertex_fragment/spec/arb_cull_distance geometry/spec/glsl-1.50 tessellation/spec
     exit
 fi
 
