@@ -21,6 +21,9 @@ constexpr float least_magnification = 1024;
 
 std::string quoted_name(const std::string& name) { return name.empty() ? "a variable" : '"' + name + '"'; }
 
+/// Without its indices and members, so that one access is one cause.
+std::string quoted_array(const VariablePath& path) { return quoted_name(path.name.substr(0, path.name.find('['))); }
+
 bool is_atomic(const Instruction& in) { return in.opcode >= spv::OpAtomicLoad && in.opcode <= spv::OpAtomicXor; }
 
 class HazardProbes : public Instrument {
@@ -242,8 +245,10 @@ private:
         }
         Words words = t_.words(in.result);
         tag_unset(words, path, in, " is read before it has a value");
-        taint(words, {out_of_range(t_[in[0]])},
-              cause_at(in, UndefinedKind::index_out_of_range, quoted_name(path.name) + " is read out of range"));
+        // Tessera's own includes count on the zeros of a buffer that is not there.
+        const Word outside = path.name.starts_with("tessera_") ? builder_.bits(0) : out_of_range(t_[in[0]]);
+        taint(words, {outside},
+              cause_at(in, UndefinedKind::index_out_of_range, quoted_array(path) + " is read out of range"));
         t_.define(in, std::move(words));
     }
 
@@ -253,8 +258,7 @@ private:
         const Word outside = out_of_range(object);
         if (outside.is_constant(0)) return;
         const VariablePath path = paths_.of(in[0]);
-        Cause cause =
-            cause_at(in, UndefinedKind::index_out_of_range, quoted_name(path.name) + " is written out of range");
+        Cause cause = cause_at(in, UndefinedKind::index_out_of_range, quoted_array(path) + " is written out of range");
         if (!object.pointer->variable) {
             builder_.probe(add({Use::output_if, std::move(cause)}), outside, t_.writing_lanes());
         } else if (!path.type->has_handles) {

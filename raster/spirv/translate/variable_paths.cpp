@@ -48,7 +48,10 @@ void VariablePaths::descend(VariablePath& path, std::optional<uint32_t> index) c
         const bool is_block = t_.module.decoration({type.id}, spv::DecorationBlock) ||
                               t_.module.decoration({type.id}, spv::DecorationBufferBlock);
         const std::string name = t_.module.name(member);
-        if (!name.empty() && (is_block || !path.name.empty())) path.name += (path.name.empty() ? "" : ".") + name;
+        // The HLSL front end wraps each buffer in such a block.
+        const bool is_wrapper = is_block && t_.module.is_from_hlsl() && name == "words" && !path.name.empty();
+        if (!name.empty() && !is_wrapper && (is_block || !path.name.empty()))
+            path.name += (path.name.empty() ? "" : ".") + name;
         path.is_relaxed = path.is_relaxed || t_.module.decoration(member, spv::DecorationRelaxedPrecision);
         path.type = type.members.at(member.member);
         return;
