@@ -153,7 +153,9 @@ SceneFile load_scene_file(const std::filesystem::path& path, const Registry& reg
     if (is_shader_file(path) || is_material_file(path)) {
         LoadOptions for_shader = options;
         std::ranges::transform(options.overrides, for_shader.overrides.begin(), override_for_shader);
-        return parse_scene_file(scene_around_shader(path, options), path, registry, for_shader);
+        SceneFile file = parse_scene_file(scene_around_shader(path, options), path, registry, for_shader);
+        choose_path_for_shader(file.scene);
+        return file;
     }
     if (!options.channels.empty())
         throw Error({path.string()}, "channels are for a shader that is rendered by itself, and this is none");

@@ -72,6 +72,7 @@ tessera_add_suite(cli)
 target_link_libraries(test_cli PRIVATE tessera_thread_placement)
 tessera_add_suite(own_shaders ONCE)
 tessera_add_suite(source_shaders)
+tessera_add_suite(shaderlab ONCE)
 foreach(user test_cli test_source_shaders test_own_shaders tessera_bench)
     target_compile_definitions(${user} PRIVATE
         TESSERA_PROGRAM="$<TARGET_FILE:tessera_cli>" TESSERA_SANITIZE="${TESSERA_SANITIZE}")

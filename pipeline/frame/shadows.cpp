@@ -12,6 +12,7 @@
 #include "pipeline/frame/camera_view.h"
 #include "pipeline/frame/nearby_casters.h"
 #include "pipeline/lowering/viewer.h"
+#include "pipeline/unity/unity_draws.h"
 
 namespace tessera {
 namespace {
@@ -134,8 +135,9 @@ Casters casters_among(std::span<const PlacedObject* const> objects, uint32_t lay
     Casters casters;
     for (const PlacedObject* placed : objects) {
         const Object& object = *placed->object;
+        // In Unity a transparent shader casts shadows too, if it has the pass.
         if (object.cast_shadows && (layers >> object.layer & 1) != 0 &&
-            placed->material->effective_queue() <= queue::last_opaque &&
+            (placed->material->effective_queue() <= queue::last_opaque || unity::is_unity(placed->material)) &&
             placed->material->shader->has_pass(tag::shadow_caster)) {
             casters.push_back(placed);
         }

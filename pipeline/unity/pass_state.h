@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <tessera/core/export.h>
 #include <tessera/raster/state.h>
 
 namespace tessera::unity {
@@ -68,6 +69,7 @@ inline constexpr std::string_view stencil_op_names[] = {"keep",    "zero",   "re
                                                         "decrsat", "invert", "incrwrap", "decrwrap"};
 
 /// Throws for a number that its enum lacks.
-RenderState resolve(const PassState& settings, const std::function<float(const std::string& property)>& value_of);
+TESSERA_API RenderState resolve(const PassState& settings,
+                                const std::function<float(const std::string& property)>& value_of);
 
 }  // namespace tessera::unity

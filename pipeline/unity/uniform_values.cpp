@@ -65,8 +65,9 @@ std::optional<Value> UniformValues::given(const std::string& name) const {
 std::optional<Value> UniformValues::find(const std::string& name, const std::string& source) const {
     if (std::optional<Value> value = given(name)) return value;
     const FrameNames& names = facts.resources.names;
-    const bool is_bound = source != name && source != frame_name_of(name);
+    const bool is_bound = !source.empty() && source != name && source != frame_name_of(name);
     if (const Value* value = entry_in(pass.unity->shared->defaults, name); value != nullptr && !is_bound) return *value;
+    if (source.empty()) return std::nullopt;
     if (!is_bound) {
         if (std::optional<Value> global = names.global(name)) return global;
         if (const Variable* variable = find_variable(name)) return variable->of(facts);
@@ -92,7 +93,9 @@ PropertyValues UniformValues::of(const Program& program) const {
         const bool is_plain = !is_resource(uniform.type);
         // A texture that is declared but never sampled must not count as read: it may be the target.
         if (is_image(uniform.type) && !uniform.lacks_default) continue;
-        std::optional<Value> value = find(name, uniform.source.empty() ? name : uniform.source);
+        // The frame has to suit its own matrices to the shader, so those are left to it.
+        const bool is_derived = uniform.source == name && derived_value_for(uniform) != nullptr;
+        std::optional<Value> value = find(name, is_derived ? "" : uniform.source);
         if (value && is_plain && std::holds_alternative<std::string>(*value)) value.reset();
         if (!value && is_plain && uniform.lacks_default && !texture_described_by(name).empty())
             value = description(name);

@@ -91,6 +91,15 @@ std::string scene_around_shader(const std::filesystem::path& shader, const LoadO
     return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+void choose_path_for_shader(Scene& scene) {
+    if (scene.objects.empty() || !scene.objects.front().material) return;
+    const Shader& shader = *scene.objects.front().material->shader;
+    if (shader.has_pass(tag::forward) || !shader.has_pass(tag::gbuffer)) return;
+    scene.pipeline.path = RenderPath::deferred;
+    scene.pipeline.samples = 1;
+    scene.pipeline.hdr = true;
+}
+
 std::string override_for_shader(const std::string& assignment) {
     return assignment.starts_with('/') ? assignment : "/materials/main/properties/" + assignment;
 }

@@ -20,7 +20,7 @@ ShaderLanguage language_of(const StageSource& stage) {
     const std::string extension = stage.text ? "" : extension_of(stage.file);
     const auto fail = [&](const std::string& cause) { return Error({stage.file.string()}, cause); };
     if (!stage.language && is_among(extension, {".shader", ".compute"}))
-        throw fail("Unity's ShaderLab and .compute files are not supported");
+        throw fail(R"(it names its own stages, so it goes in the shader's "file")");
     const ShaderLanguage language = stage.language.value_or(extension == ".spv"    ? ShaderLanguage::spirv
                                                             : extension == ".hlsl" ? ShaderLanguage::hlsl
                                                                                    : ShaderLanguage::glsl);

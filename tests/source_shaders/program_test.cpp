@@ -100,7 +100,7 @@ TEST_CASE("inspect and shaders show a source shader") {
 TEST_CASE("a shader that cannot be rendered says why") {
     Shell tessera;
     for (const auto& [file, cause] :
-         {std::pair{"a.frag", "line 2"}, {"a.shader", "ShaderLab"}, {"a.vert", "only a fragment shader"}}) {
+         {std::pair{"a.frag", "line 2"}, {"a.shader", "the word Shader"}, {"a.vert", "only a fragment shader"}}) {
         tessera.write(file, "void main() {\n oops; }");
         CHECK(tessera(std::string("render -o out.png ") + file) == 2);
         CHECK_HAS(tessera.err, file);

@@ -170,9 +170,8 @@ TEST_CASE("what is not supported is refused by name") {
     const auto with = [&](const std::string& shader) {
         return project.cover("", "{}", {"/materials/m/shader=" + shader});
     };
-    CHECK_ERROR(with(R"({"file": "Water.shader"})"), "ShaderLab");
+    CHECK_ERROR(with(R"({"file": "cover.frag"})"), "a .shader or .compute file");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "a.geom"})"), "needs a vertex stage");
-    CHECK_ERROR(with(R"({"fragment": "cover.frag", "conventions": "unity"})"), "Unity");
     CHECK_ERROR(with(R"({"fragment": {"file": "cover.frag", "entry": "frag"}})"), "\"main\"");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "compute": "cover.frag"})"), "/materials/m/shader", "no other");
     CHECK_ERROR(with("{}"), "/materials/m/shader", "needs a vertex");

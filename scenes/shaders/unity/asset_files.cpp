@@ -70,7 +70,8 @@ std::vector<Entry> entries_of(std::string_view text, const std::string& file) {
         const size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
         std::string_view line = without_spaces(text.substr(0, length));
         text.remove_prefix(length);
-        if (line.empty() || line.starts_with('%') || line.starts_with('#') || line.starts_with("---")) continue;
+        if (line.empty() || line.starts_with('%') || line.starts_with('#')) continue;
+        if (line.starts_with("---")) line = "---:";
         if (line.starts_with("- ")) line.remove_prefix(2);
         const size_t colon = line.find(':');
         const bool is_open =
@@ -116,7 +117,7 @@ MaterialFile parse_material_file(std::string_view text, const std::string& file)
 
     MaterialFile material;
     std::string section, name;
-    for (++entry; entry != entries.end() && entry->key != "MonoBehaviour" && entry->key != "Material"; ++entry) {
+    for (++entry; entry != entries.end() && entry->key != "---"; ++entry) {
         const std::string& key = entry->key;
         if (key == "m_Shader") {
             material.shader = entry->reference();

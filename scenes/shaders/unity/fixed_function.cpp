@@ -125,11 +125,16 @@ private:
 
 std::string fixed_function_program(const FixedFunction& fixed, const std::vector<LabProperty>& properties) {
     std::set<std::string> declarations;
+    const auto declared = [&](const std::string& property) {
+        declarations.insert(fmt::format("float4 {};", property));
+        return property;
+    };
     const auto operand = [&](const LabOperand& it) {
-        if (it.property.empty())
-            return fmt::format("float4({}, {}, {}, {})", it.value.x, it.value.y, it.value.z, it.value.w);
-        declarations.insert(fmt::format("float4 {};", it.property));
-        return it.property;
+        if (!it.property.empty()) return declared(it.property);
+        std::array<std::string, 4> parts;
+        for (int c = 0; c < 4; ++c)
+            parts[c] = it.parts[c].empty() ? fmt::format("{}", it.value[c]) : declared(it.parts[c]) + ".x";
+        return fmt::format("float4({})", fmt::join(parts, ", "));
     };
     const auto of_material = [&](const std::string& name, std::string_view when_by_vertex) {
         if (fixed.color_material == when_by_vertex) return std::string("color");

@@ -128,13 +128,15 @@ std::optional<std::string> Scanner::property() {
 LabOperand Scanner::operand() {
     if (std::optional<std::string> name = property()) return {.property = std::move(*name)};
     if (!take('(')) return {Vec4f(number())};
-    Vec4f value{0, 0, 0, 1};
+    LabOperand vector{{0, 0, 0, 1}};
     int count = 0;
     do {
-        value[count++] = number();
+        vector.parts[count] = property().value_or("");
+        if (vector.parts[count].empty()) vector.value[count] = number();
+        ++count;
     } while (take(',') && count < 4 && !sees(')'));
     expect(')');
-    return {value};
+    return vector;
 }
 
 std::string_view Scanner::rest_of_attribute() {

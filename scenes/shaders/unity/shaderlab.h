@@ -47,6 +47,7 @@ struct LabCode {
 struct LabOperand {
     Vec4f value{};
     std::string property{};
+    std::array<std::string, 4> parts{};  ///< Properties for single components, as in `(0, 0, 0, [_Alpha])`.
 };
 
 /// What a pass without a program does.
