@@ -37,6 +37,9 @@ struct InspectArguments {
     SceneArguments scene;
     std::string until, pixel, dump_folder, html_file, output, overdraw, vertex, primitive, invocation;
     bool json = false, undefined = false, trace = false;
+    /// How this program was called, and the flags that it needs to draw the scene again.
+    std::string program;
+    std::vector<std::string> engine_flags;
 };
 
 struct ExportArguments {

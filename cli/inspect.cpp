@@ -44,6 +44,25 @@ void choose_traces(const InspectArguments& arguments, InspectOptions& options) {
         throw Error({{}, "--trace"}, "it needs --pixel, --vertex, --primitive or --invocation");
 }
 
+/// The words that inspect the same frame, and ask for nothing yet.
+std::vector<std::string> same_frame(const InspectArguments& arguments) {
+    const SceneArguments &scene = arguments.scene, usual;
+    std::vector<std::string> words{arguments.program, "inspect", scene.input};
+    words.insert(words.end(), arguments.engine_flags.begin(), arguments.engine_flags.end());
+    const auto add = [&](const char* flag, const std::string& value) {
+        if (!value.empty()) words.insert(words.end(), {flag, value});
+    };
+    add("--size", scene.size);
+    add("--camera", scene.camera);
+    add("--target", scene.target);
+    if (scene.time != usual.time) add("--time", fmt::format("{}", scene.time));
+    if (scene.fps != usual.fps) add("--fps", fmt::format("{}", scene.fps));
+    if (scene.precision) add("--precision", scene.precision == Precision::half ? "half" : "full");
+    for (const std::string& value : scene.overrides) add("--set", value);
+    for (const std::string& value : scene.channels) add("--channel", value);
+    return words;
+}
+
 }  // namespace
 
 int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& files) {
@@ -58,6 +77,7 @@ int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& f
                            {engine.tile_size}};
     if (!arguments.pixel.empty()) options.pixel = parse_pair("--pixel", arguments.pixel, ",", "X,Y, such as 120,45");
     choose_traces(arguments, options);
+    options.command = same_frame(arguments);
     options.finds_undefined = arguments.undefined;
     const Scene scene = load(engine, given);
     options.color_space = scene.pipeline.color_space;

@@ -325,8 +325,8 @@ private:
         if (test_command_) withdraw_results(test_, "the run did not finish");
 
         const Engine engine = start_engine(engine_);
-        test_.program = arguments[0];
-        test_.engine_flags = flags_of(engine_);
+        inspect_.program = test_.program = arguments[0];
+        inspect_.engine_flags = test_.engine_flags = flags_of(engine_);
         int status = exit_success;
         with_placed_threads(engine_.threads, [&] {
             if (render_command_) status = render(engine, render_, files);

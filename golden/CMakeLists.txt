@@ -14,14 +14,4 @@ tessera_sources(compare/faults.cpp compare/folders.cpp compare/pairing.cpp compa
 tessera_sources(APART compare/flip.cpp)
 tessera_sources(compare/verdicts.cpp compare/flip_exposures.cpp)
 add_subdirectory(export)
-
-# The pages' style and scripts go into the library as strings.
-set(page_sources "#pragma once\n")
-foreach(name page.css viewer.js report.js inspector.js)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pages/${name})
-    file(READ pages/${name} text)
-    string(MAKE_C_IDENTIFIER ${name} constant)
-    string(APPEND page_sources "inline constexpr const char* ${constant} = R\"page(\n${text})page\";\n")
-endforeach()
-file(WRITE ${TESSERA_GENERATED_DIR}/page_sources.new "${page_sources}")
-file(COPY_FILE ${TESSERA_GENERATED_DIR}/page_sources.new ${TESSERA_GENERATED_DIR}/page_sources.h ONLY_IF_DIFFERENT)
+add_subdirectory(pages)

@@ -30,6 +30,8 @@ struct InspectOptions {
     std::optional<int> primitive{};
     std::optional<Vec3i> invocation{};
     ColorSpace color_space = ColorSpace::linear;  ///< The scene's, to say which colours are encoded.
+    /// The words that inspect this frame. The page adds the flags that trace a pixel.
+    std::vector<std::string> command{"tessera", "inspect", "SCENE"};
 };
 
 struct Inspection {

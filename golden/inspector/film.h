@@ -7,31 +7,48 @@
 
 namespace tessera {
 
-/// The pictures of the frame debugger's page. Of each target it keeps only the rectangle that a command has changed.
+/// The pictures of the frame debugger's page. Of each image it keeps only the rectangle that a command has changed, so
+/// time and size follow what is drawn, and not the number of commands.
 class Film {
 public:
-    explicit Film(const CommandList& list) : list_(list) {}
+    /// `overdraw` counts each pixel's fragments while the frame runs.
+    Film(const CommandList& list, const Image& overdraw) : list_(list), overdraw_(overdraw) {}
 
-    /// Takes what the step has written, Throws if the page grows too large.
-    void shoot(const FrameStep& step);
-    /// An image that can be chosen at every stop.
-    void add_everywhere(const std::string& name, const Image& image);
+    /// Takes what the step has written, and the textures that it reads. A draw has written nothing outside `drawn`.
+    /// Once the page is large, only the end of a pass is taken. Throws if even so it grows too large.
+    void shoot(const FrameStep& step, const Rect& drawn, bool ends_pass);
 
-    /// The keys `surfaces` and `stops` of inspector.js.
-    OrderedJson json() && { return {{"surfaces", std::move(surfaces_)}, {"stops", std::move(stops_)}}; }
+    /// The keys `surfaces`, `stops`, `menus` and `skipped_from` of inspector.js.
+    OrderedJson json() &&;
 
 private:
-    using Key = std::tuple<uint32_t, int, int, bool>;  ///< Image, level, layer, and whether it is the stencil.
+    /// One level and layer of an image, or its stencil.
+    struct Part {
+        const Image* image;
+        int level, layer;
+        bool is_stencil;
+
+        auto operator<=>(const Part&) const = default;
+    };
     struct Surface {
-        size_t index;
+        Part part;
         Image last;
+        std::string name{};  ///< Of a target, when it was last written.
+        OrderedJson patches = OrderedJson::array(), summaries = OrderedJson::array();
+        Rect since_summary{};
     };
 
-    size_t update(const Key& key, Image now, size_t command);
+    /// Returns the surface's number. One that is known is looked at only within `changed`.
+    size_t update(const Part& part, const Rect& changed, size_t command);
+    OrderedJson patch_of(const Image& pixels, const Rect& rect, size_t command);
+    void add_textures(const FrameStep& step, OrderedJson& menu);
 
     const CommandList& list_;
-    std::map<Key, Surface> seen_;
-    OrderedJson surfaces_ = OrderedJson::array(), stops_ = OrderedJson::array();
+    const Image& overdraw_;
+    std::vector<Surface> surfaces_;
+    std::map<Part, size_t> numbers_;
+    OrderedJson stops_ = OrderedJson::array(), menus_ = OrderedJson::array(), skipped_from_;
+    std::map<std::string, size_t> menu_numbers_;
     size_t bytes_ = 0;
 };
 

@@ -13,6 +13,7 @@
 #include "golden/inspector/shader_traces.h"
 #include "golden/inspector/text.h"
 #include "golden/inspector/undefined.h"
+#include "golden/output/shell_words.h"
 #include "golden/pages/page.h"
 
 namespace tessera {
@@ -84,7 +85,7 @@ public:
           passes_(passes_of(list_)),
           end_(end_of_run(list_, options.until)),
           watch_{Image(overdraw_desc(frame, passes_)), options.pixel},
-          film_(list_),
+          film_(list_, watch_.overdraw),
           traces_(options, run_files) {
         const Rect whole{0, 0, watch_.overdraw.width(), watch_.overdraw.height()};
         if (options.pixel && intersection(whole, {options.pixel->x, options.pixel->y, 1, 1}).empty()) {
@@ -139,7 +140,7 @@ public:
                                        {"frame", json["frame"]}};
             ResultFolder(options_.dump_folder).write(manifest_name, json_text(manifest, 1) + '\n');
         }
-        if (!options_.html_file.empty()) write_page(json, *inspection.overdraw_picture);
+        if (!options_.html_file.empty()) write_page(json);
         inspection.overdraw = std::make_shared<Image>(std::move(watch_.overdraw));
         return inspection;
     }
@@ -205,9 +206,7 @@ private:
         }
         if (!suspect_pass_ && ends_pass && holds_not_finite(step)) suspect_pass_ = step.pass;
 
-        constexpr size_t most_pictures = 500;
-        if (!options_.html_file.empty() && (ends_pass || index % (steps_.size() / most_pictures + 1) == 0))
-            film_.shoot(step);
+        if (!options_.html_file.empty()) film_.shoot(step, watch_.drawn.take(), ends_pass);
     }
 
     void dump_after(const FrameStep& step) {
@@ -247,10 +246,14 @@ private:
                                     }));
     }
 
-    void write_page(const OrderedJson& inspection, const Image& overdraw) {
-        film_.add_everywhere("overdraw", overdraw);
+    void write_page(const OrderedJson& inspection) {
         OrderedJson data = std::move(film_).json();
-        data.update({{"scene", options_.title}, {"frame", inspection["frame"]}, {"notes", findings_text(inspection)}});
+        data.update({{"scene", options_.title},
+                     {"frame", inspection["frame"]},
+                     {"notes", findings_text(inspection)},
+                     {"not_finite", first_not_finite_},
+                     {"is_linear", options_.color_space == ColorSpace::linear},
+                     {"command", shell_command(options_.command)}});
         write_file(options_.html_file, page_html(Page::inspector, data));
     }
 

@@ -22,18 +22,30 @@ std::string base64(std::string_view bytes) {
     return text;
 }
 
+const char* kind_of(const Image& image) {
+    const FormatInfo& format = info(image.format());
+    const Content content = image.meaning().content;
+    if (format.kind == NumberKind::depth || content == Content::depth) return "depth";
+    if (content == Content::stencil) return "stencil";
+    if (format.kind == NumberKind::integer || !is_color(content) || format.channels() < 3) return "numbers";
+    const bool is_encoded = content == Content::picture && !image.meaning().linear_premultiplied;
+    return format.kind == NumberKind::floating && !is_encoded ? "light" : "encoded";
+}
+
 }  // namespace
 
 // A canvas would premultiply the values, so the script reads the PNG itself. Each row of floats is four of bytes.
-OrderedJson page_pixels(const Image& image, const Rect& rect) {
+OrderedJson page_pixels(const Image& image) {
     const int planes = fits_png(image.format()) ? 1 : 4;
     std::vector<uint8_t> bytes;
-    bytes.reserve(size_t{4} * rect.width * rect.height * planes);
+    bytes.reserve(size_t{4} * image.width() * image.height() * planes);
     std::vector<Vec4f> row(image.width());
-    for (int y = rect.y; y < rect.bottom(); ++y) {
+    const std::string_view kind = kind_of(image);
+    const int channels = kind == "depth" || kind == "stencil" ? 1 : info(image.format()).channels();
+    for (int y = 0; y < image.height(); ++y) {
         image.read_stored_row(y, row);
         for (int plane = 0; plane < planes; ++plane) {
-            for (const Vec4f& pixel : std::span(row).subspan(rect.x, rect.width)) {
+            for (const Vec4f& pixel : row) {
                 for (int c = 0; c < 4; ++c) {
                     bytes.push_back(static_cast<uint8_t>(planes == 1 ? std::lrint(pixel[c] * 255)
                                                                      : std::bit_cast<uint32_t>(pixel[c]) >> 8 * plane));
@@ -42,13 +54,13 @@ OrderedJson page_pixels(const Image& image, const Rect& rect) {
         }
     }
     const Plane plane{.pixels = reinterpret_cast<std::byte*>(bytes.data()),
-                      .pitch = ptrdiff_t{4} * rect.width,
+                      .pitch = ptrdiff_t{4} * image.width(),
                       .pixel_bytes = 4,
-                      .width = rect.width,
-                      .height = rect.height * planes};
-    return {{"x", rect.x},           {"y", rect.y},
-            {"width", rect.width},   {"height", rect.height},
-            {"floats", planes == 4}, {"png", "data:image/png;base64," + base64(encode_png(plane))}};
+                      .width = image.width(),
+                      .height = image.height() * planes};
+    return {{"width", image.width()}, {"height", image.height()},
+            {"floats", planes == 4},  {"channels", channels},
+            {"kind", kind},           {"png", "data:image/png;base64," + base64(encode_png(plane))}};
 }
 
 std::string page_html(Page page, const OrderedJson& data) {
@@ -64,11 +76,11 @@ std::string page_html(Page page, const OrderedJson& data) {
 <body>
 <noscript>This page needs JavaScript.</noscript>
 <script type="application/json" id="data">{}</script>
-<script>{}{}</script>
+<script>"use strict";{}{}</script>
 </body>
 </html>
 )",
-                       page_css, json, viewer_js, page == Page::report ? report_js : inspector_js);
+                       page_css, json, shared_js, page == Page::report ? report_js : inspector_js);
 }
 
 OrderedJson page_data(std::string_view html) {

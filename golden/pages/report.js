@@ -1,131 +1,97 @@
-// The report of `tessera test`: failures first.
-/* global element, pageData, decodePixels, toCanvas, valueText, View, Pane */
+// The report of `tessera test`: a list of the scenes with the failures first, and one of them at a time.
+/* global element, button, pageData, onKeys, placeInUrl, linkTo, failureFigure */
 
 /**
- * @typedef {{name: string, accept?: string, refusal?: string, file: string, worst?: number[], expected?: EncodedPixels,
- *            actual?: EncodedPixels, diff?: EncodedPixels}} FailedImage
  * @typedef {{name: string, outcome: string, detail: string, warnings: string[], images: FailedImage[]}} TestResult
  * @typedef {{shard: number, ended: string, errors: string[]}} Shard One run that has written to this page.
+ * @typedef {{results: TestResult[], orphans: {name: string}[], shards: Shard[], shard_count: number}} Run
  */
 
 /**
- * A close look, which starts at the worst pixel: split by a slider, flickering, or as the diff.
- * @param {Map<string, HTMLCanvasElement>} pictures
- * @param {number[]} worst
- * @param {(x: number, y: number) => void} onHover
+ * @param {Run} run
+ * @returns {HTMLElement[]}
  */
-function closeLook(pictures, worst, onHover) {
-    const pane = new Pane(new View(worst[0] + 0.5, worst[1] + 0.5, 20), onHover);
-    pane.marked = worst;
-    const slider = element("input", {"type": "range", "value": "40", "aria-label": "Split"});
-    const caption = element("span", {class: "dim"});
-    let mode = "Slider", showsActual = false;
-    const draw = () => {
-        const flickered = showsActual ? "actual" : "expected";
-        const names = mode === "Slider" ? ["expected", "actual"] : [mode === "Diff" ? "diff" : flickered];
-        pane.images = names.map((name) => /** @type {HTMLCanvasElement} */ (pictures.get(name)));
-        pane.split = Number(slider.value) / 100;
-        caption.textContent = names.join(" | ");
-        slider.disabled = mode !== "Slider";
-        for (const button of modes) button.setAttribute("aria-pressed", `${button.textContent === mode}`);
-        pane.draw();
-    };
-    /** @type {(label: string, act: () => void) => HTMLButtonElement} */
-    const button = (label, act) => {
-        const made = element("button", {}, label);
-        made.addEventListener("click", () => {
-            act();
-            draw();
-        });
-        return made;
-    };
-    const modes = ["Slider", "Flicker", "Diff"].map((label) => button(label, () => mode = label));
-    const zooms = [button("Zoom in", () => pane.zoomBy(2)), button("Zoom out", () => pane.zoomBy(0.5)),
-        button("Fit", () => pane.view.zoom = 0),
-        button("Worst pixel", () => Object.assign(pane.view, {x: worst[0] + 0.5, y: worst[1] + 0.5, zoom: 20}))];
-    slider.addEventListener("input", draw);
-    setInterval(() => {
-        showsActual = !showsActual;
-        if (mode === "Flicker") draw();
-    }, 400);
-    draw();
-    return element("div", {class: "close"}, element("div", {class: "bar"}, ...modes, slider, ...zooms, caption), pane.canvas);
-}
-
-/**
- * @param {FailedImage} image
- * @param {HTMLElement} holder
- */
-async function showImage(image, holder) {
-    /** @type {Map<string, Pixels>} */
-    const pixels = new Map();
-    for (const [name, encoded] of Object.entries({expected: image.expected, actual: image.actual, diff: image.diff})) {
-        if (encoded) pixels.set(name, await decodePixels(encoded));
-    }
-    const values = element("output");
-    /** @type {(x: number, y: number) => void} */
-    const showValues = (x, y) => {
-        const texts = [...pixels].filter(([name]) => name !== "diff").map(([name, its]) => `${name} ${valueText(its, x, y)}`);
-        values.textContent = [`at ${x},${y}`, ...texts].join("     ");
-    };
-    const pictures = new Map([...pixels].map(([name, its]) => [name, toCanvas(its)]));
-    const together = new View();
-    const figures = [...pictures].map(([name, picture]) => {
-        const pane = new Pane(together, showValues);
-        pane.images = [picture];
-        return element("figure", {}, element("figcaption", {}, name), pane.canvas);
-    });
-    holder.replaceChildren(element("div", {class: "panes"}, ...figures), values);
-    if (!image.worst || !pictures.has("diff")) return;
-    holder.append(closeLook(pictures, image.worst, showValues));
-    showValues(image.worst[0], image.worst[1]);
-}
-
-/** @param {TestResult} result */
-function failureSection(result) {
-    const section = element("section", {}, element("h2", {class: "failed"}, result.name), element("pre", {}, result.detail));
-    for (const image of result.images) {
-        const holder = element("div", {class: "dim"}, image.file);
-        section.append(image.accept ? element("pre", {class: "accept", title: "Accepts this image"}, image.accept) :
-            element("pre", {class: "dim"}, `${image.name} cannot be accepted: ${image.refusal}`), holder);
-        if (!image.actual) continue;
-        // There may be hundreds, so each is decoded when it comes into sight.
-        new IntersectionObserver((entries, observer) => {
-            if (!entries.some((entry) => entry.isIntersecting)) return;
-            observer.disconnect();
-            holder.className = "";
-            showImage(image, holder);
-        }, {rootMargin: "600px"}).observe(holder);
-    }
-    return section;
-}
-
-/** @param {{results: TestResult[], orphans: {name: string}[], shards: Shard[], shard_count: number}} run */
-function showReport({results, orphans, shards, shard_count: shardCount}) {
-    // Shards add to the page in the order in which they end.
-    results.sort((a, b) => a.name < b.name ? -1 : 1);
-    shards.sort((a, b) => a.shard - b.shard);
-    /** @type {(outcome: string) => TestResult[]} */
-    const withOutcome = (outcome) => results.filter((result) => result.outcome === outcome);
-    const failed = withOutcome("failed");
+function headline({results, shards, shard_count: shardCount}) {
+    const [failed, passed] = ["failed", "passed"].map((outcome) => results.filter((it) => it.outcome === outcome).length);
     const errors = shards.flatMap((it) => it.errors.map((text) => shardCount > 1 ? `shard ${it.shard}: ${text}` : text));
     const scope = shards.length < shardCount ? `, in ${shards.length} of ${shardCount} shards` : "";
-    const counts = `${failed.length} failed, ${withOutcome("passed").length} passed${scope}`;
-    document.title = errors.length > 0 ? `Error; ${counts}` : counts;
-    document.body.className = "report";
-    const good = failed.length === 0 && errors.length === 0;
-    document.body.append(element("h1", {class: good ? "passed" : "failed"}, document.title),
-        ...errors.map((text) => element("pre", {class: "failed"}, text)), ...failed.map(failureSection));
+    document.title = `${errors.length > 0 ? "Error; " : ""}${failed} failed, ${passed} passed${scope}`;
+    return [element("h1", {class: failed === 0 && errors.length === 0 ? "passed" : "failed"}, document.title),
+        ...errors.map((text) => element("pre", {class: "failed"}, text))];
+}
+
+/**
+ * @param {Run} run
+ * @returns {HTMLElement[]}
+ */
+function footnotes({orphans, shards, shard_count: shardCount}) {
     const lists = {
-        "Warnings": results.flatMap((result) => result.warnings.map((text) => `${result.name}: ${text}`)),
         "Goldens without a scene": orphans.map((orphan) => orphan.name).sort(),
-        "Updated": withOutcome("updated").map((result) => result.name),
-        "Passed": withOutcome("passed").map((result) => result.name),
         "Shards": shardCount > 1 ? shards.map((it) => `${it.shard}/${shardCount} ended at ${it.ended}`) : [],
     };
-    for (const [title, names] of Object.entries(lists)) {
-        if (names.length > 0) document.body.append(element("h2", {}, title), element("pre", {class: "dim"}, names.join("\n")));
+    return Object.entries(lists).filter(([, lines]) => lines.length > 0)
+        .flatMap(([title, lines]) => [element("h2", {}, title), element("pre", {class: "dim"}, lines.join("\n"))]);
+}
+
+class Report {
+    /** @param {Run} run */
+    constructor(run) {
+        // Shards add to the page in the order in which they end.
+        const order = ["failed", "updated", "passed"];
+        run.results.sort((a, b) => order.indexOf(a.outcome) - order.indexOf(b.outcome) || (a.name < b.name ? -1 : 1));
+        run.shards.sort((a, b) => a.shard - b.shard);
+        this.scenes = run.results.map((result) => {
+            const label = result.name + (result.warnings.length > 0 ? " (warns)" : "");
+            return {result, link: element("a", {class: result.outcome, href: linkTo({scene: result.name})}, label)};
+        });
+        this.selected = 0;
+        this.filter = element("input", {"type": "search", "placeholder": "Filter", "aria-label": "Filter"});
+        this.outcome = element("select", {"aria-label": "Outcome"}, ...["all", ...order].map((name) => new Option(name)));
+        const filters = element("div", {class: "bar"}, this.filter, this.outcome);
+        for (const event of ["input", "change"]) filters.addEventListener(event, () => this.applyFilter());
+        this.main = element("main");
+
+        document.body.className = "report";
+        document.body.append(element("nav", {}, ...headline(run), filters,
+            element("div", {class: "list"}, ...this.scenes.map((scene) => scene.link), ...footnotes(run))), this.main);
+        onKeys({"ArrowRight": () => this.step(1), "ArrowLeft": () => this.step(-1), "/": () => this.filter.focus()});
+        addEventListener("hashchange", () => this.show());
+        this.show();
+    }
+
+    applyFilter() {
+        for (const {result, link} of this.scenes) {
+            const hasWords = [result.name, result.detail, ...result.warnings].join("\n").toLowerCase().includes(this.filter.value.toLowerCase());
+            link.hidden = !hasWords || !["all", result.outcome].includes(this.outcome.value);
+        }
+    }
+
+    /**
+     * To the next scene that the filter lets through.
+     * @param {number} way
+     */
+    step(way) {
+        let index = this.selected + way;
+        while (this.scenes[index]?.link.hidden) index += way;
+        this.scenes[index]?.link.click();
+    }
+
+    show() {
+        if (this.scenes.length === 0) return;
+        this.scenes[this.selected].link.removeAttribute("aria-current");
+        const wanted = placeInUrl().get("scene");
+        this.selected = Math.max(this.scenes.findIndex((scene) => scene.result.name === wanted), 0);
+        const {result, link} = this.scenes[this.selected];
+        link.setAttribute("aria-current", "true");
+        link.scrollIntoView({block: "nearest"});
+        // The detail has those that fail the scene.
+        const warnings = result.warnings.filter((text) => !result.detail.includes(text)).map((text) => `accepted warning: ${text}`);
+        this.main.replaceChildren(
+            element("div", {class: "bar"}, button("Previous", () => this.step(-1)), button("Next", () => this.step(1)),
+                element("h2", {class: result.outcome}, result.name), element("span", {class: "dim"}, result.outcome)),
+            element("pre", {}, [result.detail, ...warnings].join("\n").trim()), ...result.images.map(failureFigure));
+        this.main.scrollTop = 0;
     }
 }
 
-showReport(pageData());
+new Report(pageData());

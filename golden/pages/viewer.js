@@ -1,182 +1,136 @@
-// What the report and the frame debugger share: decoding pixels, and a canvas that zooms and pans.
-"use strict";
-/* exported element, pageData, decodePixels, toCanvas, valueText, View, Pane */
+// A canvas that zooms and pans.
+/* global element, button */
+/* exported View, Pane */
 
-/** @typedef {{x: number, y: number, width: number, height: number, floats: boolean, png: string}} EncodedPixels */
-/** @typedef {{width: number, height: number, floats: boolean, values: Float32Array}} Pixels */
-
-/**
- * Strings among the children become text, never markup.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Object<string, string>} attributes
- * @param {(Node|string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function element(tag, attributes = {}, ...children) {
-    const made = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    made.append(...children);
-    return made;
-}
-
-/** @returns {any} */
-function pageData() {
-    return JSON.parse(/** @type {HTMLElement} */ (document.getElementById("data")).textContent || "");
-}
-
-/**
- * Reads a PNG as Tessera writes it: one chunk of RGBA data, with the Sub filter on every row.
- * @param {EncodedPixels} encoded
- * @returns {Promise<Pixels>}
- */
-async function decodePixels({width, height, floats, png}) {
-    const text = atob(png.slice(png.indexOf(",") + 1));
-    const file = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-    const dataAt = 41, length = new DataView(file.buffer).getUint32(dataAt - 8);
-    const inflate = new (/** @type {any} */ (window).DecompressionStream)("deflate");
-    const stream = /** @type {any} */ (new Blob([file.subarray(dataAt, dataAt + length)]).stream()).pipeThrough(inflate);
-    const rows = new Uint8Array(await new Response(stream).arrayBuffer());
-
-    const planes = floats ? 4 : 1, channels = 4 * width;
-    const values = new Float32Array(channels * height), bytes = new Uint8Array(values.buffer);
-    for (let row = 0; row < height * planes; ++row) {
-        const start = row * (channels + 1) + 1, first = Math.floor(row / planes) * channels;
-        for (let i = 0; i < channels; ++i) {
-            if (i >= 4) rows[start + i] += rows[start + i - 4];
-            if (floats) bytes[4 * (first + i) + row % 4] = rows[start + i];
-            else values[first + i] = rows[start + i] / 255;
-        }
-    }
-    return {width, height, floats, values};
-}
-
-/**
- * NaN and infinity show as magenta.
- * @param {Pixels} pixels
- * @param {{channel?: string, low?: number, high?: number}} look `channel` is rgba, rgb or one letter of those.
- * @returns {HTMLCanvasElement}
- */
-function toCanvas({width, height, values}, {channel = "rgba", low = 0, high = 1} = {}) {
-    const image = new ImageData(width, height);
-    const sources = [0, 1, 2].map((c) => channel.length === 1 ? "rgba".indexOf(channel) : c);
-    for (let i = 0; i < values.length; i += 4) {
-        const finite = Number.isFinite(values[i + sources[0]] + values[i + sources[1]] + values[i + sources[2]]);
-        for (let c = 0; c < 3; ++c) {
-            image.data[i + c] = 255 * (finite ? (values[i + sources[c]] - low) / (high - low) : 1 - c % 2);
-        }
-        image.data[i + 3] = channel === "rgba" && finite ? 255 * values[i + 3] : 255;
-    }
-    const canvas = element("canvas", {width: `${width}`, height: `${height}`});
-    /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).putImageData(image, 0, 0);
-    return canvas;
-}
-
-/**
- * @param {Pixels} pixels
- * @param {number} x
- * @param {number} y
- * @returns {string}
- */
-function valueText({width, height, floats, values}, x, y) {
-    if (x < 0 || y < 0 || x >= width || y >= height) return "outside";
-    const pixel = Array.from(values.subarray(4 * (y * width + x), 4 * (y * width + x + 1)));
-    return pixel.map((value) => floats ? Number(value.toPrecision(8)) : Math.round(value * 255)).join(" ");
-}
-
-/** Where one or more panes look: the point in their middle, and how large a pixel is. A zoom of 0 fits the image. */
+/** Where one or more panes look. It is in fractions of the image, so it also suits an image of another size. */
 class View {
-    constructor(x = 0, y = 0, zoom = 0) {
-        this.x = x;
-        this.y = y;
-        this.zoom = zoom;
+    constructor() {
+        this.u = 0.5;
+        this.v = 0.5;
+        /** How wide the whole image is on the page. With 0 it fits the pane. */
+        this.span = 0;
         /** @type {Pane[]} */
         this.panes = [];
+        this.onMove = () => {};
     }
 
-    draw() {
+    moveTo(u = 0.5, v = 0.5, span = 0) {
+        [this.u, this.v] = [u, v].map((value) => span > 0 ? Math.min(Math.max(value, 0), 1) : 0.5);
+        this.span = span;
         for (const pane of this.panes) pane.draw();
+        this.onMove();
     }
 }
 
-/** A canvas that shows an image, or two with a split between them. The wheel zooms, and dragging pans. */
+/** Shows an image, or two with a split between them. Dragging pans, the wheel zooms, and a double click fits. */
 class Pane {
     /**
      * @param {View} view
-     * @param {(x: number, y: number) => void} onHover
+     * @param {{onHover: (x: number, y: number) => void, onClick?: (x: number, y: number) => void, scrolls?: boolean}} use
+     *     In a page that `scrolls`, the wheel zooms only with Ctrl, which is also what a pinch sends.
      */
-    constructor(view, onHover) {
+    constructor(view, use) {
         this.view = view;
+        this.use = use;
         this.canvas = element("canvas");
         /** @type {HTMLCanvasElement[]} */
         this.images = [];
         this.split = 0.5;
         /** @type {number[]} A pixel to outline. */
         this.marked = [];
-        this.onHover = onHover;
         /** @type {{offsetX: number, offsetY: number}|undefined} Where the pointer is, while it is over the canvas. */
         this.pointer = undefined;
+        this.dragged = 0;
         view.panes.push(this);
         new ResizeObserver(() => this.draw()).observe(this.canvas);
 
-        this.canvas.addEventListener("wheel", (event) => {
-            event.preventDefault();
-            this.zoomBy(event.deltaY < 0 ? 2 : 0.5, this.pointAt(event));
+        this.canvas.addEventListener("wheel", (event) => this.onWheel(event));
+        this.canvas.addEventListener("pointermove", (event) => this.onPointerMove(event));
+        this.canvas.addEventListener("pointerdown", () => this.dragged = 0);
+        this.canvas.addEventListener("pointerleave", () => this.pointer = undefined);
+        this.canvas.addEventListener("dblclick", () => view.moveTo());
+        this.canvas.addEventListener("click", (event) => {
+            if (this.dragged < 4 && this.images.length > 0) use.onClick?.(...this.pixelUnder(event));
         });
-        this.canvas.addEventListener("pointermove", (event) => {
-            if (event.buttons !== 0) {
-                view.zoom = this.scale();
-                view.x -= event.movementX / view.zoom;
-                view.y -= event.movementY / view.zoom;
-                view.draw();
-            }
-            this.pointer = {offsetX: event.offsetX, offsetY: event.offsetY};
-            this.tellHover();
-        });
-        this.canvas.addEventListener("pointerleave", () => {
-            this.pointer = undefined;
-        });
+    }
+
+    zoomButtons() {
+        return [button("Zoom in", () => this.zoomBy(2)), button("Zoom out", () => this.zoomBy(0.5)), button("Fit", () => this.view.moveTo())];
+    }
+
+    /** @param {WheelEvent} event */
+    onWheel(event) {
+        if (this.use.scrolls && !event.ctrlKey && !event.metaKey) return;
+        event.preventDefault();
+        // A mouse's notch is about 120 pixels, and doubles the size. A trackpad sends many small steps, and a pinch smaller ones.
+        const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 40);
+        this.zoomBy(2 ** Math.min(Math.max(-pixels / (event.ctrlKey ? 60 : 120), -1), 1), this.pointAt(event));
+    }
+
+    /** @param {PointerEvent} event */
+    onPointerMove(event) {
+        const from = this.pointer;
+        this.pointer = {offsetX: event.offsetX, offsetY: event.offsetY};
+        if (event.buttons !== 0 && from) {
+            const [before, now] = [from, event].map((place) => this.pointAt(place));
+            this.dragged += Math.hypot(event.offsetX - from.offsetX, event.offsetY - from.offsetY);
+            this.view.moveTo(this.view.u + before[0] - now[0], this.view.v + before[1] - now[1], this.view.span);
+        }
+        this.tellHover();
     }
 
     tellHover() {
-        if (!this.pointer) return;
-        const [x, y] = this.pointAt(this.pointer);
-        this.onHover(Math.floor(x), Math.floor(y));
+        if (this.pointer && this.images.length > 0) this.use.onHover(...this.pixelUnder(this.pointer));
     }
 
-    scale() {
-        if (this.view.zoom > 0 || this.images.length === 0) return this.view.zoom || 1;
-        const {width, height} = this.images[0];
-        this.view.x = width / 2;
-        this.view.y = height / 2;
-        return Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+    /** The image's size in its own pixels, the span with which it fits, and its size on the page. */
+    measures() {
+        const {width, height} = this.images[0] || {width: 1, height: 1};
+        const fitting = Math.min(this.canvas.clientWidth, this.canvas.clientHeight * width / height);
+        const wide = this.view.span || fitting;
+        return {width, height, fitting, wide, tall: wide * height / width};
     }
 
-    /** @param {{offsetX: number, offsetY: number}} event */
-    pointAt(event) {
-        const scale = this.scale();
-        return [this.view.x + (event.offsetX - this.canvas.clientWidth / 2) / scale,
-            this.view.y + (event.offsetY - this.canvas.clientHeight / 2) / scale];
+    /** @param {{offsetX: number, offsetY: number}} place */
+    pointAt({offsetX, offsetY}) {
+        const {wide, tall} = this.measures();
+        return [this.view.u + (offsetX - this.canvas.clientWidth / 2) / wide, this.view.v + (offsetY - this.canvas.clientHeight / 2) / tall];
     }
 
     /**
+     * @param {{offsetX: number, offsetY: number}} place
+     * @returns {[number, number]}
+     */
+    pixelUnder(place) {
+        const [u, v] = this.pointAt(place), {width, height} = this.measures();
+        return [Math.floor(u * width), Math.floor(v * height)];
+    }
+
+    /**
+     * The image never gets smaller than fits.
      * @param {number} factor
      * @param {number[]} still The point that stays where it is.
      */
-    zoomBy(factor, still = [this.view.x, this.view.y]) {
-        const view = this.view, before = this.scale();
-        view.zoom = Math.min(Math.max(before * factor, 1 / 64), 128);
-        view.x = still[0] + (view.x - still[0]) * before / view.zoom;
-        view.y = still[1] + (view.y - still[1]) * before / view.zoom;
-        view.draw();
+    zoomBy(factor, still = [this.view.u, this.view.v]) {
+        const {width, fitting, wide} = this.measures(), span = Math.min(wide * factor, 128 * width);
+        const [u, v] = [this.view.u, this.view.v].map((middle, axis) => still[axis] + (middle - still[axis]) * wide / span);
+        this.view.moveTo(u, v, span > fitting ? span : 0);
+    }
+
+    /** @param {number[]} pixel */
+    lookClosely([x, y]) {
+        const {width, height} = this.measures();
+        this.view.moveTo((x + 0.5) / width, (y + 0.5) / height, 20 * width);
     }
 
     draw() {
-        const width = this.canvas.width = this.canvas.clientWidth, height = this.canvas.height = this.canvas.clientHeight;
+        // From here on all is in the screen's own pixels, of which the page's may have several.
+        const width = this.canvas.width = Math.round(this.canvas.clientWidth * devicePixelRatio);
+        const height = this.canvas.height = Math.round(this.canvas.clientHeight * devicePixelRatio);
         const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-        const scale = this.scale();
+        const own = this.measures(), scale = own.wide * devicePixelRatio / own.width;
         this.tellHover(); // Another pixel may now lie under a pointer that has not moved.
-        const left = Math.round(width / 2 - this.view.x * scale), top = Math.round(height / 2 - this.view.y * scale);
+        const left = Math.round(width / 2 - this.view.u * own.width * scale), top = Math.round(height / 2 - this.view.v * own.height * scale);
         context.imageSmoothingEnabled = scale < 1;
         this.images.forEach((image, index) => {
             context.save();
@@ -190,9 +144,10 @@ class Pane {
         });
         context.fillStyle = "#fff";
         if (this.images.length > 1) context.fillRect(Math.round(this.split * width), 0, 1, height);
-        if (this.marked.length === 0 || scale < 4) return;
+        if (this.marked.length === 0 || this.images.length === 0) return;
+        const margin = Math.max(2 * devicePixelRatio, (10 * devicePixelRatio - scale) / 2);
         context.strokeStyle = "#ff40ff";
-        context.lineWidth = 2;
-        context.strokeRect(left + this.marked[0] * scale - 2, top + this.marked[1] * scale - 2, scale + 4, scale + 4);
+        context.lineWidth = 2 * devicePixelRatio;
+        context.strokeRect(left + this.marked[0] * scale - margin, top + this.marked[1] * scale - margin, scale + 2 * margin, scale + 2 * margin);
     }
 }

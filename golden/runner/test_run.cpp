@@ -6,6 +6,7 @@
 #include <tessera/golden/test_run.h>
 
 #include "core/parallel/parallel.h"
+#include "golden/output/shell_words.h"
 #include "golden/runner/junit.h"
 #include "golden/runner/precautions.h"
 #include "golden/runner/report.h"
@@ -73,14 +74,6 @@ void note_refusals(const TestFiles& files, std::vector<TestResult>& results) {
     }
 }
 
-std::string shell_word(const std::string& word) {
-    constexpr const char* harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/@=:";
-    if (!word.empty() && word.find_first_not_of(harmless) == std::string::npos) return word;
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-    return quoted + "'";
-}
-
 }  // namespace
 
 size_t TestRun::count(TestResult::Outcome outcome) const {
@@ -145,8 +138,7 @@ std::string accept_command(std::vector<std::string> command, std::span<const Mis
                 (std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + std::string(1, letter);
         command.push_back("--filter=" + pattern);
     }
-    std::ranges::transform(command, command.begin(), shell_word);
-    return fmt::format("{}", fmt::join(command, " "));
+    return shell_command(command);
 }
 
 }  // namespace tessera

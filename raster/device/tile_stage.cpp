@@ -7,6 +7,7 @@
 #include <cassert>
 
 #include "core/simd/lanes.h"
+#include "raster/work/watch.h"
 
 namespace tessera {
 namespace {
@@ -16,6 +17,21 @@ constexpr size_t longest_queue = 16384;
 /// A draw that tests late writes depth only as it is shaded, and until then its early test rejects less.
 constexpr size_t longest_late_queue = 256;
 static_assert(longest_queue + lane_count <= Block::most_primitives);
+
+/// Tells the frame debugger which part of a tile its primitives may cover.
+[[gnu::noinline, gnu::cold]] void note_drawn(const TileWork& work, const Rect& tile, std::span<const Picked> picked) {
+    Rect area;
+    for (const Picked& primitive : picked) {
+        const PreparedDraw& draw = work.draws[primitive.primitive->draw];
+        const int margin = 1 + (draw.drawn_corners == 1 ? point_radius(draw, primitive.corner(0)) / one_pixel : 0);
+        for (int c = 0; c < 3; ++c) {
+            const auto corner = read<ScreenVertex>(primitive.corner(c));
+            area = enclosing(area, {(corner.x >> subpixel_bits) - margin, (corner.y >> subpixel_bits) - margin,
+                                    2 * margin + 1, 2 * margin + 1});
+        }
+    }
+    work.framebuffer.watch->drawn.add(intersection(area, tile));
+}
 
 }  // namespace
 
@@ -42,6 +58,7 @@ bool TileStage::pick_primitives(const TileWork& work, int column, int row) {
 void TileStage::draw_picked(const TileWork& work, const Rect& tile, std::span<const Fill> color_fills) {
     const RasterTarget target{work.framebuffer, intersection(tile, work.framebuffer.whole()), queue_, counts_};
     queue_.clear();  // A shader's exception may have left something.
+    if (work.framebuffer.watch != nullptr) note_drawn(work, target.tile, picked_.all());
     for (std::span<const Picked> rest = picked_.all(); !rest.empty();) {
         // The rasterizer takes as many primitives of one draw as there are lanes.
         const uint32_t draw_index = rest.front().primitive->draw;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cassert>
+#include <cmath>
 
 #include "raster/work/stage_call.h"
 #include "raster/work/topology.h"
@@ -135,7 +136,7 @@ struct ScreenVertex {
 inline int point_radius(const PreparedDraw& draw, const float* vertex) {
     const int own = draw.interface().point_size_varying;
     const float size = own >= 0 ? vertex[ScreenVertex::floats + own] : draw.state->point_size;
-    return size > 1 ? static_cast<int>(std::min(size, max_point_size) * half_pixel + 0.5f) : half_pixel;
+    return size > 1 ? static_cast<int>(std::lrint(std::min(size, max_point_size) * half_pixel)) : half_pixel;
 }
 
 /// The pixels that a primitive may cover, from the least and greatest of its fixed-point x or y.

@@ -5,6 +5,8 @@
 
 #include <tessera/raster/device.h>
 
+#include "raster/work/drawn_area.h"
+
 namespace tessera {
 
 /// One sample of every bound target, as it is stored.
@@ -58,6 +60,7 @@ struct Watch {
     std::vector<TracedFragment> fragments{};
     /// The first pixel, as y << 16 | x, for which a shader's colour was NaN or infinite, since this was last reset.
     std::atomic<uint32_t> not_finite_at = nowhere;
+    DrawnArea drawn{};
 
     // Each of these may be unset.
     std::function<void(const MergedBatch&)> on_merge{};  ///< On the tile's thread.

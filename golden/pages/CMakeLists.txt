@@ -1,0 +1,18 @@
+# The pages' style and scripts go into the library as strings. Each constant joins the files after it.
+set(page_sources "#pragma once\n")
+function(tessera_page_source constant)
+    string(APPEND page_sources "inline constexpr const char* ${constant} =")
+    foreach(name IN LISTS ARGN)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+        file(READ ${name} text)
+        string(APPEND page_sources " R\"page(\n${text})page\"")
+    endforeach()
+    set(page_sources "${page_sources};\n" PARENT_SCOPE)
+endfunction()
+
+tessera_page_source(page_css page.css)
+tessera_page_source(shared_js pixels.js widgets.js viewer.js)
+tessera_page_source(report_js failure.js report.js)
+tessera_page_source(inspector_js film.js tree.js inspector.js)
+file(WRITE ${TESSERA_GENERATED_DIR}/page_sources.new "${page_sources}")
+file(COPY_FILE ${TESSERA_GENERATED_DIR}/page_sources.new ${TESSERA_GENERATED_DIR}/page_sources.h ONLY_IF_DIFFERENT)
