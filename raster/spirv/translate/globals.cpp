@@ -184,7 +184,26 @@ private:
             pointer.regions.push_back(is_storage ? t_.uniforms.add_storage_block(names)
                                                  : t_.uniforms.add_block(names, module_, layout));
         }
+        if (in.size() > 1 && !is_storage && block == &type) initialize_block(pointer.regions[0], layout, in[1]);
         define_pointer(t_, in, std::move(pointer));
+    }
+
+    /// A member that the initialiser leaves undefined has no default.
+    void initialize_block(uint16_t region, const Layout& layout, Id initializer) {
+        const auto definition = [&](Id id) {
+            const auto found = std::ranges::find(module_.globals(), id, &Instruction::result);
+            return found != module_.globals().end() ? *found : Instruction{};
+        };
+        const Instruction whole = definition(initializer);
+        for (size_t index = 0; whole.opcode == spv::OpConstantComposite && index < layout.members.size(); ++index) {
+            t_.builder.spend(module_.globals().size() / 16);
+            if (definition(whole[index]).opcode == spv::OpUndef) continue;
+            const Words words = t_.words(whole[index]);
+            size_t next = 0;
+            layout.members[index].layout->for_each_word(layout.members[index].offset, [&](uint32_t offset, NumberType) {
+                t_.uniforms.initialize(region, offset, part_of(words, next++, 1)[0].constant().value_or(0));
+            });
+        }
     }
 
     bool is_read_only(const Instruction& variable, const Type& block) const {

@@ -146,6 +146,12 @@ uint16_t Uniforms::add_block(const Name& name, const Module& module, const Layou
     return declared_.emplace(name.text, std::move(block))->second.region;
 }
 
+void Uniforms::initialize(uint16_t block, uint32_t offset, uint32_t bits) {
+    const uint32_t place = memory_[block - region::first_slot].offset + offset;
+    std::memcpy(&defaults_[place], &bits, sizeof bits);
+    initialised_.insert(std::prev(plain_by_offset_.upper_bound(place))->second);
+}
+
 uint32_t Uniforms::resource_property(const Name& name, PropertyType type) {
     for (auto [known, end] = resources_.equal_range(name.text); known != end; ++known) {
         const PropertyInfo& property = properties_[known->second];

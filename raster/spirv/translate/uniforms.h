@@ -26,6 +26,8 @@ public:
     /// These two return the region.
     uint16_t add_block(const Name& name, const Module& module, const Layout& layout);
     uint16_t add_storage_block(const Name& name);
+    /// Gives one word of a uniform block its default.
+    void initialize(uint16_t block, uint32_t offset, uint32_t bits);
     /// An image or a sampler. Returns its handle, which is never 0.
     uint32_t add_handle(const Name& name, const Type& type);
     /// The sampler's handle may be 0. Throws unless the image is of this type.

@@ -118,9 +118,9 @@ std::vector<HlslFunction> ParsedHlsl::functions() const {
     std::vector<HlslFunction> list;
     for (const hlsl::syntax::Function& function : unit_->functions) {
         if (function.owner != nullptr) continue;
-        list.push_back({function.scope + std::string(function.name->text),
-                        preprocessor::spelling_of(function.result->tokens), std::string(function.semantic),
-                        hlsl::described(function.parameters), function.name->where.place()});
+        list.push_back({function.full_name(), preprocessor::spelling_of(function.result->tokens),
+                        std::string(function.semantic), hlsl::described(function.parameters),
+                        function.name->where.place()});
     }
     return list;
 }

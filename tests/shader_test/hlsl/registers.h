@@ -7,7 +7,8 @@ namespace tessera::shader_test::hlsl {
 
 struct Registers {
     std::optional<int> texture{}, sampler{}, writable{};  ///< A combined sampler has the first two.
-    int channels = 0;                                     ///< Of a typed buffer's elements.
+    bool is_used = false;
+    int channels = 0;  ///< Of a typed buffer's elements.
 };
 
 /// For each resource that has any, by its property's name. `variables` are the globals and the entry points'

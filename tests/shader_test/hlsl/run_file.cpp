@@ -1,6 +1,7 @@
 #include "shader_test/hlsl/run_file.h"
 
 #include <cstring>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -66,7 +67,9 @@ private:
                 const std::string comparison = line.word();
                 applies_ = applies_ && holds("sm" + comparison + line.word());
             } else if (line.accept("options:")) {
-                while (!line.is_done()) packs_rows_ = line.word() == "row-major" || packs_rows_;
+                std::set<std::string> options;
+                while (!line.is_done()) options.insert(line.word());
+                packs_rows_ = options.contains("row-major") && !options.contains("column-major");
             } else if (line.accept("float64") || line.accept("int64") || line.accept("native-16-bit")) {
                 applies_ = false;
             }
@@ -180,7 +183,10 @@ private:
         PropertyValues values;
         std::vector<std::function<void()>> afterwards;
         for (const PropertyInfo& property : shader.program->properties) {
-            const auto found = shader.registers.find(property.name);
+            // An old sampler that also serves other textures is two properties.
+            const bool is_twin = property.name.starts_with("sampler_") && !shader.registers.contains(property.name);
+            const auto found =
+                shader.registers.find(property.name.substr(is_twin ? std::string_view("sampler_").size() : 0));
             if (found != shader.registers.end()) {
                 bind(property, found->second, values, afterwards);
             } else if (property.type == PropertyType::buffer && !property.lacks_default &&
@@ -196,11 +202,16 @@ private:
     void bind(const PropertyInfo& property, const Registers& at, PropertyValues& values,
               std::vector<std::function<void()>>& afterwards) {
         const Sampler sampler = at.sampler && samplers_.contains(*at.sampler) ? samplers_[*at.sampler] : Sampler{};
-        if (property.type == PropertyType::sampler) values[property.name] = sampler;
+        if (property.type == PropertyType::sampler) {
+            values[property.name] = sampler;
+            return;
+        }
         const auto found =
             resources_.find({at.writable ? "uav" : "srv", at.writable.value_or(at.texture.value_or(-1))});
-        if (found == resources_.end() || !property.lacks_default) return;
+        if (found == resources_.end()) return;
         const Resource& resource = found->second;
+        if (resource.counter) values[property.name + "_counter"] = resource.counter;
+        if (!at.is_used) return;
         if (resource.image) {
             values[property.name] = TextureBinding{resource.image, sampler};
         } else if (const int channels = resource.format.channels;
@@ -213,7 +224,6 @@ private:
         } else {
             values[property.name] = resource.buffer;
         }
-        if (resource.counter) values[property.name + "_counter"] = resource.counter;
     }
 
     void dispatch(const Vec3i& groups) {

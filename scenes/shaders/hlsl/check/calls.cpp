@@ -23,8 +23,8 @@ struct Cost {
         drops_components += to.components < from.components;
         changes_class += is_other_class;
         changes_scalar += is_other && (is_other_class || !is_flexible);
-        narrows_scalar += is_other && (to.scalar == Scalar::half || to.scalar == Scalar::boolean ||
-                                       to.scalar == Scalar::unsigned_int);
+        narrows_scalar += is_other && (is_minimum(to.scalar) || to.scalar == Scalar::boolean ||
+                                       (is_flexible && to.scalar == Scalar::unsigned_int));
         spreads += to.components > from.components;
     }
 };
@@ -201,9 +201,8 @@ const Checker::Signature& Checker::signature_of(const syntax::Function& syntax) 
 
 /// A user's own takes the place of a built-in include's, from where it stands.
 const syntax::Function& Checker::definition_of(const syntax::Function& declared, const Token& call) {
-    const std::string_view name = declared.name->text.substr(declared.name->text.rfind(':') + 1);
     const syntax::Function* found = nullptr;
-    for (const syntax::Function* other : unit_.functions_by_name.at(declared.scope + std::string(name))) {
+    for (const syntax::Function* other : unit_.functions_by_name.at(declared.full_name())) {
         if (other->body == nullptr || other->parameters.size() != declared.parameters.size() ||
             (other->owner != nullptr && other->owner != declared.owner) ||
             !have_same_types(signature_of(*other), signature_of(declared)))
@@ -226,7 +225,7 @@ Function* Checker::function_of(const syntax::Function& definition, const Type* o
     if (const auto known = functions_.find(&definition); known != functions_.end()) return known->second;
     const Scoped context(context_, Context{definition.scope});
     const Qualified result = resolve(*definition.result);
-    Function function{&definition, result.type, result.is_row_major.value_or(definition.result->packs_rows), owner};
+    Function function{&definition, result.type, result.is_row_major.value_or(false), owner};
     if (owner != nullptr) {
         function.parameters.push_back(&checked_.variables.emplace_back(
             Variable{.name = "this", .type = owner, .where = function.where(), .direction = Direction::inout}));
@@ -254,6 +253,15 @@ const Expression* Checker::finish_call(Expression call) {
         if (parameter.direction == Direction::in) {
             argument = convert(argument, parameter.type);
         } else {
+            // A cast of an output converts what is written, on its way to the variable.
+            if (argument->kind == Expression::Kind::construct && argument->operands.size() == 1) {
+                const Expression* target = argument->operands[0];
+                argument = add({.kind = Expression::Kind::components,
+                                .type = argument->type,
+                                .where = argument->where,
+                                .operands = {target},
+                                .words = source_components(argument->type, argument->type)});
+            }
             note_written(*argument);
         }
     }

@@ -24,7 +24,8 @@ void Checker::check_stage(std::string_view entry, HlslBlocks blocks) {
         checked_.entry = find_entry(entry, {unit_.file});
         check_attributes();
     });
-    check_waiting_bodies();
+    // Each body may add functions to the list.
+    for (size_t next = 0; next < checked_.functions.size();) check_body(checked_.functions[next++]);
     diagnostics_.throw_if_any();
 
     std::map<const Function*, int> depths;
@@ -54,7 +55,12 @@ Function* Checker::find_entry(std::string_view name, const SourceLine& where) {
 }
 
 void Checker::check_attributes() {
-    for (const syntax::Attribute& written : checked_.entry->syntax->attributes) {
+    // A prototype's take the place of the definition's.
+    const syntax::Function* declared = checked_.entry->syntax;
+    for (const syntax::Function* other : unit_.functions_by_name.at(declared->full_name())) {
+        if (other->body == nullptr && other->name < declared->name && !other->attributes.empty()) declared = other;
+    }
+    for (const syntax::Attribute& written : declared->attributes) {
         const std::string name = lower_case(written.name->text);
         Attribute& attribute = checked_.attributes[name] = {};
         if (name == "clipplanes") fail(written.name->where, "[clipplanes] is not supported; write SV_ClipDistance");
@@ -62,7 +68,7 @@ void Checker::check_attributes() {
             const std::string_view text = argument->token->text;
             if (argument->token->kind == TokenKind::string) {
                 attribute.text = text.substr(1, text.size() - 2);
-            } else {
+            } else if (is_one_of(name, {"numthreads", "maxvertexcount", "instance", "outputcontrolpoints"})) {
                 attribute.numbers.push_back(constant_integer(*argument, "an attribute's argument"));
             }
         }
@@ -73,7 +79,7 @@ void Checker::check_attributes() {
 
 void Checker::add_uniform_parameters(const Function& entry) {
     for (const Variable* parameter : entry.parameters) {
-        const bool is_resource = parameter->type->is_object() && !parameter->type->is(Object::Family::stream);
+        const bool is_resource = parameter->type->objects > 0 && !parameter->type->is(Object::Family::stream);
         if (!parameter->syntax->has("uniform") && !is_resource) continue;
         Variable& uniform = declare(*parameter->syntax, Variable::Storage::uniform);
         uniform.parameter = parameter;
@@ -95,17 +101,9 @@ void Checker::add_unused_uniforms(HlslBlocks blocks) {
             global_variable(global);
         } else if (!unit_.is_built_in(global.where())) {
             // What is never used need not be supported.
-            Diagnostics().attempt([&] { global_variable(global); });
+            const size_t before = checked_.globals.size();
+            if (!Diagnostics().attempt([&] { global_variable(global); })) checked_.globals.resize(before);
         }
-    }
-    check_waiting_bodies();
-}
-
-/// Each body may add functions to the list.
-void Checker::check_waiting_bodies() {
-    for (size_t index = 0; index < checked_.functions.size(); ++index) {
-        Function& function = checked_.functions[index];
-        if (function.body.where.line == 0) check_body(function);
     }
 }
 

@@ -41,7 +41,7 @@ private:
     void check_attributes();
     void add_uniform_parameters(const Function& entry);
     void add_unused_uniforms(HlslBlocks blocks);
-    void check_waiting_bodies();
+
     int deepest_call_from(const Function& function, std::map<const Function*, int>& depths, int level);
     /// Bounds the work on large arrays, which few tokens can ask for.
     void spend(size_t components, const SourceLine& where);
@@ -58,6 +58,7 @@ private:
                            const SourceLine& where);
     Qualified type_of(const syntax::Variable& syntax);
     Variable& declare(const syntax::Variable& syntax, Variable::Storage storage, bool takes_initializer = true);
+    void add_registers(const syntax::Variable& syntax, Variable& variable);
     Variable& global_variable(const syntax::Global& global);
     const Expression* check_initializer(const syntax::Expression& syntax, const Type* type);
     void add_list_items(const syntax::Expression& syntax, Expressions& items);

@@ -16,7 +16,7 @@ constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 double number_of(uint32_t bits, Scalar scalar) {
     if (is_real(scalar)) return std::bit_cast<float>(bits);
-    return scalar == Scalar::signed_int ? static_cast<double>(static_cast<int32_t>(bits)) : bits;
+    return is_signed(scalar) ? static_cast<double>(static_cast<int32_t>(bits)) : bits;
 }
 
 /// A real becomes an integer as on a GPU: cut towards zero and clamped, with 0 for NaN. Other integers wrap around.
@@ -24,7 +24,7 @@ uint32_t bits_of(double number, Scalar scalar, bool is_from_real) {
     constexpr uint32_t quiet_nan = 0x7fc0'0000;  // Processors differ in the sign that they give one.
     if (scalar == Scalar::boolean) return number != 0 ? 1 : 0;
     if (is_real(scalar)) return std::isnan(number) ? quiet_nan : std::bit_cast<uint32_t>(static_cast<float>(number));
-    const double lowest = scalar == Scalar::signed_int ? INT32_MIN : 0;
+    const double lowest = is_signed(scalar) ? INT32_MIN : 0;
     if (is_from_real) number = std::isnan(number) ? 0 : std::clamp(number, lowest, lowest + UINT32_MAX);
     return static_cast<uint32_t>(static_cast<int64_t>(number));
 }

@@ -65,6 +65,7 @@ Checker::Qualified Checker::resolve(const syntax::TypeName& name) {
     }
     if (name.modifiers.has("row_major") || name.modifiers.has("column_major"))
         result.is_row_major = name.modifiers.has("row_major");
+    if (result.type->is_matrix() && !result.is_row_major) result.is_row_major = name.packs_rows;
     result.is_const = result.is_const || name.modifiers.has("const");
     return result;
 }
@@ -95,7 +96,9 @@ const Type* Checker::resolve_template(const syntax::TypeName& name) {
     const Qualified argument = name.argument != nullptr ? resolve(*name.argument) : Qualified{};
     const Type* element = argument.type;
     const auto number = [&](size_t index, uint32_t largest) {
-        const uint32_t value = index < name.numbers.size() ? constant_integer(*name.numbers[index], "a size") : 0;
+        const uint32_t value = index < name.numbers.size()           ? constant_integer(*name.numbers[index], "a size")
+                               : element->kind == Type::Kind::scalar ? 4
+                                                                     : 0;
         if (value < 1 || value > largest) fail(token.where, "`{}` needs a size from 1 to {}", token.text, largest);
         return value;
     };
@@ -116,7 +119,7 @@ const Type* Checker::resolve_template(const syntax::TypeName& name) {
     if (element == nullptr || element->objects > 0 || element->components == 0)
         fail(token.where, "`{}` needs a type of numbers in angle brackets", token.text);
     if (object->family == patch) return types_.array(element, number(0, 32), object);
-    return types_.object(object, element, argument.is_row_major.value_or(name.packs_rows));
+    return types_.object(object, element, argument.is_row_major.value_or(false));
 }
 
 const Type* Checker::resolve_struct(const syntax::Struct& syntax) {
@@ -139,8 +142,7 @@ const Type* Checker::resolve_struct(const syntax::Struct& syntax) {
             if (!names.insert(member->name->text).second)
                 fail(member->name->where, "`{}` already has a member `{}`", type.name, member->name->text);
             const Qualified its = type_of(*member);
-            type.members.push_back(
-                {member->name->text, its.type, its.is_row_major.value_or(member->type->packs_rows), member});
+            type.members.push_back({member->name->text, its.type, its.is_row_major.value_or(false), member});
         }
         spend(type.members.size(), syntax.name->where);
         return structs_[&syntax] = types_.structure(std::move(type));
@@ -174,7 +176,7 @@ Variable& Checker::declare(const syntax::Variable& syntax, Variable::Storage sto
     const Qualified written = resolve(*syntax.type);
     if (written.type == types_.none()) fail(where, "a variable cannot be `void`");
     variable.is_const = written.is_const;
-    variable.is_row_major = written.is_row_major.value_or(syntax.type->packs_rows);
+    variable.is_row_major = written.is_row_major.value_or(false);
 
     if (initializer != nullptr && !syntax.sizes.empty() && syntax.sizes[0] == nullptr) {
         const Type* element = with_sizes(written.type, std::span(syntax.sizes).subspan(1), where);
@@ -200,10 +202,25 @@ Variable& Checker::declare(const syntax::Variable& syntax, Variable::Storage sto
     }
     if (storage == Variable::Storage::workgroup && (initializer != nullptr || variable.type->objects > 0))
         fail(where, "a groupshared variable holds only numbers, and has no initialiser");
+    if (is_uniform) add_registers(syntax, variable);
     if (storage != Variable::Storage::local) spend(variable.type->nodes, where);
     Variable& kept = checked_.variables.emplace_back(std::move(variable));
     if (storage != Variable::Storage::local) checked_.globals.push_back(&kept);
     return kept;
+}
+
+/// One with a profile counts only in that stage.
+void Checker::add_registers(const syntax::Variable& syntax, Variable& variable) {
+    for (const syntax::Register& given : syntax.registers) {
+        const std::string_view profile = given.profile;
+        if (!profile.empty() &&
+            (profile[0] != name_of(checked_.stage)[0] || !is_one_of(profile.substr(2), {"", "_4_0", "_5_0"})))
+            continue;
+        const uint32_t number =
+            given.number + (given.offset != nullptr ? constant_integer(*given.offset, "a register") : 0);
+        if (number > UINT16_MAX) fail(syntax.name->where, "there is no such register");
+        variable.registers[given.kind] = number;
+    }
 }
 
 Variable& Checker::global_variable(const syntax::Global& global) {
@@ -217,6 +234,7 @@ Variable& Checker::global_variable(const syntax::Global& global) {
     Variable& variable = declare(syntax, storage);
     variable.name = global.name;
     variable.cbuffer = global.cbuffer;
+    if (global.cbuffer != nullptr) add_registers(*global.cbuffer, variable);
     // A uniform that is declared twice is still one.
     for (const syntax::Global* other : unit_.globals_by_name.at(global.name)) {
         const auto twin = globals_.find(other);

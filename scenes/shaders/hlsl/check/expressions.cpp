@@ -9,6 +9,17 @@ namespace {
 
 bool is_comparison(std::string_view op) { return is_one_of(op, {"==", "!=", "<", ">", "<=", ">="}); }
 
+/// Whether two plain integers give a result that no `int` holds. FXC neither wraps that around nor keeps it.
+bool overflows(std::string_view op, const Expression& left, const Expression& right) {
+    for (const Expression* operand : {&left, &right}) {
+        if (!operand->is_flexible || operand->kind != Expression::Kind::constant ||
+            operand->type->scalar != Scalar::signed_int)
+            return false;
+    }
+    const int64_t a = static_cast<int32_t>(left.words[0]), b = static_cast<int32_t>(right.words[0]);
+    return !std::in_range<int32_t>(op == "+" ? a + b : op == "-" ? a - b : op == "*" ? a * b : 0);
+}
+
 /// The components that `xzy` or `rgb` names, or `_m01_m10` or `_12_21` of a matrix. Empty if the name is no swizzle.
 Words swizzle_of(const Type& type, std::string_view name) {
     Words components;
@@ -168,14 +179,15 @@ const Expression* Checker::check_name(const Token& name) {
     if (function != nullptr && function->owner != nullptr && index_of_member(*function->owner, name.text))
         return check_member(use(*function->parameters[0], name.where), name);
     if (const syntax::Global* global = find_global(name, false)) return use(global_variable(*global), name.where);
+    if (name == "NULL") return constant(types_.scalar(Scalar::signed_int), {0}, name.where);
     fail_unknown("variable", name);
 }
 
 const Expression* Checker::check_unary(const Token& op, const Expression* operand) {
     if (!operand->type->is_numeric() || (op == "~" && is_real(operand->type->scalar)))
         fail(op.where, "`{}` cannot be applied to `{}`", op.text, operand->type->name);
-    Scalar scalar = op == "!" ? Scalar::boolean : std::max(operand->type->scalar, Scalar::signed_int);
-    if (op == "-" && operand->is_flexible && scalar == Scalar::unsigned_int) scalar = Scalar::signed_int;
+    const Scalar scalar = op == "!" ? Scalar::boolean : as_number(operand->type->scalar);
+
     const Expression* value = convert(operand, types_.with(operand->type, scalar));
     if (op == "+") return value;
     return add({.kind = Expression::Kind::unary,
@@ -209,12 +221,14 @@ const Type* Checker::operation_type(std::string_view op, const Expression* left,
     const bool is_shift = op == "<<" || op == ">>";
     if ((is_shift || is_one_of(op, {"&", "|", "^"})) && is_real(common->scalar))
         fail(where, "`{}` takes integers, but is given `{}` and `{}`", op, left->type->name, right->type->name);
-    return types_.with(common, std::max(is_shift ? left->type->scalar : common->scalar, Scalar::signed_int));
+    return types_.with(common, as_number(is_shift ? left->type->scalar : common->scalar));
 }
 
 const Expression* Checker::check_binary(const Token& op, const Expression* left, const Expression* right) {
     if (op == ",") return add({Expression::Kind::sequence, right->type, op.where, {left, right}});
     const Type* type = operation_type(op.text, left, right, op.where);
+    if (overflows(op.text, *left, *right))
+        fail(op.where, "the result is too large for an `int`; write the numbers with `u` or `.0`");
     return add({.kind = Expression::Kind::binary,
                 .type = is_comparison(op.text) ? types_.with(type, Scalar::boolean) : type,
                 .where = op.where,
@@ -327,7 +341,8 @@ const Expression* Checker::index_into(const Expression* whole, const Expression*
     const bool is_resource =
         type.is_object() && type.element != nullptr && type.object->axes > 0 && !type.object->is(Object::cube);
     if (!is_resource && (type.is_object() || type.element == nullptr)) fail(where, "`{}` cannot be indexed", type.name);
-    const bool is_unsigned = index->type->is_numeric() && index->type->scalar == Scalar::unsigned_int;
+    const bool is_unsigned =
+        index->type->is_numeric() && !is_signed(index->type->scalar) && !is_real(index->type->scalar);
     index = convert(index, types_.numbers(is_unsigned ? Scalar::unsigned_int : Scalar::signed_int,
                                           is_resource ? type.object->coordinates() : 1));
     if (!is_resource && index->kind == Expression::Kind::constant && index->words[0] >= type.count)

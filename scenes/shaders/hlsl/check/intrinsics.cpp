@@ -83,7 +83,7 @@ const std::map<std::string_view, const Intrinsic*>& intrinsics_by_name() {
 const Type* type_for(Types& types, const Token& name, const Intrinsic& intrinsic, const Type* common) {
     Scalar scalar = common->scalar;
     if (intrinsic.numbers == Numbers::real && !is_real(scalar)) scalar = Scalar::real;
-    if (intrinsic.numbers != Numbers::any) scalar = std::max(scalar, Scalar::signed_int);
+    if (intrinsic.numbers != Numbers::any) scalar = as_number(scalar);
     if (intrinsic.numbers == Numbers::integer && is_real(scalar)) scalar = Scalar::signed_int;
     switch (intrinsic.shape) {
         case Shape::any: break;
@@ -167,7 +167,7 @@ const Expression* Checker::check_product(const Token& name, Expressions argument
     if (left->kind == Type::Kind::scalar || right->kind == Type::Kind::scalar)
         return check_binary({"*", name.where}, arguments[0], arguments[1]);
 
-    const Scalar scalar = std::max({left->scalar, right->scalar, Scalar::signed_int});
+    const Scalar scalar = as_number(std::max(left->scalar, right->scalar));
     const uint32_t inner = std::min(left->columns, right->is_matrix() ? right->rows : right->columns);
     const Type* vector = types_.vector(scalar, inner);
     const Type* result = left->is_matrix() && right->is_matrix() ? types_.matrix(scalar, left->rows, right->columns)

@@ -176,7 +176,7 @@ const Expression* Checker::check_old_sampling(const Token& name, Expressions arg
 
 const Expression* Checker::check_atomic(const Token& name, Expressions arguments) {
     const Type* type = arguments.empty() ? types_.none() : arguments[0]->type;
-    const bool is_integer = type->scalar == Scalar::signed_int || type->scalar == Scalar::unsigned_int;
+    const bool is_integer = type->scalar != Scalar::boolean && !is_real(type->scalar);
     if (!type->is_numeric() || type->components != 1 || !is_shared(*arguments[0]) ||
         !(is_integer || (is_real(type->scalar) && name == "InterlockedExchange")))
         fail(name.where, "`{}` works on one integer in a groupshared variable, a buffer or a texture", name.text);
@@ -186,6 +186,13 @@ const Expression* Checker::check_atomic(const Token& name, Expressions arguments
                              arguments[0]->operands[0]->type->is(Object::Family::byte_buffer);
     if (is_in_bytes && arguments.size() > 1 && arguments[1]->type->scalar == Scalar::signed_int)
         parameters[1].type = types_.scalar(Scalar::signed_int);
+    // A float is made an `int` to be compared, and otherwise a `uint`.
+    for (const Expression*& value : std::span(arguments).subspan(
+             1, std::min<size_t>(arguments.size() - 1, name.text.starts_with("InterlockedCompare") ? 2 : 1))) {
+        if (is_integer && value->type->is_numeric() && is_real(value->type->scalar))
+            value = convert(value, types_.scalar(name.text.starts_with("InterlockedM") ? Scalar::signed_int
+                                                                                       : Scalar::unsigned_int));
+    }
     if (name.text.starts_with("InterlockedCompare")) parameters.push_back({parameters[1].type});
     if (name.text.ends_with("Exchange") || (name != "InterlockedCompareStore" && arguments.size() > 2))
         parameters.push_back({parameters[1].type, Direction::out});

@@ -84,6 +84,10 @@ Statement Checker::check_loop(const syntax::Statement& syntax) {
     Statement loop{.kind = Statement::Kind::loop,
                    .where = whole.where,
                    .tests_last = syntax.kind == syntax::Statement::Kind::do_loop};
+    for (const syntax::Attribute& attribute : syntax.attributes) {
+        if (*attribute.name == "unroll" && attribute.arguments.size() == 1)
+            loop.most_turns = constant_integer(*attribute.arguments[0], "the count of an unrolled loop");
+    }
     if (syntax.value != nullptr) loop.value = check_condition(*syntax.value);
     if (syntax.step != nullptr) diagnostics_.attempt([&] { loop.step = check(*syntax.step); });
     const Scoped inside(context_.is_in_loop, true);

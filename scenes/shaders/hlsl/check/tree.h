@@ -35,6 +35,7 @@ struct Variable {
     const Expression* initializer = nullptr;
     std::optional<Words> constant{};  ///< The initialiser's value, where that is a constant's or a uniform's.
     const syntax::Variable* syntax = nullptr;
+    std::map<char, uint32_t> registers{};  ///< `register(t3)` is 3 under 't', and that of its cbuffer is under 'b'.
     const syntax::Variable* cbuffer = nullptr;
     const Variable* parameter = nullptr;  ///< The entry point's parameter that this uniform stands for.
 };
@@ -95,6 +96,7 @@ struct Statement {
     std::vector<Statement> parts{};
     const Variable* variable = nullptr;
     bool tests_last = false;
+    uint32_t most_turns = 0;  ///< If it is not 0, `[unroll(n)]` ends the loop after so many.
     Words labels{};
     bool is_default = false;
 };

@@ -46,18 +46,12 @@ constexpr Object object_types[] = {
     {"OutputPatch", Family::patch},
 };
 
-constexpr std::pair<std::string_view, Scalar> scalar_names[] = {{"bool", Scalar::boolean},
-                                                                {"int", Scalar::signed_int},
-                                                                {"uint", Scalar::unsigned_int},
-                                                                {"half", Scalar::half},
-                                                                {"float", Scalar::real},
-                                                                {"fixed", Scalar::half},
-                                                                {"min16float", Scalar::half},
-                                                                {"min10float", Scalar::half},
-                                                                {"min16int", Scalar::signed_int},
-                                                                {"min12int", Scalar::signed_int},
-                                                                {"min16uint", Scalar::unsigned_int},
-                                                                {"dword", Scalar::unsigned_int}};
+/// The first are in the order of Scalar.
+constexpr std::pair<std::string_view, Scalar> scalar_names[] = {
+    {"bool", Scalar::boolean},    {"min16int", Scalar::short_int}, {"min16uint", Scalar::short_uint},
+    {"int", Scalar::signed_int},  {"uint", Scalar::unsigned_int},  {"half", Scalar::half},
+    {"float", Scalar::real},      {"fixed", Scalar::half},         {"min16float", Scalar::half},
+    {"min10float", Scalar::half}, {"min12int", Scalar::short_int}, {"dword", Scalar::unsigned_int}};
 
 struct NumericName {
     std::string_view scalar;
@@ -107,7 +101,7 @@ bool leaf_converts(const Type* from, const Type* to) {
     if (from->object == to->object && from->is(Family::texture))
         return is_real(from->element->scalar) && is_real(to->element->scalar);
     return from->object->is_sampler() && to->object->is_sampler() &&
-           (from->is(Family::old_sampler) || to->is(Family::old_sampler));
+           (from->is(Family::old_sampler) || !to->is(Family::combined)) && (from->object->family != to->object->family);
 }
 
 /// Whether the first components of one can become all of the other's.
@@ -127,7 +121,12 @@ const Object* find_object(std::string_view name) {
     const std::string plain = has_precision               ? std::string(name.substr(0, name.rfind('_')))
                               : name.starts_with(ordered) ? fmt::format("RW{}", name.substr(ordered.size()))
                                                           : std::string(name);
-    const Object* found = std::ranges::find(object_types, plain, &Object::name);
+    // Direct3D 9 spelt textures with a small letter.
+    const std::string proper = plain == "texture"                                          ? "Texture2D"
+                               : plain == "textureCUBE"                                    ? "TextureCube"
+                               : is_one_of(plain, {"texture1D", "texture2D", "texture3D"}) ? 'T' + plain.substr(1)
+                                                                                           : plain;
+    const Object* found = std::ranges::find(object_types, proper, &Object::name);
     return found != std::end(object_types) ? found : nullptr;
 }
 

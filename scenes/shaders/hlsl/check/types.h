@@ -15,10 +15,16 @@ struct Variable;
 
 using Words = std::vector<uint32_t>;
 
-/// Arithmetic on two of them is done in the later. All have 32 bits: a half only tells that fewer would do.
-enum class Scalar : uint8_t { boolean, signed_int, unsigned_int, half, real };
+/// Arithmetic on two of them is done in the later. All have 32 bits: the short ones only tell that fewer would do.
+enum class Scalar : uint8_t { boolean, short_int, short_uint, signed_int, unsigned_int, half, real };
 
 constexpr bool is_real(Scalar scalar) { return scalar >= Scalar::half; }
+constexpr bool is_signed(Scalar scalar) { return scalar == Scalar::short_int || scalar == Scalar::signed_int; }
+constexpr bool is_minimum(Scalar scalar) {
+    return scalar == Scalar::short_int || scalar == Scalar::short_uint || scalar == Scalar::half;
+}
+/// Arithmetic takes a boolean for an `int`.
+constexpr Scalar as_number(Scalar scalar) { return scalar == Scalar::boolean ? Scalar::signed_int : scalar; }
 
 /// A built-in type that is not made of numbers.
 struct Object {

@@ -17,9 +17,9 @@ public:
     void initialize_globals();
     /// The value of an entry point's parameter, if that is a uniform.
     std::optional<Value> uniform_for(const Variable& parameter);
-    /// Each output is returned in its argument's place. The function's own code follows in `emit_called_functions`.
+    /// Each output is returned in its argument's place. The function's own code follows in `finish`.
     Value call(const Function& function, ValueList& arguments);
-    void emit_called_functions();
+    void finish();
 
 private:
     /// A function is emitted again for each set of resources that it is called with, so that it knows them. 0 stands

@@ -42,7 +42,7 @@ public:
         if (checked_.stage == Stage::hull) run_patch_function();
         writer_.end_block(spv::OpReturn);
         writer_.end_function();
-        emitter_.emit_called_functions();
+        emitter_.finish();
         return {writer_.finish(model, main, entry_.name()), std::move(interface_.link),
                 std::move(interface_.attributes)};
     }
@@ -152,7 +152,10 @@ private:
     Value argument_for(const Function& function, const Variable& parameter) {
         const Port port = Port::of(parameter);
         const Type& type = *parameter.type;
-        if (const std::optional<Value> uniform = emitter_.uniform_for(parameter)) return *uniform;
+        if (const std::optional<Value> uniform = emitter_.uniform_for(parameter))
+            return port.modifiers.has("uniform") || type.objects == type.components
+                       ? *uniform
+                       : interface_.read(port, values_.components_of(*uniform));
         if (parameter.direction == Direction::out || type.is(Object::Family::stream)) return values_.zero(&type);
         for (const InputPrimitive& primitive : input_primitives) {
             if (checked_.stage != Stage::geometry || !port.modifiers.has(primitive.modifier)) continue;

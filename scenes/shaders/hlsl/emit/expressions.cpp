@@ -40,6 +40,8 @@ Location Emitter::location_of(const Expression& expression) {
     switch (expression.kind) {
         case Expression::Kind::variable: {
             const auto found = variables_.find(expression.variable);
+            if (found == variables_.end() && expression.variable->constant)
+                return Location::of(values_.constant(expression.type, *expression.variable->constant));
             if (found == variables_.end())
                 fail(expression.where, "a static variable cannot be initialised from the local `{}`",
                      expression.variable->name);
@@ -66,6 +68,8 @@ std::optional<uint32_t> Emitter::known_resource(const Expression& expression) co
         const auto found = first_resources_.find(expression.variable);
         return found != first_resources_.end() ? std::optional(found->second) : std::nullopt;
     }
+    if (expression.kind == Expression::Kind::components && expression.operands[0]->type->is_object())
+        return known_resource(*expression.operands[0]);
     const bool is_member = expression.kind == Expression::Kind::member;
     if (!is_member &&
         (expression.kind != Expression::Kind::index || expression.operands[1]->kind != Expression::Kind::constant))

@@ -96,8 +96,9 @@ Value Emitter::call(const Function& function, ValueList& arguments) {
     return result;
 }
 
-void Emitter::emit_called_functions() {
+void Emitter::finish() {
     for (; !waiting_.empty(); waiting_.pop_front()) emit_function(waiting_.front(), instances_.at(waiting_.front()));
+    resources_.finish();
 }
 
 void Emitter::emit_function(const Instance& instance, Id id) {
@@ -210,11 +211,18 @@ void Emitter::emit_loop(const Statement& loop) {
         if (condition == 0 || writer_.bits_of(condition) == 1) return writer_.branch(target);
         writer_.end_block(spv::OpBranchConditional, {condition, target, exits_.leave}, {target, exits_.leave});
     };
+    const Location turns = loop.most_turns > 0 ? locations_.copy_of(values_.uint(0)) : Location{};
     writer_.branch(header);
     writer_.begin_block(header);
     writer_.add(spv::OpLoopMerge, {exits_.leave, exits_.go_on, spv::LoopControlMaskNone});
     writer_.branch(start);
     writer_.begin_block(start);
+    if (loop.most_turns > 0) {
+        const Value count = locations_.load(turns);
+        writer_.when(values_.binary("==", count, values_.uint(loop.most_turns)).id,
+                     [&] { writer_.branch(exits_.leave); });
+        locations_.store(turns, count + values_.uint(1));
+    }
     if (!loop.tests_last) {
         const Id body = writer_.new_id();
         go_on_or_leave(true, body);

@@ -66,8 +66,10 @@ Value Interface::built_in_input(spv::BuiltIn built_in, const Type* type) {
 }
 
 Value Interface::assemble(const Type* type, const std::vector<Slot>& slots,
-                          const std::function<Value(const Slot&)>& value_of) {
-    ValueList components(type->components);
+                          const std::function<Value(const Slot&)>& value_of, ValueList components) {
+    if (type->objects > 0 && components.empty())
+        fail(writer_.where, "the objects in `{}` cannot pass from one stage to another", type->name);
+    components.resize(type->components);
     for (const Slot& slot : slots) {
         const Scoped where(writer_.where, slot.where);
         const ValueList numbers = values_.components_of(resized(value_of(slot), slot.type));
@@ -90,14 +92,17 @@ Value Interface::load_element(spv::StorageClass storage, Id variable, const Type
                       {writer_.result_of(spv::OpAccessChain, pointer, {variable, values_.uint(index).id})});
 }
 
-Value Interface::read(const Port& port) {
-    return assemble(port.type, slots_of(types_, port), [&](const Slot& slot) {
-        if (const std::optional<Value> value = system_value(slot)) return *value;
-        if (stage_ == Stage::vertex) return attribute(slot);
-        if (stage_ != Stage::pixel && stage_ != Stage::domain)
-            fail(slot.where, "a {} stage has no input {} here", name_of(stage_), slot.semantic.text());
-        return varying(slot, 0, 0);
-    });
+Value Interface::read(const Port& port, ValueList components) {
+    return assemble(
+        port.type, slots_of(types_, port),
+        [&](const Slot& slot) {
+            if (const std::optional<Value> value = system_value(slot)) return *value;
+            if (stage_ == Stage::vertex) return attribute(slot);
+            if (stage_ != Stage::pixel && stage_ != Stage::domain)
+                fail(slot.where, "a {} stage has no input {} here", name_of(stage_), slot.semantic.text());
+            return varying(slot, 0, 0);
+        },
+        std::move(components));
 }
 
 Value Interface::read_vertices(const Port& port) {
@@ -114,8 +119,9 @@ Value Interface::read_vertices(const Port& port) {
 
 std::optional<Value> Interface::system_value(const Slot& slot) {
     const std::string& name = slot.semantic.name;
-    // What a geometry stage gives in place of the primitive's number comes as a varying.
-    if (stage_ == Stage::pixel && name != "SV_POSITION" && before_ != nullptr &&
+    // Where the stage before writes one of these, it comes as a varying.
+    const bool may_be_written = is_one_of(name, {"POSITION", "SV_PRIMITIVEID", "SV_RENDERTARGETARRAYINDEX"});
+    if (stage_ == Stage::pixel && may_be_written && before_ != nullptr &&
         before_->varyings.contains({slot.semantic, false}))
         return {};
     for (const SystemValue& known : system_values) {
@@ -133,11 +139,18 @@ std::optional<Value> Interface::pixel_system_value(const Slot& slot) {
     const std::string& name = slot.semantic.name;
     const Type* integer = types_.scalar(Scalar::signed_int);
     if (is_position(slot.semantic) || name == "VPOS") {
-        // Direct3D gives w itself, and SPIR-V its reciprocal.
+        if (slot.modifiers.has("centroid")) fail(slot.where, "`centroid` is not supported on a position");
         const Value place = built_in_input(spv::BuiltInFragCoord, types_.vector(Scalar::real, 4));
-        if (slot.modifiers.has("sample")) built_in_input(spv::BuiltInSampleId, integer);
+        Value pixel = values_.slice(place, 0, 2);
+        if (slot.modifiers.has("sample")) {
+            built_in_input(spv::BuiltInSampleId, integer);
+        } else {
+            // Even if the stage runs for each sample, this is the pixel's centre.
+            pixel = values_.glsl(GLSLstd450Floor, {pixel}) + values_.number(pixel.type, 0.5f);
+        }
+        // Direct3D gives w itself, and SPIR-V its reciprocal.
         const Value reciprocal = place[3];
-        return values_.join(place.type, {values_.slice(place, 0, 3), values_.number(reciprocal.type, 1) / reciprocal});
+        return values_.join(place.type, {pixel, place[2], values_.number(reciprocal.type, 1) / reciprocal});
     }
     if (name == "SV_ISFRONTFACE" || name == "VFACE") {
         const Value is_front = built_in_input(spv::BuiltInFrontFacing, types_.scalar(Scalar::boolean));

@@ -32,7 +32,8 @@ public:
     Link link;
     std::vector<Semantic> attributes;  ///< A vertex stage's inputs, by their locations.
 
-    Value read(const Port& port);
+    /// `components` has any objects in it, since no stage can give those.
+    Value read(const Port& port, ValueList components = {});
     /// For an array with an element for each vertex of a primitive or a patch.
     Value read_vertices(const Port& port);
     Value built_in_input(spv::BuiltIn built_in, const Type* type);
@@ -56,7 +57,8 @@ private:
 
     Id declare(spv::StorageClass storage, const Type* type, std::string_view name);
     Id declare_built_in(spv::StorageClass storage, spv::BuiltIn built_in, const Type* type);
-    Value assemble(const Type* type, const std::vector<Slot>& slots, const std::function<Value(const Slot&)>& value_of);
+    Value assemble(const Type* type, const std::vector<Slot>& slots, const std::function<Value(const Slot&)>& value_of,
+                   ValueList components = {});
     Value resized(Value value, const Type* type);
     Value load_element(spv::StorageClass storage, Id variable, const Type* type, uint32_t index);
 

@@ -126,9 +126,9 @@ private:
         const Scalar scalar = x.type->scalar;
         if (const auto* found = std::ranges::find(extended_instructions, name, &Extended::name);
             found != std::end(extended_instructions)) {
-            const GLSLstd450 function = is_real(scalar)                ? found->on_reals
-                                        : scalar == Scalar::signed_int ? found->on_signed
-                                                                       : found->on_unsigned;
+            const GLSLstd450 function = is_real(scalar)     ? found->on_reals
+                                        : is_signed(scalar) ? found->on_signed
+                                                            : found->on_unsigned;
             return function == GLSLstd450Bad ? x : values_.glsl(function, operands, type);
         }
         for (const auto& [known, op] : core_instructions) {
@@ -165,7 +165,7 @@ private:
     }
 
     Value sign(Value x, const Type* type) {
-        if (x.type->scalar == Scalar::unsigned_int)
+        if (!is_signed(x.type->scalar) && !is_real(x.type->scalar))
             return values_.convert(values_.convert(x, types_.with(type, Scalar::boolean)), type);
         return values_.convert(values_.glsl(is_real(x.type->scalar) ? GLSLstd450FSign : GLSLstd450SSign, {x}), type);
     }
@@ -289,14 +289,14 @@ Value emit_intrinsic(Values& values, const BuiltInCall& call) { return Intrinsic
 void emit_atomic(Locations& locations, const Location& target, const BuiltInCall& call) {
     const std::string_view what = call.name.substr(std::string_view("Interlocked").size());
     ValueList& arguments = call.arguments;
-    const bool is_signed = arguments[1].type->scalar == Scalar::signed_int, compares = what.starts_with("Compare");
+    const bool has_sign = is_signed(arguments[1].type->scalar), compares = what.starts_with("Compare");
     const spv::Op op = compares        ? spv::OpAtomicCompareExchange
                        : what == "Add" ? spv::OpAtomicIAdd
                        : what == "And" ? spv::OpAtomicAnd
                        : what == "Or"  ? spv::OpAtomicOr
                        : what == "Xor" ? spv::OpAtomicXor
-                       : what == "Min" ? (is_signed ? spv::OpAtomicSMin : spv::OpAtomicUMin)
-                       : what == "Max" ? (is_signed ? spv::OpAtomicSMax : spv::OpAtomicUMax)
+                       : what == "Min" ? (has_sign ? spv::OpAtomicSMin : spv::OpAtomicUMin)
+                       : what == "Max" ? (has_sign ? spv::OpAtomicSMax : spv::OpAtomicUMax)
                                        : spv::OpAtomicExchange;
     arguments.back() =
         locations.atomic(op, target, compares ? ValueList{arguments[2], arguments[1]} : ValueList{arguments[1]});

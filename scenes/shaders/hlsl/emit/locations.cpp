@@ -52,7 +52,8 @@ Location Locations::part(Location whole, Value index) {
 }
 
 Location Locations::components(Location whole, Words components, const Type* type) {
-    if (whole.kind == Location::Kind::components && whole.type->is_numeric() && whole.whole->type->is_numeric()) {
+    if (whole.kind == Location::Kind::components && whole.type->is_numeric() && whole.whole->type->is_numeric() &&
+        whole.type->scalar == whole.whole->type->scalar) {
         for (uint32_t& component : components) component = whole.components[component];
         whole = Location(*whole.whole);
     }

@@ -26,30 +26,44 @@ void Resources::add(const Variable& uniform, const std::string& name, const Type
         return;
     }
     if (type->is(Object::Family::stream)) fail(uniform.where, "a stream must be a geometry stage's parameter");
-    const auto& registers = uniform.syntax->registers;
+    const auto& registers = uniform.registers;
     const auto given = registers.find(type->object->is_sampler()           ? 's'
                                       : type->object->is(Object::writable) ? 'u'
                                                                            : 't');
     const uint32_t place = resources_.size() - first;
     Resource& resource = resources_.emplace_back(
         Resource{name, type, &uniform, given != registers.end() ? std::optional(given->second + place) : std::nullopt});
-    if (!type->is(Object::Family::old_sampler)) declare_variable(resource, type);
+    if (type->is(Object::Family::combined)) {
+        resource.combined = declare_variable(resource, resource.combined_type = type);
+    } else if (!type->is(Object::Family::old_sampler)) {
+        resource.variable = declare_variable(resource, type);
+    }
 }
 
-void Resources::declare_variable(Resource& resource, const Type* as) {
+Id Resources::declare_variable(const Resource& resource, const Type* as) {
     Writer& writer = values.writer;
     const Scoped where(writer.where, resource.declared->where);
-    resource.type = as;
-    if (as->object->is_buffer()) {
-        resource.variable = declare_buffer(resource.name, words_per_element(as), as->object->is(Object::writable));
-    } else {
-        resource.variable = writer.global(spv::StorageClassUniformConstant, opaque_type(as));
-        writer.name(resource.variable, resource.name);
-    }
-    if (resource.binding) writer.decorate(resource.variable, spv::DecorationBinding, {*resource.binding});
+    const Id variable = as->object->is_buffer()
+                            ? declare_buffer(words_per_element(as), as->object->is(Object::writable))
+                            : writer.global(spv::StorageClassUniformConstant, opaque_type(as));
+    if (resource.binding) writer.decorate(variable, spv::DecorationBinding, {*resource.binding});
+    return variable;
 }
 
-Id Resources::declare_buffer(const std::string& name, uint32_t words, bool is_writable) {
+void Resources::finish() {
+    Writer& writer = values.writer;
+    for (Resource& resource : resources_) {
+        if (resource.variable == 0 && resource.combined == 0 && resource.declared->is_used)
+            resource.variable = declare_variable(resource, resource.type);
+        if (resource.combined != 0) writer.name(resource.combined, resource.name);
+        // Under this name, a sampler is that of the texture.
+        if (resource.variable != 0)
+            writer.name(resource.variable, (resource.combined != 0 ? "sampler_" : "") + resource.name);
+        if (resource.counter != 0) writer.name(resource.counter, resource.name + "_counter");
+    }
+}
+
+Id Resources::declare_buffer(uint32_t words, bool is_writable) {
     Writer& writer = values.writer;
     const Value count = values.uint(words);
     const Id element = writer.distinct_type(spv::OpTypeArray, {values.type_id(count.type), count.id});
@@ -61,9 +75,7 @@ Id Resources::declare_buffer(const std::string& name, uint32_t words, bool is_wr
     writer.decorate_member(block, 0, spv::DecorationOffset, {0});
     if (!is_writable) writer.decorate_member(block, 0, spv::DecorationNonWritable);
     writer.name_member(block, 0, "words");
-    const Id variable = writer.global(spv::StorageClassUniform, block);
-    writer.name(variable, name);
-    return variable;
+    return writer.global(spv::StorageClassUniform, block);
 }
 
 Id Resources::image_type(const Type* type) {
@@ -80,9 +92,9 @@ Id Resources::image_type(const Type* type) {
     }
     // Atomics need a format. Any other texture's is known only once it is bound.
     const bool takes_atomics = is_writable && !is_real(scalar) && type->element->components == 1;
-    const spv::ImageFormat format = !takes_atomics                 ? spv::ImageFormatUnknown
-                                    : scalar == Scalar::signed_int ? spv::ImageFormatR32i
-                                                                   : spv::ImageFormatR32ui;
+    const spv::ImageFormat format = !takes_atomics      ? spv::ImageFormatUnknown
+                                    : is_signed(scalar) ? spv::ImageFormatR32i
+                                                        : spv::ImageFormatR32ui;
     const uint32_t dimension = object.is(Object::cube) ? spv::DimCube : spv::Dim1D + object.axes - 1;
     return writer.type(spv::OpTypeImage,
                        {values.type_id(values.types.scalar(scalar)), dimension, 0, is_layered ? 1U : 0U,
@@ -96,11 +108,14 @@ Id Resources::opaque_type(const Type* type) {
 }
 
 Id Resources::load(Resource& resource, const Type* as) {
-    if (resource.variable == 0) declare_variable(resource, as);
-    if (opaque_type(resource.type) != opaque_type(as))
-        fail(values.writer.where, "`{}` is used both as `{}` and as `{}`", resource.name, resource.type->name,
+    const bool is_combined = as->is(Object::Family::combined);
+    if (is_combined && resource.combined_type == nullptr) resource.combined_type = as;
+    if (is_combined && resource.combined_type != as)
+        fail(values.writer.where, "`{}` is used both as `{}` and as `{}`", resource.name, resource.combined_type->name,
              as->name);
-    return values.writer.result_of(spv::OpLoad, opaque_type(as), {resource.variable});
+    Id& variable = is_combined ? resource.combined : resource.variable;
+    if (variable == 0) variable = declare_variable(resource, as);
+    return values.writer.result_of(spv::OpLoad, opaque_type(as), {variable});
 }
 
 Value Resources::with(Value handle, const Type* result, const std::function<Value(Resource&)>& work) {
@@ -150,7 +165,7 @@ Value Resources::element_count(const Resource& buffer) {
 }
 
 Id Resources::counter_pointer(Resource& buffer) {
-    if (buffer.counter == 0) buffer.counter = declare_buffer(buffer.name + "_counter", 1, true);
+    if (buffer.counter == 0) buffer.counter = declare_buffer(1, true);
     const Value zero = values.uint(0);
     return word_pointer(buffer.counter, zero, zero);
 }

@@ -15,6 +15,9 @@ struct Resource {
     const Variable* declared;
     std::optional<uint32_t> binding;
     Id variable = 0, counter = 0;
+    /// A sampler of the old style may be used with its own texture, and also with others. Then it has both variables.
+    Id combined = 0;
+    const Type* combined_type = nullptr;
 };
 
 class Resources {
@@ -27,6 +30,9 @@ public:
     uint32_t declare(const Variable& uniform);
     /// Returns what `work` makes of the resource that the handle stands for.
     Value with(Value handle, const Type* result, const std::function<Value(Resource&)>& work);
+
+    /// Names the variables, once it is known how each sampler is used.
+    void finish();
 
     /// For a texture or a combined sampler.
     Id image_type(const Type* type);
@@ -41,8 +47,8 @@ public:
 private:
     void add(const Variable& uniform, const std::string& name, const Type* type, uint32_t first);
     Id opaque_type(const Type* type);
-    Id declare_buffer(const std::string& name, uint32_t words, bool is_writable);
-    void declare_variable(Resource& resource, const Type* as);
+    Id declare_buffer(uint32_t words, bool is_writable);
+    Id declare_variable(const Resource& resource, const Type* as);
 
     Resource& numbered(uint32_t number) { return resources_[number - 1]; }
 

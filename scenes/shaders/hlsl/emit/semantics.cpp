@@ -19,7 +19,7 @@ public:
         Semantic own = Semantic::of(port.semantic);
         if (next == nullptr && !port.semantic.empty()) next = &own;
         modifiers.words.insert(modifiers.words.end(), port.modifiers.words.begin(), port.modifiers.words.end());
-        if (type.is_object()) fail(port.where, "`{}` cannot pass from one stage to another", type.name);
+        if (type.is_object()) ++first_;
         if (type.is_numeric()) {
             if (next == nullptr) fail(port.where, "`{}` needs a semantic, such as `: TEXCOORD0`", name);
             return add_numbers(port, name, modifiers, *next);

@@ -37,8 +37,7 @@ public:
         uniforms[&uniform] = {std::move(stored), spv::StorageClassUniformConstant, {variable}};
     }
 
-    void declare_block(std::string_view name, const syntax::Variable* cbuffer,
-                       const std::vector<const Variable*>& members) {
+    void declare_block(std::string_view name, const std::vector<const Variable*>& members) {
         has_offsets_ = true;
         // Members without a place of their own follow all that have one.
         std::vector<Placed> placed;
@@ -59,8 +58,8 @@ public:
         const Id block = declare_struct(name, placed);
         writer_.decorate(block, spv::DecorationBlock);
         const Id variable = writer_.global(spv::StorageClassUniform, block, initializer_of(block, placed));
-        if (cbuffer != nullptr && cbuffer->registers.contains('b'))
-            writer_.decorate(variable, spv::DecorationBinding, {cbuffer->registers.at('b')});
+        if (members[0]->cbuffer != nullptr && members[0]->registers.contains('b'))
+            writer_.decorate(variable, spv::DecorationBinding, {members[0]->registers.at('b')});
         for (Placed& member : placed) {
             const Id index = values_.uint(member.stored.index).id;
             uniforms[member.variable] = {std::move(member.stored), spv::StorageClassUniform, {variable, index}};
@@ -77,8 +76,10 @@ private:
 
     static std::optional<uint32_t> given_offset(const Variable& member) {
         if (member.cbuffer != nullptr) return member.syntax->pack_offset;
-        const auto given = member.syntax->registers.find('c');
-        return given != member.syntax->registers.end() ? std::optional(register_bytes * given->second) : std::nullopt;
+        const auto given = member.registers.find('c');
+        return given != member.registers.end() && member.parameter == nullptr
+                   ? std::optional(register_bytes * given->second)
+                   : std::nullopt;
     }
 
     /// Two members may be given one place, as long as only one of them is used.
@@ -126,7 +127,7 @@ private:
             for (const Member& member : type->members) {
                 Stored its = store(member.type, member.is_row_major);
                 const uint32_t offset = packed_after(stored.bytes, its);
-                if (its.id != 0) stored.bytes = offset + its.bytes;
+                if (!member.type->is_object()) stored.bytes = offset + its.bytes;
                 placed.push_back({member.name, std::move(its), offset});
             }
             stored.id = declare_struct(type->name, placed);
@@ -227,7 +228,7 @@ std::map<const Variable*, StoredUniform> declare_uniforms(Values& values, const 
             all_blocks, [&](const Block& known) { return known.cbuffer == cbuffer && known.name == name; });
         (block != all_blocks.end() ? *block : all_blocks.emplace_back(Block{name, cbuffer})).members.push_back(uniform);
     }
-    for (const Block& block : all_blocks) declarer.declare_block(block.name, block.cbuffer, block.members);
+    for (const Block& block : all_blocks) declarer.declare_block(block.name, block.members);
     return std::move(declarer.uniforms);
 }
 

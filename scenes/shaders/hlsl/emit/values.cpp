@@ -65,7 +65,7 @@ Id Values::declare_type(const Type* type) {
         case Type::Kind::scalar:
             if (type->scalar == Scalar::boolean) return writer.type(spv::OpTypeBool);
             if (is_real(type->scalar)) return writer.type(spv::OpTypeFloat, {32});
-            return writer.type(spv::OpTypeInt, {32, type->scalar == Scalar::signed_int ? 1U : 0U});
+            return writer.type(spv::OpTypeInt, {32, is_signed(type->scalar) ? 1U : 0U});
         case Type::Kind::vector:
             return type->count == 1 ? type_id(type->element)
                                     : writer.type(spv::OpTypeVector, {type_id(type->element), type->count});
@@ -229,8 +229,8 @@ Value Values::with_scalar(Value value, Scalar to) {
         if (from == Scalar::boolean) return select(x, number(type, 1), number(type, 0));
         if (to == Scalar::boolean) return binary("!=", x, zero(x.type));
         if (is_real(from) && is_real(to)) return op(spv::OpCopyObject, type, {x.id});
-        if (is_real(from)) return op(to == Scalar::signed_int ? spv::OpConvertFToS : spv::OpConvertFToU, type, {x.id});
-        if (is_real(to)) return op(from == Scalar::signed_int ? spv::OpConvertSToF : spv::OpConvertUToF, type, {x.id});
+        if (is_real(from)) return op(is_signed(to) ? spv::OpConvertFToS : spv::OpConvertFToU, type, {x.id});
+        if (is_real(to)) return op(is_signed(from) ? spv::OpConvertSToF : spv::OpConvertUToF, type, {x.id});
         return reinterpret(x, to);
     });
 }
@@ -267,9 +267,9 @@ Value Values::binary(std::string_view text, Value a, Value b) {
     const Operator* found = std::ranges::find(binary_instructions, text, &Operator::text);
     assert(found != std::end(binary_instructions));
     const Scalar scalar = a.type->scalar;
-    const spv::Op instruction = is_real(scalar)                ? found->on_reals
-                                : scalar == Scalar::signed_int ? found->on_signed
-                                                               : found->on_unsigned;
+    const spv::Op instruction = is_real(scalar)     ? found->on_reals
+                                : is_signed(scalar) ? found->on_signed
+                                                    : found->on_unsigned;
     b = convert(b, a.type);
     // Direct3D takes only a shift's lowest five bits.
     if ((text == "<<" || text == ">>") && writer.bits_of(b.id).value_or(32) > 31)

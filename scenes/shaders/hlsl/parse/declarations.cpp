@@ -10,8 +10,8 @@ namespace {
 /// The number in a register's name, such as `t3`.
 std::optional<uint32_t> register_number(std::string_view name) {
     uint16_t number = 0;
-    const auto [end, error] = std::from_chars(name.begin() + 1, name.end(), number);
-    return error == std::errc() && end == name.end() ? std::optional<uint32_t>(number) : std::nullopt;
+    const std::errc error = std::from_chars(name.begin() + 1, name.end(), number).ec;
+    return error == std::errc() ? std::optional<uint32_t>(number) : std::nullopt;
 }
 
 }  // namespace
@@ -19,6 +19,7 @@ std::optional<uint32_t> register_number(std::string_view name) {
 void Parser::parse_global(const syntax::Variable* cbuffer) {
     const Nesting nesting(depth_, peek().where);
     if (take_if(";")) return;
+    if (peek() == "single" && peek(1) == "cbuffer") take();
     if (peek() == "cbuffer" || peek() == "tbuffer") return parse_cbuffer();
     if (peek() == "namespace") return parse_namespace();
     if (is_one_of(peek().text, {"interface", "template", "enum"}))
@@ -193,19 +194,29 @@ syntax::Sizes Parser::parse_sizes() {
     return sizes;
 }
 
+syntax::Register Parser::parse_register() {
+    expect("(");
+    syntax::Register result;
+    do {
+        const std::string_view name = expect_name("a register").text;
+        const syntax::Sizes offsets = parse_sizes();
+        if (name.size() > 1 && name[1] == 's') {
+            result.profile = name;
+        } else if (!name.starts_with("space")) {
+            result = {result.profile, lower_case(name)[0], register_number(name).value_or(0),
+                      offsets.empty() ? nullptr : offsets[0]};
+        }
+    } while (take_if(","));
+    expect(")");
+    return result;
+}
+
 /// A semantic, registers, a packoffset, and an effect's notes in angle brackets.
 void Parser::parse_annotations(syntax::Variable& variable) {
     while (take_if(":")) {
         const Token& word = expect_name("a semantic");
         if (word == "register") {
-            expect("(");
-            // The register may follow a profile, and be followed by a space. One for a profile is left to that.
-            const bool has_profile = !register_number(peek().text.empty() ? " " : peek().text) && peek(1) == ",";
-            const Token& name = expect_name("a register");
-            if (const std::optional<uint32_t> number = register_number(name.text); number && !has_profile)
-                variable.registers[lower_case(name.text)[0]] = *number;
-            while (!is_at_end() && peek() != ")") take();
-            expect(")");
+            variable.registers.push_back(parse_register());
         } else if (word == "packoffset") {
             expect("(");
             const std::optional<uint32_t> number = register_number(expect_name("a register").text);

@@ -19,7 +19,7 @@ std::optional<Literal> integer_literal(std::string_view text) {
     if (error != std::errc() || !is_one_of(suffix, {"", "u", "l", "ul", "lu"})) return {};
     if (value > UINT32_MAX && base == 10 && suffix.empty())
         return Literal{Scalar::real, bits_of_real(static_cast<double>(value)), true};
-    const bool is_unsigned = suffix.find('u') != suffix.npos || value > INT32_MAX;
+    const bool is_unsigned = suffix.find('u') != suffix.npos || (value > INT32_MAX && base != 10);
     return Literal{is_unsigned ? Scalar::unsigned_int : Scalar::signed_int, static_cast<uint32_t>(value),
                    suffix.empty()};
 }

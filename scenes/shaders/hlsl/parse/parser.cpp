@@ -56,8 +56,9 @@ Parser::Parser(Unit& unit) : unit_(unit) {
     auto pragma = unit.source.pragmas.begin();
     for (size_t at = 0; at < given.size();) {
         for (; pragma != unit.source.pragmas.end() && pragma->position <= at; ++pragma) {
-            if (pragma->tokens[0] == "pack_matrix")
-                packs_rows_from_[tokens.size()] = token_at(pragma->tokens, 2) == "row_major";
+            const std::string_view order = token_at(pragma->tokens, 2).text;
+            if (pragma->tokens[0] == "pack_matrix" && is_one_of(order, {"row_major", "column_major"}))
+                packs_rows_from_[tokens.size()] = order == "row_major";
         }
         at += add_next_token(std::span(given).subspan(at), tokens, unit.texts);
     }

@@ -46,6 +46,7 @@ private:
     const syntax::Variable& parse_variable(const syntax::TypeName* type);
     syntax::Sizes parse_sizes();
     void parse_annotations(syntax::Variable& variable);
+    syntax::Register parse_register();
     void declare_global(const Token& name, syntax::Global global);
 
     // statements.cpp
@@ -75,7 +76,8 @@ private:
 
     std::string scope_;
     std::vector<Scope> locals_;
-    std::map<size_t, bool> packs_rows_from_{{0, false}};  ///< By the position of each `#pragma pack_matrix`.
+    std::map<size_t, std::optional<bool>> packs_rows_from_{
+        {0, std::nullopt}};  ///< By the position of each `#pragma pack_matrix`.
 };
 
 }  // namespace tessera::hlsl

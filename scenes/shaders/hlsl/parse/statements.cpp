@@ -5,8 +5,9 @@ namespace tessera::hlsl {
 
 const syntax::Statement* Parser::parse_statement() {
     const Nesting nesting(depth_, peek().where);
-    parse_attributes();  // Such as [unroll], which changes no result.
-    Statement& statement = unit_.statements.emplace_back(Statement{.token = &peek()});
+    std::vector<syntax::Attribute> attributes = parse_attributes();
+    Statement& statement =
+        unit_.statements.emplace_back(Statement{.token = &peek(), .attributes = std::move(attributes)});
     if (peek() == "{") {
         parse_block(statement);
     } else if (take_if("if")) {

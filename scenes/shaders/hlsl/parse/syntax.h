@@ -27,7 +27,7 @@ struct TypeName {
     std::span<const Token> tokens{};
     Modifiers modifiers{};
     bool is_unsigned = false;
-    bool packs_rows = false;                   ///< What `#pragma pack_matrix` says at this point.
+    std::optional<bool> packs_rows{};          ///< What `#pragma pack_matrix` says at this point.
     const Struct* definition = nullptr;        ///< If it is defined here.
     const TypeName* argument = nullptr;        ///< The type in angle brackets.
     std::vector<const Expression*> numbers{};  ///< What follows that.
@@ -62,6 +62,14 @@ struct Expression {
     int depth = 0;
 };
 
+/// Such as `register(ps, t3[1])`.
+struct Register {
+    std::string_view profile{};
+    char kind = 0;
+    uint32_t number = 0;
+    const Expression* offset = nullptr;
+};
+
 /// Also a parameter, a struct's member or a typedef.
 struct Variable {
     const Token* name = nullptr;
@@ -69,11 +77,16 @@ struct Variable {
     Sizes sizes{};
     std::span<const Token> size_tokens{};
     std::string_view semantic{};
-    std::map<char, uint32_t> registers{};   ///< `register(t3)` is 3 under 't'.
+    std::vector<Register> registers{};
     std::optional<uint32_t> pack_offset{};  ///< In bytes.
     const Expression* initializer = nullptr;
 
     bool has(std::string_view modifier) const { return type->modifiers.has(modifier); }
+};
+
+struct Attribute {
+    const Token* name;
+    std::vector<const Expression*> arguments;
 };
 
 struct Statement {
@@ -91,16 +104,12 @@ struct Statement {
 
     Kind kind = Kind::block;
     const Token* token = nullptr;
+    std::vector<Attribute> attributes{};
     const Expression *value = nullptr, *step = nullptr;
     /// A block's or a switch's statements; a branch's one or two; a loop's body, and then its start if it has one.
     std::vector<const Statement*> parts{};
     const TypeName* type = nullptr;
     std::vector<const Variable*> variables{};
-};
-
-struct Attribute {
-    const Token* name;
-    std::vector<const Expression*> arguments;
 };
 
 struct Struct {
@@ -119,6 +128,8 @@ struct Function {
     std::vector<const Variable*> parameters{};
     std::vector<Attribute> attributes{};
     const Statement* body = nullptr;
+
+    std::string full_name() const { return scope + std::string(name->text.substr(name->text.rfind(':') + 1)); }
 };
 
 /// A variable, a typedef or a struct outside any function.
