@@ -15,6 +15,7 @@ tessera_sources(
     lowering/frame_buffers.cpp
     lowering/frame_names.cpp lowering/frame_output.cpp lowering/frame_resources.cpp lowering/frame_values.cpp
     lowering/lowering_objects.cpp lowering/object_names.cpp lowering/property_lookup.cpp lowering/target_contents.cpp
+    lowering/sampler_names.cpp
     lowering/visibility.cpp)
 tessera_sources(lowering/derived_values.cpp)
 tessera_sources(

@@ -20,7 +20,7 @@ struct HlslSource {
     std::vector<HlslText> pieces{};  ///< They are read one after another, as if they were one file.
     std::map<std::string, std::string, std::less<>> defines{};
     std::vector<std::filesystem::path> include_paths{};
-    /// Is asked for an include that no folder has. It gives the text, and always the same `file` for it.
+    /// Is asked for an include that no folder has. With a `text` that is built in, and without one an ordinary file.
     std::function<std::optional<HlslText>(const std::string& name)> built_in_include{};
 };
 
@@ -103,9 +103,5 @@ struct HlslShader {
 /// A vertex input is named by its semantic, in capitals. Uniforms keep their names, and those of built-in includes are
 /// left out unless they are used. A matrix's property is the matrix of `mul(matrix, column)`, however it is stored.
 TESSERA_API SpirvSource compile_hlsl(const HlslShader& shader);
-
-/// Gives a program's samplers the meaning that their names have in Unity: `sampler_MainTex` is that of the texture
-/// `_MainTex`, and `sampler_linear_clamp` spells out its state.
-TESSERA_API void name_hlsl_samplers(Program& program);
 
 }  // namespace tessera

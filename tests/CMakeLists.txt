@@ -16,7 +16,7 @@ add_library(tessera_workloads OBJECT bench/glsl_twin.cpp bench/workloads.cpp)
 tessera_test_options(tessera_workloads baseline)
 
 add_executable(tessera_bench bench/contest.cpp bench/main.cpp bench/memory.cpp bench/scaling.cpp
-    bench/source_shaders.cpp bench/speed.cpp bench/whole_runs.cpp)
+    bench/source_shaders.cpp bench/speed.cpp bench/whole_runs.cpp bench/compile_times.cpp)
 tessera_test_options(tessera_bench baseline)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 target_link_libraries(tessera_bench PRIVATE tessera_opengl tessera_workloads PkgConfig::stb)
@@ -82,6 +82,7 @@ tessera_add_suite(port ONCE)
 target_link_libraries(test_port PRIVATE tessera_opengl tessera_workloads)
 
 tessera_add_suite(glsl ONCE)
+tessera_add_suite(hlsl ONCE)
 tessera_add_suite(spirv)
 find_library(TESSERA_SPIRV_OPTIMIZER libSPIRV-Tools-opt.a REQUIRED)
 target_link_libraries(test_spirv PRIVATE ${TESSERA_SPIRV_OPTIMIZER} ${TESSERA_SPIRV_TOOLS})

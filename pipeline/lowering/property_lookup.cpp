@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pipeline/lowering/frame_values.h"
+#include "pipeline/lowering/sampler_names.h"
 
 namespace tessera {
 namespace {
@@ -39,7 +40,7 @@ const PropertyInfo* texture_measured_by(const PropertyInfo& size, std::span<cons
 std::optional<Value> PropertyLookup::value_of(const PropertyInfo& property) const {
     std::optional<Value> value = given(property, times.now);
     if (const PropertyInfo* twin = value ? nullptr : present_twin_of(property)) value = given(*twin, times.previous);
-    if (!value && property.lacks_default) value = last_resort(property);
+    if (!value && (property.lacks_default || property.type == PropertyType::sampler)) value = last_resort(property);
     return value && is_resource(property.type) ? bound(property, *value) : value;
 }
 
@@ -82,6 +83,13 @@ std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, do
 
 std::optional<Value> PropertyLookup::last_resort(const PropertyInfo& property) const {
     const std::vector<PropertyInfo>& properties = pass.program->properties;
+    if (property.type == PropertyType::sampler) {
+        const PropertyInfo* named = texture_named_by(property, properties);
+        if (named == nullptr) return sampler_spelt_by(property.name);
+        const std::optional<Value> value = value_of(*named);
+        const auto* texture = value ? std::get_if<TextureBinding>(&*value) : nullptr;
+        return texture != nullptr ? std::optional<Value>(texture->sampler) : std::nullopt;
+    }
     if (const PropertyInfo* measured = texture_measured_by(property, properties)) {
         const std::optional<Value> value = value_of(*measured);
         const auto* texture = value ? std::get_if<TextureBinding>(&*value) : nullptr;

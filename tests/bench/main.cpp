@@ -58,6 +58,7 @@ void run(std::vector<std::string> names) {
 
     const std::map<std::string, void (*)(const Settings&)> parts = {{"speed", print_speed},
                                                                     {"glsl", print_source_shaders},
+                                                                    {"hlsl", print_compile_times},
                                                                     {"runs", print_whole_runs},
                                                                     {"threads", print_threads},
                                                                     {"growth", print_growth},
@@ -71,7 +72,7 @@ void run(std::vector<std::string> names) {
                                                                     {"own-peak", print_own_peak},
                                                                     {"peers-peak", print_peers_peak},
                                                                     {"extremes", print_peak_of_extremes}};
-    if (names.empty()) names = {"speed", "glsl", "runs", "threads", "growth", "memory", "limit", "shaders"};
+    if (names.empty()) names = {"speed", "glsl", "hlsl", "runs", "threads", "growth", "memory", "limit", "shaders"};
     for (const std::string& name : names) {
         if (!parts.contains(name)) throw Error("there is no part " + name);
         if (name != names.front()) std::puts("");

@@ -32,6 +32,7 @@ void print_rows_alone(const Settings& settings);
 
 void print_source_shaders(const Settings& settings);
 void print_source_shader_rows(const Settings& settings);
+void print_compile_times(const Settings& settings);
 
 void print_threads(const Settings& settings);
 void print_growth(const Settings& settings);

@@ -1,5 +1,5 @@
 # libFuzzer comes with clang. Elsewhere these targets only show the files to the linter.
-foreach(name commands geometry sampling scene model texture spirv stages)
+foreach(name commands geometry sampling scene model texture spirv stages hlsl)
     set(sources ${name}.cpp)
     if(name MATCHES "scene|model|texture")
         list(APPEND sources files.cpp)

@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
 seconds=$1 && shift
-[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv stages
+[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv stages hlsl
 
 # The examples, made small enough to load in a moment.
 seed_scenes() {
@@ -38,6 +38,7 @@ for name in "$@"; do
         model) cp "$root"/tests/fuzz/models/* "$root"/tests/same_bits/*.gltf corpus && longest=8000 ;;
         texture) cp textures/*.dds textures/*.ktx2 corpus && longest=5000 ;;
         spirv) seed_spirv && longest=8000 ;;
+        hlsl) cp "$root"/tests/fuzz/hlsl/* "$root"/scenes/examples/hlsl/*.hlsl corpus && longest=5000 ;;
     esac
     "$root/build-asan/bin/fuzz_$name" -max_total_time="$seconds" -timeout=60 -max_len=$longest -len_control=0 corpus \
         >log 2>&1 || { tail -n 60 log && exit 1; }

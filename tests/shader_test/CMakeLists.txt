@@ -8,4 +8,5 @@ target_link_libraries(tessera_shader_test PRIVATE tessera_piglit_runner)
 target_link_libraries(test_glsl PRIVATE tessera_piglit_runner)
 
 add_test(NAME shader_test.sample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive.sh $<TARGET_FILE:tessera_shader_test> sample)
-set_tests_properties(shader_test.sample PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+add_test(NAME shader_test.hlsl_sample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hlsl/archive.sh $<TARGET_FILE:tessera_shader_test> sample)
+set_tests_properties(shader_test.sample shader_test.hlsl_sample PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)

@@ -172,6 +172,8 @@ private:
             }
         }
         if (colors.empty()) return;
+        // In Direct3D the second colour of a blend is the one for the second target.
+        if (stage.t.module.is_from_hlsl() && colors.contains(1)) interface_.second_color_offset = 4;
         for (const auto& [location, color] : colors) {
             for (uint32_t c = 0; c < 4; ++c) builder.output(Area::outputs, 4 * location + c, color[c]);
         }

@@ -202,6 +202,9 @@ uint16_t Uniforms::slot_region(uint32_t property, std::optional<uint32_t> sample
 bool Uniforms::note_uses(const WideCode& code, const std::map<uint16_t, Access>& accesses) {
     for (const Ref ref : code.order) {
         const Operation& load = code.operations[ref];
+        // Measuring a resource is no access, but it needs a value all the same.
+        if (load.op == Op::call && code.calls[load.immediate].kind == Call::Kind::size)
+            properties_[slots_[code.calls[load.immediate].region - region::first_slot].property].lacks_default = true;
         if (load.op != Op::load && load.op != Op::load_once) continue;
         const bool is_in_block =
             load.region >= region::first_slot && memory_[load.region - region::first_slot].size > 0;

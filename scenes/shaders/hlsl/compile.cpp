@@ -16,7 +16,7 @@ preprocessor::PreprocessorOptions options_of(const HlslSource& source) {
     options.built_in_includes = [&source](const std::string& name) -> std::optional<preprocessor::BuiltInFile> {
         std::optional<HlslText> found = source.built_in_include(name);
         if (!found) return {};
-        return preprocessor::BuiltInFile{found->file.string(), std::move(found->text).value_or("")};
+        return preprocessor::BuiltInFile{found->file.string(), std::move(found->text)};
     };
     return options;
 }
@@ -163,7 +163,5 @@ SpirvSource compile_hlsl(const HlslShader& shader) {
     compile(Stage::compute, shader.compute, spirv.compute);
     return spirv;
 }
-
-void name_hlsl_samplers(Program&) {}
 
 }  // namespace tessera

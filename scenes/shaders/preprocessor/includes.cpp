@@ -45,12 +45,19 @@ std::string Includes::identity_of(std::string_view file) const {
     return built_in_files_.contains(file) ? std::string(file) : fs::weakly_canonical(file, ignored).string();
 }
 
+std::string Includes::load(const fs::path& file) {
+    std::string identity = identity_of(file.string());
+    if (!files_.contains(identity)) files_[identity] = read_tokens(file, texts_);
+    return identity;
+}
+
 std::optional<std::string> Includes::find_built_in(const std::string& name) {
     const std::optional<BuiltInFile> file = built_in_ ? built_in_(name) : std::nullopt;
     if (!file) return {};
+    if (!file->text) return load(file->name);
     const auto [entry, is_new] = files_.try_emplace(file->name);
     if (is_new) {
-        entry->second = texts_.split(file->text, file->name);
+        entry->second = texts_.split(*file->text, file->name);
         built_in_files_.insert(texts_.keep(file->name));
     }
     return file->name;
@@ -74,11 +81,7 @@ std::string Includes::find(const Token& directive, std::span<const Token> name) 
     std::vector<std::string> tried;
     for (const fs::path& folder : folders) {
         const fs::path file = language_ == Language::hlsl ? in_any_case(folder, relative) : folder / relative;
-        if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
-            std::string identity = identity_of(file.string());
-            if (!files_.contains(identity)) files_[identity] = read_tokens(file, texts_);
-            return identity;
-        }
+        if (std::error_code ignored; fs::is_regular_file(file, ignored)) return load(file);
         tried.push_back(folder.empty() ? "." : folder.string());
     }
     if (is_from_built_in) {

@@ -11,9 +11,10 @@
 
 namespace tessera::preprocessor {
 
-/// A file that is part of the program.
+/// A file that is part of the program or, if it has no text, an ordinary one that no folder leads to.
 struct BuiltInFile {
-    std::string name, text;
+    std::string name;
+    std::optional<std::string> text;
 };
 using BuiltInIncludes = std::function<std::optional<BuiltInFile>(const std::string& name)>;
 
@@ -36,6 +37,7 @@ private:
     /// These return the file's identity, under which `files_` then has it.
     std::string find(const Token& directive, std::span<const Token> name);
     std::optional<std::string> find_built_in(const std::string& name);
+    std::string load(const std::filesystem::path& file);
 
     SourceTexts& texts_;
     Language language_;

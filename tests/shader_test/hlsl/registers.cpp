@@ -71,7 +71,7 @@ private:
                 run.used_count = run.names.size();
                 run.first_use = std::min(run.first_use, uses_[property->name]);
             };
-            const bool is_old_sampler = type.starts_with("sampler");
+            const bool is_old_sampler = type.starts_with("sampler") || uses_.contains("sampler_" + property->name);
             if (is_old_sampler) add_to(combined_, false, is_image(property->type));
             add_to(is_old_sampler || property->type == PropertyType::sampler ? samplers_
                    : is_writable || is_written(property->type)               ? writables_

@@ -69,6 +69,9 @@ Statement Checker::check_declaration(const syntax::Statement& syntax, bool start
                 all.parts.push_back(
                     {.kind = Statement::Kind::declaration, .where = name.where, .variable = local.variable});
         });
+        // After a mistake in its initialiser, the variable's uses can still be checked.
+        if (local.variable == nullptr && written->initializer != nullptr)
+            Diagnostics().attempt([&] { local.variable = &declare(*written, Variable::Storage::local, false); });
         context_.locals.back()[name.text] = local;
     }
     return all;

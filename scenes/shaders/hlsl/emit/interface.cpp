@@ -96,6 +96,7 @@ Value Interface::read(const Port& port, ValueList components) {
     return assemble(
         port.type, slots_of(types_, port),
         [&](const Slot& slot) {
+            if (stage_ == Stage::pixel) note_sampling(slot);
             if (const std::optional<Value> value = system_value(slot)) return *value;
             if (stage_ == Stage::vertex) return attribute(slot);
             if (stage_ != Stage::pixel && stage_ != Stage::domain)
@@ -203,6 +204,14 @@ Value Interface::varying(const Slot& slot, uint32_t vertices, uint32_t vertex) {
                                      : values_.op(spv::OpLoad, input.type, {input.variable});
     // Direct3D passes on the bits, whatever each stage calls them.
     return slot.type->scalar == Scalar::boolean ? value : values_.reinterpret(value, slot.type->scalar);
+}
+
+/// In a stage that runs for each sample, SPIR-V's centroid is that sample, and Direct3D's is still the pixel's.
+void Interface::note_sampling(const Slot& slot) {
+    has_centroid_ = has_centroid_ || slot.modifiers.has("centroid");
+    runs_per_sample_ = runs_per_sample_ || slot.modifiers.has("sample") || slot.semantic.name == "SV_SAMPLEINDEX";
+    if (has_centroid_ && runs_per_sample_)
+        fail(slot.where, "`centroid` is not supported in a stage that runs for each sample");
 }
 
 void Interface::declare_interpolation(const Target& input, const Slot& slot) {

@@ -67,6 +67,7 @@ private:
     Value attribute(const Slot& slot);
     const Link::Varying* find_varying(const Semantic& semantic, bool is_of_patch) const;
     Value varying(const Slot& slot, uint32_t vertices, uint32_t vertex);
+    void note_sampling(const Slot& slot);
     void declare_interpolation(const Target& input, const Slot& slot);
 
     void declare_pixel_output(const Slot& slot);
@@ -88,6 +89,7 @@ private:
     std::map<std::pair<Semantic, bool>, Target> inputs_;
     std::multimap<std::pair<Semantic, bool>, Target> outputs_;
     uint32_t next_input_ = 0;
+    bool has_centroid_ = false, runs_per_sample_ = false;
 };
 
 }  // namespace tessera::hlsl

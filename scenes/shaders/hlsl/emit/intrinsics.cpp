@@ -53,18 +53,12 @@ constexpr Extended extended_instructions[] = {
     {"trunc", GLSLstd450Trunc},
 };
 
-/// What is one of SPIR-V's own, with one operand.
-constexpr std::pair<std::string_view, spv::Op> core_instructions[] = {{"ddx", spv::OpDPdx},
-                                                                      {"ddy", spv::OpDPdy},
-                                                                      {"fwidth", spv::OpFwidth},
-                                                                      {"ddx_coarse", spv::OpDPdxCoarse},
-                                                                      {"ddy_coarse", spv::OpDPdyCoarse},
-                                                                      {"ddx_fine", spv::OpDPdxFine},
-                                                                      {"ddy_fine", spv::OpDPdyFine},
-                                                                      {"isinf", spv::OpIsInf},
-                                                                      {"isnan", spv::OpIsNan},
-                                                                      {"countbits", spv::OpBitCount},
-                                                                      {"reversebits", spv::OpBitReverse}};
+/// What is one of SPIR-V's own, with one operand. In shader model 5 a plain derivative is coarse.
+constexpr std::pair<std::string_view, spv::Op> core_instructions[] = {
+    {"ddx", spv::OpDPdxCoarse},        {"ddy", spv::OpDPdyCoarse},        {"fwidth", spv::OpFwidthCoarse},
+    {"ddx_coarse", spv::OpDPdxCoarse}, {"ddy_coarse", spv::OpDPdyCoarse}, {"ddx_fine", spv::OpDPdxFine},
+    {"ddy_fine", spv::OpDPdyFine},     {"isinf", spv::OpIsInf},           {"isnan", spv::OpIsNan},
+    {"countbits", spv::OpBitCount},    {"reversebits", spv::OpBitReverse}};
 
 class IntrinsicEmitter {
 public:
@@ -133,9 +127,10 @@ private:
         }
         for (const auto& [known, op] : core_instructions) {
             if (name != known) continue;
-            if (op >= spv::OpDPdx && op <= spv::OpFwidthCoarse) call_.need_stage(Stage::pixel, values_.writer);
-            if (op >= spv::OpDPdxFine && op <= spv::OpFwidthCoarse)
+            if (op >= spv::OpDPdxFine && op <= spv::OpFwidthCoarse) {
+                call_.need_stage(Stage::pixel, values_.writer);
                 values_.writer.require(spv::CapabilityDerivativeControl);
+            }
             return values_.op(op, type, {x.id});
         }
         if (name == "saturate") return values_.glsl(GLSLstd450FClamp, {x, values_.zero(type), values_.number(type, 1)});

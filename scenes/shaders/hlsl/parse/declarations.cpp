@@ -201,7 +201,7 @@ syntax::Register Parser::parse_register() {
         const std::string_view name = expect_name("a register").text;
         const syntax::Sizes offsets = parse_sizes();
         if (name.size() > 1 && name[1] == 's') {
-            result.profile = name;
+            result.profile = offsets.empty() ? name : "none";  // FXC matches no profile that has an index.
         } else if (!name.starts_with("space")) {
             result = {result.profile, lower_case(name)[0], register_number(name).value_or(0),
                       offsets.empty() ? nullptr : offsets[0]};
