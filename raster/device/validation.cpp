@@ -144,8 +144,11 @@ public:
 
         check_topology(program, draw.topology);
         const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
+        // Unity gives zeros for any stream that a mesh lacks, and its shaders count on that.
+        const bool may_lack = program.interface.conventions == Conventions::unity ||
+                              program.interface.conventions == Conventions::unity_opengl;
         for (const Attribute& attribute : program.interface.attributes) {
-            if (attribute.stream.is_standard() ||
+            if (may_lack || attribute.stream.is_standard() ||
                 (mesh != nullptr && attribute.stream.find_in(mesh->data()) != nullptr))
                 continue;
             throw Error(fmt::format(R"(the shader "{}" reads the attribute "{}", which the mesh lacks)", program.name,

@@ -32,7 +32,10 @@ private:
     template <class Op>
     void check_command(const Op& operation, const Place& place) {
         if constexpr (std::is_same_v<Op, op::Blit>) {
-            check(operation.material.get(), operation.properties, place, !operation.source.name.empty());
+            check(operation.material.get(), operation.properties, place, operation.pass,
+                  !operation.source.name.empty());
+        } else if constexpr (requires { operation.pass; }) {
+            check(operation.material.get(), operation.properties, place, operation.pass);
         } else if constexpr (requires { operation.properties; }) {
             check(operation.material.get(), operation.properties, place);
         } else if constexpr (requires { operation.material; }) {
@@ -40,13 +43,20 @@ private:
         }
     }
 
-    void check(const Material* material, const PropertyValues& own, const Place& place, bool has_blit_source = false) {
-        if (material == nullptr || (own.empty() && !seen_.emplace(material, has_blit_source).second)) return;
-        for (const ShaderPass& pass : material->shader->passes) {
+    void check(const Material* material, const PropertyValues& own, const Place& place, const PassChoice& choice = {},
+               bool has_blit_source = false) {
+        if (material == nullptr || (own.empty() && !seen_.emplace(material, choice, has_blit_source).second)) return;
+        for (int index = 0; const ShaderPass& pass : material->shader->passes) {
             // Of a shader from stages, the other passes are made from the first.
-            if (pass.unity || &pass == &material->shader->passes.front())
+            if (pass.unity ? may_be_chosen(pass, index, choice) : index == 0)
                 check_pass(material, pass, own, place, has_blit_source);
+            ++index;
         }
+    }
+
+    static bool may_be_chosen(const ShaderPass& pass, int index, const PassChoice& choice) {
+        if (const auto* name = std::get_if<std::string>(&choice)) return pass.is_called(*name);
+        return std::holds_alternative<std::monostate>(choice) || choice == PassChoice(index);
     }
 
     void check_pass(const Material* material, const ShaderPass& pass, const PropertyValues& own, const Place& place,
@@ -93,7 +103,7 @@ private:
 
     const Assets& assets_;
     const NameUse::Names& globals_;
-    std::set<std::pair<const Material*, bool>> seen_;
+    std::set<std::tuple<const Material*, PassChoice, bool>> seen_;
     std::map<const Shader*, std::set<std::string>> warned_;
 };
 

@@ -60,7 +60,7 @@ half3 ShadeSHPerPixel(half3 normal, half3 ambient, float3 position) {
 float3 BoxProjectedCubemapDirection(float3 reflection, float3 position, float4 probe, float4 boxMin, float4 boxMax) {
     if (probe.w <= 0.0) return reflection;
     float3 ray = normalize(reflection);
-    float3 exits = ((ray > 0.0 ? boxMax.xyz : boxMin.xyz) - position) / ray;
+    float3 exits = max((boxMin.xyz - position) / ray, (boxMax.xyz - position) / ray);
     return position + ray * min(exits.x, min(exits.y, exits.z)) - probe.xyz;
 }
 

@@ -16,6 +16,7 @@ float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) {
 
 // Pushes the caster away from the light. The bias's y says whether what lies before the near plane is flattened onto it.
 float4 UnityApplyLinearShadowBias(float4 clipPosition) {
+    if (clipPosition.w == 0.0) return clipPosition;
     float nearPlane = clipPosition.w * UNITY_NEAR_CLIP_VALUE;
 #if UNITY_REVERSED_Z
     float pushed = clipPosition.z + clamp(unity_LightShadowBias.x / clipPosition.w, -1.0, 0.0);
