@@ -37,7 +37,10 @@ else()
     install(CODE "message(WARNING \"tessera_port is left out; configure with -DTESSERA_PORT=ON to have it\")")
 endif()
 
-install(DIRECTORY scenes/examples golden/port/glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
+install(DIRECTORY scenes/examples golden/port/glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera PATTERN effects EXCLUDE)
+# In the source tree that folder of the examples is a link.
+install(DIRECTORY effects DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera/examples/unity
+    FILES_MATCHING REGEX "[.](shader|compute|cginc)$" PATTERN green_cube EXCLUDE)
 
 # The pages lie as in the source tree, so their links to pictures, examples and GLSL lead somewhere.
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tessera)
@@ -46,6 +49,7 @@ install(DIRECTORY docs ${PROJECT_BINARY_DIR}/doc_links/ DESTINATION ${doc_folder
 install(DIRECTORY golden/images DESTINATION ${doc_folder}/golden)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/doc_links/scenes ${PROJECT_BINARY_DIR}/doc_links/golden/port)
 file(CREATE_LINK ../../../tessera/examples ${PROJECT_BINARY_DIR}/doc_links/scenes/examples SYMBOLIC)
+file(CREATE_LINK ../../tessera/examples/unity/effects ${PROJECT_BINARY_DIR}/doc_links/effects SYMBOLIC)
 file(CREATE_LINK ../../../../tessera/glsl ${PROJECT_BINARY_DIR}/doc_links/golden/port/glsl SYMBOLIC)
 
 if(NOT CMAKE_CROSSCOMPILING)
