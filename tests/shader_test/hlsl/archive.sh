@@ -4,7 +4,7 @@
 set -eu
 runner=$(realpath "$1")
 archive=$(realpath -m "$(dirname "$0")/../../../../shared/shader-tests/hlsl.tar.xz")
-least_passed=750
+least_passed=759
 
 [ -f "$archive" ] || { echo "SKIPPED: there is no $archive" && exit 77; }
 folder=$(mktemp -d)

@@ -330,8 +330,12 @@ Tally run_hlsl_file(const std::filesystem::path& file, Device& device) {
     Tally tally;
     hlsl::Context context(file, device);
     for (hlsl::Section& section : hlsl::read_sections(file)) {
-        at_place({file.string(), fmt::format("line {}", section.heading.number)},
-                 [&] { context.read(section, tally); });
+        try {
+            context.read(section, tally);
+        } catch (const Error& error) {
+            tally.failures.push_back(
+                fmt::format("{}: line {}: {}", file.string(), section.heading.number, error.what()));
+        }
     }
     return tally;
 }
