@@ -30,6 +30,7 @@ struct SourceShader {
     ChannelKinds channels{};  ///< For a Shadertoy shader.
     /// Gives zeros to a lone fragment stage's inputs that no screen provides, so that its uniforms can be listed.
     bool zeroes_other_inputs = false;
+    bool reversed_z = false;  ///< The pipeline's. Under Unity's conventions a shader's depth does not follow it.
 };
 
 /// Compiles it. Throws an Error with the file and line of the first mistake.

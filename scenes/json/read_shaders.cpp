@@ -124,7 +124,9 @@ std::shared_ptr<const Shader> Assets::read_shader(const Node& node, const std::s
         source.name = name;
         return shader = at_key_of(node, [&] { return compile_unity_shader(source); });
     }
-    SourceShader source{name};
+    SourceShader source{.name = name,
+                        .reversed_z = entry("pipeline", "reversed_z") ? root_.at("pipeline").at("reversed_z").boolean()
+                                                                      : has_unity_conventions(root_)};
     const auto stage_field = [&](const char* key, std::string_view help, std::optional<StageSource>& into) {
         return parsed_field(key, "text|stage", help, into, [this](const Node& value) { return stage(value); });
     };

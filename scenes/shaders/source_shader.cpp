@@ -112,7 +112,7 @@ SpirvSource spirv_of(const SourceShader& source) {
             spirv.vertex = covering_vertex_stage(*spirv.fragment, spirv.conventions, source.zeroes_other_inputs);
         spirv.vertex->file = "the stage that covers the target; it needs a vertex stage of its own";
     }
-    spirv.flips_depth = spirv.conventions == Conventions::unity;
+    spirv.flips_depth = spirv.conventions == (source.reversed_z ? Conventions::unity_opengl : Conventions::unity);
     spirv.bind = source.bind;
     spirv.specialization = source.specialization;
     return spirv;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include <tessera/core/error.h>
 
 #include "core/support/file.h"
@@ -13,8 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// So that a file in a home folder does not start a search of the whole disk.
-constexpr size_t most_entries = 500'000;
+/// How many entries a search looks at. Outside a project, a file in a home folder must not start one of the whole disk.
+constexpr size_t most_in_a_project = 2'000'000, most_elsewhere = 50'000;
 
 fs::path folder_of(const fs::path& file) {
     return fs::absolute(file.empty() ? "." : file).lexically_normal().parent_path();
@@ -56,7 +54,10 @@ std::optional<fs::path> file_in_own_package(const std::string& include, const fs
 
 FileIndex::FileIndex(const fs::path& file, const std::vector<fs::path>& more_folders, std::string extension,
                      KeyOf key_of)
-    : folders_(more_folders.rbegin(), more_folders.rend()), extension_(std::move(extension)), key_of_(key_of) {
+    : folders_(more_folders.rbegin(), more_folders.rend()),
+      extension_(std::move(extension)),
+      key_of_(key_of),
+      most_entries_(project_root(file) ? most_in_a_project : most_elsewhere) {
     if (const std::optional<fs::path> root = project_root(file))
         folders_.insert(folders_.end(), {*root / "Library/PackageCache", *root / "Packages", *root / "Assets"});
     folders_.push_back(folder_of(file));
@@ -64,7 +65,7 @@ FileIndex::FileIndex(const fs::path& file, const std::vector<fs::path>& more_fol
 
 std::optional<fs::path> FileIndex::find(const std::string& key) {
     while (!files_.contains(key)) {
-        if (folders_.empty()) return std::nullopt;
+        if (folders_.empty() || entries_seen_ > most_entries_) return std::nullopt;
         const fs::path folder = std::move(folders_.back());
         folders_.pop_back();
         read(folder);
@@ -77,11 +78,9 @@ void FileIndex::read(const fs::path& folder) {
     std::error_code error;
     for (fs::directory_iterator it(folder.empty() ? "." : folder, error); !error && it != fs::directory_iterator();
          it.increment(error)) {
-        if (++entries_seen_ > most_entries)
-            throw Error(fmt::format("the search for {} files ends after {} entries, in {}", extension_, most_entries,
-                                    folder.string()));
         entries.push_back(*it);
     }
+    entries_seen_ += entries.size();
     // Sorted, so that every machine finds the same one of two files with one key.
     std::ranges::sort(entries, {}, &fs::directory_entry::path);
     for (const fs::directory_entry& entry : entries) {

@@ -32,6 +32,7 @@ private:
     std::vector<std::filesystem::path> folders_;  ///< Those that are not read yet, the next one last.
     std::string extension_;
     KeyOf key_of_;
+    size_t most_entries_;
     std::map<std::string, std::filesystem::path> files_;
     size_t entries_seen_ = 0;
 };
