@@ -62,6 +62,14 @@ TEST_CASE("both of HLSL's styles sample and measure textures") {
                     values) == Vec4f{1, 1, 2, 21.5f});
 }
 
+TEST_CASE("an HLSL SamplerState that is sampled the old way is a texture") {
+    const auto program = program_of(pixel_shader(R"(
+        SamplerState map;
+        float4 vertex(float4 at : POSITION, out float red : RED) : SV_Position { red = tex2Dlod(map, 0).r; return at; }
+        float4 main(nointerpolation float red : RED) : SV_Target { return red; })"));
+    CHECK(draw(program, {{"map", counting_texture(10)}})(0, 0) == Vec4f(10));
+}
+
 TEST_CASE("HLSL's textures pass through functions, structs and arrays") {
     const PropertyValues values{
         {"maps[0]", counting_texture(10)}, {"maps[1]", counting_texture(20)}, {"lone", counting_texture(30)}};

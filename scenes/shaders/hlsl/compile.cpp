@@ -58,6 +58,27 @@ std::vector<HlslVariable> described(const std::vector<const syntax::Variable*>& 
     return list;
 }
 
+/// In the order of Stage.
+constexpr std::pair<std::optional<HlslStage> HlslShader::*, std::optional<SpirvModule> SpirvSource::*> stage_members[] =
+    {{&HlslShader::vertex, &SpirvSource::vertex},          {&HlslShader::hull, &SpirvSource::tess_control},
+     {&HlslShader::domain, &SpirvSource::tess_evaluation}, {&HlslShader::geometry, &SpirvSource::geometry},
+     {&HlslShader::pixel, &SpirvSource::fragment},         {&HlslShader::compute, &SpirvSource::compute}};
+
+/// A sampler's use decides what kind of property it is, so a stage that has no use for one must not declare it
+/// otherwise.
+void leave_objects_to_their_users(std::span<CheckedStage> stages) {
+    std::set<std::string_view> used;
+    for (const CheckedStage& stage : stages) {
+        for (const Variable* global : stage.globals) {
+            if (global->is_used && global->storage == Variable::Storage::uniform) used.insert(global->name);
+        }
+    }
+    for (CheckedStage& stage : stages)
+        std::erase_if(stage.globals, [&](const Variable* global) {
+            return !global->is_used && global->type->is_object() && used.contains(global->name);
+        });
+}
+
 /// Any other semantic reads the stream of its own name.
 std::string stream_of(const Semantic& semantic) {
     constexpr std::pair<std::string_view, std::string_view> standard[] = {
@@ -139,28 +160,28 @@ SpirvSource compile_hlsl(const HlslShader& shader) {
         throw Error("a hull stage and a domain stage need each other");
     const DefaultFloatEnvironment environment;  // Constants are folded.
     const Stage last_before_pixels = shader.geometry ? Stage::geometry : shader.domain ? Stage::domain : Stage::vertex;
+    std::array<hlsl::CheckedStage, std::size(hlsl::stage_members)> stages;
+    for (size_t index = 0; index < stages.size(); ++index) {
+        const std::optional<HlslStage>& given = shader.*hlsl::stage_members[index].first;
+        stages[index].stage = static_cast<Stage>(index);
+        if (given)
+            at_place({given->source.unit().file},
+                     [&] { hlsl::check(given->source.unit(), given->entry, shader.blocks, stages[index]); });
+    }
+    hlsl::leave_objects_to_their_users(stages);
+
     SpirvSource spirv{.name = shader.name, .conventions = shader.conventions};
     std::optional<hlsl::Link> link;
-    const auto compile = [&](Stage stage, const std::optional<HlslStage>& given, std::optional<SpirvModule>& module) {
-        if (!given) return;
-        const hlsl::Unit& unit = given->source.unit();
-        at_place({unit.file}, [&] {
-            hlsl::CheckedStage checked;
-            checked.stage = stage;
-            hlsl::check(unit, given->entry, shader.blocks, checked);
-            hlsl::EmittedStage emitted =
-                hlsl::emit_stage(checked, {shader.blocks, link ? &*link : nullptr, stage == last_before_pixels});
-            module = {unit.file, std::move(emitted.words)};
-            link = std::move(emitted.link);
-            if (stage == Stage::vertex) spirv.inputs = hlsl::streams_of(emitted.attributes, shader.inputs);
-        });
-    };
-    compile(Stage::vertex, shader.vertex, spirv.vertex);
-    compile(Stage::hull, shader.hull, spirv.tess_control);
-    compile(Stage::domain, shader.domain, spirv.tess_evaluation);
-    compile(Stage::geometry, shader.geometry, spirv.geometry);
-    compile(Stage::pixel, shader.pixel, spirv.fragment);
-    compile(Stage::compute, shader.compute, spirv.compute);
+    for (hlsl::CheckedStage& checked : stages) {
+        if (checked.entry == nullptr) continue;
+        const auto [source, module] = hlsl::stage_members[static_cast<size_t>(checked.stage)];
+        const std::string& file = (shader.*source)->source.unit().file;
+        const hlsl::StageOptions options{shader.blocks, link ? &*link : nullptr, checked.stage == last_before_pixels};
+        hlsl::EmittedStage emitted = at_place({file}, [&] { return hlsl::emit_stage(checked, options); });
+        spirv.*module = {file, std::move(emitted.words)};
+        link = std::move(emitted.link);
+        if (checked.stage == Stage::vertex) spirv.inputs = hlsl::streams_of(emitted.attributes, shader.inputs);
+    }
     return spirv;
 }
 

@@ -163,6 +163,14 @@ const Expression* Checker::check_old_sampling(const Token& name, Expressions arg
     const Type* four = types_.vector(Scalar::real, 4);
     Signature parameters{{types_.object(object)}, manner.empty() || manner == "grad" ? at : Parameter{four}};
     if (manner == "grad" || (manner.empty() && arguments.size() > 2)) parameters.insert(parameters.end(), 2, at);
+    // Even a SamplerState may be used so. Then it stands for a texture of its name.
+    if (!arguments.empty() && arguments[0]->type->is(Object::Family::sampler) && arguments[0]->variable != nullptr &&
+        arguments[0]->variable->storage == Variable::Storage::uniform)
+        arguments[0] = add({.kind = Expression::Kind::components,
+                            .type = parameters[0].type,
+                            .where = name.where,
+                            .operands = {arguments[0]},
+                            .words = {0}});
     // Cg divides by the last component, also of three.
     if (name == "tex2Dproj" && arguments.size() == 2 && arguments[1]->type->components == 3)
         parameters[1].type = types_.vector(Scalar::real, 3);
