@@ -1,7 +1,7 @@
 # libFuzzer comes with clang. Elsewhere these targets only show the files to the linter.
-foreach(name commands geometry sampling scene model texture spirv stages hlsl)
+foreach(name commands geometry sampling scene model texture spirv stages hlsl shaderlab)
     set(sources ${name}.cpp)
-    if(name MATCHES "scene|model|texture")
+    if(name MATCHES "scene|model|texture|shaderlab")
         list(APPEND sources files.cpp)
     endif()
     if(NOT TESSERA_SANITIZE MATCHES "fuzzer")

@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
 seconds=$1 && shift
-[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv stages hlsl
+[ $# -gt 0 ] || set -- scene model texture commands geometry sampling spirv stages hlsl shaderlab
 
 # The examples, made small enough to load in a moment.
 seed_scenes() {
@@ -39,6 +39,7 @@ for name in "$@"; do
         texture) cp textures/*.dds textures/*.ktx2 corpus && longest=5000 ;;
         spirv) seed_spirv && longest=8000 ;;
         hlsl) cp "$root"/tests/fuzz/hlsl/* "$root"/scenes/examples/hlsl/*.hlsl corpus && longest=5000 ;;
+        shaderlab) cp "$root"/tests/fuzz/shaderlab/* "$root"/tests/same_bits/shaders/*.shader corpus && longest=4000 ;;
     esac
     "$root/build-asan/bin/fuzz_$name" -max_total_time="$seconds" -timeout=60 -max_len=$longest -len_control=0 corpus \
         >log 2>&1 || { tail -n 60 log && exit 1; }
