@@ -145,7 +145,10 @@ TEST_CASE("UsePass finds a shader by its name, and its pass reads the borrower's
     CHECK(lab.blit(shader_with(R"(UsePass "Lib/Other/FILL")", R"(_A ("", Float) = 4)")).center() == Vec4f(4));
     CHECK_ERROR(lab.blit(shader_with(R"(UsePass "Lib/Other/FULL")")), "line 2", R"(did you mean "Fill")");
     CHECK_ERROR(lab.blit(shader_with(R"(UsePass "Lib/None/FILL")")), R"("Lib/None")");
-    CHECK_ERROR(lab.blit(shader_with(R"(UsePass "Test/LOOP")")), "in a circle");
+    CHECK(lab.blit(shader_with(returning("2", "", R"(Name "Twice" Blend One One)") + R"(UsePass "Test/TWICE")"))
+              .center() == Vec4f(4));
+    lab.write("back.shader", R"(Shader "Back" { SubShader { UsePass "Test/LOOP" } })");
+    CHECK_ERROR(lab.blit(shader_with(R"(UsePass "Back/LOOP")")), "in a circle");
 }
 
 TEST_CASE("queues have Unity's names and offsets") {

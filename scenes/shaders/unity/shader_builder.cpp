@@ -287,7 +287,8 @@ private:
         const auto [owner, subshader] = chosen_subshader(*file, depth + 1);
         std::vector<Draft> drafts;
         for (const LabPass& pass : subshader->passes) {
-            // A shader may borrow from itself, so only what could have the name is followed.
+            // A shader may borrow from itself, so only what else could have the name is followed.
+            if (&pass == &use) continue;
             if (pass.kind == LabPass::Kind::borrows && !lower_case(pass.name).ends_with(lower_case('/' + name)))
                 continue;
             for (Draft& draft : drafts_of(*owner, pass, depth + 1)) {
