@@ -91,15 +91,17 @@ public:
         }
     }
 
-    void name_loose_block() {
+    void finish_blocks(const Variant& variant) {
         std::string name = "Uniforms";
         while (std::ranges::count(resources, name, &Resource::name) > 0) name += "Too";
         for (auto& [binding, block] : blocks_) {
             if (resources[binding].name == loose_block) resources[binding].name = block.stored.type_name = name;
+            if (variant.is_for_hlsl && resources[binding].kind == ResourceKind::uniform_block)
+                block.stored.transpose_matrices();
         }
     }
 
-    void rewrite(StageInWork& stage, const DrawFacts& facts) {
+    void rewrite(StageInWork& stage, const Variant& variant) {
         StoredTypes types(stage);
         Moves moves;
         std::map<uint32_t, Id> declared;
@@ -107,7 +109,7 @@ public:
             if (use.kind == Use::Kind::whole_handle) {
                 set_binding(stage.editor, use.variable, use.binding);
                 stage.editor.set_name({use.variable}, resources[use.binding].name);
-                if (facts.placements.contains(resources[use.binding].elements[0].property.value_or(0))) {
+                if (variant.placements.contains(resources[use.binding].elements[0].property.value_or(0))) {
                     moves.handles[use.path] = use.variable;
                     moves.places[use.variable] = use.place;
                 }
@@ -345,9 +347,10 @@ private:
         if (!is_handle) editor.decorate({type}, spv::DecorationBlock);
         for (auto count = use.dimensions.rbegin(); count != use.dimensions.rend(); ++count)
             type = editor.array_type(type, *count);
-        const std::string name = use.kind == Use::Kind::loose              ? "uniforms"
-                                 : use.path == resource.name && !is_handle ? ""
-                                                                           : use.path;
+        const std::string name = use.kind == Use::Kind::loose ? "uniforms"
+                                 : !is_handle && (use.path.empty() || use.path == resource.name)
+                                     ? resource.name + "_block"
+                                     : use.path;
         const Id variable =
             editor.add_variable(is_handle ? spv::StorageClassUniformConstant : use.place.storage, type, name);
         set_binding(editor, variable, use.binding);
@@ -365,11 +368,11 @@ private:
 
 }  // namespace
 
-std::vector<Resource> bind_resources(const Program& program, const DrawFacts& facts, std::deque<StageInWork>& stages) {
+std::vector<Resource> bind_resources(const Program& program, const Variant& variant, std::deque<StageInWork>& stages) {
     Binder binder(program);
     for (StageInWork& stage : stages) at_place({stage.module.file()}, [&] { binder.collect(stage); });
-    binder.name_loose_block();
-    for (StageInWork& stage : stages) at_place({stage.module.file()}, [&] { binder.rewrite(stage, facts); });
+    binder.finish_blocks(variant);
+    for (StageInWork& stage : stages) at_place({stage.module.file()}, [&] { binder.rewrite(stage, variant); });
     return std::move(binder.resources);
 }
 

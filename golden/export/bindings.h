@@ -8,6 +8,6 @@ namespace tessera::portable {
 
 /// Gives each uniform, buffer, image and sampler of a program's stages a standard layout and a binding.
 /// A texture that has a placement is no longer handed to functions, which reach it directly.
-std::vector<Resource> bind_resources(const Program& program, const DrawFacts& facts, std::deque<StageInWork>& stages);
+std::vector<Resource> bind_resources(const Program& program, const Variant& variant, std::deque<StageInWork>& stages);
 
 }  // namespace tessera::portable

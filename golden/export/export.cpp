@@ -52,7 +52,10 @@ public:
             const auto language = static_cast<ExportLanguage>(index);
             if (!wants_all && std::ranges::count(options_.languages, language) == 0) continue;
             try {
-                manifest[export_language_names[index]] = add_stages(program, portable, language, stem);
+                manifest[export_language_names[index]] = add_stages(
+                    program,
+                    language == ExportLanguage::hlsl ? make_portable(program, {.is_for_hlsl = true}) : portable,
+                    language, stem);
             } catch (const Error& error) {
                 if (!wants_all) throw;
                 manifest[export_language_names[index]] = {{"refused", error.cause()}};

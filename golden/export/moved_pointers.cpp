@@ -21,6 +21,19 @@ size_t atomic_values(spv::Op code) {
     return code == spv::OpAtomicCompareExchange ? 2 : 1;
 }
 
+/// A transposed matrix times a vector is that vector times the matrix, which reads better.
+void skip_transposes(Code& code) {
+    std::map<Id, Id> originals;
+    for (Op& op : code) {
+        if (op.code == spv::OpTranspose) originals[op.result] = op.operands[0];
+        if (op.code == spv::OpMatrixTimesVector && originals.contains(op.operands[0])) {
+            op = {spv::OpVectorTimesMatrix, op.type, op.result, {op.operands[1], originals[op.operands[0]]}};
+        } else if (op.code == spv::OpVectorTimesMatrix && originals.contains(op.operands[1])) {
+            op = {spv::OpMatrixTimesVector, op.type, op.result, {originals[op.operands[1]], op.operands[0]}};
+        }
+    }
+}
+
 class PointerMover {
 public:
     PointerMover(StageInWork& stage, StoredTypes& types, const Moves& moves)
@@ -66,6 +79,7 @@ private:
                 code.back().result = op.result;
             }
         }
+        skip_transposes(code);
         return code;
     }
 
@@ -80,6 +94,11 @@ private:
         if (place.block_dimensions > 0) {
             --place.block_dimensions;
             place.indices.push_back(index);
+        } else if (place.column != 0) {
+            place.stored = place.stored->parts[0].parts.data();
+            place.indices.insert(place.indices.end(), {index, std::exchange(place.column, 0)});
+        } else if (place.stored != nullptr && place.stored->is_transposed) {
+            place.column = index;
         } else if (place.stored != nullptr) {
             place.stored = place.stored->parts.data();
             place.indices.push_back(index);
@@ -126,6 +145,8 @@ private:
         const Stored* stored = place.stored;
         if (op.code == spv::OpLoad && place.layout != nullptr) {
             load_words(emit, place, *place.layout, 0);
+        } else if (op.code == spv::OpLoad && place.column != 0) {
+            load_column(emit, place);
         } else if (op.code == spv::OpLoad) {
             const Id pointer = pointer_to(emit, place);
             types_.to_plain(emit, emit(spv::OpLoad, types_.declare(*stored), {pointer}), *stored, *place.type);
@@ -153,6 +174,16 @@ private:
                 throw Error("a pointer to a uniform or a buffer is used in a way that cannot be carried over");
             op.operands[i] = pointer_to(emit, place->second);
         }
+    }
+
+    void load_column(const Emitter& emit, const NewPlace& column) {
+        Operands numbers;
+        for (uint32_t row = 0; row < column.type->count; ++row) {
+            NewPlace number = column;
+            descend(emit, number, editor_.constant(row));
+            numbers.push_back(emit(spv::OpLoad, number.type->id, {pointer_to(emit, number)}));
+        }
+        emit(spv::OpCompositeConstruct, column.type->id, numbers);
     }
 
     Id load_words(const Emitter& emit, const NewPlace& place, const spirv::Layout& layout, uint32_t bytes) {
@@ -218,7 +249,7 @@ private:
             if (found == places.end()) continue;
             const NewPlace& place = arguments[i] = found->second;
             const auto is_computed = [&](Id id) { return editor_.find_global(id) == nullptr; };
-            if (place.further_words != 0 || std::ranges::any_of(place.indices, is_computed) ||
+            if (place.further_words != 0 || place.column != 0 || std::ranges::any_of(place.indices, is_computed) ||
                 std::ranges::any_of(place.handle_indices, is_computed))
                 throw Error("a function is handed a part of a uniform or buffer that is chosen at run time");
             key += fmt::format(";{} {} {} {} {} {}", i, place.variable, fmt::join(place.indices, ","), place.first_word,

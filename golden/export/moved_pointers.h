@@ -15,6 +15,7 @@ struct NewPlace {
 
     /// The block has this type, or else it is an array of words in which the value has the source's layout.
     const Stored* stored = nullptr;
+    Id column = 0;  ///< If set, it means this column of a stored matrix that is transposed.
     const spirv::Layout* layout = nullptr;
     uint32_t first_word = 0;
     Id further_words = 0;  ///< A value that is added to that, if there is one.

@@ -76,7 +76,7 @@ private:
 
 }  // namespace
 
-void apply_placements(StageInWork& stage, const std::vector<Resource>& resources, const DrawFacts& facts) {
+void apply_placements(StageInWork& stage, const std::vector<Resource>& resources, const Variant& variant) {
     std::map<Id, Placement> textures;
     for (const Op& note : stage.editor.notes) {
         if (note.code != spv::OpDecorate || note.operands[1] != spv::DecorationBinding ||
@@ -84,8 +84,8 @@ void apply_placements(StageInWork& stage, const std::vector<Resource>& resources
             continue;
         const Resource& resource = resources.at(note.operands[2]);
         for (const Resource::Element& element : resource.elements) {
-            const auto found = element.property ? facts.placements.find(*element.property) : facts.placements.end();
-            if (found == facts.placements.end() || resource.kind == ResourceKind::image ||
+            const auto found = element.property ? variant.placements.find(*element.property) : variant.placements.end();
+            if (found == variant.placements.end() || resource.kind == ResourceKind::image ||
                 resource.image.shape == ImageType::Shape::cube)
                 continue;
             if (resource.is_array ||

@@ -119,7 +119,7 @@ StageInWork::StageInWork(StageKind kind_, const SpirvModule& source, const Spirv
                              [&](const spirv::Instruction& variable) { return translation.zeros(type_of(variable)); });
 }
 
-PortableProgram make_portable(const Program& program, const DrawFacts& facts) {
+PortableProgram make_portable(const Program& program, const Variant& variant) {
     assert(program.source);
     const DefaultFloatEnvironment environment;  // Constants are folded.
     const SpirvSource& source = *program.source;
@@ -133,10 +133,10 @@ PortableProgram make_portable(const Program& program, const DrawFacts& facts) {
         ++kind;
     }
 
-    PortableProgram portable{.resources = bind_resources(program, facts, stages)};
+    PortableProgram portable{.resources = bind_resources(program, variant, stages)};
     for (size_t index = 0; index < stages.size(); ++index) {
         StageInWork& stage = stages[index];
-        apply_placements(stage, portable.resources, facts);
+        apply_placements(stage, portable.resources, variant);
         if (stage.kind == StageKind::vertex) {
             portable.inputs = locate_vertex_inputs(stage, source);
             make_position_invariant(stage.editor);
@@ -146,7 +146,7 @@ PortableProgram make_portable(const Program& program, const DrawFacts& facts) {
         if (stage.kind < StageKind::fragment)
             link_stages(stage, index + 1 < stages.size() ? &stages[index + 1] : nullptr);
         if (stage.kind == StageKind::fragment) {
-            locate_fragment_outputs(stage, facts.targets);
+            locate_fragment_outputs(stage, variant.targets);
             settle_pixel_origin(stage, portable);
         }
         const bool had_instance_id = use_vulkans_ids(stage.editor);

@@ -76,16 +76,20 @@ struct PortableProgram {
 /// A texture's tiling, rotation and offset, as the columns of a matrix for Tessera's uvs.
 using Placement = std::array<Vec2f, 3>;
 
-/// What Tessera does around a shader for one draw, and a GPU leaves to the shader.
-struct DrawFacts {
+/// What one use of a shader changes in it. Tessera does the first two around the shader, and a GPU does not.
+struct Variant {
     int targets = 1;                             ///< gl_FragColor goes to each.
     std::map<uint32_t, Placement> placements{};  ///< By the properties of the textures that have one.
 
-    bool operator==(const DrawFacts&) const = default;
+    /// SPIRV-Cross writes each of SPIR-V's matrices as its transpose in HLSL. With this a uniform block declares its
+    /// matrices transposed, in the same bytes, so that HLSL has the matrices themselves.
+    bool is_for_hlsl = false;
+
+    bool operator==(const Variant&) const = default;
 };
 
 /// The program must have a source. Throws for what has no such form.
-TESSERA_API PortableProgram make_portable(const Program& program, const DrawFacts& facts = {});
+TESSERA_API PortableProgram make_portable(const Program& program, const Variant& variant = {});
 
 /// The nearest name that a shading language allows.
 std::string identifier_for(std::string name);

@@ -81,6 +81,11 @@ void Stored::append(Stored new_member, spirv::Packing packing) {
     parts.push_back(std::move(new_member));
 }
 
+void Stored::transpose_matrices() {
+    is_transposed = kind == Kind::matrix;
+    for (Stored& part : parts) part.transpose_matrices();
+}
+
 bool has_numbers(const spirv::Type& type) {
     const spirv::Type& inner = innermost(type);
     if (!inner.has_handles) return inner.kind != Kind::structure || !inner.members.empty();
@@ -116,7 +121,10 @@ Id StoredTypes::declare(const Stored& stored) {
         case Kind::scalar: return id = editor.number_type(number);
         case Kind::vector: return id = editor.number_type(number, stored.count);
         case Kind::matrix:
-            return id = editor.shared_global(spv::OpTypeMatrix, 0, {declare(stored.parts[0]), stored.count});
+            return id = editor.shared_global(
+                       spv::OpTypeMatrix, 0,
+                       stored.is_transposed ? Operands{editor.number_type(number, stored.count), stored.parts[0].count}
+                                            : Operands{declare(stored.parts[0]), stored.count});
         case Kind::structure: return id = declare_struct(stored);
         default: break;
     }
@@ -139,7 +147,7 @@ Id StoredTypes::declare_struct(const Stored& stored) {
         editor.decorate({id, index}, spv::DecorationOffset, {member->offset});
         while (member->kind == Kind::array) member = member->parts.data();
         if (member->kind != Kind::matrix) continue;
-        editor.decorate({id, index}, spv::DecorationColMajor);
+        editor.decorate({id, index}, member->is_transposed ? spv::DecorationRowMajor : spv::DecorationColMajor);
         editor.decorate({id, index}, spv::DecorationMatrixStride, {member->stride});
     }
     return id;
@@ -153,6 +161,7 @@ Id StoredTypes::splat(uint32_t value, uint32_t components) {
 }
 
 Id StoredTypes::to_plain(const Emitter& emit, Id value, const Stored& stored, const spirv::Type& plain) {
+    if (stored.is_transposed) return emit(spv::OpTranspose, plain.id, {value});
     if (is_same_when_stored(plain)) return value;
     if (plain.is_numeric()) return emit(spv::OpINotEqual, plain.id, {value, splat(0, plain.count)});
     Operands parts;

@@ -14,6 +14,7 @@ struct Stored {
     uint32_t size = 0, alignment = 4, stride = 0;
     std::vector<Stored> parts{};  ///< A struct's members, or else the one type of all its parts.
     std::string type_name{};
+    bool is_transposed = false;  ///< A matrix that is declared as its transpose, whose rows lie together.
 
     // Of a struct's member.
     std::string name{};
@@ -25,6 +26,7 @@ struct Stored {
     const Stored* member(std::string_view member_name) const;
     uint32_t end() const { return parts.empty() ? 0 : parts.back().offset + parts.back().size; }
     void append(Stored new_member, spirv::Packing packing);
+    void transpose_matrices();
     bool operator==(const Stored&) const = default;
 };
 

@@ -55,19 +55,19 @@ SourcePrograms::~SourcePrograms() {
 
 SourcePrograms::Linked& SourcePrograms::linked(const Use& use) {
     const Program& program = list_.program_of(use.constants);
-    portable::DrawFacts facts{use.targets};
+    portable::Variant options{use.targets};
     for (uint32_t index = 0; index < program.properties.size(); ++index) {
         if (!is_sampled(program.properties[index].type)) continue;
         const portable::Placement placement =
             portable::placement_of(list_[list_.texture_of(use.constants, program.properties[index])]);
-        if (placement != portable::placement_of({})) facts.placements[index] = placement;
+        if (placement != portable::placement_of({})) options.placements[index] = placement;
     }
     std::deque<Linked>& variants = programs_[&program];
     for (Linked& variant : variants) {
-        if (variant.facts == facts && variant.cut == use.cut) return variant;
+        if (variant.options == options && variant.cut == use.cut) return variant;
     }
 
-    Linked& variant = variants.emplace_back(Linked{facts, use.cut, portable::make_portable(program, facts)});
+    Linked& variant = variants.emplace_back(Linked{options, use.cut, portable::make_portable(program, options)});
     const auto link = [&](const std::string& cut_output) {
         portable::WrittenProgram glsl = source_glsl(program, variant.portable, cut_output, use.cut);
         StageTexts stages;

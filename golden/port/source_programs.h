@@ -31,7 +31,7 @@ public:
 
 private:
     struct Linked {
-        portable::DrawFacts facts;
+        portable::Variant options;
         AlphaCut cut;
         portable::PortableProgram portable;
         std::vector<portable::Slot> slots{};
