@@ -135,9 +135,9 @@ Binary high_part_of(uint32_t opcode) {
 
 Words derivative(Translation& t, const Instruction& in) {
     if (!t.has_derivatives) throw Error("only a fragment stage can take a derivative");
-    // The opcodes come in threes, of x, y and both: plain, fine and coarse. A plain one is coarse, as a functor's is.
+    // The opcodes come in threes, of x, y and both: plain, fine and coarse. A plain one is fine, as on the GPU.
     const uint32_t kind = (in.opcode - spv::OpDPdx) % 3;
-    const bool is_fine = (in.opcode - spv::OpDPdx) / 3 == 1;
+    const bool is_fine = (in.opcode - spv::OpDPdx) / 3 != 2;
     return each(
         [&](Word value) {
             const Word right = apply(is_fine ? Function::fine_ddx : Function::coarse_ddx, value);
