@@ -31,9 +31,12 @@ float lushness(vec2 p) {
 }
 
 void main() {
-    ivec2 seed = ivec2(floor((ground[0].xz + ground[1].xz + ground[2].xz) * 300.0));
+    // GPUs order a tessellated triangle's corners as they like, so only its middle decides the blade.
+    vec3 middle = (ground[0] + ground[1] + ground[2]) / 3.0;
+    ivec2 seed = ivec2(floor(middle.xz * 211.3 + 0.377));
     vec4 dice = vec4(random_at(ivec3(seed, 3)), random_at(ivec3(seed, 4)), random_at(ivec3(seed, 5)), random_at(ivec3(seed, 6)));
-    vec3 root = mix(ground[0], mix(ground[1], ground[2], dice.x), sqrt(dice.y));
+    float reach = (distance(ground[0], middle) + distance(ground[1], middle) + distance(ground[2], middle)) / 3.0;
+    vec3 root = middle + 1.5 * reach * vec3(dice.x - 0.5, 0, dice.y - 0.5);
     float lush = smoothstep(0.0, 0.35, lushness(root.xz));
     if (lush <= 0.3 * dice.z) return;
 
@@ -45,10 +48,10 @@ void main() {
 
     for (int i = 0; i <= segments; ++i) {
         float t = float(i) / segments, droop = 0.45 * length(lean);
-        vec3 middle = root + height * (vec3(0, t - droop * t * t, 0) + lean * t * t);
+        vec3 spine = root + height * (vec3(0, t - droop * t * t, 0) + lean * t * t);
         vec3 normal = normalize(cross(across, vec3(0, 1.0 - 2.0 * droop * t, 0) + 2.0 * lean * t));
         vec3 half_width = across * 0.011 * (1.0 - t * t);
-        emit(middle - half_width, normal - 0.4 * across, mix(green, tip, t * t), t);
-        if (i < segments) emit(middle + half_width, normal + 0.4 * across, mix(green, tip, t * t), t);
+        emit(spine - half_width, normal - 0.4 * across, mix(green, tip, t * t), t);
+        if (i < segments) emit(spine + half_width, normal + 0.4 * across, mix(green, tip, t * t), t);
     }
 }

@@ -13,9 +13,10 @@ float level_of(vec3 a, vec3 b) {
 }
 
 void main() {
-    int own = gl_InvocationID;
-    control_point[gl_InvocationID] = corner[own];
-    gl_TessLevelOuter[own] = level_of(corner[(own + 1) % 3], corner[(own + 2) % 3]);
-    barrier();
-    if (own == 0) gl_TessLevelInner[0] = (gl_TessLevelOuter[0] + gl_TessLevelOuter[1] + gl_TessLevelOuter[2]) / 3.0;
+    control_point[gl_InvocationID] = corner[gl_InvocationID];
+    vec3 levels = vec3(level_of(corner[1], corner[2]), level_of(corner[2], corner[0]), level_of(corner[0], corner[1]));
+    gl_TessLevelOuter[0] = levels.x;
+    gl_TessLevelOuter[1] = levels.y;
+    gl_TessLevelOuter[2] = levels.z;
+    gl_TessLevelInner[0] = (levels.x + levels.y + levels.z) / 3.0;
 }
