@@ -11,6 +11,7 @@
 
 #include "built_in_glsl_files.h"
 #include "core/support/file.h"
+#include "scenes/shaders/uniforms.h"
 
 namespace tessera::portable {
 namespace {
@@ -77,8 +78,8 @@ std::string light_constants(std::span<const std::byte> bytes, int only) {
 std::string variant_uniforms(const Program& program) {
     std::string text = fmt::format(
         "#define KEEPS_CLIP_Y\nconst bool discards = {};\nuniform bool has_normals = true, has_tangents = true;\n"
-        "const int light_types = -1, light_shadows = -1, light_falloffs = -1, cookie_slots = -1, cube_cookie_slots = "
-        "-1;\n",
+        "const int light_types = 255, light_shadows = 255, light_falloffs = 255;\n"
+        "const int cookie_slots = 255, cube_cookie_slots = 255;\n",
         program.interface.may_discard);
     for (const PropertyInfo& property : program.properties) {
         const char* const form =
@@ -172,7 +173,7 @@ std::shared_ptr<const Program> program_from_glsl(const Program& functor, const s
         };
         const auto own = std::ranges::find_if(functor.properties, is_its_own);
         if (own == functor.properties.end()) continue;
-        uniform.source = own->source;
+        if (type_of_frame_value(own->source)) uniform.source = own->source;
         uniform.fallback = own->fallback;
         uniform.lacks_default = is_resource(own->type);
         uniform.help = own->help;

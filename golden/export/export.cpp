@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 
 #include <tessera/golden/export.h>
 
@@ -7,6 +8,7 @@
 #include "golden/export/manifest.h"
 #include "golden/output/file_names.h"
 #include "golden/output/result_folder.h"
+#include "pipeline/unity/unity_pass.h"
 #include "scenes/json/state_keys.h"
 
 namespace tessera {
@@ -103,6 +105,22 @@ std::vector<std::filesystem::path> export_passes(const std::vector<ExportedPass>
     return exporter.write(files);
 }
 
+/// A ShaderLab pass's usual variant. Its uniforms' defaults are those of the Properties block.
+Program with_defaults(const UnityPass& pass) {
+    Program program = *pass.usual_variant(pass.shared->defaults);
+    for (PropertyInfo& property : program.properties) {
+        const auto value = pass.shared->defaults.find(property.name);
+        if (is_resource(property.type) || value == pass.shared->defaults.end()) continue;
+        try {
+            property.store(value->second, program.default_constants.data());
+            property.lacks_default = false;
+        } catch (const Error&) {
+            property.lacks_default = true;  // Unity lets a uniform have another type than its property.
+        }
+    }
+    return program;
+}
+
 std::vector<ExportedPass> passes_in(const CommandList& list) {
     std::vector<ExportedPass> passes;
     for (const Command& command : list.commands()) {
@@ -125,11 +143,14 @@ std::vector<ExportedPass> passes_in(const CommandList& list) {
 std::vector<std::filesystem::path> export_shader(const Shader& shader, const ExportOptions& options,
                                                  const RunFiles& files) {
     std::vector<portable::ExportedPass> passes;
-    passes.reserve(shader.passes.size());
-    for (const ShaderPass& pass : shader.passes)
-        passes.push_back(pass.program->is_kernel()
-                             ? portable::ExportedPass{pass.program.get()}
-                             : portable::ExportedPass{pass.program.get(), {pass.state}, pass.tag});
+    std::deque<Program> variants;
+    for (const ShaderPass& pass : shader.passes) {
+        if (pass.unity && pass.unity->mode == unity::LightMode::grab) continue;
+        const Program& program =
+            pass.unity ? variants.emplace_back(portable::with_defaults(*pass.unity)) : *pass.program;
+        passes.push_back(
+            {&program, program.is_kernel() ? std::vector<RenderState>() : std::vector{pass.state}, pass.tag});
+    }
     return portable::export_passes(passes, options, files);
 }
 

@@ -59,6 +59,8 @@ public:
                 program_.properties[portable_.resources[*slot.sampler].elements[0].property.value_or(0)].name;
         if (resource.kind != ResourceKind::uniform_block) return json;
         json["bytes"] = resource.bytes;
+        // A functor's buffer, such as the lights, is never set member by member.
+        if (element.property && program_.properties[*element.property].lacks_default) return json;
         json["members"] = OrderedJson::array();
         for (size_t i = 0; i < element.members.size(); ++i) {
             const std::string& path = slot.members[i];

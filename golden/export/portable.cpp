@@ -97,6 +97,23 @@ bool use_vulkans_ids(ModuleEditor& editor) {
     return had_instance_id;
 }
 
+/// A plain derivative is fine in Tessera, and `ddx` is coarse.
+void make_derivatives_fine(ModuleEditor& editor) {
+    for (auto& [id, function] : editor.functions) {
+        for (Op& op : function) {
+            if (op.code >= spv::OpDPdx && op.code <= spv::OpFwidth)
+                op.code = static_cast<spv::Op>(op.code + (spv::OpDPdxFine - spv::OpDPdx));
+        }
+    }
+}
+
+bool sets_clip_vertex(const StageInWork& stage) {
+    return std::ranges::any_of(stage.module.globals(), [&](const spirv::Instruction& global) {
+        return global.opcode == spv::OpVariable && global[0] == spv::StorageClassOutput &&
+               stage.module.name({global.result}) == "gl_ClipVertex" && stage.editor.is_used(global.result);
+    });
+}
+
 /// A pass that draws over another needs the very same depths.
 void make_position_invariant(ModuleEditor& editor) {
     for (const Op& note : Code(editor.notes)) {
@@ -143,11 +160,13 @@ PortableProgram make_portable(const Program& program, const Variant& variant) {
         }
         if (stage.kind == StageKind::tess_control || stage.kind == StageKind::tess_evaluation)
             settle_tessellation(stage, program.interface);
+        if (stage.kind < StageKind::fragment) portable.has_clip_vertex = sets_clip_vertex(stage);
         if (stage.kind < StageKind::fragment)
             link_stages(stage, index + 1 < stages.size() ? &stages[index + 1] : nullptr);
         if (stage.kind == StageKind::fragment) {
             locate_fragment_outputs(stage, variant.targets);
             settle_pixel_origin(stage, portable);
+            if (variant.is_for_hlsl) make_derivatives_fine(stage.editor);
         }
         const bool had_instance_id = use_vulkans_ids(stage.editor);
         portable.stages.push_back({stage.kind, stage.editor.words(), had_instance_id});

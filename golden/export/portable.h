@@ -69,6 +69,9 @@ struct PortableProgram {
     std::vector<StageModule> stages{};
     std::vector<Resource> resources{};
     std::vector<VertexInput> inputs{};
+    /// The last stage before the rasterizer sets old GLSL's gl_ClipVertex, which is left as a variable that nothing
+    /// reads.
+    bool has_clip_vertex = false;
     /// What only OpenGL's GLSL can ask of gl_FragCoord.
     bool pixels_start_at_top = false, pixel_centers_are_whole = false;
 };

@@ -82,7 +82,7 @@ void apply_state(const RenderState& state) {
 Assembly assembly_of(const Program& program, std::span<const std::byte> values, Topology topology, const Mesh* mesh) {
     const ProgramInterface& interface = program.interface;
     Assembly assembly{
-        .clip_distances = static_cast<int>(interface.clip_distances.count()),
+        .clip_distances = (1U << interface.clip_distances.count()) - 1,
         .restarts = mesh != nullptr && mesh->has_restarts(),
         .flat_from_last_vertex = interface.flat_from_last_vertex || interface.conventions == Conventions::opengl,
         .has_point_sizes = interface.point_size_varying >= 0};
@@ -112,7 +112,7 @@ Assembly assembly_of(const Program& program, std::span<const std::byte> values, 
 
 void apply_assembly(const Assembly& assembly) {
     for (int index = 0; index < max_distances; ++index)
-        enable(GL_CLIP_DISTANCE0 + index, index < assembly.clip_distances);
+        enable(GL_CLIP_DISTANCE0 + index, (assembly.clip_distances >> index & 1) != 0);
     enable(GL_PRIMITIVE_RESTART_FIXED_INDEX, assembly.restarts);
     enable(GL_PROGRAM_POINT_SIZE, assembly.has_point_sizes);
     glProvokingVertex(assembly.flat_from_last_vertex ? GL_LAST_VERTEX_CONVENTION : GL_FIRST_VERTEX_CONVENTION);

@@ -11,7 +11,8 @@ void apply_state(const RenderState& state);
 /// How vertices become primitives, and what OpenGL must be told of the program that other APIs see for themselves.
 struct Assembly {
     GLenum mode = GL_TRIANGLES;
-    int patch_size = 0, clip_distances = 0;
+    int patch_size = 0;
+    uint32_t clip_distances = 0;  ///< A bit for each that counts.
     bool restarts = false, flat_from_last_vertex = false, has_point_sizes = false;
     std::array<float, 6> levels{};  ///< Outer and inner, where there is no control stage.
 

@@ -169,7 +169,8 @@ void Runner::prepare(const command::Draw& draw) {
 
     const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
     const std::vector<std::byte> values = list_.bytes_of(draw);
-    const Assembly assembly = assembly_of(program, values, draw.topology, mesh);
+    Assembly assembly = assembly_of(program, values, draw.topology, mesh);
+    assembly.clip_distances &= state.clip_distances;
     if (assembly_ != assembly) steps_.emplace_back([assembly] { apply_assembly(assembly); });
     assembly_ = assembly;
 

@@ -14,21 +14,25 @@ void run_after_main(Wrapping& wrapping, const std::string& statements) {
 }
 
 /// In the port's clip space y is down, and z is in 0..w.
-Wrapping last_geometry_wrapping(const ProgramInterface& interface, StageKind stage) {
+Wrapping last_geometry_wrapping(const ProgramInterface& interface, StageKind stage, bool has_clip_vertex) {
+    Wrapping wrapping;
     std::string turn;
+    if (has_clip_vertex) wrapping.footer = fmt::format("uniform vec4 {}[{}];\n", clip_planes_uniform, max_distances);
+    for (int plane = 0; has_clip_vertex && plane < max_distances; ++plane)
+        turn +=
+            fmt::format("    gl_ClipDistance[{0}] = dot(own_gl_ClipVertex, {1}[{0}]);\n", plane, clip_planes_uniform);
     if (!clip_y_is_down(interface.conventions)) turn += "    gl_Position.y = -gl_Position.y;\n";
     if (clip_z_is_signed(interface.conventions)) turn += "    gl_Position.z = (gl_Position.z + gl_Position.w) * 0.5;\n";
     if (interface.flips_depth) turn += "    gl_Position.z = gl_Position.w - gl_Position.z;\n";
-    Wrapping wrapping;
     if (stage != StageKind::geometry) {
         run_after_main(wrapping, turn);
         return wrapping;
     }
-    return {"void emit_within_port();",
-            fmt::format("void emit_within_port() {{\n    vec4 own = gl_Position;\n{}    EmitVertex();\n    gl_Position "
-                        "= own;\n}}\n",
-                        turn),
-            {{"EmitVertex()", "emit_within_port()"}}};
+    wrapping.header = "void emit_within_port();";
+    wrapping.replacements["EmitVertex()"] = "emit_within_port()";
+    wrapping.footer += "void emit_within_port() {\n    vec4 own = gl_Position;\n" + turn +
+                       "    EmitVertex();\n    gl_Position = own;\n}\n";
+    return wrapping;
 }
 
 Wrapping fragment_wrapping(const ProgramInterface& interface, const portable::PortableProgram& portable,
@@ -66,7 +70,7 @@ portable::WrittenProgram source_glsl(const Program& program, const portable::Por
         const StageKind last = interface.geometry       ? StageKind::geometry
                                : interface.tessellation ? StageKind::tess_evaluation
                                                         : StageKind::vertex;
-        changes.stages[last] = last_geometry_wrapping(interface, last);
+        changes.stages[last] = last_geometry_wrapping(interface, last, portable.has_clip_vertex);
         changes.stages[StageKind::fragment] = fragment_wrapping(interface, portable, cut_output, cut);
     }
     if (interface.tessellation) changes.winding = interface.tessellation->mode.winding;

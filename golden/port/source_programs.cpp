@@ -213,6 +213,12 @@ GLuint SourcePrograms::bind(const Use& use, Steps& steps, Steps& afterwards) {
     return at_place({source.name}, [&] {
         Linked& program = linked(use);
         steps.emplace_back([name = program.name] { glUseProgram(name); });
+        if (const GLint location = glGetUniformLocation(program.name, clip_planes_uniform); location >= 0) {
+            std::array<float, size_t{4} * max_distances> planes{};
+            std::memcpy(planes.data(), &use.values[find_property(source.properties, "gl_ClipPlane").offset],
+                        sizeof planes);
+            steps.emplace_back([=] { glUniform4fv(location, max_distances, planes.data()); });
+        }
         for (const portable::Slot& slot : program.slots) {
             const portable::Resource& resource = program.portable.resources[slot.resource];
             for (size_t element = 0; element < resource.elements.size(); ++element) {

@@ -7,6 +7,11 @@ void main() {
     point[gl_InvocationID] = corner[gl_InvocationID];
     int seed = gl_PrimitiveID + 12 * THIRD;
     float most = gl_PrimitiveID % 4 == 0 ? 2.0 : 13.0;
-    gl_TessLevelOuter[gl_InvocationID] = 0.25 + most * dice(seed, 10 + gl_InvocationID);
-    if (gl_InvocationID < 2) gl_TessLevelInner[gl_InvocationID] = most * dice(seed, 20 + gl_InvocationID);
+    // Mesa 22 loses levels that are set by a variable index.
+    gl_TessLevelOuter[0] = 0.25 + most * dice(seed, 10);
+    gl_TessLevelOuter[1] = 0.25 + most * dice(seed, 11);
+    gl_TessLevelOuter[2] = 0.25 + most * dice(seed, 12);
+    gl_TessLevelOuter[3] = 0.25 + most * dice(seed, 13);
+    gl_TessLevelInner[0] = most * dice(seed, 20);
+    gl_TessLevelInner[1] = most * dice(seed, 21);
 }
