@@ -10,35 +10,44 @@
 namespace tessera::test {
 namespace {
 
-/// A limit that is far above what differs would let a fault through, so that fails too.
-void check_distance(const std::filesystem::path& scene, const std::filesystem::path& gpu, const nlohmann::json& limit) {
-    CompareOptions options{limit.at("tolerance"), limit.at("max_pixels")};
-    if (limit.contains("max_flip_mean")) options.max_flip_mean = limit.at("max_flip_mean").get<double>();
-    const Comparison result =
-        compare_images(load_image(gpu), *Renderer().render(load_scene(scene, registry())).image, options);
-    CHECK_MESSAGE(result.matches, scene.stem(), ": ", result.summary());
-    CHECK_MESSAGE(options.max_pixels <= 2 * result.differing_pixels + 16, scene.stem(), ": its limit is too loose");
+namespace fs = std::filesystem;
+
+/// Holds each scene in a folder to its limit. One that is far above what differs would let a fault through, so that
+/// fails too.
+void check_distances(const fs::path& scenes, const fs::path& gpu, const fs::path& limits_file) {
+    const auto limits = nlohmann::json::parse(contents_of(limits_file));
+    size_t count = 0;
+    for (const fs::path& file : fs::recursive_directory_iterator(scenes)) {
+        const std::string name = file.lexically_relative(scenes).replace_extension();
+        // These two need shaders in C++ that have no GLSL.
+        if (file.extension() != ".json" || name == "own_shader" || name.starts_with("extending/")) continue;
+        CHECK_MESSAGE(limits.contains(name), name, " has no image from a GPU");
+        if (!limits.contains(name)) continue;
+        ++count;
+        const nlohmann::json& limit = limits.at(name);
+        CompareOptions options{limit.at("tolerance"), limit.at("max_pixels")};
+        if (limit.contains("max_flip_mean")) options.max_flip_mean = limit.at("max_flip_mean").get<double>();
+        const Image theirs = load_image(gpu / (name + ".png"));
+        LoadOptions load;
+        if (limit.contains("size")) load.size = Vec2i{theirs.width(), theirs.height()};
+        const Rendering ours = Renderer().render(load_scene(file, registry(), load), {limit.value("time", 0.0)});
+        const Comparison result = compare_images(theirs, *ours.image, options);
+        CHECK_MESSAGE(result.matches, name, ": ", result.summary());
+        CHECK_MESSAGE(options.max_pixels <= 2 * result.differing_pixels + 16, name, ": its limit is too loose");
+    }
+    CHECK(count == limits.size());
 }
 
 TEST_CASE("each scene is within its limit of the GPU's image") {
-    const std::filesystem::path folder = source_path("tests/conformance");
-    const auto limits = nlohmann::json::parse(contents_of(folder / "limits.json"));
-    REQUIRE(limits.size() == 40);
-    for (const auto& limit : limits.items())
-        check_distance(folder / "scenes" / (limit.key() + ".json"), folder / "gpu" / (limit.key() + ".png"),
-                       limit.value());
+    const fs::path folder = source_path("tests/conformance");
+    check_distances(folder / "scenes", folder / "gpu", folder / "limits.json");
 }
 
 TEST_CASE("each example is as the OpenGL port drew it on the GPU") {
     // Where FLIP's limit is above 0.01, flat areas are one step off because the GPU rounds sRGB and halves more
     // coarsely.
-    const auto limits = nlohmann::json::parse(contents_of(source_path("tests/conformance/example_limits.json")));
-    for (const std::filesystem::path& file : std::filesystem::directory_iterator(source_path("scenes/examples"))) {
-        const std::string name = file.stem();
-        if (file.extension() != ".json" || name == "own_shader") continue;
-        REQUIRE_MESSAGE(limits.contains(name), name);
-        check_distance(file, source_path("tests/port/gpu/" + name + ".png"), limits.at(name));
-    }
+    check_distances(source_path("scenes/examples"), source_path("tests/port/gpu"),
+                    source_path("tests/conformance/example_limits.json"));
 }
 
 }  // namespace

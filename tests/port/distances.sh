@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the table of docs/conformance.md: how far Tessera and llvmpipe are from the GPU's images.
-# It takes the prefix of a second Mesa, if there is one.
+# It takes the prefix of a second Mesa, if there is one. ONLY may hold a pattern for the rows' names.
 set -eu
 cd "$(dirname "$0")/../.."
 image=$(mktemp --suffix .png)
@@ -11,20 +11,32 @@ distance() {
         sed -n '1s/^[a-zA-Z]*: \([0-9]*\) of.*FLIP mean \([0-9.]*\).*/\1 \2/p' | awk '{printf " %d | %.4f |", $1, $2}'
 }
 
+# Takes the scene, the GPU's image, the tolerance, and the options for drawing.
 row() {
-    printf '| %s | %s |' "$(basename "$1" .json)" "$3"
-    build/bin/tessera render "$1" -o "$image" && distance "$2" "$3"
-    build/bin/tessera_port "$1" -o "$image" --driver llvmpipe >/dev/null 2>&1 && distance "$2" "$3" || printf ' cannot | |'
+    scene=$1 && gpu=$2 && tolerance=$3 && shift 3
+    build/bin/tessera render "$scene" -o "$image" "$@" && distance "$gpu" "$tolerance"
+    build/bin/tessera_port "$scene" -o "$image" --driver llvmpipe "$@" >/dev/null 2>&1 && distance "$gpu" "$tolerance" ||
+        printf ' cannot | |'
     if [ -n "$prefix" ]; then
         LD_LIBRARY_PATH=$prefix/lib __EGL_VENDOR_LIBRARY_FILENAMES=$prefix/share/glvnd/egl_vendor.d/50_mesa.json \
-            build/bin/tessera_port "$1" -o "$image" --driver llvmpipe >/dev/null 2>&1 && distance "$2" "$3" || printf ' cannot | |'
+            build/bin/tessera_port "$scene" -o "$image" --driver llvmpipe "$@" >/dev/null 2>&1 &&
+            distance "$gpu" "$tolerance" || printf ' cannot | |'
     fi
     echo
 }
 
+# Takes the file of limits, and the folders of the scenes and of the GPU's images.
+rows() {
+    limits=$1 && scenes=$2 && images=$3
+    sed -n 's/^ *"\([^"]*\)": {"tolerance": \([0-9]*\)/\1 \2 /p' "$limits" | grep -E "${ONLY-}" |
+        while read -r name steps rest; do
+            time=$(echo "$rest" | sed -n 's/.*"time": \([0-9.]*\).*/\1/p')
+            size=$(echo "$rest" | sed -n 's/.*"size": "\([0-9x]*\)".*/\1/p')
+            printf '| %s | %s |' "$name" "$steps"
+            row "$scenes/$name.json" "$images/$name.png" "$steps" --time "${time:-0}" ${size:+--size "$size"}
+        done
+}
+
 prefix=${1-}
-for gpu in tests/port/gpu/*.png; do row "scenes/examples/$(basename "$gpu" .png).json" "$gpu" 2; done
-for gpu in tests/conformance/gpu/*.png; do
-    name=$(basename "$gpu" .png)
-    row "tests/conformance/scenes/$name.json" "$gpu" "$(sed -n "s/.*\"$name\": {\"tolerance\": \([0-9]*\).*/\1/p" tests/conformance/limits.json)"
-done
+rows tests/conformance/example_limits.json scenes/examples tests/port/gpu
+rows tests/conformance/limits.json tests/conformance/scenes tests/conformance/gpu

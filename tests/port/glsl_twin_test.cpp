@@ -36,6 +36,7 @@ TEST_CASE("each built-in shader's GLSL, run by Tessera, draws what its functor d
         }
     };
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(source_path("tests/port/gpu"))) {
+        if (file.extension() != ".png") continue;
         const std::filesystem::path scene = source_path("scenes/examples") / file.filename().replace_extension(".json");
         compare(file.stem(), load_scene(scene, registry(), {.size = Vec2i{320, 180}}));
     }

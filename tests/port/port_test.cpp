@@ -1,5 +1,7 @@
 // GLSL that shares no code with the C++ is an independent answer for whole frames. gpu/ holds what it drew on a real
 // GPU, and here it also runs on llvmpipe. See docs/conformance.md.
+#include <set>
+
 #include <tessera/core/image_file.h>
 #include <tessera/golden/dump.h>
 #include <tessera/golden/inspect.h>
@@ -14,15 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_agreement(const std::string& name, const Scene& scene, const CompareOptions& options) {
-    const Frame frame = Renderer().record(scene);
+void check_agreement(const std::string& name, const Scene& scene, const CompareOptions& options, double time = 0) {
+    const Frame frame = Renderer().record(scene, {time});
     port::Runner peer(frame.commands);
     peer.run();
     Device().run(frame.commands);
     const Comparison result = compare_images(peer.read_back(*frame.image), *frame.image, options);
     CHECK_MESSAGE(result.matches, name, ": ", result.summary());
-    CHECK(Pixels(*frame.image).count(Pixels(*frame.image)(0, 0)) <
-          frame.image->width() * frame.image->height() * 9 / 10);
+    const Pixels pixels(*frame.image);
+    const int drawn = pixels.width * pixels.height - pixels.count(pixels(0, 0));
+    CHECK_MESSAGE(static_cast<uint64_t>(drawn) > options.max_pixels, name, ": an empty image would pass");
 }
 
 TEST_CASE("the port on llvmpipe draws what the device draws") {
@@ -34,16 +37,37 @@ TEST_CASE("the port on llvmpipe draws what the device draws") {
                             {.tolerance = 4, .max_pixels = 2 * percent});
     }
     // llvmpipe's anisotropic filter is far from a GPU's, and most examples have a floor with one.
-    for (const fs::path& file : fs::directory_iterator(source_path("tests/port/gpu"))) {
-        const Scene scene =
-            load_scene(source_path("scenes/examples") / file.filename().replace_extension(".json"), registry());
-        check_agreement(file.stem(), scene, {.tolerance = 8, .max_pixels = 12 * percent, .max_flip_mean = 0.035});
+    const fs::path drawn = source_path("tests/port/gpu");
+    for (const fs::path& file : fs::recursive_directory_iterator(drawn)) {
+        if (file.extension() != ".png") continue;
+        const fs::path name = file.lexically_relative(drawn).replace_extension(".json");
+        check_agreement(name, load_scene(source_path("scenes/examples") / name, registry(), {.size = Vec2i{640, 360}}),
+                        {.tolerance = 8, .max_pixels = 12 * percent, .max_flip_mean = 0.035});
     }
     check_agreement("a mirrored object in fog, on a translucent background", scene_of(R"({
         "size": [160, 90], "pipeline": {"samples": 4}, "fog": {"mode": "exponential", "density": 0.2},
         "camera": {"position": [1, 1, 2], "look_at": [0, 0, 0], "background": [0.1, 0.2, 0.3, 0.5]},
         "objects": [{"mesh": "cube", "scale": [-1, 1, 1], "material": {"shader": "unlit", "properties": {"color": "#e08040"}}}]})"),
                     {.tolerance = 2, .max_pixels = 144});
+}
+
+TEST_CASE("the port follows the device in every stage, state and form of source shader") {
+    const port::Context context(port::Context::Driver::software);
+    // In these it is llvmpipe that is far from a GPU: see docs/conformance.md.
+    const std::set<std::string> beyond_llvmpipe{"msaa_8",
+                                                "point_sizes_msaa",
+                                                "sample_mask_shader",
+                                                "tessellation_geometry",
+                                                "texture_anisotropic",
+                                                "texture_level_limits",
+                                                "texture_nearest_mip",
+                                                "texture_trilinear"};
+    for (const fs::path& file : fs::directory_iterator(source_path("tests/conformance/scenes"))) {
+        if (file.extension() != ".json" || beyond_llvmpipe.contains(file.stem())) continue;
+        const Scene scene = load_scene(file, registry());
+        const double time = file.stem() == "persistent_feedback" ? 0.25 : 0;
+        check_agreement(file.stem(), scene, {.tolerance = 4, .max_pixels = scene.size.x * scene.size.y / 100U}, time);
+    }
 }
 
 TEST_CASE("every built-in shader has its GLSL") {
