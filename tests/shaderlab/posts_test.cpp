@@ -141,7 +141,9 @@ TEST_CASE("the post's G-buffer is the built-in one, but for its albedo, which al
     Posts posts;
     if (!posts.are_there()) return;
     const auto with = [&](const std::string& material, const char* target) {
-        return posts.show(yard, {deferred_path[0], deferred_path[1], "/objects/1/material=" + material},
+        // The post adds no ambient light.
+        return posts.show(yard,
+                          {deferred_path[0], deferred_path[1], "/ambient=[0,0,0]", "/objects/1/material=" + material},
                           {.target = target});
     };
     const auto ours = [](const char* emission) {
