@@ -154,7 +154,7 @@ SceneFile load_scene_file(const std::filesystem::path& path, const Registry& reg
         LoadOptions for_shader = options;
         std::ranges::transform(options.overrides, for_shader.overrides.begin(), override_for_shader);
         SceneFile file = parse_scene_file(scene_around_shader(path, options), path, registry, for_shader);
-        choose_path_for_shader(file.scene);
+        suit_scene_to_shader(file.scene);
         return file;
     }
     if (!options.channels.empty())

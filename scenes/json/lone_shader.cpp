@@ -2,9 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/scenes/source_shader.h>
 
 #include "core/support/file.h"
+#include "pipeline/lowering/property_lookup.h"
+#include "pipeline/unity/unity_pass.h"
 #include "scenes/json/assets.h"
 
 namespace tessera {
@@ -49,6 +52,27 @@ std::string scene_around_unity_file(const std::filesystem::path& file, const Loa
     return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+bool reads_source_like(const ShaderPass& pass, std::string_view start) {
+    return std::ranges::any_of(pass.program->properties,
+                               [&](const PropertyInfo& it) { return it.source.starts_with(start); });
+}
+
+enum class LoneUse : uint8_t { surface, sky, image_effect };
+
+/// ShaderLab does not say what a shader is for, but skies and image effects have a state of their own by custom.
+LoneUse lone_use_of(const Material& material) {
+    const ShaderPass& first = material.shader->passes.front();
+    std::vector<unity::StateSetting> fixed;
+    std::ranges::copy_if(first.unity->state, std::back_inserter(fixed),
+                         [](const auto& it) { return it.property.empty(); });
+    const RenderState state = unity::resolve(fixed, {});
+    if (state.depth_write || state.cull != Cull::none) return LoneUse::surface;
+    if (material.effective_queue() == queue::background) return LoneUse::sky;
+    const bool filters = material.effective_queue() == queue::geometry && state.depth_test == Compare::always &&
+                         reads_source_like(first, blit_source);
+    return filters ? LoneUse::image_effect : LoneUse::surface;
+}
+
 }  // namespace
 
 std::string scene_around_shader(const std::filesystem::path& shader, const LoadOptions& options) {
@@ -91,13 +115,37 @@ std::string scene_around_shader(const std::filesystem::path& shader, const LoadO
     return scene.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-void choose_path_for_shader(Scene& scene) {
+void suit_scene_to_shader(Scene& scene) {
     if (scene.objects.empty() || !scene.objects.front().material) return;
-    const Shader& shader = *scene.objects.front().material->shader;
-    if (shader.has_pass(tag::forward) || !shader.has_pass(tag::gbuffer)) return;
-    scene.pipeline.path = RenderPath::deferred;
-    scene.pipeline.samples = 1;
-    scene.pipeline.hdr = true;
+    const std::shared_ptr<const Material> material = scene.objects.front().material;
+    const Shader& shader = *material->shader;
+    if (!shader.passes.front().unity) return;
+
+    const LoneUse use = lone_use_of(*material);
+    const std::span drawn = std::span(shader.passes).first(use == LoneUse::image_effect ? 1 : shader.passes.size());
+    const auto reads_gbuffer = [](const ShaderPass& pass) { return reads_source_like(pass, "gbuffer"); };
+    if ((shader.has_pass(tag::gbuffer) && !shader.has_pass(tag::forward)) ||
+        std::ranges::any_of(drawn, reads_gbuffer)) {
+        scene.pipeline.path = RenderPath::deferred;
+        scene.pipeline.samples = 1;
+        scene.pipeline.hdr = true;
+    }
+    if (use == LoneUse::surface) return;
+
+    constexpr Vec4f paints[] = {{0.7f, 0.1f, 0.05f, 1}, {0.05f, 0.2f, 0.7f, 1}, {0.5f, 0.5f, 0.5f, 1}};
+    for (size_t index = 0; index < scene.objects.size(); ++index) {
+        scene.objects[index].material =
+            make_material(blinn_phong_shader(), {{"diffuse", paints[index % std::size(paints)]}});
+    }
+    if (use == LoneUse::sky) {
+        scene.sky = material;
+        return;
+    }
+    const auto commands = std::make_shared<CommandBuffer>();
+    commands->add(op::GetTemporary{"source"});
+    commands->add(op::Blit{target::camera, "source"});
+    commands->add(op::Blit{"source", target::camera, material, 0});
+    for (Camera& camera : scene.cameras) camera.add_command_buffer(Event::before_image_effects, commands);
 }
 
 std::string override_for_shader(const std::string& assignment) {

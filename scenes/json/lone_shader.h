@@ -11,7 +11,7 @@ std::string scene_around_shader(const std::filesystem::path& shader, const LoadO
 /// An override that is no JSON pointer, such as "speed=2", is meant for the shader's properties.
 std::string override_for_shader(const std::string& assignment);
 
-/// A shader that has only a G-buffer pass is shown on the deferred path.
-void choose_path_for_shader(Scene& scene);
+/// Shows a Unity sky or image effect as one, and takes the deferred path for a shader that needs it.
+void suit_scene_to_shader(Scene& scene);
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 // The compiler checks only what an entry point reaches, so this reaches all of the library.
 #include <tessera/raster/program.h>
 #include <tessera/scenes/hlsl.h>
+#include <tessera/scenes/scene_file.h>
 
 #include "scenes/shaders/unity/library/library.h"
 #include "unity_library/library_support.h"
@@ -129,6 +130,29 @@ TEST_CASE("a package's include is found in the package beside it") {
         #include "Packages/com.example.paints/Green.hlsl"
         ENDCG } } })");
     CHECK(on_quad(fmt::format(R"({{"file": "{}"}})", shader.string())) == green);
+}
+
+TEST_CASE("by itself an image effect filters the still life, and a skybox stands behind it") {
+    const auto alone = [](const char* setup, const char* color) {
+        const ShaderFile shader(fmt::format(R"({} Pass {{ Cull Off ZWrite Off CGPROGRAM
+            #pragma vertex vert_img
+            #pragma fragment Shade
+            #include "UnityCG.cginc"
+            sampler2D _MainTex, _CameraGBufferTexture2;
+            float4 Shade(v2f_img at) : SV_Target {{ return {}; }}
+            ENDCG }})",
+                                            setup, color));
+        return render(load_scene(shader.path(), registry(), {.size = Vec2i{32, 18}}));
+    };
+    const Pixels filtered = alone("ZTest Always", "tex2D(_MainTex, at.uv) * float4(1, 0, 0, 1)");
+    CHECK(filtered.count([&](int x, int y) { return filtered(x, y).x > 0 && filtered(x, y).y == 0; }) == 32 * 18);
+    CHECK(filtered(16, 17) != filtered(0, 0));
+    CHECK(alone("ZTest Always", "tex2D(_CameraGBufferTexture2, at.uv).g + 0 * tex2D(_MainTex, at.uv)")(16, 17) ==
+          white);
+
+    const Pixels sky = alone(R"(Tags { "Queue" = "Background" })", "float4(0, 1, 0, 1)");
+    CHECK(sky(0, 0) == green);
+    CHECK(sky(16, 17) != green);
 }
 
 TEST_CASE("each of the built-in shaders draws") {

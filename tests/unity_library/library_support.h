@@ -19,6 +19,8 @@ public:
               "Test.shader", fmt::format("Shader \"Test\" {{ Properties {{ {} }} SubShader {{\n{}\n}} }}\n", properties,
                                          sub_shader))) {}
 
+    const std::filesystem::path& path() const { return path_; }
+
     /// The JSON that names it.
     std::string json(std::string_view conventions = "unity") const {
         return fmt::format(R"({{"file": "{}", "conventions": "{}"}})", path_.string(), conventions);
