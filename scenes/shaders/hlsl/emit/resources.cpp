@@ -95,7 +95,7 @@ Id Resources::image_type(const Type* type) {
     const spv::ImageFormat format = !takes_atomics      ? spv::ImageFormatUnknown
                                     : is_signed(scalar) ? spv::ImageFormatR32i
                                                         : spv::ImageFormatR32ui;
-    const uint32_t dimension = object.is(Object::cube) ? spv::DimCube : spv::Dim1D + object.axes - 1;
+    const uint32_t dimension = object.is(Object::cube) ? uint32_t{spv::DimCube} : spv::Dim1D + object.axes - 1;
     return writer.type(spv::OpTypeImage,
                        {values.type_id(values.types.scalar(scalar)), dimension, 0, is_layered ? 1U : 0U,
                         object.is(Object::multisampled) ? 1U : 0U, is_writable ? 2U : 1U, format});
