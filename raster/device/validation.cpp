@@ -52,6 +52,11 @@ std::string primitives_with(int vertices) {
 }
 
 /// Each stage must take the primitives that the draw, or the stage before it, gives.
+bool is_for_unity(const Program& program) {
+    return program.interface.conventions == Conventions::unity ||
+           program.interface.conventions == Conventions::unity_opengl;
+}
+
 void check_topology(const Program& program, Topology topology) {
     const auto& [tessellation, geometry] = std::tie(program.interface.tessellation, program.interface.geometry);
     if (topology <= Topology::points && !tessellation && !geometry) return;
@@ -65,6 +70,8 @@ void check_topology(const Program& program, Topology topology) {
         throw fail(
             fmt::format("takes patches of {} vertices, but the draw's have {}", tessellation->patch_size, vertices));
     const int given = tessellation ? corner_count(tessellation->mode) : vertices;
+    // Direct3D forbids this, but Unity's shaders do it: a stage that takes points gets each primitive's first vertex.
+    if (geometry && geometry->input_vertices == 1 && is_for_unity(program)) return;
     if (geometry && geometry->input_vertices != given) {
         throw fail(fmt::format("has a geometry stage that takes {}, but {} {}",
                                primitives_with(geometry->input_vertices),
@@ -145,8 +152,7 @@ public:
         check_topology(program, draw.topology);
         const Mesh* mesh = draw.mesh ? &list_[draw.mesh] : nullptr;
         // Unity gives zeros for any stream that a mesh lacks, and its shaders count on that.
-        const bool may_lack = program.interface.conventions == Conventions::unity ||
-                              program.interface.conventions == Conventions::unity_opengl;
+        const bool may_lack = is_for_unity(program);
         for (const Attribute& attribute : program.interface.attributes) {
             if (may_lack || attribute.stream.is_standard() ||
                 (mesh != nullptr && attribute.stream.find_in(mesh->data()) != nullptr))

@@ -132,6 +132,21 @@ TEST_CASE("a package's include is found in the package beside it") {
     CHECK(on_quad(fmt::format(R"({{"file": "{}"}})", shader.string())) == green);
 }
 
+TEST_CASE("a geometry stage that takes points runs once for each triangle") {
+    const ShaderFile shader(R"(Pass { Blend One One Cull Off ZWrite Off CGPROGRAM
+        #pragma vertex Place
+        #pragma geometry Cover
+        #pragma fragment Shade
+        struct Corner { float4 at : SV_POSITION; };
+        Corner Place() { return (Corner)0; }
+        [maxvertexcount(3)] void Cover(point Corner given[1], inout TriangleStream<Corner> made) {
+            for (int i = 0; i < 3; ++i) { Corner corner = {i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0.5, 1}; made.Append(corner); }
+        }
+        float4 Shade() : SV_Target { return float4(0.25, 0, 0, 0); }
+        ENDCG })");
+    CHECK(srgb_decode(on_quad(shader.json()).x) == doctest::Approx(0.5).epsilon(0.01));
+}
+
 TEST_CASE("by itself an image effect filters the still life, and a skybox stands behind it") {
     const auto alone = [](const char* setup, const char* color) {
         const ShaderFile shader(fmt::format(R"({} Pass {{ Cull Off ZWrite Off CGPROGRAM

@@ -21,6 +21,9 @@ float4 unity_LightPosition[8];
 float4 unity_LightAtten[8];
 float4 unity_SpotDirection[8];
 
+// Nothing is baked, so this is only what a scene gives it.
+UNITY_DECLARE_TEX2D(unity_Lightmap);
+
 // Old names, which Unity rewrites when it imports a shader.
 #define _Object2World unity_ObjectToWorld
 #define _World2Object unity_WorldToObject

@@ -2,7 +2,7 @@
 #ifndef UNITY_PARALLAX_MAPPING_INCLUDED
 #define UNITY_PARALLAX_MAPPING_INCLUDED
 
-#include "Packages/com.unity.render-pipelines.core/ShaderLibrary/SpaceTransforms.hlsl"
+#include "Tessera/ScriptablePipeline.hlsl"
 
 float3 GetViewDirectionTangentSpace(float4 tangentWS, float3 normalWS, float3 viewDirectionWS) {
     return mul(CreateTangentToWorld(normalWS, tangentWS.xyz, tangentWS.w > 0.0 ? 1.0 : -1.0), viewDirectionWS) / length(normalWS);

@@ -51,6 +51,7 @@ half4 UnityEncodeRGBM(half3 color, float range) {
 
 // A lightmap that a scene gives holds plain light.
 half3 DecodeLightmap(fixed4 texel) { return texel.rgb; }
+half3 DecodeLightmap(fixed4 texel, half4 decoding) { return DecodeHDR(texel, decoding); }
 half3 DecodeRealtimeLightmap(fixed4 texel) { return texel.rgb; }
 
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
