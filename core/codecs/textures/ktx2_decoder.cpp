@@ -38,7 +38,7 @@ std::string_view ktx2_part(std::string_view bytes, uint64_t offset, uint64_t siz
 
 template <class T>
 T ktx2_value(std::string_view bytes, uint64_t offset, std::string_view name) {
-    T value;
+    T value{};
     ktx2_part(bytes, offset, sizeof value, name).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }

@@ -94,7 +94,8 @@ WantedInputs after_levels(const WantedInputs& wanted) {
     WantedInputs all{wanted.file};
     for (uint32_t level = 0; level < all_levels; ++level) {
         const bool is_outer = level < outer_levels;
-        all.numbers.push_back({{.built_in = is_outer ? spv::BuiltInTessLevelOuter : spv::BuiltInTessLevelInner,
+        all.numbers.push_back({{.name = {},
+                                .built_in = is_outer ? spv::BuiltInTessLevelOuter : spv::BuiltInTessLevelInner,
                                 .element = is_outer ? level : level - outer_levels,
                                 .is_per_patch = true}});
     }
