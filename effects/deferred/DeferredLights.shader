@@ -34,7 +34,8 @@ Shader "Tessera/Deferred Lights" {
 
                 float facing = dot(normal, toLight);
                 float3 halfway = normalize(toLight + normalize(UnityWorldSpaceViewDir(position)));
-                float3 reflected = albedo * facing + highlight.rgb * pow(saturate(dot(normal, halfway)), highlight.a * 50);
+                float3 reflected = albedo * facing + highlight.rgb *
+                    pow(saturate(dot(normal, halfway)), highlight.a * 50);
                 float3 light = facing > 0 ? reflected * _LightColor.rgb * attenuation : 0;
             #ifdef UNITY_HDR_ON
                 return float4(light, 0);

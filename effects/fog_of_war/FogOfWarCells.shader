@@ -1,6 +1,6 @@
 // Marks the seen cells in the fog of war's mask, for URP. Clear the mask to 0, and draw a hexagon of radius 1, with a
-// corner on +z, once for each cell: DrawMeshInstancedIndirect does that. Draw after the camera's matrices are set, as at
-// BeforeRenderingOpaques, or the mask shows the last frame's view.
+// corner on +z, once for each cell: DrawMeshInstancedIndirect does that. Draw after the camera's matrices are set, as
+// at BeforeRenderingOpaques, or the mask shows the last frame's view.
 Shader "Tessera/Fog of War Cells" {
     Properties {
         _Radius ("To a hexagon's corner", Float) = 1
@@ -39,7 +39,8 @@ Shader "Tessera/Fog of War Cells" {
                 Cell cell = _Cells[instance];
                 // `& 1` is the row mod 2 for negative rows too, which `% 2` is not.
                 float2 center = float2(sqrt(3.0) * (cell.column + 0.5 * (cell.row & 1)), 1.5 * cell.row);
-                // Neighbours round their shared corners apart, and would leave pinholes if they did not overlap a little.
+                // Neighbours round their shared corners apart, and would leave pinholes if they did not overlap a
+                // little.
                 float2 ground = (center + corner.xz * 1.002) * _Radius;
 
                 Varyings placed;

@@ -1,6 +1,6 @@
 // One direction of the blur behind frosted glass. After the skybox, a command buffer copies the screen to half size,
-// blits it through this with steps of (2, 0), (0, 2), (4, 0) and (0, 4) screen pixels, and sets the result as the global
-// _GrabBlurTexture. Give the temporaries the camera's format: 8 bits would clip an HDR picture.
+// blits it through this with steps of (2, 0), (0, 2), (4, 0) and (0, 4) screen pixels, and sets the result as the
+// global _GrabBlurTexture. Give the temporaries the camera's format: 8 bits would clip an HDR picture.
 Shader "Tessera/Glass Blur" {
     Properties {
         _MainTex ("Source", 2D) = "black" {}
@@ -17,7 +17,8 @@ Shader "Tessera/Glass Blur" {
             #include "UnityCG.cginc"
 
             sampler2D _MainTex;
-            // From one tap to the next. It is in pixels, so the command buffer still holds when the window's size changes.
+            // From one tap to the next. It is in pixels, so the command buffer still holds when the window's size
+            // changes.
             float2 _BlurStep;
 
             static const float weights[7] = {0.05, 0.10, 0.15, 0.40, 0.15, 0.10, 0.05};

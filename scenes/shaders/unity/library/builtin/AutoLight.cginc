@@ -28,7 +28,9 @@ fixed UnitySpotAttenuate(float3 inLight) { return tex2D(_LightTextureB0, dot(inL
 // For a directional light _ShadowCoord is the place on the screen, taken from the output's member `pos`. For the others
 // it is the place in the world, taken from a vertex that is called v.
 #if defined(SHADOWS_SCREEN)
-fixed unitySampleShadow(float4 screenPosition) { return tessera_PassShadow(tessera_WorldFromScreen(screenPosition), 0.0); }
+fixed unitySampleShadow(float4 screenPosition) {
+    return tessera_PassShadow(tessera_WorldFromScreen(screenPosition), 0.0);
+}
 #define SHADOW_COORDS(index) float4 _ShadowCoord : TEXCOORD##index;
 #define TRANSFER_SHADOW(output) output._ShadowCoord = ComputeScreenPos(output.pos);
 #define SHADOW_ATTENUATION(input) unitySampleShadow(input._ShadowCoord)

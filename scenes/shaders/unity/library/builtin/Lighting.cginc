@@ -41,8 +41,10 @@ void LightingBlinnPhong_GI(SurfaceOutput surface, UnityGIInput around, inout Uni
 }
 
 // Fills the G-buffer, and returns the light that the surface shows without any source.
-half4 tessera_SimpleGbuffer(SurfaceOutput surface, half3 specular, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
-    UnityStandardData stored = {surface.Albedo, 1.0, specular * surface.Gloss * UNITY_INV_PI, surface.Specular, surface.Normal};
+half4 tessera_SimpleGbuffer(SurfaceOutput surface, half3 specular, UnityGI gi, out half4 albedo, out half4 finish,
+                            out half4 normal) {
+    UnityStandardData stored = {surface.Albedo, 1.0, specular * surface.Gloss * UNITY_INV_PI, surface.Specular,
+                                surface.Normal};
     UnityStandardDataToGbuffer(stored, albedo, finish, normal);
 #ifdef TESSERA_GBUFFER
     // Tessera's lights know Blinn-Phong itself, as model 0, with exponents up to 50.
@@ -51,11 +53,13 @@ half4 tessera_SimpleGbuffer(SurfaceOutput surface, half3 specular, UnityGI gi, o
 #endif
     return half4(surface.Emission + surface.Albedo * gi.indirect.diffuse, 1.0);
 }
-half4 LightingLambert_Deferred(SurfaceOutput surface, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
+half4 LightingLambert_Deferred(SurfaceOutput surface, UnityGI gi, out half4 albedo, out half4 finish,
+                               out half4 normal) {
     surface.Specular = 0.0;
     return tessera_SimpleGbuffer(surface, 0.0, gi, albedo, finish, normal);
 }
-half4 LightingBlinnPhong_Deferred(SurfaceOutput surface, half3 toEye, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
+half4 LightingBlinnPhong_Deferred(SurfaceOutput surface, half3 toEye, UnityGI gi, out half4 albedo, out half4 finish,
+                                  out half4 normal) {
     return tessera_SimpleGbuffer(surface, _SpecColor.rgb, gi, albedo, finish, normal);
 }
 

@@ -42,7 +42,8 @@ bool UnityWorldViewFrustumCull(float3 a, float3 b, float3 c, float margin) {
     bool outside = false;
     for (int side = 0; side < 4; ++side) {
         float4 plane = unity_CameraWorldClipPlanes[side];
-        float innermost = max(UnityDistanceFromPlane(a, plane), max(UnityDistanceFromPlane(b, plane), UnityDistanceFromPlane(c, plane)));
+        float innermost = max(UnityDistanceFromPlane(a, plane),
+                              max(UnityDistanceFromPlane(b, plane), UnityDistanceFromPlane(c, plane)));
         outside = outside || innermost <= -margin;
     }
     return outside;
@@ -50,7 +51,8 @@ bool UnityWorldViewFrustumCull(float3 a, float3 b, float3 c, float margin) {
 
 // Factors of 0 drop the triangle.
 float4 UnityEdgeLengthBasedTessCull(float4 a, float4 b, float4 c, float pixels, float displacement) {
-    bool unseen = UnityWorldViewFrustumCull(tessera_CornerInWorld(a), tessera_CornerInWorld(b), tessera_CornerInWorld(c), displacement);
+    bool unseen = UnityWorldViewFrustumCull(tessera_CornerInWorld(a), tessera_CornerInWorld(b),
+                                            tessera_CornerInWorld(c), displacement);
     return unseen ? float4(0, 0, 0, 0) : UnityEdgeLengthBasedTess(a, b, c, pixels);
 }
 

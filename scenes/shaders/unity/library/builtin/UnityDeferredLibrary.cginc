@@ -36,8 +36,12 @@ unity_v2f_deferred vert_deferred(float4 vertex : POSITION, float3 normal : NORMA
     return corner;
 }
 
-half UnityDeferredComputeShadow(float3 position, float fadeDistance, float2 uv) { return tessera_PassShadow(position, 0.0); }
-half UnityDeferredSampleRealtimeShadow(half fade, float3 position, float2 uv) { return tessera_PassShadow(position, 0.0); }
+half UnityDeferredComputeShadow(float3 position, float fadeDistance, float2 uv) {
+    return tessera_PassShadow(position, 0.0);
+}
+half UnityDeferredSampleRealtimeShadow(half fade, float3 position, float2 uv) {
+    return tessera_PassShadow(position, 0.0);
+}
 
 // `lightDirection` points to the light, and `attenuation` is falloff x cookie x shadow.
 void UnityDeferredCalculateLightParams(unity_v2f_deferred pixel, out float3 position, out float2 uv,

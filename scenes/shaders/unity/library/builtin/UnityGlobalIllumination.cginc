@@ -20,7 +20,9 @@ Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(half smoothness, half3 t
     return reflection;
 }
 
-half perceptualRoughnessToMipmapLevel(half perceptualRoughness) { return perceptualRoughness * UNITY_SPECCUBE_LOD_STEPS; }
+half perceptualRoughnessToMipmapLevel(half perceptualRoughness) {
+    return perceptualRoughness * UNITY_SPECCUBE_LOD_STEPS;
+}
 
 half3 Unity_GlossyEnvironment(UNITY_ARGS_TEXCUBE(probe), half4 decoding, Unity_GlossyEnvironmentData reflection) {
     half level = perceptualRoughnessToMipmapLevel(reflection.roughness);
@@ -57,18 +59,22 @@ half3 UnityGI_IndirectSpecular(UnityGIInput around, half occlusion, Unity_Glossy
 UnityGI UnityGlobalIllumination(UnityGIInput around, half occlusion, half3 normal) {
     return UnityGI_Base(around, occlusion, normal);
 }
-UnityGI UnityGlobalIllumination(UnityGIInput around, half occlusion, half3 normal, Unity_GlossyEnvironmentData reflection) {
+UnityGI UnityGlobalIllumination(UnityGIInput around, half occlusion, half3 normal,
+                                Unity_GlossyEnvironmentData reflection) {
     UnityGI gi = UnityGI_Base(around, occlusion, normal);
     gi.indirect.specular = UnityGI_IndirectSpecular(around, occlusion, reflection);
     return gi;
 }
-UnityGI UnityGlobalIllumination(UnityGIInput around, half occlusion, half smoothness, half3 normal, bool reflects = true) {
+UnityGI UnityGlobalIllumination(UnityGIInput around, half occlusion, half smoothness, half3 normal,
+                                bool reflects = true) {
     if (!reflects) return UnityGI_Base(around, occlusion, normal);
-    return UnityGlobalIllumination(around, occlusion, normal, UnityGlossyEnvironmentSetup(smoothness, around.worldViewDir, normal, 0.0));
+    return UnityGlobalIllumination(around, occlusion, normal,
+                                   UnityGlossyEnvironmentSetup(smoothness, around.worldViewDir, normal, 0.0));
 }
 
 #define UNITY_GLOSSY_ENV_FROM_SURFACE(result, surface, around) \
-    Unity_GlossyEnvironmentData result = UnityGlossyEnvironmentSetup(surface.Smoothness, around.worldViewDir, surface.Normal, 0.0)
+    Unity_GlossyEnvironmentData result = UnityGlossyEnvironmentSetup(surface.Smoothness, around.worldViewDir, \
+                                                                     surface.Normal, 0.0)
 #define UNITY_GI(result, surface, around) \
     result = UnityGlobalIllumination(around, surface.Occlusion, surface.Smoothness, surface.Normal)
 

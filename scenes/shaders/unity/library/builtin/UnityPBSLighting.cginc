@@ -56,13 +56,14 @@ TesseraStandardSurface tessera_Standard(SurfaceOutputStandardSpecular given) {
 half4 tessera_LightStandard(TesseraStandardSurface surface, float3 toEye, UnityGI gi) {
     half coverage;
     half3 diffuse = PreMultiplyAlpha(surface.data.diffuseColor, surface.alpha, surface.oneMinusReflectivity, coverage);
-    half4 lit = UNITY_BRDF_PBS(diffuse, surface.data.specularColor, surface.oneMinusReflectivity, surface.data.smoothness,
-                               surface.data.normalWorld, toEye, gi.light, gi.indirect);
+    half4 lit = UNITY_BRDF_PBS(diffuse, surface.data.specularColor, surface.oneMinusReflectivity,
+                               surface.data.smoothness, surface.data.normalWorld, toEye, gi.light, gi.indirect);
     return half4(lit.rgb, coverage);
 }
 
 // Fills the G-buffer, and returns the light that the surface shows without any source.
-half4 tessera_StandardGbuffer(TesseraStandardSurface surface, float3 toEye, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
+half4 tessera_StandardGbuffer(TesseraStandardSurface surface, float3 toEye, UnityGI gi, out half4 albedo,
+                              out half4 finish, out half4 normal) {
     UnityStandardDataToGbuffer(surface.data, albedo, finish, normal);
     return half4(surface.emission + tessera_LightStandard(surface, toEye, gi).rgb, 1.0);
 }
@@ -70,17 +71,23 @@ half4 tessera_StandardGbuffer(TesseraStandardSurface surface, float3 toEye, Unit
 half4 LightingStandard(SurfaceOutputStandard surface, float3 toEye, UnityGI gi) {
     return tessera_LightStandard(tessera_Standard(surface), toEye, gi);
 }
-half4 LightingStandard_Deferred(SurfaceOutputStandard surface, float3 toEye, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
+half4 LightingStandard_Deferred(SurfaceOutputStandard surface, float3 toEye, UnityGI gi, out half4 albedo,
+                                out half4 finish, out half4 normal) {
     return tessera_StandardGbuffer(tessera_Standard(surface), toEye, gi, albedo, finish, normal);
 }
-void LightingStandard_GI(SurfaceOutputStandard surface, UnityGIInput around, inout UnityGI gi) { UNITY_GI(gi, surface, around); }
+void LightingStandard_GI(SurfaceOutputStandard surface, UnityGIInput around, inout UnityGI gi) {
+    UNITY_GI(gi, surface, around);
+}
 
 half4 LightingStandardSpecular(SurfaceOutputStandardSpecular surface, float3 toEye, UnityGI gi) {
     return tessera_LightStandard(tessera_Standard(surface), toEye, gi);
 }
-half4 LightingStandardSpecular_Deferred(SurfaceOutputStandardSpecular surface, float3 toEye, UnityGI gi, out half4 albedo, out half4 finish, out half4 normal) {
+half4 LightingStandardSpecular_Deferred(SurfaceOutputStandardSpecular surface, float3 toEye, UnityGI gi,
+                                        out half4 albedo, out half4 finish, out half4 normal) {
     return tessera_StandardGbuffer(tessera_Standard(surface), toEye, gi, albedo, finish, normal);
 }
-void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular surface, UnityGIInput around, inout UnityGI gi) { UNITY_GI(gi, surface, around); }
+void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular surface, UnityGIInput around, inout UnityGI gi) {
+    UNITY_GI(gi, surface, around);
+}
 
 #endif

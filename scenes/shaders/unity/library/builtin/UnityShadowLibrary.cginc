@@ -16,6 +16,8 @@ half UnityComputeShadowFade(float fadeDistance) { return tessera_ShadowFade(fade
 
 // Nothing is baked.
 fixed UnitySampleBakedOcclusion(float2 lightmapUV, float3 position) { return 1.0; }
-half UnityMixRealtimeAndBakedShadows(half realtime, half baked, half fade) { return min(saturate(realtime + fade), baked); }
+half UnityMixRealtimeAndBakedShadows(half realtime, half baked, half fade) {
+    return min(saturate(realtime + fade), baked);
+}
 
 #endif

@@ -28,7 +28,8 @@ float4 UnityFlipSprite(float3 position, fixed2 flip) { return float4(position * 
 
 v2f SpriteVert(appdata_t corner) {
     UNITY_SETUP_INSTANCE_ID(corner);
-    v2f placed = {UnityObjectToClipPos(UnityFlipSprite(corner.vertex.xyz, _Flip)), corner.color * _Color * _RendererColor, corner.texcoord};
+    v2f placed = {UnityObjectToClipPos(UnityFlipSprite(corner.vertex.xyz, _Flip)), corner.color * _Color *
+                  _RendererColor, corner.texcoord};
 #ifdef PIXELSNAP_ON
     placed.vertex = UnityPixelSnap(placed.vertex);
 #endif

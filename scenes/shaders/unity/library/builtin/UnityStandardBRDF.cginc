@@ -24,8 +24,12 @@ half LambertTerm(half3 normal, half3 toLight) { return DotClamped(normal, toLigh
 half BlinnTerm(half3 normal, half3 halfway) { return DotClamped(normal, halfway); }
 float3 Unity_SafeNormalize(float3 direction) { return direction * rsqrt(max(dot(direction, direction), 0.001)); }
 
-half3 FresnelLerp(half3 straightOn, half3 grazing, half cosine) { return lerp(straightOn, grazing, Pow5(1.0 - cosine)); }
-half3 FresnelLerpFast(half3 straightOn, half3 grazing, half cosine) { return lerp(straightOn, grazing, Pow4(1.0 - cosine)); }
+half3 FresnelLerp(half3 straightOn, half3 grazing, half cosine) {
+    return lerp(straightOn, grazing, Pow5(1.0 - cosine));
+}
+half3 FresnelLerpFast(half3 straightOn, half3 grazing, half cosine) {
+    return lerp(straightOn, grazing, Pow4(1.0 - cosine));
+}
 half3 FresnelTerm(half3 straightOn, half cosine) { return FresnelLerp(straightOn, half3(1, 1, 1), cosine); }
 
 // Without the division by pi, and without N.L.
@@ -35,7 +39,9 @@ half DisneyDiffuse(half NdotV, half NdotL, half LdotH, half perceptualRoughness)
 }
 
 // Masking and shadowing, over 4 N.L N.V.
-half SmithVisibilityTerm(half NdotL, half NdotV, half k) { return 1.0 / (lerp(NdotL, 1.0, k) * lerp(NdotV, 1.0, k) + 1e-5); }
+half SmithVisibilityTerm(half NdotL, half NdotV, half k) {
+    return 1.0 / (lerp(NdotL, 1.0, k) * lerp(NdotV, 1.0, k) + 1e-5);
+}
 half SmithBeckmannVisibilityTerm(half NdotL, half NdotV, half roughness) {
     return 0.25 * SmithVisibilityTerm(NdotL, NdotV, roughness * sqrt(2.0 / UNITY_PI));
 }
@@ -48,17 +54,23 @@ float GGXTerm(float NdotH, float roughness) {
     float squared = roughness * roughness, spread = NdotH * NdotH * (squared - 1.0) + 1.0;
     return squared * UNITY_INV_PI / (spread * spread + 1e-7);
 }
-half PerceptualRoughnessToSpecPower(half perceptualRoughness) { return max(2.0 / max(Pow4(perceptualRoughness), 1e-4) - 2.0, 1e-4); }
-half NDFBlinnPhongNormalizedTerm(half NdotH, half exponent) { return pow(NdotH, exponent) * (exponent + 2.0) * UNITY_INV_TWO_PI; }
+half PerceptualRoughnessToSpecPower(half perceptualRoughness) {
+    return max(2.0 / max(Pow4(perceptualRoughness), 1e-4) - 2.0, 1e-4);
+}
+half NDFBlinnPhongNormalizedTerm(half NdotH, half exponent) {
+    return pow(NdotH, exponent) * (exponent + 2.0) * UNITY_INV_TWO_PI;
+}
 
 // A light of 1 makes a white matte surface 1, so the highlight is multiplied by pi.
 half4 BRDF1_Unity_PBS(half3 diffuse, half3 specular, half oneMinusReflectivity, half smoothness, float3 normal,
                       float3 toEye, UnityLight light, UnityIndirect indirect) {
     float3 halfway = Unity_SafeNormalize(light.dir + toEye);
-    float NdotV = abs(dot(normal, toEye)), NdotL = DotClamped(normal, light.dir), LdotH = DotClamped(light.dir, halfway);
+    float NdotV = abs(dot(normal, toEye)), NdotL = DotClamped(normal, light.dir),
+        LdotH = DotClamped(light.dir, halfway);
     float perceptual = 1.0 - smoothness, roughness = max(perceptual * perceptual, 0.002);
 
-    float lobe = UNITY_PI * GGXTerm(DotClamped(normal, halfway), roughness) * SmithJointGGXVisibilityTerm(NdotL, NdotV, roughness);
+    float lobe = UNITY_PI * GGXTerm(DotClamped(normal, halfway), roughness) *
+        SmithJointGGXVisibilityTerm(NdotL, NdotV, roughness);
     float mirrored = 1.0 / (1.0 + roughness * roughness);
 #ifdef UNITY_COLORSPACE_GAMMA
     lobe = sqrt(max(lobe, 1e-4));

@@ -33,7 +33,8 @@ struct FragmentCommonData {
 FragmentCommonData SpecularSetup(float4 uv) {
     FragmentCommonData surface = (FragmentCommonData)0;
     half4 finish = SpecularGloss(uv.xy);
-    surface.diffColor = EnergyConservationBetweenDiffuseAndSpecular(Albedo(uv), finish.rgb, surface.oneMinusReflectivity);
+    surface.diffColor = EnergyConservationBetweenDiffuseAndSpecular(Albedo(uv), finish.rgb,
+                                                                    surface.oneMinusReflectivity);
     surface.specColor = finish.rgb;
     surface.smoothness = finish.a;
     return surface;
@@ -42,7 +43,8 @@ FragmentCommonData SpecularSetup(float4 uv) {
 FragmentCommonData MetallicSetup(float4 uv) {
     FragmentCommonData surface = (FragmentCommonData)0;
     half2 finish = MetallicGloss(uv.xy);
-    surface.diffColor = DiffuseAndSpecularFromMetallic(Albedo(uv), finish.x, surface.specColor, surface.oneMinusReflectivity);
+    surface.diffColor = DiffuseAndSpecularFromMetallic(Albedo(uv), finish.x, surface.specColor,
+                                                       surface.oneMinusReflectivity);
     surface.smoothness = finish.y;
     return surface;
 }
@@ -58,7 +60,8 @@ float3 PerPixelWorldNormal(float4 uv, float4 axes[3]) {
 }
 
 // It shifts the uv by the height map, and with _ALPHATEST_ON it discards.
-FragmentCommonData FragmentSetup(inout float4 uv, float3 fromEye, half3 tangentViewDirection, float4 axes[3], float3 position) {
+FragmentCommonData FragmentSetup(inout float4 uv, float3 fromEye, half3 tangentViewDirection, float4 axes[3],
+                                 float3 position) {
     uv = Parallax(uv, tangentViewDirection);
 #ifdef _ALPHATEST_ON
     clip(Alpha(uv.xy) - _Cutoff);
@@ -139,14 +142,17 @@ half4 tessera_ShadeStandard(FragmentCommonData surface, VertexOutputForwardBase 
     half3 emission = Emission(pixel.tex.xy);
 #endif
     return half4(emission, 0.0) + UNITY_BRDF_PBS(surface.diffColor, surface.specColor, surface.oneMinusReflectivity,
-                                                 surface.smoothness, surface.normalWorld, -surface.eyeVec, light, around);
+                                                 surface.smoothness, surface.normalWorld, -surface.eyeVec, light,
+                                                     around);
 }
 
 half4 fragForwardBase(VertexOutputForwardBase pixel) : SV_Target {
     UNITY_SETUP_INSTANCE_ID(pixel);
     FragmentCommonData surface = tessera_SetUp(pixel);
-    half attenuation = tessera_PassLightShape(surface.posWorld) * tessera_PassShadow(surface.posWorld, surface.normalWorld);
-    half4 color = tessera_ShadeStandard(surface, pixel, AdditiveLight(UnityWorldSpaceLightDir(surface.posWorld), attenuation));
+    half attenuation = tessera_PassLightShape(surface.posWorld) *
+        tessera_PassShadow(surface.posWorld, surface.normalWorld);
+    half4 color = tessera_ShadeStandard(surface, pixel,
+                                        AdditiveLight(UnityWorldSpaceLightDir(surface.posWorld), attenuation));
     UNITY_APPLY_FOG(pixel.eyeVec.w, color);
     return OutputForward(color, surface.alpha);
 }
@@ -158,7 +164,8 @@ void fragDeferred(VertexOutputDeferred pixel, out half4 albedo : SV_Target0, out
                   out half4 normal : SV_Target2, out half4 glow : SV_Target3) {
     UNITY_SETUP_INSTANCE_ID(pixel);
     FragmentCommonData surface = tessera_SetUp(pixel);
-    UnityStandardData stored = {surface.diffColor, Occlusion(pixel.tex.xy), surface.specColor, surface.smoothness, surface.normalWorld};
+    UnityStandardData stored = {surface.diffColor, Occlusion(pixel.tex.xy), surface.specColor, surface.smoothness,
+                                surface.normalWorld};
     UnityStandardDataToGbuffer(stored, albedo, finish, normal);
     glow = tessera_ShadeStandard(surface, pixel, DummyLight());
 #ifndef UNITY_HDR_ON

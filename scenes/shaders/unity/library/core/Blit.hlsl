@@ -28,7 +28,9 @@ Varyings Vert(Attributes corner) {
     return placed;
 }
 
-float4 FragBlit(Varyings pixel, SamplerState state) { return _BlitTexture.SampleLevel(state, pixel.texcoord, _BlitMipLevel); }
+float4 FragBlit(Varyings pixel, SamplerState state) {
+    return _BlitTexture.SampleLevel(state, pixel.texcoord, _BlitMipLevel);
+}
 float4 FragNearest(Varyings pixel) : SV_Target { return FragBlit(pixel, sampler_PointClamp); }
 float4 FragBilinear(Varyings pixel) : SV_Target { return FragBlit(pixel, sampler_LinearClamp); }
 

@@ -40,7 +40,9 @@ float RotateHue(float hue, float low, float high) { return hue < low ? hue + hig
 float3 RGBToYCoCg(float3 color) {
     return mul(float3x3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25), color) + float3(0, 128, 128) / 255.0;
 }
-float3 YCoCgToRGB(float3 color) { return mul(float3x3(1, 1, -1, 1, 0, 1, 1, -1, -1), color - float3(0, 128, 128) / 255.0); }
+float3 YCoCgToRGB(float3 color) {
+    return mul(float3x3(1, 1, -1, 1, 0, 1, 1, -1, -1), color - float3(0, 128, 128) / 255.0);
+}
 
 // A curve that can be undone, for filtering bright colours.
 float3 FastTonemap(float3 color) { return color / (1.0 + Max3(color.r, color.g, color.b)); }

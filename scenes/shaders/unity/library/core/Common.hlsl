@@ -33,7 +33,8 @@
 #define VERTEXID_SEMANTIC SV_VertexID
 #define INSTANCEID_SEMANTIC SV_InstanceID
 #define ZERO_INITIALIZE(type, name) name = (type)0;
-#define ZERO_INITIALIZE_ARRAY(type, name, count) { for (int tessera_i = 0; tessera_i < count; ++tessera_i) name[tessera_i] = (type)0; }
+#define ZERO_INITIALIZE_ARRAY(type, name, count) \
+    { for (int tessera_i = 0; tessera_i < count; ++tessera_i) name[tessera_i] = (type)0; }
 
 #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/common/Textures.hlsl"
 #include "Packages/com.unity.render-pipelines.core/ShaderLibrary/common/Maths.hlsl"

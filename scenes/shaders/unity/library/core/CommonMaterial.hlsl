@@ -19,7 +19,9 @@ float ClampRoughnessForAnalyticalLights(float roughness) { return max(roughness,
 float ClampNdotV(float NdotV) { return max(NdotV, 1e-4); }
 
 float3 ComputeDiffuseColor(float3 baseColor, float metallic) { return baseColor * (1.0 - metallic); }
-float3 ComputeFresnel0(float3 baseColor, float metallic, float dielectric) { return lerp(dielectric.xxx, baseColor, metallic); }
+float3 ComputeFresnel0(float3 baseColor, float metallic, float dielectric) {
+    return lerp(dielectric.xxx, baseColor, metallic);
+}
 
 float LerpWhiteTo(float value, float amount) { return lerp(1.0, value, amount); }
 float3 LerpWhiteTo(float3 color, float amount) { return lerp(float3(1, 1, 1), color, amount); }

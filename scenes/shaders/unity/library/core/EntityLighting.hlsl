@@ -9,6 +9,8 @@ float3 DecodeHDREnvironment(float4 texel, float4 decoding) {
     return texel.rgb * (decoding.x * pow(max(lerp(1.0, texel.a, decoding.w), 0.0), decoding.y));
 }
 
-float PerceptualRoughnessToMipmapLevel(float perceptualRoughness) { return perceptualRoughness * UNITY_SPECCUBE_LOD_STEPS; }
+float PerceptualRoughnessToMipmapLevel(float perceptualRoughness) {
+    return perceptualRoughness * UNITY_SPECCUBE_LOD_STEPS;
+}
 
 #endif

@@ -11,8 +11,10 @@ float4 SampleTexture2DBicubic(TEXTURE2D_PARAM(picture, state), float2 uv, float4
     float2 second = 2.0 / 3.0 - t * t + 3.0 * last, before = first + second;
     float2 low = min((cell - 0.5 + second / before) * size.zw, greatestUV);
     float2 high = min((cell + 1.5 + last / (1.0 - before)) * size.zw, greatestUV);
-    float4 lower = lerp(picture.SampleLevel(state, float2(high.x, low.y), 0), picture.SampleLevel(state, low, 0), before.x);
-    float4 upper = lerp(picture.SampleLevel(state, high, 0), picture.SampleLevel(state, float2(low.x, high.y), 0), before.x);
+    float4 lower = lerp(picture.SampleLevel(state, float2(high.x, low.y), 0), picture.SampleLevel(state, low, 0),
+                        before.x);
+    float4 upper = lerp(picture.SampleLevel(state, high, 0), picture.SampleLevel(state, float2(low.x, high.y), 0),
+                        before.x);
     return lerp(upper, lower, before.y);
 }
 

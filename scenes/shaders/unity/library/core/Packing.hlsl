@@ -8,7 +8,9 @@ float3 UnpackNormalAG(float4 texel, float scale = 1.0) {
     float2 lean = texel.ag * 2.0 - 1.0;
     return float3(lean * scale, max(sqrt(1.0 - saturate(dot(lean, lean))), 1e-16));
 }
-float3 UnpackNormalmapRGorAG(float4 texel, float scale = 1.0) { return UnpackNormalAG(float4(texel.rgb, texel.a * texel.r), scale); }
+float3 UnpackNormalmapRGorAG(float4 texel, float scale = 1.0) {
+    return UnpackNormalAG(float4(texel.rgb, texel.a * texel.r), scale);
+}
 float3 UnpackNormalScale(float4 texel, float scale) { return UnpackNormalmapRGorAG(texel, scale); }
 float3 UnpackNormal(float4 texel) { return UnpackNormalmapRGorAG(texel); }
 float3 UnpackNormalRGB(float4 texel, float scale = 1.0) { return (texel.rgb * 2.0 - 1.0) * float3(scale, scale, 1.0); }

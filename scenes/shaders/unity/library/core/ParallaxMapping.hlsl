@@ -5,7 +5,8 @@
 #include "Tessera/ScriptablePipeline.hlsl"
 
 float3 GetViewDirectionTangentSpace(float4 tangentWS, float3 normalWS, float3 viewDirectionWS) {
-    return mul(CreateTangentToWorld(normalWS, tangentWS.xyz, tangentWS.w > 0.0 ? 1.0 : -1.0), viewDirectionWS) / length(normalWS);
+    return mul(CreateTangentToWorld(normalWS, tangentWS.xyz, tangentWS.w > 0.0 ? 1.0 : -1.0), viewDirectionWS) /
+        length(normalWS);
 }
 
 // The bias of 0.42 tames the shift at grazing angles.

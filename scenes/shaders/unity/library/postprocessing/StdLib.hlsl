@@ -25,7 +25,8 @@ float4 _Time, _SinTime, _CosTime, unity_DeltaTime;
 
 // The first serves an orthographic camera too.
 float Linear01Depth(float depth) {
-    return unity_OrthoParams.w == 0.0 ? Linear01Depth(depth, _ZBufferParams) : 1.0 - abs(depth - UNITY_RAW_FAR_CLIP_VALUE);
+    return unity_OrthoParams.w == 0.0 ? Linear01Depth(depth,
+                                                      _ZBufferParams) : 1.0 - abs(depth - UNITY_RAW_FAR_CLIP_VALUE);
 }
 float LinearEyeDepth(float depth) { return LinearEyeDepth(depth, _ZBufferParams); }
 

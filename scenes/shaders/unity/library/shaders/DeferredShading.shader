@@ -23,9 +23,12 @@ Shader "Hidden/Internal-DeferredShading" {
                 light.color = _LightColor.rgb * attenuation;
 
                 UnityStandardData surface = UnityStandardDataFromGbuffer(
-                    tex2D(_CameraGBufferTexture0, uv), tex2D(_CameraGBufferTexture1, uv), tex2D(_CameraGBufferTexture2, uv));
-                half4 lit = UNITY_BRDF_PBS(surface.diffuseColor, surface.specularColor, 1.0 - SpecularStrength(surface.specularColor),
-                                           surface.smoothness, surface.normalWorld, normalize(UnityWorldSpaceViewDir(position)),
+                    tex2D(_CameraGBufferTexture0, uv), tex2D(_CameraGBufferTexture1, uv),
+                        tex2D(_CameraGBufferTexture2, uv));
+                half4 lit = UNITY_BRDF_PBS(surface.diffuseColor, surface.specularColor,
+                                           1.0 - SpecularStrength(surface.specularColor),
+                                           surface.smoothness, surface.normalWorld,
+                                               normalize(UnityWorldSpaceViewDir(position)),
                                            light, (UnityIndirect)0);
             #ifndef UNITY_HDR_ON
                 lit.rgb = exp2(-lit.rgb);

@@ -1,4 +1,5 @@
-// The physically based surface, described by how metallic it is. Its keywords say which maps it has, and how it treats alpha.
+// The physically based surface, described by how metallic it is. Its keywords say which maps it has, and how it treats
+// alpha.
 Shader "Standard" {
     Properties {
         _Color ("Colour", Color) = (1, 1, 1, 1)

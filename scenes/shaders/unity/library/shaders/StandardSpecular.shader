@@ -1,4 +1,5 @@
-// The physically based surface, described by its specular colour. Its keywords say which maps it has, and how it treats alpha.
+// The physically based surface, described by its specular colour. Its keywords say which maps it has, and how it treats
+// alpha.
 Shader "Standard (Specular setup)" {
     Properties {
         _Color ("Colour", Color) = (1, 1, 1, 1)

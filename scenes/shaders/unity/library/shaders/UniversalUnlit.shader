@@ -24,7 +24,8 @@ Shader "Universal Render Pipeline/Unlit" {
             #pragma multi_compile_fog
             #include "Packages/com.unity.render-pipelines.universal/Shaders/UnlitInput.hlsl"
 
-            float4 Place(float3 position : POSITION, inout float2 uv : TEXCOORD0, out float fog : TEXCOORD1) : SV_POSITION {
+            float4 Place(float3 position : POSITION, inout float2 uv : TEXCOORD0,
+                         out float fog : TEXCOORD1) : SV_POSITION {
                 float4 projected = TransformObjectToHClip(position);
                 uv = TRANSFORM_TEX(uv, _BaseMap);
                 fog = ComputeFogFactor(projected.z);
@@ -33,7 +34,8 @@ Shader "Universal Render Pipeline/Unlit" {
 
             half4 Shade(float2 uv : TEXCOORD0, float fog : TEXCOORD1) : SV_Target {
                 half4 color = _BaseMap.Sample(sampler_BaseMap, uv) * _BaseColor;
-                return half4(MixFog(color.rgb, fog), OutputAlpha(AlphaDiscard(color.a, _Cutoff), IsSurfaceTypeTransparent(_Surface)));
+                return half4(MixFog(color.rgb, fog),
+                             OutputAlpha(AlphaDiscard(color.a, _Cutoff), IsSurfaceTypeTransparent(_Surface)));
             }
             ENDHLSL
         }

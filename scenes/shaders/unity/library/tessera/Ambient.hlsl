@@ -22,6 +22,8 @@ float3 tessera_HighBand(float3 n) {
            tessera_Harmonics[8].rgb * (squared.x - squared.y);
 }
 
-float3 tessera_Ambient(float3 normal) { return max(tessera_LowBands(float4(normal, 1.0)) + tessera_HighBand(normal), 0.0); }
+float3 tessera_Ambient(float3 normal) {
+    return max(tessera_LowBands(float4(normal, 1.0)) + tessera_HighBand(normal), 0.0);
+}
 
 #endif

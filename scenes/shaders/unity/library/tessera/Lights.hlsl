@@ -48,7 +48,9 @@ float tessera_ShadowDistance;
 // An index out of range reads as a black light without shadows.
 TesseraLight tessera_PassLight() { return tessera_Lights[tessera_LightIndex]; }
 
-float tessera_EyeDepth(float3 position) { return dot(position - _WorldSpaceCameraPos, unity_CameraToWorld._m02_m12_m22); }
+float tessera_EyeDepth(float3 position) {
+    return dot(position - _WorldSpaceCameraPos, unity_CameraToWorld._m02_m12_m22);
+}
 
 float3 tessera_TowardsLight(TesseraLight light, float3 position) {
     float3 offset = light.position - position;
@@ -86,7 +88,8 @@ int tessera_ShadowLayer(TesseraLight light, float3 position) {
 float tessera_ShadowFade(float eyeDepth) { return 1.0 - saturate((1.0 - eyeDepth / tessera_ShadowDistance) * 5.0); }
 
 float tessera_CompareShadow(float4 place, float2 shift) {
-    return tessera_ShadowMaps.SampleCmpLevelZero(sampler_tessera_ShadowMaps, float3(place.xy + shift, place.z), place.w);
+    return tessera_ShadowMaps.SampleCmpLevelZero(sampler_tessera_ShadowMaps, float3(place.xy + shift, place.z),
+                                                 place.w);
 }
 
 // 1 in the light, and 1 - strength in full shadow. Many of Unity's macros are given no normal: with a normal of 0,

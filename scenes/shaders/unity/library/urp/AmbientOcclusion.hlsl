@@ -17,7 +17,9 @@ AmbientOcclusionFactor CreateAmbientOcclusionFactor(float2 screenUV, half occlus
 AmbientOcclusionFactor CreateAmbientOcclusionFactor(InputData pixel, SurfaceData surface) {
     return CreateAmbientOcclusionFactor(pixel.normalizedScreenSpaceUV, surface.occlusion);
 }
-AmbientOcclusionFactor GetScreenSpaceAmbientOcclusion(float2 screenUV) { return CreateAmbientOcclusionFactor(screenUV, 1.0); }
+AmbientOcclusionFactor GetScreenSpaceAmbientOcclusion(float2 screenUV) {
+    return CreateAmbientOcclusionFactor(screenUV, 1.0);
+}
 half SampleAmbientOcclusion(float2 screenUV) { return 1.0; }
 
 #endif

@@ -38,7 +38,8 @@ void InitializeBRDFDataDirect(half3 albedo, half3 diffuse, half3 specular, half 
 }
 
 // _SPECULAR_SETUP says which of `metallic` and `specular` counts.
-void InitializeBRDFData(half3 albedo, half metallic, half3 specular, half smoothness, inout half alpha, out BRDFData brdf) {
+void InitializeBRDFData(half3 albedo, half metallic, half3 specular, half smoothness, inout half alpha,
+                        out BRDFData brdf) {
 #ifdef _SPECULAR_SETUP
     half scattered = 1.0 - ReflectivitySpecular(specular);
 #else
@@ -51,7 +52,9 @@ void InitializeBRDFData(inout SurfaceData surface, out BRDFData brdf) {
     InitializeBRDFData(surface.albedo, surface.metallic, surface.specular, surface.smoothness, surface.alpha, brdf);
 }
 
-half3 EnvironmentBRDFSpecular(BRDFData brdf, half fresnel) { return lerp(brdf.specular, brdf.grazingTerm, fresnel) / (1.0 + brdf.roughness2); }
+half3 EnvironmentBRDFSpecular(BRDFData brdf, half fresnel) {
+    return lerp(brdf.specular, brdf.grazingTerm, fresnel) / (1.0 + brdf.roughness2);
+}
 half3 EnvironmentBRDF(BRDFData brdf, half3 matteLight, half3 mirroredLight, half fresnel) {
     return matteLight * brdf.diffuse + mirroredLight * EnvironmentBRDFSpecular(brdf, fresnel);
 }
@@ -73,6 +76,8 @@ half3 DirectBRDF(BRDFData brdf, half3 normal, half3 toLight, half3 toEye) {
     return DirectBDRF(brdf, normal, toLight, toEye, false);
 #endif
 }
-half3 DirectBDRF(BRDFData brdf, half3 normal, half3 toLight, half3 toEye) { return DirectBRDF(brdf, normal, toLight, toEye); }
+half3 DirectBDRF(BRDFData brdf, half3 normal, half3 toLight, half3 toEye) {
+    return DirectBRDF(brdf, normal, toLight, toEye);
+}
 
 #endif

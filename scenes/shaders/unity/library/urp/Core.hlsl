@@ -60,7 +60,8 @@ VertexNormalInputs GetVertexNormalInputs(float3 normalOS) {
     return axes;
 }
 VertexNormalInputs GetVertexNormalInputs(float3 normalOS, float4 tangentOS) {
-    float3x3 rows = CreateTangentToWorld(TransformObjectToWorldNormal(normalOS), TransformObjectToWorldDir(tangentOS.xyz), tangentOS.w);
+    float3x3 rows = CreateTangentToWorld(TransformObjectToWorldNormal(normalOS),
+                                         TransformObjectToWorldDir(tangentOS.xyz), tangentOS.w);
     VertexNormalInputs axes = {rows[0], rows[1], rows[2]};
     return axes;
 }

@@ -28,11 +28,13 @@ half3 GlossyEnvironmentReflection(half3 direction, half perceptualRoughness, hal
 #ifdef _ENVIRONMENTREFLECTIONS_OFF
     return SampleSH(0.0) * occlusion;
 #else
-    half4 texel = unity_SpecCube0.SampleLevel(samplerunity_SpecCube0, direction, PerceptualRoughnessToMipmapLevel(perceptualRoughness));
+    half4 texel = unity_SpecCube0.SampleLevel(samplerunity_SpecCube0, direction,
+                                              PerceptualRoughnessToMipmapLevel(perceptualRoughness));
     return DecodeHDREnvironment(texel, unity_SpecCube0_HDR) * occlusion;
 #endif
 }
-half3 GlossyEnvironmentReflection(half3 direction, float3 positionWS, half perceptualRoughness, half occlusion, float2 screenUV = 0.0) {
+half3 GlossyEnvironmentReflection(half3 direction, float3 positionWS, half perceptualRoughness, half occlusion,
+                                  float2 screenUV = 0.0) {
     return GlossyEnvironmentReflection(direction, perceptualRoughness, occlusion);
 }
 

@@ -6,19 +6,23 @@
 
 half3 tessera_Arriving(Light light) { return light.color * (light.distanceAttenuation * light.shadowAttenuation); }
 
-half3 LightingLambert(half3 lightColor, half3 toLight, half3 normal) { return lightColor * saturate(dot(normal, toLight)); }
+half3 LightingLambert(half3 lightColor, half3 toLight, half3 normal) {
+    return lightColor * saturate(dot(normal, toLight));
+}
 half3 LightingSpecular(half3 lightColor, half3 toLight, half3 normal, half3 toEye, half4 specular, half exponent) {
     return lightColor * specular.rgb * pow(saturate(dot(normal, SafeNormalize(toLight + toEye))), exponent);
 }
 
-half3 LightingPhysicallyBased(BRDFData brdf, half3 lightColor, half3 toLight, half attenuation, half3 normal, half3 toEye) {
+half3 LightingPhysicallyBased(BRDFData brdf, half3 lightColor, half3 toLight, half attenuation, half3 normal,
+                              half3 toEye) {
     return DirectBRDF(brdf, normal, toLight, toEye) * LightingLambert(lightColor * attenuation, toLight, normal);
 }
 half3 LightingPhysicallyBased(BRDFData brdf, Light light, half3 normal, half3 toEye) {
     return LightingPhysicallyBased(brdf, tessera_Arriving(light), light.direction, 1.0, normal, toEye);
 }
 half3 LightingPhysicallyBased(BRDFData brdf, Light light, half3 normal, half3 toEye, bool withoutHighlight) {
-    return DirectBDRF(brdf, normal, light.direction, toEye, withoutHighlight) * LightingLambert(tessera_Arriving(light), light.direction, normal);
+    return DirectBDRF(brdf, normal, light.direction, toEye, withoutHighlight) *
+        LightingLambert(tessera_Arriving(light), light.direction, normal);
 }
 
 half3 CalculateBlinnPhong(Light light, InputData pixel, SurfaceData surface) {
@@ -63,7 +67,8 @@ half4 UniversalFragmentPBR(InputData pixel, SurfaceData surface) {
     half3 color = surface.emission + GlobalIllumination(brdf, pixel.bakedGI, surface.occlusion, normal, toEye) +
                   LightingPhysicallyBased(brdf, GetMainLight(pixel.shadowCoord), normal, toEye);
     for (int number = 0; number < tessera_PixelLightCount(); ++number)
-        color += LightingPhysicallyBased(brdf, GetAdditionalLight(number, pixel.positionWS, pixel.shadowMask), normal, toEye);
+        color += LightingPhysicallyBased(brdf, GetAdditionalLight(number, pixel.positionWS, pixel.shadowMask), normal,
+                                         toEye);
 #ifdef _ADDITIONAL_LIGHTS_VERTEX
     color += pixel.vertexLighting * brdf.diffuse;
 #endif
@@ -82,13 +87,14 @@ half4 UniversalFragmentBlinnPhong(InputData pixel, SurfaceData surface) {
 }
 
 // The forms of older versions, which take a material's members one by one.
-half4 UniversalFragmentPBR(InputData pixel, half3 albedo, half metallic, half3 specular, half smoothness, half occlusion,
-                           half3 emission, half alpha) {
-    SurfaceData surface = {albedo, specular, metallic, smoothness, half3(0, 0, 1), emission, occlusion, alpha, 0.0, 1.0};
+half4 UniversalFragmentPBR(InputData pixel, half3 albedo, half metallic, half3 specular, half smoothness,
+                           half occlusion, half3 emission, half alpha) {
+    SurfaceData surface = {albedo, specular, metallic, smoothness, half3(0, 0, 1), emission, occlusion, alpha, 0.0,
+                           1.0};
     return UniversalFragmentPBR(pixel, surface);
 }
-half4 UniversalFragmentBlinnPhong(InputData pixel, half3 albedo, half4 specular, half smoothness, half3 emission, half alpha,
-                                  half3 normalTS = half3(0, 0, 1)) {
+half4 UniversalFragmentBlinnPhong(InputData pixel, half3 albedo, half4 specular, half smoothness, half3 emission,
+                                  half alpha, half3 normalTS = half3(0, 0, 1)) {
     SurfaceData surface = {albedo, specular.rgb, 0.0, smoothness, normalTS, emission, 1.0, alpha, 0.0, 1.0};
     return UniversalFragmentBlinnPhong(pixel, surface);
 }

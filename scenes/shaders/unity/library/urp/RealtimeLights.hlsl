@@ -21,7 +21,9 @@ float DistanceAttenuation(float distanceSquared, half2 falloff) {
     return Sq(saturate(1.0 - Sq(distanceSquared * falloff.x))) / distanceSquared;
 }
 // `ramp` scales and offsets the cosine, to run from 0 at the outer angle to 1 at the inner.
-half AngleAttenuation(half3 axis, half3 direction, half2 ramp) { return Sq(saturate(dot(axis, direction) * ramp.x + ramp.y)); }
+half AngleAttenuation(half3 axis, half3 direction, half2 ramp) {
+    return Sq(saturate(dot(axis, direction) * ramp.x + ramp.y));
+}
 
 // A spot without an inner angle gets URP's, whose tangent is 46 / 64 of the outer one's.
 half2 tessera_SpotRamp(TesseraLight spot) {
@@ -40,25 +42,32 @@ Light GetMainLight(float4 shadowCoord) {
     return light;
 }
 Light GetMainLight(float4 shadowCoord, float3 positionWS, half4 shadowMask) { return GetMainLight(shadowCoord); }
-Light GetMainLight(InputData pixel, half4 shadowMask, AmbientOcclusionFactor occlusion) { return GetMainLight(pixel.shadowCoord); }
+Light GetMainLight(InputData pixel, half4 shadowMask, AmbientOcclusionFactor occlusion) {
+    return GetMainLight(pixel.shadowCoord);
+}
 
 int GetAdditionalLightsCount() { return tessera_LightCount - (tessera_LightIndex >= 0 ? 1 : 0); }
 
 // From a number among the additional lights to one among all of the scene's.
-int GetPerObjectLightIndex(uint number) { return tessera_LightIndex >= 0 && (int)number >= tessera_LightIndex ? number + 1 : number; }
+int GetPerObjectLightIndex(uint number) {
+    return tessera_LightIndex >= 0 && (int)number >= tessera_LightIndex ? number + 1 : number;
+}
 
 Light GetAdditionalPerObjectLight(int index, float3 positionWS) {
     TesseraLight source = tessera_Lights[index];
     Light light = {tessera_TowardsLight(source, positionWS), source.color, 1.0, 1.0, 0xFFFFFFFFu};
     if (source.type != TESSERA_DIRECTIONAL_LIGHT)
-        light.distanceAttenuation = DistanceAttenuation(max(Length2(source.position - positionWS), HALF_MIN), source.inverseRangeSquared);
+        light.distanceAttenuation = DistanceAttenuation(max(Length2(source.position - positionWS), HALF_MIN),
+                                                        source.inverseRangeSquared);
     if (source.type == TESSERA_SPOT_LIGHT)
         light.distanceAttenuation *= AngleAttenuation(-source.direction, light.direction, tessera_SpotRamp(source));
     return light;
 }
 
 // As in URP, only the forms that take a shadow mask look up the shadow.
-Light GetAdditionalLight(uint number, float3 positionWS) { return GetAdditionalPerObjectLight(GetPerObjectLightIndex(number), positionWS); }
+Light GetAdditionalLight(uint number, float3 positionWS) {
+    return GetAdditionalPerObjectLight(GetPerObjectLightIndex(number), positionWS);
+}
 Light GetAdditionalLight(uint number, float3 positionWS, half4 shadowMask) {
     Light light = GetAdditionalLight(number, positionWS);
     light.shadowAttenuation = AdditionalLightRealtimeShadow(GetPerObjectLightIndex(number), positionWS);

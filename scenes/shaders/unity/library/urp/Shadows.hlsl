@@ -60,7 +60,9 @@ half AdditionalLightRealtimeShadow(int index, float3 positionWS, half3 lightDire
 }
 
 // Nothing is baked, so a shadow mask changes nothing.
-half MainLightShadow(float4 shadowCoord, float3 positionWS, half4 mask, half4 channels) { return MainLightRealtimeShadow(shadowCoord); }
+half MainLightShadow(float4 shadowCoord, float3 positionWS, half4 mask, half4 channels) {
+    return MainLightRealtimeShadow(shadowCoord);
+}
 half AdditionalLightShadow(int index, float3 positionWS, half3 lightDirection, half4 mask, half4 channels) {
     return AdditionalLightRealtimeShadow(index, positionWS);
 }

@@ -14,7 +14,8 @@ float4 UnityClipSpaceShadowCasterPos(float3 vertex, float3 normal) {
     return UnityClipSpaceShadowCasterPos(float4(vertex, 1.0), normal);
 }
 
-// Pushes the caster away from the light. The bias's y says whether what lies before the near plane is flattened onto it.
+// Pushes the caster away from the light. The bias's y says whether what lies before the near plane is flattened onto
+// it.
 float4 UnityApplyLinearShadowBias(float4 clipPosition) {
     if (clipPosition.w == 0.0) return clipPosition;
     float nearPlane = clipPosition.w * UNITY_NEAR_CLIP_VALUE;

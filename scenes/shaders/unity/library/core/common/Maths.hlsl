@@ -67,7 +67,9 @@ bool IsPower2(uint x) { return (x & (x - 1)) == 0; }
 bool HasFlag(uint bits, uint flag) { return (bits & flag) != 0; }
 uint BitFieldExtract(uint bits, uint first, uint count) { return bits >> first & ((1u << count) - 1u); }
 
-float Remap01(float x, float inverseLength, float startOverLength) { return saturate(x * inverseLength - startOverLength); }
+float Remap01(float x, float inverseLength, float startOverLength) {
+    return saturate(x * inverseLength - startOverLength);
+}
 float Remap10(float x, float inverseLength, float endOverLength) { return saturate(endOverLength - x * inverseLength); }
 float RangeRemap(float low, float high, float x) { return saturate((x - low) / (high - low)); }
 float Smoothstep01(float x) { return x * x * (3.0 - 2.0 * x); }

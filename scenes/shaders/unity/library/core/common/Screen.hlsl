@@ -17,7 +17,9 @@ float LinearEyeDepth(float3 positionWS, float4x4 view) { return abs(mul(view, fl
 #define TESSERA_CLIP_TO_UV float2(0.5, 0.5)
 #endif
 
-float4 ComputeClipSpacePosition(float2 positionNDC, float depth) { return float4((positionNDC - 0.5) / TESSERA_CLIP_TO_UV, depth, 1.0); }
+float4 ComputeClipSpacePosition(float2 positionNDC, float depth) {
+    return float4((positionNDC - 0.5) / TESSERA_CLIP_TO_UV, depth, 1.0);
+}
 float4 ComputeClipSpacePosition(float3 position, float4x4 toClip) { return mul(toClip, float4(position, 1.0)); }
 
 float3 ComputeNormalizedDeviceCoordinatesWithZ(float3 position, float4x4 toClip = k_identity4x4) {
@@ -60,15 +62,18 @@ PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize) {
     place.positionNDC = positionSS * inverseScreenSize;
     return place;
 }
-PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize, float depth, float eyeDepth, float3 positionWS) {
+PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize, float depth, float eyeDepth,
+                                float3 positionWS) {
     PositionInputs place = GetPositionInput(positionSS, inverseScreenSize);
     place.positionWS = positionWS;
     place.deviceDepth = depth;
     place.linearDepth = eyeDepth;
     return place;
 }
-PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize, float depth, float4x4 fromClip, float4x4 view) {
-    float3 positionWS = ComputeWorldSpacePosition(GetPositionInput(positionSS, inverseScreenSize).positionNDC, depth, fromClip);
+PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize, float depth, float4x4 fromClip,
+                                float4x4 view) {
+    float3 positionWS = ComputeWorldSpacePosition(GetPositionInput(positionSS, inverseScreenSize).positionNDC, depth,
+                                                  fromClip);
     return GetPositionInput(positionSS, inverseScreenSize, depth, LinearEyeDepth(positionWS, view), positionWS);
 }
 
@@ -76,7 +81,9 @@ PositionInputs GetPositionInput(float2 positionSS, float2 inverseScreenSize, flo
 float4 GetFullScreenTriangleVertexPosition(uint vertex, float z = UNITY_NEAR_CLIP_VALUE) {
     return float4(vertex == 1 ? 3.0 : -1.0, vertex == 2 ? 3.0 : -1.0, z, 1.0);
 }
-float2 GetFullScreenTriangleTexCoord(uint vertex) { return GetFullScreenTriangleVertexPosition(vertex).xy * TESSERA_CLIP_TO_UV + 0.5; }
+float2 GetFullScreenTriangleTexCoord(uint vertex) {
+    return GetFullScreenTriangleVertexPosition(vertex).xy * TESSERA_CLIP_TO_UV + 0.5;
+}
 
 // The corners (0, 1), (0, 0), (1, 0) and (1, 1) of a square.
 float4 GetQuadVertexPosition(uint vertex, float z = UNITY_NEAR_CLIP_VALUE) {

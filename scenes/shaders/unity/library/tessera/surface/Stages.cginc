@@ -32,7 +32,8 @@ TesseraVaryings tessera_PlaceVertex(TesseraVertex v) {
 #else
     placed.tessera_clipPosition = UnityObjectToClipPos(v.vertex);
 #endif
-    float3 position = mul(unity_ObjectToWorld, float4(v.vertex.xyz, 1.0)).xyz, normal = UnityObjectToWorldNormal(v.normal);
+    float3 position = mul(unity_ObjectToWorld, float4(v.vertex.xyz, 1.0)).xyz,
+        normal = UnityObjectToWorldNormal(v.normal);
     placed.tessera_positionAndFog = float4(position, placed.tessera_clipPosition.z);
     placed.tessera_normal = normal;
 #ifdef TESSERA_WRITES_NORMAL

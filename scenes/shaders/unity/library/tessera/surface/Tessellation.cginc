@@ -5,7 +5,8 @@
 
 #define TESSERA_DECLARE(type, name) type name : TESSERA_##name##_;
 #define TESSERA_COPY(type, name) to.name = from.name;
-#define TESSERA_MIX(type, name) v.name = patch[0].name * weights.x + patch[1].name * weights.y + patch[2].name * weights.z;
+#define TESSERA_MIX(type, name) \
+    v.name = patch[0].name * weights.x + patch[1].name * weights.y + patch[2].name * weights.z;
 
 struct TesseraControlPoint {
     TESSERA_EACH_ATTRIBUTE(TESSERA_DECLARE)

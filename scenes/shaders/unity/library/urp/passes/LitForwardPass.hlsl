@@ -24,7 +24,8 @@ Varyings LitPassVertex(Attributes vertex) {
     UNITY_SETUP_INSTANCE_ID(vertex);
     float3 position = TransformObjectToWorld(vertex.positionOS.xyz);
     Varyings placed = {TransformWorldToHClip(position), TRANSFORM_TEX(vertex.texcoord, _BaseMap), position,
-                       TransformObjectToWorldNormal(vertex.normalOS), TransformObjectToWorldDir(vertex.tangentOS.xyz), vertex.tangentOS.w};
+                       TransformObjectToWorldNormal(vertex.normalOS), TransformObjectToWorldDir(vertex.tangentOS.xyz),
+                           vertex.tangentOS.w};
     return placed;
 }
 

@@ -4,6 +4,8 @@
 
 void EncodeMotionVector(float2 motion, out float4 texel) { texel = float4(motion, 0.0, 0.0); }
 bool PixelSetAsNoMotionVectors(float4 texel) { return texel.x > 1.0; }
-void DecodeMotionVector(float4 texel, out float2 motion) { motion = PixelSetAsNoMotionVectors(texel) ? float2(0, 0) : texel.xy; }
+void DecodeMotionVector(float4 texel, out float2 motion) {
+    motion = PixelSetAsNoMotionVectors(texel) ? float2(0, 0) : texel.xy;
+}
 
 #endif

@@ -8,6 +8,8 @@
 float3 Load(TEXTURE2D_X(picture), int2 pixel, int right, int up) {
     return LOAD_TEXTURE2D(picture, min(pixel + int2(right, up), (int2)_ScreenSize.xy - 1)).rgb;
 }
-float3 Fetch(TEXTURE2D_X_PARAM(picture, state), float2 uv, float2 offset) { return picture.SampleLevel(state, uv + offset, 0).rgb; }
+float3 Fetch(TEXTURE2D_X_PARAM(picture, state), float2 uv, float2 offset) {
+    return picture.SampleLevel(state, uv + offset, 0).rgb;
+}
 
 #endif
