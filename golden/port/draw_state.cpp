@@ -1,6 +1,9 @@
 #include "golden/port/draw_state.h"
 
+#include <cmath>
 #include <cstring>
+
+#include "golden/port/linking.h"
 
 namespace tessera::port {
 namespace {
@@ -77,6 +80,26 @@ void apply_state(const RenderState& state) {
         glColorMaski(index, target.write_mask & 1, target.write_mask >> 1 & 1, target.write_mask >> 2 & 1,
                      target.write_mask >> 3 & 1);
     }
+}
+
+float steps_of_depth_bias(Resources& resources) {
+    constexpr float bias = 64, steps = 65535;
+    static const auto depth = std::make_shared<Image>(ImageDesc{.format = Format::d16, .width = 1, .height = 1});
+    CommandList list;
+    const GLuint program = link_program("a probe of depth bias", {{portable::StageKind::vertex, R"(#version 450
+        void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0.5, 1); })"}});
+    glBindFramebuffer(GL_FRAMEBUFFER, resources.framebuffer(list, {.depth = {list.add(depth)}}));
+    glViewport(0, 0, 1, 1);
+    glDisable(GL_SCISSOR_TEST);
+    apply_state({.cull = Cull::none, .depth_test = Compare::always, .depth_bias = {bias}});
+    apply_assembly({});
+    glUseProgram(program);
+    glBindVertexArray(resources.vertex_array(nullptr));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDeleteProgram(program);
+    Vec4f stored;
+    resources.read_back(*depth, {}).read_row(0, {&stored, 1});
+    return std::max(1.0f, std::round((stored.x - 0.5f) * steps / bias));
 }
 
 Assembly assembly_of(const Program& program, std::span<const std::byte> values, Topology topology, const Mesh* mesh) {

@@ -8,6 +8,10 @@ namespace tessera::port {
 void enable(GLenum capability, bool on);
 void apply_state(const RenderState& state);
 
+/// How many steps of a fixed-point depth format a constant bias of 1 is. In Direct3D it is one. OpenGL leaves it open,
+/// and NVIDIA's driver takes two, so it is measured. That changes what is bound.
+float steps_of_depth_bias(Resources& resources);
+
 /// How vertices become primitives, and what OpenGL must be told of the program that other APIs see for themselves.
 struct Assembly {
     GLenum mode = GL_TRIANGLES;

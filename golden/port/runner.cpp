@@ -18,6 +18,10 @@ void clear_color(GLint index, Format format, Vec4f color) {
     }
 }
 
+bool writes_memory(const Program& program) {
+    return std::ranges::any_of(program.properties, is_written, &PropertyInfo::type);
+}
+
 // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
 const void* as_pointer(size_t offset) { return reinterpret_cast<const void*>(offset); }
 
@@ -110,18 +114,21 @@ void Runner::note_targets_changed() {
 }
 
 void Runner::finish_writes(Handle<Constants> constants, const Steps& afterwards) {
-    const std::vector<PropertyInfo>& properties = list_.program_of(constants).properties;
-    if (std::ranges::none_of(properties, is_written, &PropertyInfo::type)) return;
+    const Program& program = list_.program_of(constants);
+    if (!writes_memory(program)) return;
     steps_.emplace_back([] { glMemoryBarrier(GL_ALL_BARRIER_BITS); });
     steps_.insert(steps_.end(), afterwards.begin(), afterwards.end());
-    for (const PropertyInfo& property : properties) {
+    for (const PropertyInfo& property : program.properties) {
         if (is_image(property.type) && is_written(property.type))
             copies_.note_changed(*list_[list_.texture_of(constants, property)].image);
     }
 }
 
 GLuint Runner::bind_program(const SourcePrograms::Use& use, Vec2i target_size, Steps& afterwards) {
-    if (list_.program_of(use.constants).source) {
+    const Program& program = list_.program_of(use.constants);
+    // What came before must have read the old contents.
+    if (writes_memory(program)) steps_.emplace_back([] { glMemoryBarrier(GL_ALL_BARRIER_BITS); });
+    if (program.source) {
         programs_.forget_state();
         return sources_.bind(use, steps_, afterwards);
     }
@@ -157,9 +164,11 @@ void Runner::prepare(const command::Draw& draw) {
         if (i >= program.interface.color_count || (program.interface.unwritten_colors >> i & 1) != 0)
             state.targets[i].write_mask = 0;
     }
-    // OpenGL leaves the unit open. NVIDIA's and Mesa's take two steps of such a format, and Direct3D one.
-    if (targets_.depth.image && is_fixed_point_depth(list_[targets_.depth.image].format()))
-        state.depth_bias.constant /= 2;
+    if (state.depth_bias.constant != 0 && targets_.depth.image &&
+        is_fixed_point_depth(list_[targets_.depth.image].format())) {
+        if (bias_steps_ == 0) bias_steps_ = steps_of_depth_bias(resources_);
+        state.depth_bias.constant /= bias_steps_;
+    }
     const Attachment& first = targets_.colors[0].image ? targets_.colors[0] : targets_.depth;
     const bool has_one_sample = first.image && list_[first.image].desc().samples == 1;
     // At one sample OpenGL ignores the mask, and Direct3D takes its first bit.

@@ -52,6 +52,7 @@ private:
     Vec2i target_size_;
     std::optional<RenderState> state_;  ///< As the steps so far leave it, so that none is set twice.
     std::optional<Assembly> assembly_;
+    float bias_steps_ = 0;  ///< Is measured when it is first needed.
 };
 
 }  // namespace tessera::port
