@@ -171,6 +171,7 @@ private:
         if (known != resources.end()) return static_cast<uint32_t>(known - resources.begin());
         Resource& resource = resources.emplace_back(Resource{kind, name});
         resource.is_array = names[0] != name;
+        resource.is_array_of_arrays = std::ranges::count(names[0], '[') > std::ranges::count(name, '[') + 1;
         for (const std::string& element : names)
             resource.elements.push_back(
                 {element == loose_block ? std::nullopt : std::optional(property_named(element))});

@@ -385,6 +385,9 @@ WrittenProgram write_program(const PortableProgram& program, ExportLanguage lang
     if (language == ExportLanguage::glsl) return write_with(GlslWriter(program, nullptr), language);
     if (program.pixels_start_at_top || program.pixel_centers_are_whole)
         throw Error("only GLSL can choose where gl_FragCoord counts from");
+    const auto nested = std::ranges::find_if(program.resources, &Resource::is_array_of_arrays);
+    if (nested != program.resources.end())
+        throw Error(fmt::format(R"(only GLSL can have an array of arrays of resources, such as "{}")", nested->name));
     if (language == ExportLanguage::hlsl) return write_with(HlslWriter(program), language);
     if (language == ExportLanguage::metal) return write_with(MetalWriter(program), language);
     return write_with(SpirvWriter(program), language);

@@ -174,7 +174,46 @@ void match_types(ModuleEditor& editor, const Varying& input, const Varying& outp
     main.insert(start, copy.begin(), copy.end());
 }
 
+/// `kept` has the new index of each member that stays.
+void keep_members(ModuleEditor& editor, Id variable, const spirv::Type& whole,
+                  const std::map<uint32_t, uint32_t>& kept) {
+    const Id block = innermost(whole).id;
+    const size_t place = whole.id == block ? 1 : 2;
+    for (auto& [id, function] : editor.functions) {
+        for (Op& op : function) {
+            if (op.code != spv::OpAccessChain || op.operands[0] != variable || op.operands.size() <= place) continue;
+            const auto member = kept.find(editor.find_global(op.operands[place])->operands[0]);
+            if (member == kept.end()) throw Error("it uses a member of gl_PerVertex that only old OpenGL has");
+            op.operands[place] = editor.constant(member->second);
+        }
+    }
+    const auto is_of_member = [&](const Op& note) {
+        return (note.code == spv::OpMemberName || note.code == spv::OpMemberDecorate) && note.operands[0] == block;
+    };
+    std::erase_if(editor.notes, [&](const Op& note) { return is_of_member(note) && !kept.contains(note.operands[1]); });
+    for (Op& note : editor.notes) {
+        if (is_of_member(note)) note.operands[1] = kept.at(note.operands[1]);
+    }
+    Operands members;
+    for (const auto& [old_index, new_index] : kept) members.push_back(innermost(whole).members[old_index]->id);
+    std::ranges::find(editor.globals, block, &Op::result)->operands = members;
+}
+
 }  // namespace
+
+void trim_built_in_blocks(StageInWork& stage) {
+    for (const spirv::Instruction& variable : stage.module.globals()) {
+        if (variable.opcode != spv::OpVariable || !stage.module.is_trusted()) continue;
+        const spirv::Type &whole = stage.type_of(variable), &block = innermost(whole);
+        std::map<uint32_t, uint32_t> kept;
+        for (uint32_t index = 0; index < block.members.size(); ++index) {
+            if (stage.module.decoration({block.id, index}, spv::DecorationBuiltIn))
+                kept.emplace(index, static_cast<uint32_t>(kept.size()));
+        }
+        if (!kept.empty() && kept.size() < block.members.size())
+            keep_members(stage.editor, variable.result, whole, kept);
+    }
+}
 
 std::vector<VertexInput> locate_vertex_inputs(StageInWork& vertex, const SpirvSource& source) {
     std::vector<Varying> variables = varyings_of(vertex, spv::StorageClassInput);

@@ -153,6 +153,7 @@ PortableProgram make_portable(const Program& program, const Variant& variant) {
     PortableProgram portable{.resources = bind_resources(program, variant, stages)};
     for (size_t index = 0; index < stages.size(); ++index) {
         StageInWork& stage = stages[index];
+        trim_built_in_blocks(stage);
         apply_placements(stage, portable.resources, variant);
         if (stage.kind == StageKind::vertex) {
             portable.inputs = locate_vertex_inputs(stage, source);

@@ -51,7 +51,7 @@ struct Resource {
     ResourceKind kind;
     std::string name;
     std::vector<Element> elements{};  ///< One, unless it is an array.
-    bool is_array = false;
+    bool is_array = false, is_array_of_arrays = false;
     uint32_t bytes = 0;        ///< Of a uniform block.
     bool is_read_only = true;  ///< Of a storage block.
     ImageType image{};

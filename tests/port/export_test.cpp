@@ -93,7 +93,7 @@ TEST_CASE("exported GLSL, HLSL and SPIR-V, read back, draw the same picture") {
     }
 }
 
-TEST_CASE("every built-in shader is written in all four languages, and its SPIR-V is valid for Vulkan") {
+TEST_CASE("every built-in shader, and old GLSL, is written in all four languages, and its SPIR-V is valid for Vulkan") {
     const ScratchFolder folder;
     const ExportOptions options{
         folder / "out", {ExportLanguage::glsl, ExportLanguage::hlsl, ExportLanguage::metal, ExportLanguage::spirv}};
@@ -101,7 +101,10 @@ TEST_CASE("every built-in shader is written in all four languages, and its SPIR-
     std::string complaint;
     tools.SetMessageConsumer(
         [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { complaint = message; });
-    for (const auto& named : registry().shaders()) {
+    auto shaders = registry().shaders();
+    shaders["old"] = compile_shader({.vertex = {{"old.vert", R"(#version 450 compatibility
+        void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; gl_CullDistance[0] = gl_Vertex.x; })"}}});
+    for (const auto& named : shaders) {
         for (const fs::path& file : export_shader(*named.second, options)) {
             if (file.extension() != ".spv") continue;
             const std::string bytes = contents_of(file);
