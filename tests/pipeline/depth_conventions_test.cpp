@@ -34,7 +34,7 @@ const char* const yard = R"({
 const Changes reversed{"/pipeline/reversed_z=true"}, infinite{"/camera/far=infinite"};
 /// Nothing that the camera sees lies before this plane.
 const Changes oblique{R"(/camera/clip_plane={"point": [0, 2, 4], "normal": [0.3, 0.25, 1]})"};
-const Changes deferred{"/pipeline/path=deferred"};
+const Changes deferred_path{"/pipeline/path=deferred"};
 
 std::string text_of(const Mat4f& m) { return fmt::format("[{}]", fmt::join(&m.column[0].x, &m.column[0].x + 16, ",")); }
 std::string projection_key(const Mat4f& m) { return "/camera/projection=" + text_of(m); }
@@ -57,7 +57,7 @@ std::string glsl_sphere(const char* conventions) {
 
 const std::pair<const char*, Changes> subjects[] = {
     {"shadows, fog and the sky", {"/lights/1/shadows=hard"}},
-    {"the deferred path", deferred},
+    {"the deferred path", deferred_path},
     {"TAA and motion blur", {R"(/features=[{"type": "taa", "frames": 2}, {"type": "motion_blur", "shutter": 2}])"}},
     {"the depth texture",
      {R"(/command_buffers=[{"event": "after_everything", "commands": [{"op": "blit", "source": "camera_depth_texture",
@@ -114,7 +114,7 @@ TEST_CASE("a camera's own projection shifts, flips and turns the picture, and ch
              return Vec2i{79 - y, x};
          }}};
     for (const Mat4f& lens : {usual_lens(), orthographic(3, 2, 0.5f, 60)}) {
-        for (const Changes& path : {Changes{}, deferred + reversed + oblique}) {
+        for (const Changes& path : {Changes{}, deferred_path + reversed + oblique}) {
             const Pixels usual = render(yard, path + Changes{projection_key(lens)});
             for (const Case& each : cases) {
                 const Pixels image = render(yard, path + Changes{projection_key(each.on_screen * lens), each.size});
@@ -154,7 +154,7 @@ TEST_CASE("a mirror shows the mirrored world, and nothing of what lies behind it
                          "/objects/0/children/4={}"};
     const Changes mirror{"/camera/mirror={}",
                          R"(/objects/1={"mesh": "cube", "position": [0, -1, 2], "scale": 1.9, "cast_shadows": false})"};
-    for (const Changes& path : {Changes{}, deferred, deferred + reversed, Changes{glsl_sphere("opengl")},
+    for (const Changes& path : {Changes{}, deferred_path, deferred_path + reversed, Changes{glsl_sphere("opengl")},
                                 Changes{"/camera/orthographic_size=4"}}) {
         const Pixels expected = render(yard, common + path + Changes{"/objects/0/scale=[1, -1, 1]"});
         CHECK(unlike(render(yard, common + path + mirror), expected, 0.1) < 0.01);
@@ -219,7 +219,7 @@ TEST_CASE("a position rebuilt from depth lies on the floor and on its pixel's ra
     }
 }
 
-const char* const wall = R"({"size": [4, 4], "camera": {"near": 0.5, "far": 8},
+const char* const one_wall = R"({"size": [4, 4], "camera": {"near": 0.5, "far": 8},
     "objects": [{"mesh": "quad", "position": [0, 0, -2], "material": {"shader": "unlit"}}]})";
 
 TEST_CASE("the depth buffer holds what each convention's formula gives") {
@@ -228,12 +228,13 @@ TEST_CASE("the depth buffer holds what each convention's formula gives") {
                                                          {infinite, 0.75, 1},
                                                          {reversed + infinite, 0.25, 0}};
     for (const auto& [changes, on_wall, empty] : cases) {
-        const Pixels depth = render(wall, changes + Changes{"/objects/0/scale=2"}, {.target = target::camera_depth});
+        const Pixels depth =
+            render(one_wall, changes + Changes{"/objects/0/scale=2"}, {.target = target::camera_depth});
         CHECK(depth.center().x == doctest::Approx(on_wall).epsilon(1e-6));
-        CHECK(render(wall, changes + Changes{"/objects=[]"}, {.target = target::camera_depth}).center().x == empty);
+        CHECK(render(one_wall, changes + Changes{"/objects=[]"}, {.target = target::camera_depth}).center().x == empty);
     }
     for (const char* how : {"/pipeline/depth_texture=drawn", "/pipeline/depth_texture=copied"}) {
-        const Scene scene = scene_of(wall, {"/objects/0/scale=2", "/pipeline/depth_format=d16", how});
+        const Scene scene = scene_of(one_wall, {"/objects/0/scale=2", "/pipeline/depth_format=d16", how});
         const auto texture = Renderer().render(scene, {.target = "camera_depth_texture"}).image;
         CHECK(texture->format() == Format::d16);
         CHECK(Pixels(*texture).center().x * 65535 == doctest::Approx(52428).epsilon(1e-6));
@@ -245,30 +246,30 @@ TEST_CASE("reversed Z tells apart what is a million units away, and an infinite 
         {"mesh": "quad", "position": [0, 0, -1000000], "scale": 1e7, "material": {"shader": "unlit"}},
         {"mesh": "quad", "position": [0, 0, -1000010], "scale": 1e7,
          "material": {"shader": "unlit", "properties": {"color": [1, 0, 0]}}}])"};
-    CHECK(render(wall, two_walls).count(black) == 16);
-    CHECK(render(wall, two_walls + infinite).count(red) == 16);
-    CHECK(render(wall, two_walls + infinite + reversed).count(white) == 16);
+    CHECK(render(one_wall, two_walls).count(black) == 16);
+    CHECK(render(one_wall, two_walls + infinite).count(red) == 16);
+    CHECK(render(one_wall, two_walls + infinite + reversed).count(white) == 16);
 }
 
 TEST_CASE("the depth-normals texture keeps its depths under an infinite far plane") {
     const Changes changes{"/objects/0/scale=2", "/pipeline/depth_normals_texture=true"};
-    const Pixels texture = render(wall, changes + infinite, {.target = "camera_depth_normals_texture"});
+    const Pixels texture = render(one_wall, changes + infinite, {.target = "camera_depth_normals_texture"});
     CHECK(texture.center().w * infinite_far == doctest::Approx(2));
 }
 
 TEST_CASE("a camera that gives no view is refused, with the cause") {
-    const auto with = [](const Mat4f& projection) { return render(wall, {projection_key(projection)}); };
+    const auto with = [](const Mat4f& projection) { return render(one_wall, {projection_key(projection)}); };
     CHECK_ERROR(with(transpose(usual_lens())), "/camera", "last row", "column by column");
     CHECK_ERROR(with(with_reversed_depth(usual_lens())), "must grow with the distance");
     CHECK_ERROR(with(with_reversed_depth(orthographic(1, 1, 0, 1))), "must grow with the distance");
     CHECK_ERROR(with(Transform{.scale = {0, 1, 1}}.matrix() * usual_lens()), "flattens");
     CHECK_ERROR(with(usual_lens() * Transform{.position = {1, 0, 0}}.matrix()), "from the origin");
-    CHECK_ERROR(render(wall, {"/camera/view=" + text_of(Transform{.scale = Vec3f(2)}.matrix())}), "not scale");
-    CHECK_ERROR(render(wall, {"/camera/far=endless"}), "/camera/far", "infinite");
-    CHECK_ERROR(render(wall, {"/camera/fov=30", projection_key(usual_lens())}), "fov", "projection");
-    CHECK_ERROR(render(wall, {R"(/camera/mirror={"normal": [0, 0, 0]})"}), "/camera/mirror/normal");
-    CHECK_ERROR(render(wall, {"/pipeline/depth_format=rgba8"}), "/pipeline", "holds depth");
-    CHECK_ERROR(render(wall, deferred + Changes{"/pipeline/depth_format=d16"}), "stencil");
+    CHECK_ERROR(render(one_wall, {"/camera/view=" + text_of(Transform{.scale = Vec3f(2)}.matrix())}), "not scale");
+    CHECK_ERROR(render(one_wall, {"/camera/far=endless"}), "/camera/far", "infinite");
+    CHECK_ERROR(render(one_wall, {"/camera/fov=30", projection_key(usual_lens())}), "fov", "projection");
+    CHECK_ERROR(render(one_wall, {R"(/camera/mirror={"normal": [0, 0, 0]})"}), "/camera/mirror/normal");
+    CHECK_ERROR(render(one_wall, {"/pipeline/depth_format=rgba8"}), "/pipeline", "holds depth");
+    CHECK_ERROR(render(one_wall, deferred_path + Changes{"/pipeline/depth_format=d16"}), "stencil");
     CHECK_ERROR(render(R"({"cameras": [{"same_view_as": "mian"}, {"name": "main"}]})"), "/cameras/0/same_view_as");
 }
 

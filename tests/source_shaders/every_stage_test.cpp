@@ -5,14 +5,13 @@
 namespace tessera::test {
 namespace {
 
-using nlohmann::json;
-
 std::string with(std::string code, const std::string& part) { return code.replace(code.find('@'), 1, part); }
 
 /// The kind, stage, line and count of each finding.
 json findings_in(const Frame& frame) {
-    json all = json::array();
-    for (const json& it : undefined_in(frame)) all.push_back({it["kind"], it["stage"], it["line"], it["count"]});
+    nlohmann::json all = nlohmann::json::array();
+    for (const nlohmann::json& it : undefined_in(frame))
+        all.push_back({it["kind"], it["stage"], it["line"], it["count"]});
     return all;
 }
 
@@ -35,7 +34,7 @@ Frame hlsl_frame(const std::string& body, const std::vector<std::string>& overri
 }
 
 TEST_CASE("HLSL is caught in its lines, and its twins are not") {
-    const std::tuple<const char*, const char*, const char*, json> cases[] = {
+    const std::tuple<const char*, const char*, const char*, nlohmann::json> cases[] = {
         {"float v;\n if (x > @) v = 1;\n return v;", "0", "-1", {"uninitialised_read", "fragment", 6, 2}},
         {"float a[7] = {1, 2, 3, 4, 5, 6, x};\n return a[(int)x @];",
          "",
@@ -48,10 +47,10 @@ TEST_CASE("HLSL is caught in its lines, and its twins are not") {
         {"return frac(sin(x) * @);", "43758.5453", "2", {"magnified_sine", "fragment", 4, 16}},
         {"return cos(x * @);", "1e6", "10", {"large_sine", "fragment", 4, 14}}};
     for (const auto& [code, caught, twin, expected] : cases) {
-        CHECK(findings_in(hlsl_frame(with(code, caught))) == json::array({expected}));
-        CHECK(findings_in(hlsl_frame(with(code, twin))) == json::array());
+        CHECK(findings_in(hlsl_frame(with(code, caught))) == nlohmann::json::array({expected}));
+        CHECK(findings_in(hlsl_frame(with(code, twin))) == nlohmann::json::array());
     }
-    CHECK(findings_in(hlsl_frame("return (int(x) - 4) % 3 + (1 << int(x + 30));")) == json::array());
+    CHECK(findings_in(hlsl_frame("return (int(x) - 4) % 3 + (1 << int(x + 30));")) == nlohmann::json::array());
 }
 
 TEST_CASE("HLSL is traced by its names, and rounds half and fixed on request") {
@@ -61,13 +60,13 @@ TEST_CASE("HLSL is traced by its names, and rounds half and fixed on request") {
         return inspection_of(hlsl_frame(body, {precision}),
                              {.pixel = {{1, 0}}, .traces_lines = true})["history"][0]["trace"];
     };
-    const auto written = [](const json& lines) {
-        json all = json::object();
-        for (const json& line : lines) all.update(line.value("wrote", json::object()));
-        return json{all["h"], all["f"], all["p.low"], all["p.high"]};
+    const auto written = [](const nlohmann::json& lines) {
+        nlohmann::json all = nlohmann::json::object();
+        for (const nlohmann::json& line : lines) all.update(line.value("wrote", nlohmann::json::object()));
+        return nlohmann::json{all["h"], all["f"], all["p.low"], all["p.high"]};
     };
-    CHECK(written(trace("/precision=full")) == json{2049, 81960, 0.1, 0.1});
-    CHECK(written(trace("/precision=half")) == json{2048, "inf", 0.099975586, 0.1});
+    CHECK(written(trace("/precision=full")) == nlohmann::json{2049, 81960, 0.1, 0.1});
+    CHECK(written(trace("/precision=half")) == nlohmann::json{2048, "inf", 0.099975586, 0.1});
 }
 
 /// Two patches, each with three invocations of the control stage, three vertices, and one triangle.
@@ -102,8 +101,8 @@ Frame staged_frame(const std::string& control, const std::string& evaluation, co
 TEST_CASE("the tessellation and geometry stages are examined and traced") {
     const std::string control = "mark[gl_InvocationID] = gl_InvocationID; @ if (gl_InvocationID == 0) sum = mark[1];",
                       sound = with(control, "barrier();"), emit = "w = v[k]; EmitVertex();";
-    const auto only = [](const json& finding) { return json::array({finding}); };
-    CHECK(findings_in(staged_frame(sound, "0", emit)) == json::array());
+    const auto only = [](const nlohmann::json& finding) { return nlohmann::json::array({finding}); };
+    CHECK(findings_in(staged_frame(sound, "0", emit)) == nlohmann::json::array());
     CHECK(findings_in(staged_frame(with(control, ""), "0", emit)) == only({"data_race", "tess_control", 5, 2}));
     CHECK(findings_in(staged_frame("mark[gl_InvocationID] = 1; if (gl_PrimitiveID == 0) sum = 1;", "0", emit)) ==
           only({"uninitialised_read", "tess_control", 5, 1}));
@@ -111,14 +110,15 @@ TEST_CASE("the tessellation and geometry stages are examined and traced") {
           only({"outside_domain", "tess_evaluation", 4, 4}));
     CHECK(findings_in(staged_frame(sound, "0", "w = sqrt(k - 1.0); EmitVertex();")) ==
           only({"outside_domain", "geometry", 4, 2}));
-    CHECK(findings_in(staged_frame(sound, "0", "w = sqrt(k - 1.0); if (k > 0) EmitVertex();")) == json::array());
+    CHECK(findings_in(staged_frame(sound, "0", "w = sqrt(k - 1.0); if (k > 0) EmitVertex();")) ==
+          nlohmann::json::array());
     CHECK(findings_in(staged_frame(sound, "0", "if (k > 0) w = 1; EmitVertex();")) ==
           only({"uninitialised_read", "geometry", 4, 2}));
 
     std::map<std::string, int> traced;
-    const json traces = inspection_of(staged_frame(sound, "0", emit), {.primitive = 1})["traces"];
-    for (const json& trace : traces) ++traced[trace["stage"]];
-    CHECK(json(traced) == json{{"tess_control", 3}, {"tess_evaluation", 3}, {"geometry", 1}});
+    const nlohmann::json traces = inspection_of(staged_frame(sound, "0", emit), {.primitive = 1})["traces"];
+    for (const nlohmann::json& trace : traces) ++traced[trace["stage"]];
+    CHECK(nlohmann::json(traced) == nlohmann::json{{"tess_control", 3}, {"tess_evaluation", 3}, {"geometry", 1}});
     CHECK(traces[0]["trace"].back()["wrote"]["sum"] == 1);
 }
 

@@ -39,7 +39,7 @@ struct Twins : Project {
 };
 
 const std::string functor = R"({"shader": "unlit", "properties": {"main_tex": "noise"}})",
-                  source = R"({"shader": "twin", "properties": {"picture": "noise"}})";
+                  in_glsl = R"({"shader": "twin", "properties": {"picture": "noise"}})";
 
 /// The two round their matrices differently, so a pixel on an edge may fall to the other side.
 int far_apart(const Pixels& a, const Pixels& b) {
@@ -52,11 +52,11 @@ TEST_CASE("objects in each of the conventions draw, clip, hide and shadow as a f
     CHECK(far_apart(expected, twins.with(functor, "opengl", {"/lights/0/shadows=none"})) > 20);
     for (const char* conventions : all_conventions) {
         CAPTURE(conventions);
-        CHECK(far_apart(expected, twins.with(source, conventions)) <= 2);
+        CHECK(far_apart(expected, twins.with(in_glsl, conventions)) <= 2);
         CHECK(twins.warnings.empty());
     }
     CHECK(far_apart(twins.with(functor, "opengl", {"/pipeline/path=deferred"}),
-                    twins.with(source, "opengl", {"/pipeline/path=deferred"})) <= 2);
+                    twins.with(in_glsl, "opengl", {"/pipeline/path=deferred"})) <= 2);
 }
 
 TEST_CASE("separate matrices, and old GLSL's own, place objects alike") {
@@ -67,14 +67,14 @@ TEST_CASE("separate matrices, and old GLSL's own, place objects alike") {
         uniform mat4 model, view, projection;
         void main() { uv = aUv; gl_Position = projection * view * model * vec4(aPos, 1); })");
     for (const char* conventions : all_conventions) {
-        CHECK(far_apart(expected, twins.with(source, conventions,
+        CHECK(far_apart(expected, twins.with(in_glsl, conventions,
                                              {"/shaders/twin/vertex=apart.vert",
                                               R"(/shaders/twin/bind={"model": "object_to_world"})"})) <= 2);
     }
     twins.write("old.vert", "void main() { gl_TexCoord[0] = gl_MultiTexCoord0; gl_Position = ftransform(); }");
     twins.write("old.frag",
                 "uniform sampler2D picture; void main() { gl_FragColor = texture2D(picture, gl_TexCoord[0].xy); }");
-    CHECK(far_apart(expected, twins.with(source, "opengl",
+    CHECK(far_apart(expected, twins.with(in_glsl, "opengl",
                                          {R"(/shaders/twin={"vertex": "old.vert", "fragment": "old.frag"})"})) <= 2);
     CHECK(twins.warnings.empty());
 }
@@ -86,10 +86,10 @@ TEST_CASE("an object with a source shader is in the depth texture, but for what 
                           {R"(/features=[{"type": "image_effect", "material": {"shader": "show_depth"}}])"});
     };
     const Pixels expected = depths(functor);
-    CHECK(far_apart(expected, depths(source)) <= 2);
+    CHECK(far_apart(expected, depths(in_glsl)) <= 2);
     twins.write("twin.frag",
                 "#version 330\nin vec2 uv; uniform sampler2D picture; void main() { if (uv.x < 0.5) discard; }");
-    CHECK(far_apart(expected, depths(source)) > 20);
+    CHECK(far_apart(expected, depths(in_glsl)) > 20);
 }
 
 TEST_CASE("the frame's matrices have their closed forms") {

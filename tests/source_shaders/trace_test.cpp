@@ -3,11 +3,9 @@
 namespace tessera::test {
 namespace {
 
-using nlohmann::json;
-
-std::vector<int> lines_of(const json& trace) {
+std::vector<int> lines_of(const nlohmann::json& trace) {
     std::vector<int> lines;
-    for (const json& entry : trace) lines.push_back(entry["line"]);
+    for (const nlohmann::json& entry : trace) lines.push_back(entry["line"]);
     return lines;
 }
 
@@ -28,15 +26,15 @@ TEST_CASE("a pixel's trace has each line that ran there, with its variables") {
     const auto trace_at = [&](Vec2i pixel) {
         return inspection_of(frame, {.pixel = pixel, .traces_lines = true})["history"][0]["trace"];
     };
-    const json trace = trace_at({3, 2});
+    const nlohmann::json trace = trace_at({3, 2});
     REQUIRE(lines_of(trace) == std::vector{7, 9, 10, 4, 10, 9, 10, 4, 10, 9, 11, 13});
-    CHECK(trace[0]["wrote"] == json{{"unused", 3.5}});
+    CHECK(trace[0]["wrote"] == nlohmann::json{{"unused", 3.5}});
     CHECK((trace[3]["function"] == "doubled" && trace[3]["read"]["value"] == 3 && trace[3]["wrote"]["return"] == 6));
     CHECK((trace[5]["read"]["k"] == 0 && trace[5]["wrote"]["k"] == 1));
-    CHECK(trace[8]["wrote"]["lights[1].place"] == json{1, 6});
-    CHECK(trace[11]["wrote"]["color"] == json{1, 6, 0, 1});
+    CHECK(trace[8]["wrote"]["lights[1].place"] == nlohmann::json{1, 6});
+    CHECK(trace[11]["wrote"]["color"] == nlohmann::json{1, 6, 0, 1});
 
-    const json discarded = trace_at({5, 0});
+    const nlohmann::json discarded = trace_at({5, 0});
     CHECK(lines_of(discarded) == std::vector{7, 9, 11, 12});
     CHECK(discarded.back()["discards"] == true);
 }
@@ -45,7 +43,7 @@ TEST_CASE("a trace ends after 10,000 lines") {
     const Frame frame =
         covered_frame(covering_program("void main() { color = vec4(0);\n"
                                        "for (int k = 0; k < 6000 * int(x == 1 && y == 0); ++k)\n color.r += 1; }"));
-    const json fragment = inspection_of(frame, {.pixel = {{1, 0}}, .traces_lines = true})["history"][0];
+    const nlohmann::json fragment = inspection_of(frame, {.pixel = {{1, 0}}, .traces_lines = true})["history"][0];
     CHECK((fragment["trace"].size() == 10'000 && fragment["trace_is_cut_short"] == true));
     CHECK(fragment["named_outputs"][0]["value"][0] == 6000);
 }
@@ -57,9 +55,9 @@ TEST_CASE("an invocation's trace goes on across barriers, and sees what the othe
         data[g] = s[31 - i];
     })",
                                      2);
-    const json traces = inspection_of(frame, {.invocation = {{33, 0, 0}}})["traces"];
+    const nlohmann::json traces = inspection_of(frame, {.invocation = {{33, 0, 0}}})["traces"];
     REQUIRE(traces.size() == 1);
-    const json& trace = traces[0]["trace"];
+    const nlohmann::json& trace = traces[0]["trace"];
     REQUIRE(lines_of(trace) == std::vector{3, 4, 5});
     CHECK(
         (trace[0]["wrote"]["s[1]"] == 330 && trace[2]["read"]["s[30]"] == 620 && trace[2]["wrote"]["data[33]"] == 620));
@@ -80,16 +78,16 @@ TEST_CASE("a vertex is traced once, and the varyings and outputs of a source sha
     canvas.draw(full_screen(0), two_sided(),
                 make_program(compile_glsl({.vertex = {{"test.vert", vertex}}, .fragment = {{"test.frag", fragment}}})),
                 {}, 2);
-    const json all = inspection_of({canvas.list, canvas.color}, {.pixel = {{1, 1}}, .vertex = {{2, 1}}});
+    const nlohmann::json all = inspection_of({canvas.list, canvas.color}, {.pixel = {{1, 1}}, .vertex = {{2, 1}}});
     REQUIRE(all["traces"].size() == 1);
-    const json& trace = all["traces"][0]["trace"];
-    CHECK((trace[0]["file"] == "test.vert" && trace[0]["wrote"]["gl_Position"] == json{3, 1, 0, 1}));
+    const nlohmann::json& trace = all["traces"][0]["trace"];
+    CHECK((trace[0]["file"] == "test.vert" && trace[0]["wrote"]["gl_Position"] == nlohmann::json{3, 1, 0, 1}));
     CHECK(trace[1]["wrote"]["number"] == -2);
 
-    std::map<std::string, json> varyings;
-    for (const json& it : all["history"][0]["named_varyings"]) varyings[it["name"]] = it["value"];
-    CHECK(json(varyings) == json{{"place", {0.25, 0.5}}, {"number", -1}});
-    const json& output = all["history"][0]["named_outputs"][0];
+    std::map<std::string, nlohmann::json> varyings;
+    for (const nlohmann::json& it : all["history"][0]["named_varyings"]) varyings[it["name"]] = it["value"];
+    CHECK(nlohmann::json(varyings) == nlohmann::json{{"place", {0.25, 0.5}}, {"number", -1}});
+    const nlohmann::json& output = all["history"][0]["named_outputs"][0];
     CHECK((output["name"] == "tint" && output["encoding"] == "linear" && output["stored"] == "encoded"));
 }
 
@@ -121,14 +119,14 @@ TEST_CASE("a functor's varyings and outputs have the names of its members, and s
     canvas.draw(full_screen(), two_sided(), make_program<Named>("named"));
     canvas.draw(full_screen(), two_sided(), make_program<Unnamed>("unnamed"));
     for (const ColorSpace space : {ColorSpace::linear, ColorSpace::gamma}) {
-        const json history =
+        const nlohmann::json history =
             inspection_of({canvas.list, canvas.color}, {.pixel = {{1, 1}}, .color_space = space})["history"];
-        const json& varyings = history[0]["named_varyings"];
+        const nlohmann::json& varyings = history[0]["named_varyings"];
         CHECK((varyings[0]["name"] == "place" && varyings[0]["encoding"] == "linear"));
         CHECK(
             (varyings[1]["name"] == "number" && varyings[1]["value"] == -7 && varyings[1]["interpolation"] == "flat"));
         CHECK(varyings[2]["encoding"] == (space == ColorSpace::gamma ? "encoded" : "linear"));
-        const json& output = history[0]["named_outputs"][0];
+        const nlohmann::json& output = history[0]["named_outputs"][0];
         CHECK((output["name"] == "albedo" && output["encoding"] == "encoded"));
         CHECK(
             (history[1]["named_varyings"][1]["name"] == "varying 1" && history[1]["named_varyings"][1]["value"] == 2));

@@ -8,7 +8,7 @@ namespace tessera::test {
 namespace {
 
 /// The code has `caught` in place of its @ in one shader, and `twin` in the other.
-struct Twins {
+struct FaultAndTwin {
     std::string kind;
     int line, count;
     std::string code, caught, twin;
@@ -16,7 +16,7 @@ struct Twins {
     std::string with(const std::string& part) const { return std::string(code).replace(code.find('@'), 1, part); }
 };
 
-void check_twins(const Twins& twins, const std::function<Frame(const std::string&)>& frame_of) {
+void check_twins(const FaultAndTwin& twins, const std::function<Frame(const std::string&)>& frame_of) {
     INFO(twins.with(twins.caught));
     const nlohmann::json found = undefined_in(frame_of(twins.with(twins.caught)));
     const nlohmann::json of_twin = undefined_in(frame_of(twins.with(twins.twin)));
@@ -72,7 +72,7 @@ TEST_CASE("a function outside its domain is caught in its line, and just inside 
 }
 
 TEST_CASE("each other kind in a fragment stage has a shader that is caught, and a twin that is not") {
-    const Twins all[] = {
+    const FaultAndTwin all[] = {
         {"uninitialised_read", 5, 8, "void main() {\n float v;\n if (x > @) v = 1;\n color = vec4(v);\n}", "1", "-1"},
         {"uninitialised_read", 4, 32,
          "void main() {\n float sum@;\n for (int k = 0; k < 3; ++k) sum += x;\n color = vec4(sum);\n}", "", " = 0"},
@@ -104,7 +104,7 @@ TEST_CASE("each other kind in a fragment stage has a shader that is caught, and 
         {"large_sine", 3, 28, "void main() {\n color = vec4(sin(x * @));\n}", "1e5", "40"},
         {"magnified_sine", 4, 32, "void main() {\n float s = sin(x);\n color = vec4(fract(s * @));\n}", "43758.5453",
          "4.0"}};
-    for (const Twins& twins : all) check_twins(twins, frame_of_fragment);
+    for (const FaultAndTwin& twins : all) check_twins(twins, frame_of_fragment);
 }
 
 TEST_CASE("only what reaches an output counts, through data or through control") {
@@ -180,7 +180,7 @@ TEST_CASE("what is hidden, painted over or masked counts only where it is left")
 }
 
 TEST_CASE("a kernel's races, ranges and shared variables are caught") {
-    const Twins all[] = {
+    const FaultAndTwin all[] = {
         {"data_race", 4, 32, "shared uint s[32]; void main() {\n s[i] = i; @\n data[g] = s[31 - i];\n}", "",
          "barrier();"},
         // The write that it races with comes later.
@@ -201,7 +201,8 @@ TEST_CASE("a kernel's races, ranges and shared variables are caught") {
          "if (i == 0) s = 0;"},
         {"index_out_of_range", 3, 1, "void main() {\n data[g + @] = 1;\n}", "33", "32"},
         {"index_out_of_range", 3, 2, "void main() {\n data[g] = data[g + @];\n}", "34", "32"}};
-    for (const Twins& twins : all) check_twins(twins, [](const std::string& code) { return kernel_frame(code); });
+    for (const FaultAndTwin& twins : all)
+        check_twins(twins, [](const std::string& code) { return kernel_frame(code); });
 
     // No barrier reaches across groups.
     check_twins({"data_race", 3, 2, "void main() { barrier();\n if (i == 0) data[@] = g;\n}", "0", "g"},

@@ -1,6 +1,7 @@
 #include "shader_test/hlsl/resources.h"
 
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
