@@ -167,6 +167,14 @@ Id ModuleEditor::shared_global(spv::Op code, Id type, const Operands& operands) 
     return known != globals.end() ? known->result : add_global(code, type, operands);
 }
 
+Id ModuleEditor::glsl_functions() {
+    const Operands name = with_text({}, "GLSL.std.450");
+    const auto known = std::ranges::find(preamble_, name, &Op::operands);
+    if (known != preamble_.end()) return known->result;
+    // The memory model comes last.
+    return preamble_.insert(preamble_.end() - 1, {spv::OpExtInstImport, 0, new_id(), name})->result;
+}
+
 Id ModuleEditor::number_type(NumberType number, uint32_t components) {
     if (components > 1) return shared_global(spv::OpTypeVector, 0, {number_type(number), components});
     if (number == NumberType::real) return shared_global(spv::OpTypeFloat, 0, {32});

@@ -42,6 +42,8 @@ public:
     Id add_global(spv::Op code, Id type, Operands operands);
     /// The same, unless the module has it already.
     Id shared_global(spv::Op code, Id type, const Operands& operands);
+    /// The set of instructions GLSL.std.450.
+    Id glsl_functions();
     Id number_type(NumberType number, uint32_t components = 1);
     Id pointer_type(spv::StorageClass storage, Id type);
     Id array_type(Id element, uint32_t count) { return add_global(spv::OpTypeArray, 0, {element, constant(count)}); }

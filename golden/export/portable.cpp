@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "core/parallel/float_environment.h"
 #include "golden/export/bindings.h"
 #include "golden/export/locations.h"
@@ -97,12 +99,20 @@ bool use_vulkans_ids(ModuleEditor& editor) {
     return had_instance_id;
 }
 
-/// A plain derivative is fine in Tessera, and `ddx` is coarse.
+/// A plain derivative is fine in Tessera. HLSL's `ddx` is coarse, and it has no fine `fwidth`.
 void make_derivatives_fine(ModuleEditor& editor) {
     for (auto& [id, function] : editor.functions) {
-        for (Op& op : function) {
-            if (op.code >= spv::OpDPdx && op.code <= spv::OpFwidth)
-                op.code = static_cast<spv::Op>(op.code + (spv::OpDPdxFine - spv::OpDPdx));
+        const Emitter emit{editor, function};
+        for (Op op : std::exchange(function, {})) {
+            const auto size_of = [&](spv::Op derivative) {
+                const Id change = emit(derivative, op.type, op.operands);
+                return emit(spv::OpExtInst, op.type, {editor.glsl_functions(), GLSLstd450FAbs, change});
+            };
+            if (op.code == spv::OpDPdx) op.code = spv::OpDPdxFine;
+            if (op.code == spv::OpDPdy) op.code = spv::OpDPdyFine;
+            if (op.code == spv::OpFwidth || op.code == spv::OpFwidthFine)
+                op = {spv::OpFAdd, op.type, op.result, {size_of(spv::OpDPdxFine), size_of(spv::OpDPdyFine)}};
+            function.push_back(op);
         }
     }
 }

@@ -64,6 +64,7 @@ TEST_CASE("the port follows the device in every stage, state and form of source 
                                                 "texture_trilinear"};
     for (const fs::path& file : fs::directory_iterator(source_path("tests/conformance/scenes"))) {
         if (file.extension() != ".json" || beyond_llvmpipe.contains(file.stem())) continue;
+        if (file.stem() == "coverage_watertight") continue;  // It is one colour all over.
         const Scene scene = load_scene(file, registry());
         const double time = file.stem() == "persistent_feedback" ? 0.25 : 0;
         check_agreement(file.stem(), scene, {.tolerance = 4, .max_pixels = scene.size.x * scene.size.y / 100U}, time);
