@@ -8,7 +8,7 @@
 namespace tessera::test {
 namespace {
 
-const char* const lit_floor = R"({
+const char* const object_stage = R"({
     "size": [48, 32], "pipeline": {"shadow_distance": 12, "shadow_cascades": 1, "shadow_resolution": 128},
     "camera": {"position": [0, 3, 5], "look_at": [0, 0.5, 0], "far": 20}, "features": ["motion_vectors"],
     "ambient": [0.2, 0.2, 0.2],
@@ -36,7 +36,7 @@ const char* const lit_floor = R"({
                 {"position": {"keyframes": [[-1, [-9, 0.6, 0]], [1, [9, 0.6, 0]]]},
                  "rotation": {"keyframes": [[-1, [0, -90, 0]], [1, [0, 90, 0]]]}}]})";
 
-Scene staged(const std::string& children) { return scene_of(lit_floor, {"/objects/1/children=" + children}); }
+Scene staged(const std::string& children) { return scene_of(object_stage, {"/objects/1/children=" + children}); }
 
 /// `edges` is how many pixels may be further apart than `limit`.
 void check_target(const Scene& actual, const Scene& expected, const std::string& target, double limit, int edges) {
@@ -79,13 +79,13 @@ TEST_CASE("each material draws its submesh, and further ones draw the last again
 
     // The later material wins, even where only it could go into the G-buffer.
     const std::string covered = R"(/objects/1/children=[{"mesh": "left", "materials": ["white", "red"]}])";
-    CHECK(render(lit_floor, {covered, "/objects/0={}", "/pipeline/path=deferred"}).count(white) == 0);
+    CHECK(render(object_stage, {covered, "/objects/0={}", "/pipeline/path=deferred"}).count(white) == 0);
 }
 
 TEST_CASE("commands draw a whole object once, or one submesh") {
     const auto painted = [](const std::string& object, const std::string& command) {
         const Pixels image = render(
-            lit_floor,
+            object_stage,
             {"/objects=[" + object + "]", "/camera/layers=[1]", "/pipeline/color_space=gamma",
              R"(/command_buffers=[{"event": "after_skybox", "commands": [{"material": "glaze", )" + command + "}]}]"});
         const auto on = [&](bool right) {
@@ -211,7 +211,7 @@ TEST_CASE("instances that a kernel moves in a persistent buffer have motion vect
     const std::string keyed =
         R"(/objects/1={"mesh": "cube", "position": {"keyframes": [[0, [-1.25, 0.6, 0]], [1, [13.75, 0.6, 0]]]}})";
     const FrameOptions options{.time = 3 / 60.0, .target = "motion_vectors_texture"};
-    const Pixels actual = render(lit_floor, simulated, options), expected = render(lit_floor, {keyed}, options);
+    const Pixels actual = render(object_stage, simulated, options), expected = render(object_stage, {keyed}, options);
     CHECK(actual.worst([&](int x, int y) { return distance(actual(x, y), expected(x, y)); }) < 1e-4);
     CHECK(actual.count([&](int x, int y) { return actual(x, y).x > 0.01; }) > 20);
 }
@@ -219,7 +219,7 @@ TEST_CASE("instances that a kernel moves in a persistent buffer have motion vect
 TEST_CASE("an object is culled by its listed instances or its own bounds, and else not at all") {
     const auto draws = [](const std::string& keys) {
         return count_commands<command::Draw>(
-            scene_of(lit_floor, {"/lights=[]", "/features=[]", "/objects=[{" + keys + "}]"}));
+            scene_of(object_stage, {"/lights=[]", "/features=[]", "/objects=[{" + keys + "}]"}));
     };
     const int none = draws(""), one = none + 1;
     const std::string away = R"("mesh": "cube", "position": [50, 0, 0], )";

@@ -8,7 +8,7 @@ namespace {
 std::string with(std::string code, const std::string& part) { return code.replace(code.find('@'), 1, part); }
 
 /// The kind, stage, line and count of each finding.
-json findings_in(const Frame& frame) {
+nlohmann::json findings_in(const Frame& frame) {
     nlohmann::json all = nlohmann::json::array();
     for (const nlohmann::json& it : undefined_in(frame))
         all.push_back({it["kind"], it["stage"], it["line"], it["count"]});
