@@ -6,10 +6,10 @@ build_packages="g++ cmake ninja-build ccache pkg-config libeigen3-dev libtbb-dev
     libspirv-cross-c-shared-dev libzstd-dev zlib1g-dev"
 # shellcheck disable=SC2034 # ./check uses it.
 check_packages="$build_packages doctest-dev libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
-    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy-22 libclang-rt-dev shellcheck eslint node-typescript binutils git
-    xz-utils"
+    libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy-22 libclang-rt-22-dev shellcheck eslint
+    node-typescript binutils git xz-utils"
 # shellcheck disable=SC2034
-full_check_packages="chromium parallel time clang g++-aarch64-linux-gnu qemu-user dpkg-dev file glslang-tools"
+full_check_packages="chromium parallel time clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user dpkg-dev file glslang-tools"
 
 # Installs those of a list of packages that are missing.
 install_packages() {

@@ -150,7 +150,7 @@ void for_each_member_type(Visit& visit, const Probes&... probes) {
 #pragma GCC diagnostic pop
 
 template <class T>
-inline constexpr int wide_count = std::is_empty_v<T> ? 0 : static_cast<int>(sizeof(T) / sizeof(Float));
+inline constexpr int wide_count = std::is_empty_v<T> ? 0 : static_cast<int>(sizeof(T) / sizeof(Float));  // NOLINT
 
 template <class T, template <class> class Wrapper>
 inline constexpr bool is_a = false;

@@ -15,7 +15,7 @@ using OrderedJson = nlohmann::ordered_json;
 /// A float gets only the digits that it needs. What JSON has no number for is the string "nan", "inf" or "-inf".
 template <std::floating_point T>
 OrderedJson json_of(T number) {
-    const std::string text = std::isnan(number) ? "nan" : fmt::format("{}", number);
+    std::string text = std::isnan(number) ? "nan" : fmt::format("{}", number);
     if (!std::isfinite(number)) return text;
     double shortest = 0;
     std::from_chars(text.data(), text.data() + text.size(), shortest);

@@ -58,9 +58,8 @@ bool is_all_zeros(const Plane& plane) {
 }
 
 /// The final image is a picture, unless it holds integers or numbers below 0, most of which a PNG would take as equal.
-/// Goldens of format version 1 have r32ui as a picture too.
 bool has_png_golden(Format format, const std::string& target) {
-    const bool is_no_picture = info(format).is_signed || (is_integer(format) && format != Format::r32ui);
+    const bool is_no_picture = info(format).is_signed || is_integer(format);
     return target.empty() ? !is_no_picture : fits_png(format);
 }
 
@@ -191,12 +190,20 @@ private:
         return first;
     }
 
+    /// Format version 1 kept a final image of r32ui as a PNG. That golden serves until it is updated.
+    bool predates_integers(const Image& image, const std::string& stem) const {
+        const fs::path& folder = context_.options.golden_folder;
+        std::error_code ignored;
+        return image.format() == Format::r32ui && !context_.options.update &&
+               fs::exists(folder / (stem + ".png"), ignored) && !fs::exists(folder / (stem + ".exr"), ignored);
+    }
+
     std::string golden_name(const Rendering& drawn, double time, const std::string& target) const {
         const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
                                  (time == 0 ? "" : fmt::format("@{}s", time));
-        std::string name = stem + (drawn.buffer                                    ? ".bin"
-                                   : has_png_golden(drawn.image->format(), target) ? ".png"
-                                                                                   : ".exr");
+        const bool is_png =
+            drawn.image && (has_png_golden(drawn.image->format(), target) || predates_integers(*drawn.image, stem));
+        std::string name = stem + (drawn.buffer ? ".bin" : is_png ? ".png" : ".exr");
         if (stem != result_.name && context_.scenes.contains(stem))
             throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", name, stem));
         return name;

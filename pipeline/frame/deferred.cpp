@@ -124,8 +124,8 @@ std::optional<DeferredStages::Volume> DeferredStages::volume_of(const Light& lig
     const float side = pointed ? light.range / placed.cookie_scale : light.range;
     const Mat4f scale = Transform{.scale = {side, side, light.range}}.matrix();
     const Mat4f to_clip = view_projection_ * pose_of(placed) * scale;
-    const Volume volume{pointed ? pyramid_ : sphere_, drawn_view_projection_ * pose_of(placed) * scale,
-                        pose_of(placed) * scale};
+    Volume volume{pointed ? pyramid_ : sphere_, drawn_view_projection_ * pose_of(placed) * scale,
+                  pose_of(placed) * scale};
     for (int corner = 0; corner < 8; ++corner) {
         const Vec4f clip = to_clip * Vec4f{volume.mesh->bounds().corner(corner), 1};
         if (!(clip.z < clip.w)) return std::nullopt;  // The far plane would cut holes in its back.

@@ -144,7 +144,7 @@ private:
         for (int i = 0; i < shader.varying_count; ++i) traced.varyings.push_back(own(registers.varyings[i / 4][i % 4]));
         for (int i = 0; i < shader.color_count; ++i) {
             const Vec4 color = color_of(i, &outputs[shader.color_offsets[i]]);
-            traced.outputs.push_back({own(color.x), own(color.y), own(color.z), own(color.w)});
+            traced.outputs.emplace_back(own(color.x), own(color.y), own(color.z), own(color.w));
         }
         return (real_.tests_late || real_.discards_after_tests) &&
                (kept_by_shader(open_, registers.fragment.discarded, outputs.data()).sample(sample) >> lane_ & 1) == 0;

@@ -130,7 +130,8 @@ void Tessellator::cut(const PatchLevels& levels) {
     }
     if (levels.point_mode) {
         primitives_.clear();
-        for (uint16_t point = 0; point < std::ssize(points_); ++point) primitives_.push_back({point, point, point});
+        const auto count = static_cast<uint16_t>(points_.size());
+        for (uint16_t point = 0; point < count; ++point) primitives_.push_back({point, point, point});
     }
     assert(primitives_.size() == levels.primitive_count());
 }

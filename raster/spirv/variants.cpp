@@ -5,7 +5,7 @@ namespace spirv {
 namespace {
 
 template <class Source, class Visit>
-void for_each_module(Source& source, Visit visit) {
+void for_each_module(Source& source, const Visit& visit) {
     for (const auto& [module, model] : {std::pair{&source.vertex, spv::ExecutionModelVertex},
                                         {&source.tess_control, spv::ExecutionModelTessellationControl},
                                         {&source.tess_evaluation, spv::ExecutionModelTessellationEvaluation},

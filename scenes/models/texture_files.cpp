@@ -31,7 +31,12 @@ std::shared_ptr<Image> TextureFiles::load(std::span<const fs::path> files, const
     for (const fs::path& file : files) layers.push_back(load_image(file, budget_));
     const std::shared_ptr<Image> texture = texture_of(layers, use);
     const std::scoped_lock lock(mutex_);
-    return loaded_.try_emplace(key, texture).first->second;
+    const std::shared_ptr<Image>& kept = loaded_.try_emplace(key, texture).first->second;
+    // Only DDS and KTX2 files have an encoding to override, so any other serves models and scenes alike.
+    TextureUse other = use;
+    other.overrides_encoding = !use.overrides_encoding;
+    if (!layers.front().shipped()) loaded_.try_emplace({identities, other}, kept);
+    return kept;
 }
 
 std::shared_ptr<Image> TextureFiles::decode(std::string_view bytes, const TextureUse& use) {

@@ -59,6 +59,22 @@ TEST_CASE("an output of integers or signed numbers is held to its values, and no
     }
 }
 
+TEST_CASE("an r32ui output's PNG from format version 1 serves until an update replaces it with the numbers") {
+    Shell tessera;
+    const auto write_scene = [&](int red) {
+        tessera.write("own/s.json",
+                      fmt::format(R"({{"size": [2, 2], "targets": {{"c": {{"format": "r32ui"}}}}, "output": "c",
+            "commands": [{{"op": "set_render_target", "colors": ["c"]}}, {{"op": "clear", "color": [{}, 0, 0, 1]}}]}})",
+                                  red));
+    };
+    write_scene(7);
+    CHECK(tessera("render own/s.json -o g/s.png") == 0);
+    CHECK(tessera("test own/s.json --golden g") == 0);
+    CHECK(tessera("test own/s.json --golden g --update") == 0);
+    write_scene(8);
+    CHECK(tessera("test own/s.json --golden g") == 1);
+}
+
 TEST_CASE("a filter that matches nothing fails the run, beside one that does") {
     Shell tessera;
     tessera("test scenes --golden g --update");

@@ -67,6 +67,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NO
             source.back_end = BackEnd::interpreter;
             if (!module.is_trusted && quickest != results_of(make_program(source))) std::abort();
         } catch (const Error&) {
+            // Refusing it is right.
         }
     }
     return 0;

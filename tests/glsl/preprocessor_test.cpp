@@ -107,8 +107,8 @@ TEST_CASE("errors name the include and its line, also those of the running shade
 TEST_CASE("includes and macros that grow without bound are refused") {
     const ScratchFolder folder;
     folder.write("b.glsl", "\n#include \"a.glsl\"");
-    CHECK_ERROR(compile_glsl({.fragment = {{folder.write("a.glsl", "#include \"b.glsl\"")}}}), "b.glsl: line 2",
-                "cycle");
+    CHECK_ERROR(compile_glsl({.fragment = {{folder.write("a.glsl", "#include \"b.glsl\"")}}}), "a.glsl: line 1",
+                "cycle", "b.glsl leads back");
 
     folder.write("30", "");
     for (int i = 0; i < 30; ++i) folder.write(std::to_string(i), repeated(fmt::format("#include \"{}\"\n", i + 1), 2));

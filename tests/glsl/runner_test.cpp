@@ -37,7 +37,7 @@ TEST_CASE("the runner passes right probes, and tells the line and cause of any o
         {"probe rgb 8 0 0 0 0", "the probe lies outside"},
         {"probe ssbo int 1 0 < 8", "the word at 0 is 8"},
         {"uniform float missing 1", "the program has no uniform missing"},
-        {"enable GL_CLIP_PLANE0", "Tessera has no GL_CLIP_PLANE0"},
+        {"enable GL_FOG", "Tessera has no GL_FOG"},
         {"dance", "the runner has no command dance"}};
     for (const auto& [command, cause] : failures) {
         const std::string outcome = outcome_of(command), expected = fmt::format("a.shader_test: line 14: {}", cause);

@@ -131,7 +131,7 @@ TEST_CASE("an HLSL kernel shares memory, and writes buffers of each kind") {
 TEST_CASE("an HLSL include that the caller finds may be an ordinary file") {
     const ScratchFolder folder;
     folder.write("beside.hlsl", "float found;");
-    const HlslText file{folder.write("package.hlsl", "#include \"beside.hlsl\"")};
+    HlslText file{folder.write("package.hlsl", "#include \"beside.hlsl\"")};
     const ParsedHlsl source({.pieces = {{"a.shader", "#include \"Packages/mine.hlsl\""}},
                              .built_in_include = [&](const std::string&) { return file; }});
     CHECK(source.globals().at(0).name == "found");

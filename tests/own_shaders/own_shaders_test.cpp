@@ -73,8 +73,8 @@ TEST_CASE("the usual mistakes get the user's line, and what to write") {
 
 TEST_CASE("the tutorial's code compiles, and its scene meets its own expectations") {
     Shell tessera;
-    const std::string page = contents_of(source_path("docs/tutorial.md")) + contents_of(source_path("docs/porting.md"));
-    const auto blocks_of = [&](const std::string& fence) {
+    const auto blocks_of = [](const std::string& fence, const char* file = "docs/tutorial.md") {
+        const std::string page = contents_of(source_path(file));
         std::string code;
         for (size_t at = 0; (at = page.find(fence, at)) != std::string::npos;) {
             at += fence.size();
@@ -87,7 +87,7 @@ TEST_CASE("the tutorial's code compiles, and its scene meets its own expectation
     CHECK(has(contents_of(tessera / "mine.json"), "\"expect\""));
     CHECK_MESSAGE(tessera("test mine.json --golden g --update --shaders mine.cpp") == 0, tessera.out, tessera.err);
 
-    tessera.write("glsl/my/two_tone.glsl", blocks_of("```glsl\n"));
+    tessera.write("glsl/my/two_tone.glsl", blocks_of("```glsl\n", "docs/porting.md"));
     tessera.write(
         "scene.json",
         R"({"size": [64, 64], "camera": {"position": [0, 0, 2]}, "objects": [{"mesh": "sphere", "material": {"shader": "my/two_tone"}}]})");

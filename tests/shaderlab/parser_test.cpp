@@ -111,9 +111,11 @@ TEST_CASE("properties are read as people write them") {
 
 TEST_CASE("marks, line ends and old encodings change nothing, not even the line numbers") {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
-        const std::string text = "\xEF\xBB\xBF// \xB4\xFA\xB1\xED" + end + "#warning Upgrade NOTE" + end +
-                                 "sHaDeR\xC2\xA0\"S\" { /* }" + end + " */ SubShader { Pass {" + end +
-                                 "CGPROGRAM // ENDCG" + end + "ENDCG } } }" + end;
+        std::string text;
+        for (const char* line :
+             {"\xEF\xBB\xBF// \xB4\xFA\xB1\xED", "#warning Upgrade NOTE", "sHaDeR\xC2\xA0\"S\" { /* }",
+              " */ SubShader { Pass {", "CGPROGRAM // ENDCG", "ENDCG } } }"})
+            text.append(line).append(end);
         const LabShader lab = parsed(text);
         CHECK(lab.subshaders[0].passes[0].program->line == 5);
         CHECK(lab.subshaders[0].passes[0].program->text.ends_with("ENDCG" + end));

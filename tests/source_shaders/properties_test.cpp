@@ -171,7 +171,7 @@ TEST_CASE("what is not supported is refused by name") {
         return project.cover("", "{}", {"/materials/m/shader=" + shader});
     };
     CHECK_ERROR(with(R"({"file": "cover.frag"})"), "a .shader or .compute file");
-    CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "a.geom"})"), "needs a vertex stage");
+    CHECK_ERROR(with(R"({"fragment": "cover.frag", "geometry": "cover.frag"})"), "needs a vertex stage");
     CHECK_ERROR(with(R"({"fragment": {"file": "cover.frag", "entry": "frag"}})"), "\"main\"");
     CHECK_ERROR(with(R"({"fragment": "cover.frag", "compute": "cover.frag"})"), "/materials/m/shader", "no other");
     CHECK_ERROR(with("{}"), "/materials/m/shader", "needs a vertex");

@@ -43,9 +43,9 @@ std::vector<uint32_t> reverse_postorder(const std::vector<std::vector<uint32_t>>
 
 /// Builds the tree of dominators (Cooper, Harvey and Kennedy, 2001). Loops have one entry, so one pass is enough.
 void nest_blocks(const FunctionBody& body, ControlFlow& flow) {
-    std::vector<std::vector<uint32_t>> successors;
+    std::vector<std::vector<uint32_t>> successors(body.blocks.size());
     for (size_t block = 0; block < body.blocks.size(); ++block)
-        successors.push_back(structured_successors(body.blocks[block], flow, flow.nodes[block]));
+        successors[block] = structured_successors(body.blocks[block], flow, flow.nodes[block]);
     const std::vector<uint32_t> order = reverse_postorder(successors);
     std::vector<uint32_t> ranks(body.blocks.size()), parents(body.blocks.size(), none);
     for (uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;

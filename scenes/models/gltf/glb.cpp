@@ -30,7 +30,7 @@ std::string_view take(std::string_view& rest, size_t bytes, const char* what) {
 template <class Header>
 Header take_header(std::string_view& rest, const char* what) {
     Header header{};
-    std::memcpy(&header, take(rest, sizeof header, what).data(), sizeof header);
+    take(rest, sizeof header, what).copy(reinterpret_cast<char*>(&header), sizeof header);
     return header;
 }
 

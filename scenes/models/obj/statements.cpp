@@ -39,10 +39,10 @@ std::optional<Number> whole_word_as(std::string_view word) {
 }  // namespace
 
 std::string_view Statement::text() const {
-    const char* end = after_keyword.data();
+    auto end = after_keyword.begin();
     for (std::string_view rest = after_keyword, word; !(word = take_word(rest)).empty() && word != "#";)
         end = word.end();
-    return {after_keyword.data(), end};
+    return {after_keyword.begin(), end};
 }
 
 void for_each_statement(const std::filesystem::path& path, const std::function<void(const Statement&)>& visit) {

@@ -35,6 +35,7 @@ public:
         } catch (const Error& error) {
             add(error);
         } catch (const AlreadyReported&) {
+            return false;
         }
         return false;
     }

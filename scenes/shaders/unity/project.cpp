@@ -43,10 +43,10 @@ std::optional<fs::path> file_in_own_package(const std::string& include, const fs
     const std::string name = '"' + include.substr(prefix.size(), slash - prefix.size()) + '"';
     std::error_code error;
     for (fs::path folder = folder_of(from); folder.has_relative_path(); folder = folder.parent_path()) {
-        const fs::path file = folder / include.substr(slash + 1);
+        fs::path file = folder / include.substr(slash + 1);
         if (fs::exists(file, error) && look_into(folder / "package.json").find(name) != std::string::npos) return file;
         // The packages of one repository lie side by side, in folders of their names.
-        const fs::path sibling = folder.parent_path() / include.substr(prefix.size());
+        fs::path sibling = folder.parent_path() / include.substr(prefix.size());
         if (fs::exists(folder / "package.json", error) && fs::exists(sibling, error)) return sibling;
     }
     return std::nullopt;

@@ -69,6 +69,7 @@ struct Expectation {
 
     std::string shown(const std::vector<uint32_t>& all) const {
         std::vector<std::string> numbers;
+        numbers.reserve(all.size());
         for (const uint32_t bits : all)
             numbers.push_back(type == NumberType::real ? fmt::format("{}", std::bit_cast<float>(bits))
                                                        : std::to_string(static_cast<int32_t>(bits)));

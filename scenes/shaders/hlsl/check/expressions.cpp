@@ -311,6 +311,7 @@ const Expression* Checker::check_member(const Expression* whole, const Token& na
                     .operands = {whole},
                     .words = {*index}});
     std::vector<std::string> known;
+    known.reserve(type.members.size());
     for (const Member& member : type.members) known.emplace_back(member.name);
     const std::string nearest = nearest_name(name.text, known);
     fail(name.where, "`{}` has no member `{}`{}", type.name, name.text,

@@ -123,7 +123,7 @@ public:
     const Type* common_shape(const Type* a, const Type* b);
 
 private:
-    const Type* numeric(Type::Kind kind, Scalar scalar, uint32_t rows, uint32_t columns);
+    const Type* numeric(Type::Kind kind, Scalar of, uint32_t rows, uint32_t columns);
 
     Type none_{.name = "void"};
     std::map<std::tuple<Type::Kind, Scalar, uint32_t, uint32_t>, Type> numerics_;

@@ -62,15 +62,15 @@ public:
     /// Does to a matrix, row by row, what `work` does to a scalar or a vector. It is given the type of its result.
     Value by_rows(const Type* type, const ValueList& operands,
                   const std::function<Value(const Type*, const ValueList&)>& work);
-    Value unary(std::string_view op, Value a);
+    Value unary(std::string_view text, Value a);
     /// If the operands' types differ, the second is converted.
-    Value binary(std::string_view op, Value a, Value b);
+    Value binary(std::string_view text, Value a, Value b);
     Value select(Value condition, Value a, Value b);
     Value transpose(Value matrix);
 
 private:
     Id declare_type(const Type* type);
-    Value with_scalar(Value value, Scalar scalar);
+    Value with_scalar(Value value, Scalar to);
 
     std::map<const Type*, Id> type_ids_;
 };

@@ -223,7 +223,7 @@ void Parser::parse_annotations(syntax::Variable& variable) {
             const std::string_view component = take_if(".") ? expect_name("a component").text : "x";
             const size_t index = std::string_view("xyzwrgba").find(component[0]);
             if (!number || index == std::string_view::npos) fail(word.where, "packoffset takes a place such as c2.y");
-            variable.pack_offset = 16 * *number + 4 * (index % 4);
+            variable.pack_offset = 16 * *number + 4 * static_cast<uint32_t>(index % 4);
             expect(")");
         } else {
             variable.semantic = word.text;
