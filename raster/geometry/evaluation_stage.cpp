@@ -46,7 +46,7 @@ void EvaluationStage::take_part(const ControlledPatch& patch, uint32_t first, ui
 }
 
 template <class Writer>
-[[gnu::flatten]] void EvaluationStage::shade_points(const PreparedDraw& draw, StageMemory& memory, Writer writer) {
+[[gnu::flatten]] void EvaluationStage::shade_points(const PreparedDraw& draw, StageMemory& memory, Writer&& writer) {
     const TessellationInterface& tessellation = *draw.interface().tessellation;
     auto* const inputs = inputs_.zeroed<Float>(tessellation.patch_numbers);
     StageCall shader(*draw.program, draw.program->tess_evaluation, draw.vertex_bindings, draw.launch(), memory);

@@ -25,7 +25,7 @@ private:
     void take_whole(const ControlledPatch& patch);
     void take_part(const ControlledPatch& patch, uint32_t first, uint32_t count);
     template <class Writer>
-    void shade_points(const PreparedDraw& draw, StageMemory& memory, Writer writer);
+    void shade_points(const PreparedDraw& draw, StageMemory& memory, Writer&& writer);
 
     Tessellator tessellator_;
     ScratchArray<Point> points_;

@@ -10,7 +10,7 @@ namespace {
 
 template <class Writer>
 [[gnu::flatten]] void shade_into(const PreparedDraw& draw, StageMemory& memory, const PrimitiveAssembly& assembly,
-                                 Writer writer) {
+                                 Writer&& writer) {
     const ProgramInterface& interface = draw.interface();
     StageCall shader(*draw.program, draw.program->vertex, draw.vertex_bindings, draw.launch(), memory);
 
