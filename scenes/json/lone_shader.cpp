@@ -6,8 +6,8 @@
 #include <tessera/scenes/source_shader.h>
 
 #include "core/support/file.h"
-#include "pipeline/lowering/property_lookup.h"
 #include "pipeline/unity/unity_pass.h"
+#include "pipeline/unity/variables.h"
 #include "scenes/json/assets.h"
 
 namespace tessera {
@@ -69,7 +69,7 @@ LoneUse lone_use_of(const Material& material) {
     if (state.depth_write || state.cull != Cull::none) return LoneUse::surface;
     if (material.effective_queue() == queue::background) return LoneUse::sky;
     const bool filters = material.effective_queue() == queue::geometry && state.depth_test == Compare::always &&
-                         reads_source_like(first, blit_source);
+                         std::ranges::any_of(first.program->properties, unity::takes_blit_source, &PropertyInfo::name);
     return filters ? LoneUse::image_effect : LoneUse::surface;
 }
 

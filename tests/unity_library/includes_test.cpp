@@ -148,7 +148,7 @@ TEST_CASE("a geometry stage that takes points runs once for each triangle") {
 }
 
 TEST_CASE("by itself an image effect filters the still life, and a skybox stands behind it") {
-    const auto alone = [](const char* setup, const char* color) {
+    const auto alone = [](const char* setup, const char* color, const char* properties = "") {
         const ShaderFile shader(fmt::format(R"({} Pass {{ Cull Off ZWrite Off CGPROGRAM
             #pragma vertex vert_img
             #pragma fragment Shade
@@ -156,12 +156,15 @@ TEST_CASE("by itself an image effect filters the still life, and a skybox stands
             sampler2D _MainTex, _CameraGBufferTexture2;
             float4 Shade(v2f_img at) : SV_Target {{ return {}; }}
             ENDCG }})",
-                                            setup, color));
+                                            setup, color),
+                                properties);
         return render(load_scene(shader.path(), registry(), {.size = Vec2i{32, 18}}));
     };
     const Pixels filtered = alone("ZTest Always", "tex2D(_MainTex, at.uv) * float4(1, 0, 0, 1)");
     CHECK(filtered.count([&](int x, int y) { return filtered(x, y).x > 0 && filtered(x, y).y == 0; }) == 32 * 18);
     CHECK(filtered(16, 17) != filtered(0, 0));
+    CHECK(alone("ZTest Always", "tex2D(_MainTex, at.uv) * float4(1, 0, 0, 1)", R"(_MainTex ("", 2D) = "" {})")
+              .differences(filtered) == 0);
     CHECK(alone("ZTest Always", "tex2D(_CameraGBufferTexture2, at.uv).g + 0 * tex2D(_MainTex, at.uv)")(16, 17) ==
           white);
 
