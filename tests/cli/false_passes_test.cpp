@@ -68,6 +68,7 @@ TEST_CASE("an r32ui output's PNG from format version 1 serves until an update re
                                   red));
     };
     write_scene(7);
+    tessera.write("g/.gitkeep", "");
     CHECK(tessera("render own/s.json -o g/s.png") == 0);
     CHECK(tessera("test own/s.json --golden g") == 0);
     CHECK(tessera("test own/s.json --golden g --update") == 0);
