@@ -1,3 +1,5 @@
+#include <charconv>
+#include <cmath>
 #include <iostream>
 
 #include <fmt/format.h>
@@ -64,6 +66,12 @@ std::vector<std::string> command_of(const TestArguments& arguments) {
     if (arguments.precision)
         command.emplace_back(arguments.precision == Precision::half ? "--precision=half" : "--precision=full");
     if (arguments.undefined) command.emplace_back("--undefined");
+    if (arguments.accept_flat) command.emplace_back("--accept-flat");
+    if (!arguments.size.empty()) command.push_back("--size=" + arguments.size);
+    for (const std::string& view : arguments.views) command.push_back("--view=" + view);
+    for (const std::string& time : arguments.times) command.push_back("--time=" + time);
+    if (!arguments.environment.empty()) command.push_back("--environment=" + arguments.environment);
+    if (!arguments.tolerance.empty()) command.push_back("--tolerance=" + arguments.tolerance);
     for (const std::string& pattern : arguments.excludes) command.push_back("--exclude=" + pattern);
     return command;
 }
@@ -77,9 +85,41 @@ Vec2i shard_of(const TestArguments& arguments) {
     return arguments.shard.empty() ? Vec2i{1, 1} : parse_pair("--shard", arguments.shard, "/", "I/N, such as 1/4");
 }
 
+double finite_number_of(const char* flag, std::string_view text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc() && end == text.data() + text.size() && std::isfinite(number)) return number;
+    throw Error({{}, flag}, fmt::format(R"(expected a number, but found "{}")", text));
+}
+
+AssetOptions asset_options_of(const TestArguments& arguments) {
+    AssetOptions options{.environment = arguments.environment};
+    if (!arguments.size.empty()) {
+        const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 320x240");
+        at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
+        options.size = size;
+    }
+    for (const std::string& view : arguments.views) options.views.push_back(parse_view(view));
+    for (const std::string& time : arguments.times) options.times.push_back(finite_number_of("--time", time));
+    if (!arguments.tolerance.empty()) {
+        options.tolerance = finite_number_of("--tolerance", arguments.tolerance);
+        if (options.tolerance < 0) throw Error({{}, "--tolerance"}, "it must not be negative");
+    }
+    return options;
+}
+
+int print_names(const TestOptions& options) {
+    const std::vector<std::string> names = list_golden_tests(options);
+    for (const std::string& name : names) std::cout << name << '\n';
+    if (!names.empty() || options.shard_count > 1) return exit_success;
+    std::cerr << "error: no scenes were selected\n";
+    return exit_different;
+}
+
 }  // namespace
 
 void withdraw_results(const TestArguments& arguments, const std::string& error) {
+    if (arguments.list) return;
     Vec2i shard;
     try {
         shard = shard_of(arguments);
@@ -103,7 +143,10 @@ int test(const Engine& engine, const TestArguments& arguments, RunFiles& files) 
                               .max_memory = engine.max_memory,
                               .precision = arguments.precision,
                               .forbids_undefined = arguments.undefined,
-                              .describe = describe};
+                              .describe = describe,
+                              .assets = asset_options_of(arguments),
+                              .accepts_flat = arguments.accept_flat};
+    if (arguments.list) return print_names(options);
     const TestRun run = run_golden_tests(engine.registry, options, files, print_result);
     write_results(run, options, command_of(arguments));
     if (options.outputs.report) std::cout << "report  " << options.outputs.report_file().string() << '\n';

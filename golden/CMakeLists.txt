@@ -4,7 +4,9 @@ tessera_sources(
     output/buffers.cpp output/result_folder.cpp output/run_files.cpp)
 tessera_sources(
     runner/expectations.cpp runner/golden_owners.cpp runner/junit.cpp runner/precautions.cpp runner/report.cpp
-    runner/scene_test.cpp runner/selection.cpp runner/test_files.cpp runner/test_run.cpp)
+    runner/scene_test.cpp runner/selection.cpp runner/test_files.cpp runner/test_run.cpp
+    runner/bounds_golden.cpp runner/file_roles.cpp runner/flat_image.cpp runner/folder_walk.cpp runner/load_test.cpp
+    runner/test_inputs.cpp)
 tessera_sources(
     inspector/inspect.cpp inspector/description.cpp inspector/dump.cpp inspector/dump_folder.cpp
     inspector/compare_dumps.cpp inspector/film.cpp inspector/findings.cpp

@@ -24,10 +24,22 @@ struct TestOutputs {
     std::filesystem::path report_file() const { return report ? failure_folder / "index.html" : ""; }
 };
 
+/// For models and shaders that are tested by themselves. What is set replaces what their tessera.json says.
+struct AssetOptions {
+    std::optional<Vec2i> size{};
+    /// More goldens, beside the usual view at time 0. A view is a yaw and a pitch, and only models have views.
+    std::vector<Vec2f> views{};
+    std::vector<double> times{};
+    std::filesystem::path environment{};  ///< A panorama.
+    std::optional<double> tolerance{};
+
+    bool empty() const { return !size && views.empty() && times.empty() && environment.empty() && !tolerance; }
+};
+
 struct TestOptions {
-    /// Scene files, and folders that are searched for .json files.
+    /// Scenes, models and shaders, and folders that are searched for them.
     std::vector<std::filesystem::path> inputs{};
-    /// The golden of a/b.json, found under one of those folders, is a/b.png in here.
+    /// The golden of a/b.json, found under one of those folders, is a/b.png in here. That of a/b.glb is a/b.glb.png.
     std::filesystem::path golden_folder{};
     /// Writes the goldens that are missing or differ, and no others.
     bool update = false;
@@ -42,9 +54,11 @@ struct TestOptions {
     bool forbids_undefined = false;        ///< As if each scene's `test` did.
     /// Words what is wrong with a scene. A program can add how its users apply the remedy.
     std::function<std::string(const Error&)> describe = [](const Error& error) { return error.what(); };
+    AssetOptions assets{};
+    bool accepts_flat = false;  ///< As if each scene's `test` did.
 };
 
-/// An image or a buffer that is not its golden.
+/// An image, a buffer or a box of bounds that is not its golden.
 struct Mismatch {
     std::string name;  ///< Of the golden, such as "a/b.png".
     std::string detail;
@@ -79,6 +93,9 @@ struct TestRun {
     TESSERA_API bool passed() const;
     TESSERA_API size_t count(TestResult::Outcome outcome) const;
 };
+
+/// The names of the scenes, models and shaders that a run would take, in order. It loads none of them.
+TESSERA_API std::vector<std::string> list_golden_tests(const TestOptions& options);
 
 /// Renders scenes side by side, and tells `report` of each result in order. One bad scene fails, and the rest still
 /// run. `files` is best made before the registry's shaders are loaded. Throws, before it writes anything, if an input

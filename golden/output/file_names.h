@@ -25,9 +25,11 @@ inline bool fits_png(Format format) {
     return info(format).kind == NumberKind::normalized && info(format).channel_bits[0] == 8;
 }
 
+inline constexpr const char* bounds_extension = ".bounds";
+
 inline bool has_golden_extension(const std::filesystem::path& file) {
     const std::string extension = extension_of(file);
-    return extension == ".png" || extension == ".exr" || extension == ".bin";
+    return extension == ".png" || extension == ".exr" || extension == ".bin" || extension == bounds_extension;
 }
 
 /// What was drawn in place of a golden, and the diff, as the failures' folder names them.

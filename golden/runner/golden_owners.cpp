@@ -53,18 +53,22 @@ GoldenOwners::GoldenOwners(const TestOptions& options, const SceneFiles& scenes)
       scenes_(scenes),
       golden_folder_(real_path(options.golden_folder)),
       sources_(read_sources(golden_folder_)) {
-    for (const auto& [name, file] : scenes) scene_files_.insert(real_path(file));
+    for (const auto& [name, input] : scenes) scene_files_.insert(real_path(input.file));
 }
 
 bool GoldenOwners::is_outside_run(const fs::path& file) const {
     return is_there(file) && !scene_files_.contains(real_path(file));
 }
 
+std::string GoldenOwners::namesake_of(const std::string& scene) const {
+    return scenes_.at(scene).is_asset_from_folder() ? scene : scene + ".json";
+}
+
 fs::path GoldenOwners::rival_of(const std::string& scene) const {
-    const fs::path own_file = real_path(scenes_.at(scene));
+    const fs::path own_file = real_path(scenes_.at(scene).file);
     bool is_recorded = false;
     for (const fs::path& source : sources_) {
-        fs::path namesake = is_there(source) && source.stem() == scene ? source : source / (scene + ".json");
+        fs::path namesake = is_there(source) && source.stem() == scene ? source : source / namesake_of(scene);
         if (is_outside_run(namesake)) return namesake;
         is_recorded = is_recorded || real_path(namesake) == own_file;
     }
@@ -73,7 +77,7 @@ fs::path GoldenOwners::rival_of(const std::string& scene) const {
 
 /// For goldens that the list does not account for. It climbs as far as the folder that holds the goldens too.
 fs::path GoldenOwners::rival_nearby(const std::string& scene) const {
-    const fs::path& file = scenes_.at(scene);
+    const fs::path& file = scenes_.at(scene).file;
     fs::path top = fs::absolute(file);
     for ([[maybe_unused]] const fs::path& part : fs::path(scene)) top = top.parent_path();
     top = real_path(top);
@@ -86,11 +90,11 @@ fs::path GoldenOwners::rival_nearby(const std::string& scene) const {
     for (fs::path above = top; !lies_within(golden_folder_, above);) {
         above = above.parent_path();
         if (!is_named_itself && !has_golden_under(top.lexically_relative(above))) continue;
-        if (is_outside_run(above / (scene + ".json"))) return above / (scene + ".json");
+        if (is_outside_run(above / namesake_of(scene))) return above / namesake_of(scene);
         std::error_code ignored;
         for (const fs::path& beside : fs::directory_iterator(above, ignored)) {
-            if (is_outside_run(beside / (scene + ".json")) && !has_golden_under(beside.filename()))
-                return beside / (scene + ".json");
+            if (is_outside_run(beside / namesake_of(scene)) && !has_golden_under(beside.filename()))
+                return beside / namesake_of(scene);
         }
     }
     return {};

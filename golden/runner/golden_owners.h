@@ -20,6 +20,8 @@ public:
 
 private:
     bool is_outside_run(const std::filesystem::path& file) const;
+    /// The file that would get this name within a folder.
+    std::string namesake_of(const std::string& scene) const;
     std::filesystem::path rival_nearby(const std::string& scene) const;
 
     const TestOptions& options_;

@@ -5,13 +5,12 @@
 
 #include <fstream>
 
-#include <tessera/scenes/scene_file.h>
-
 #include "core/parallel/parallel.h"
 #include "core/support/file.h"
 #include "core/support/spelling.h"
 #include "golden/output/file_names.h"
 #include "golden/runner/junit.h"
+#include "golden/runner/load_test.h"
 #include "golden/runner/report.h"
 
 namespace tessera {
@@ -53,12 +52,14 @@ void add_named_files(const fs::path& scene, RunFiles& run_files) {
 
 void learn_inputs(const TestContext& context, const std::vector<std::string>& names, RunFiles& run_files) {
     parallel_for(names.size(), [&](size_t index, int) {
-        const fs::path& file = context.scenes.at(names[index]);
+        const TestInput& input = context.scenes.at(names[index]);
         try {
-            load_scene(file, context.registry, {.max_memory = context.options.max_memory});
+            load_test(input, context.registry, context.options, [](const std::string&) {});
         } catch (const std::exception&) {
-            add_named_files(file, run_files);
+            add_named_files(input.file, run_files);
         }
+        // A panorama that an option replaces, or that a shader has no use for, is an input all the same.
+        add_named_files(input.settings_file, run_files);
     });
 }
 
@@ -84,6 +85,7 @@ void refuse_golden_as_output(const fs::path& file, const fs::path& golden_folder
 void refuse_losses(const TestContext& context, const std::vector<std::string>& names, RunFiles& run_files) {
     const TestOptions& options = context.options;
     const TestOutputs& outputs = options.outputs;
+    if (!options.assets.environment.empty()) run_files.add_input(options.assets.environment);
     std::error_code ignored;
     if (fs::exists(fs::symlink_status(outputs.report_file(), ignored)) && !is_earlier_report(outputs.report_file()))
         throw not_tesseras(outputs.report_file());

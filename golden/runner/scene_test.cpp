@@ -13,8 +13,10 @@
 #include "golden/inspector/undefined.h"
 #include "golden/output/buffer_bytes.h"
 #include "golden/output/file_names.h"
+#include "golden/runner/bounds_golden.h"
 #include "golden/runner/expectations.h"
-#include "scenes/json/read_scene.h"
+#include "golden/runner/flat_image.h"
+#include "golden/runner/load_test.h"
 
 namespace tessera {
 namespace {
@@ -72,21 +74,36 @@ bool predates_stencil(const fs::path& depth_golden) {
     }
 }
 
+/// What a golden is held against.
+struct Candidate {
+    std::function<std::optional<Difference>(const std::string& golden)> difference;
+    std::function<std::string()> bytes;
+    /// Why it may not become the golden, or nothing. It is asked only if it differs.
+    std::function<std::string()> refusal;
+};
+
+/// One drawing of a test.
+struct Shot {
+    const Scene& scene;
+    std::optional<Vec2f> view;  ///< None for the scene's own.
+    double time;
+    std::string target;
+};
+
 class SceneTest {
 public:
     enum Mode { real, rehearsal };
 
     SceneTest(const TestContext& context, const std::string& name, Renderer& renderer, Mode mode)
-        : context_(context), renderer_(renderer), mode_(mode), result_{name} {}
+        : context_(context), input_(context.scenes.at(name)), renderer_(renderer), mode_(mode), result_{name} {}
 
     SceneOutcome run() {
         const auto start = std::chrono::steady_clock::now();
-        const fs::path& file = context_.scenes.at(result_.name);
-        const LoadOptions load{.warn = [&](const std::string& message) { result_.warnings.push_back(message); },
-                               .max_memory = context_.options.max_memory};
+        const auto warn = [&](const std::string& message) { result_.warnings.push_back(message); };
         SceneOutcome outcome;
         try {
-            at_place({file.string()}, [&] { check_scene(load_scene_file(file, context_.registry, load)); });
+            at_place({input_.file.string()},
+                     [&] { check_scene(load_test(input_, context_.registry, context_.options, warn)); });
             outcome.goldens = std::move(goldens_);
         } catch (const Error& error) {
             fail(context_.options.describe(error));
@@ -109,39 +126,92 @@ private:
         Rendering first = check_expectations(file, sequence);
         is_sound_ = result_.outcome != Outcome::failed;
 
+        const bool is_new = !has_golden(result_.name + ".png") && !has_golden(result_.name + ".exr");
+        check_view(file, file.scene, sequence, {}, std::move(first));
+        for (const Vec2f view : file.test.views) {
+            const Scene turned = seen_from(file, view);
+            Sequence turned_sequence(turned);
+            check_view(file, turned, turned_sequence, view, {});
+        }
+        if (!file.framings.empty()) check_bounds(file.scene, is_new || input_.is_asset_from_folder());
+    }
+
+    /// `first` is its first drawing, if that is at hand.
+    void check_view(const SceneFile& file, const Scene& scene, Sequence& sequence, std::optional<Vec2f> view,
+                    Rendering first) {
         for (const double time : file.test.times) {
             for (const std::string& target : file.test.targets) {
+                const Shot shot{scene, view, time, target};
                 const Rendering drawn = first.image || first.buffer
                                             ? std::exchange(first, {})
                                             : renderer_.render(sequence, {.time = time, .target = target});
-                check_target(drawn, time, target, file.test);
+                check_target(drawn, shot, file);
                 if (drawn.image && has_stencil(drawn.image->format()) && !target.empty())
-                    check_stencil(drawn, time, target, file.test);
+                    check_stencil(drawn, shot, file);
             }
         }
     }
 
-    void check_target(Rendering drawn, double time, const std::string& target, const TestSettings& test) {
-        const std::string golden = golden_name(drawn, time, target);
-        if (!goldens_.insert(golden).second) throw Error("two of its targets would share the golden " + golden);
-        if (!context_.selection.takes(result_.name, golden)) return;
+    void check_target(const Rendering& drawn, const Shot& shot, const SceneFile& file) {
+        const std::string name = golden_name(drawn, shot);
+        if (!goldens_.insert(name).second) throw Error("two of its targets would share the golden " + name);
+        if (!context_.selection.takes(result_.name, name)) return;
         taken_ = true;
-        const CompareOptions options = drawn.image ? options_of(test, *drawn.image, target) : test.compare;
-        if (golden.ends_with(".png") && !fits_png(drawn.image->format()))
-            drawn.image = std::make_shared<Image>(to_rgba8(*drawn.image));
-        check_golden(drawn, golden, options);
+        const CompareOptions options =
+            drawn.image ? options_of(file.test, *drawn.image, shot.target) : file.test.compare;
+        Rendering kept = drawn;
+        if (name.ends_with(".png") && !fits_png(drawn.image->format()))
+            kept.image = std::make_shared<Image>(to_rgba8(*drawn.image));
+        check_golden(name,
+                     {[&](const std::string& golden) { return difference_of(golden, kept, options); },
+                      [&] { return file_bytes_of(kept, name); }, [&] { return refusal_if_flat(drawn, shot, file); }});
     }
 
     /// A depth target's stencil has a golden of its own, which it can do without while it is all zeros.
-    void check_stencil(const Rendering& depth, double time, const std::string& target, const TestSettings& test) {
+    void check_stencil(const Rendering& depth, const Shot& depth_shot, const SceneFile& file) {
         const Rendering stencil{std::make_shared<Image>(stencil_of(*depth.image)), {}};
-        const fs::path& folder = context_.options.golden_folder;
-        std::error_code ignored;
-        if (!fs::exists(folder / golden_name(stencil, time, target + "_stencil"), ignored)) {
+        Shot shot = depth_shot;
+        shot.target += "_stencil";
+        if (!has_golden(golden_name(stencil, shot))) {
             if (is_all_zeros(depth.image->stencil_plane())) return;
-            if (!context_.options.update && predates_stencil(folder / golden_name(depth, time, target))) return;
+            const TestOptions& options = context_.options;
+            if (!options.update && predates_stencil(options.golden_folder / golden_name(depth, depth_shot))) return;
         }
-        check_target(stencil, time, target + "_stencil", test);
+        check_target(stencil, shot, file);
+    }
+
+    /// Format version 1 kept no bounds, so a test that may be that old does without them until it is updated.
+    void check_bounds(const Scene& scene, bool are_required) {
+        const std::string name = result_.name + bounds_extension;
+        goldens_.insert(name);
+        if (!context_.selection.takes(result_.name, name)) return;
+        if (!are_required && !context_.options.update && !has_golden(name)) return;
+        taken_ = true;
+        const std::optional<SceneBounds> bounds = bounds_of(scene);
+        const auto difference = [&](const std::string& golden) {
+            const std::optional<std::string> words = bounds_difference(golden, bounds);
+            return words ? std::optional(Difference{*words}) : std::nullopt;
+        };
+        check_golden(name, {difference, [&] { return bounds_text(bounds); },
+                            [&] { return was_refused_as_flat_ ? "its image is not accepted" : ""; }});
+    }
+
+    std::string refusal_if_flat(const Rendering& drawn, const Shot& shot, const SceneFile& file) {
+        const bool is_asked_for =
+            context_.options.accepts_flat || file.test.accepts_flat || !file.test.expectations.empty();
+        if (is_asked_for || !shot.target.empty() || !drawn.image || !is_one_color(*drawn.image)) return {};
+        // A scene may well be made to clear its image, or to fill it with one surface.
+        if (!input_.is_asset() && !file.has_model && !hides_its_objects(shot.scene, shot.time, *drawn.image, renderer_))
+            return {};
+        was_refused_as_flat_ = true;
+        return fmt::format(
+            R"(it is one flat colour. If that is meant, give --accept-flat, or put "accept_flat": true in {})",
+            settings_place());
+    }
+
+    bool has_golden(const std::string& name) const {
+        std::error_code ignored;
+        return fs::exists(context_.options.golden_folder / name, ignored);
     }
 
     /// At each moment that has a golden or an expectation.
@@ -166,9 +236,12 @@ private:
             fail("warning: " + warning);
             any = true;
         }
-        if (any)
-            note(R"(hint: if that is meant, put some of its words in the scene's "test": {"accept_warnings": [...]})");
+        if (!any) return;
+        note(fmt::format(R"(hint: if that is meant, put some of its words in {}: {{"accept_warnings": [...]}})",
+                         settings_place()));
     }
+
+    const char* settings_place() const { return input_.is_asset() ? "a tessera.json" : R"(the scene's "test")"; }
 
     /// Returns the final image at time 0 if it drew that, since the first golden is of the same.
     Rendering check_expectations(const SceneFile& file, Sequence& sequence) {
@@ -192,17 +265,17 @@ private:
 
     /// Format version 1 kept a final image of r32ui as a PNG. That golden serves until it is updated.
     bool predates_integers(const Image& image, const std::string& stem) const {
-        const fs::path& folder = context_.options.golden_folder;
-        std::error_code ignored;
-        return image.format() == Format::r32ui && !context_.options.update &&
-               fs::exists(folder / (stem + ".png"), ignored) && !fs::exists(folder / (stem + ".exr"), ignored);
+        return image.format() == Format::r32ui && !context_.options.update && has_golden(stem + ".png") &&
+               !has_golden(stem + ".exr");
     }
 
-    std::string golden_name(const Rendering& drawn, double time, const std::string& target) const {
-        const std::string stem = result_.name + (target.empty() ? "" : "@" + safe_file_name(target)) +
-                                 (time == 0 ? "" : fmt::format("@{}s", time));
-        const bool is_png =
-            drawn.image && (has_png_golden(drawn.image->format(), target) || predates_integers(*drawn.image, stem));
+    std::string golden_name(const Rendering& drawn, const Shot& shot) const {
+        std::string stem = result_.name;
+        if (shot.view) stem += fmt::format("@{},{}", shot.view->x, shot.view->y);
+        if (!shot.target.empty()) stem += "@" + safe_file_name(shot.target);
+        if (shot.time != 0) stem += fmt::format("@{}s", shot.time);
+        const bool is_png = drawn.image && (has_png_golden(drawn.image->format(), shot.target) ||
+                                            predates_integers(*drawn.image, stem));
         std::string name = stem + (drawn.buffer ? ".bin" : is_png ? ".png" : ".exr");
         if (stem != result_.name && context_.scenes.contains(stem))
             throw Error(fmt::format(R"(its golden {} has the name of the scene "{}")", name, stem));
@@ -219,37 +292,39 @@ private:
         return options;
     }
 
-    void check_golden(const Rendering& drawn, const std::string& name, const CompareOptions& options) {
+    void check_golden(const std::string& name, const Candidate& candidate) {
         const fs::path golden = context_.options.golden_folder / name;
         Mismatch mismatch{name, "there is no golden " + golden.string()};
         std::optional<Difference> difference;
         if (mode_ == real) context_.files.remove_failure_files(name);
-        if (std::error_code ignored; fs::exists(golden, ignored)) {
+        if (has_golden(name)) {
             try {
-                difference = difference_of(read_result_file(golden), drawn, options);
+                difference = candidate.difference(read_result_file(golden));
                 if (!difference) return;
                 mismatch = {name, name + ": " + difference->summary, golden, {}, {}, difference->worst_pixel};
             } catch (const Error& error) {
                 mismatch.detail = Error({golden.string()}, error.cause()).what();
             }
         }
-        if (context_.options.update && is_sound_) return update_golden(drawn, name);
+        mismatch.refusal = is_sound_ ? candidate.refusal()
+                                     : "the scene has a warning or a broken expectation, or does what is undefined";
+        if (context_.options.update && mismatch.refusal.empty()) return update_golden(name, candidate);
 
-        if (!is_sound_) mismatch.refusal = "the scene has a warning or a broken expectation, or does what is undefined";
         if (difference && difference->hints) {
             for (const std::string& hint : difference->hints()) mismatch.detail += "\nhint: " + hint;
         }
         fail(mismatch.detail);
-        mismatch.actual = keep(actual_name(name), [&] { return file_bytes_of(drawn, name); });
+        if (context_.options.update && is_sound_) note(name + " cannot be accepted: " + mismatch.refusal);
+        mismatch.actual = keep(actual_name(name), candidate.bytes);
         if (difference && difference->diff)
             mismatch.diff = keep(diff_name(name), [&] { return encode_png(difference->diff()); });
         result_.mismatches.push_back(std::move(mismatch));
     }
 
-    void update_golden(const Rendering& drawn, const std::string& name) {
+    void update_golden(const std::string& name, const Candidate& candidate) {
         try {
             if (mode_ == rehearsal) return context_.files.check_golden(result_.name, name);
-            context_.files.write_golden(result_.name, name, file_bytes_of(drawn, name));
+            context_.files.write_golden(result_.name, name, candidate.bytes());
         } catch (const Error& error) {
             return fail(write_error_ = error.what());
         }
@@ -279,12 +354,13 @@ private:
     void note(const std::string& line) { result_.detail += (result_.detail.empty() ? "" : "\n") + line; }
 
     const TestContext& context_;
+    const TestInput& input_;
     Renderer& renderer_;
     Mode mode_;
     TestResult result_;
     std::set<std::string> goldens_;
     std::string write_error_;
-    bool taken_ = false, is_sound_ = false;
+    bool taken_ = false, is_sound_ = false, was_refused_as_flat_ = false;
 };
 
 }  // namespace

@@ -6,58 +6,13 @@
 #include <fnmatch.h>
 #include <xxhash.h>
 
-#include "core/support/file.h"
 #include "golden/output/file_names.h"
+#include "golden/runner/folder_walk.h"
 
 namespace tessera {
 namespace {
 
 namespace fs = std::filesystem;
-
-using VisitFile = std::function<void(const fs::path& file, const fs::path& name)>;
-
-/// Visits each folder once. Links to folders wait until the end, so that a folder goes by its own name if it has one.
-class FolderWalk {
-public:
-    FolderWalk(const fs::path& top, VisitFile visit) : visit_(std::move(visit)) {
-        // A link upwards would take in all that lies beside the folder.
-        for (fs::path above = fs::canonical(top); above.has_relative_path();) seen_.insert(above = above.parent_path());
-        walk(top, {});
-        while (!links_by_name_.empty()) {
-            const auto link = links_by_name_.extract(links_by_name_.begin());
-            walk(link.mapped(), link.key());
-        }
-    }
-
-private:
-    void walk(const fs::path& folder, const fs::path& folder_name) {
-        if (!seen_.insert(fs::canonical(folder)).second) return;
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-            const fs::path name = folder_name / entry.path().filename();
-            if (name.filename().native().starts_with('.')) continue;  // An editor's files, or those that macOS adds.
-            if (!entry.is_directory()) {
-                visit_(entry, name);
-            } else if (entry.is_symlink()) {
-                links_by_name_.emplace(name, entry);
-            } else {
-                walk(entry, name);
-            }
-        }
-    }
-
-    VisitFile visit_;
-    std::set<fs::path> seen_;
-    std::map<fs::path, fs::path> links_by_name_;
-};
-
-/// A file's name is its path within the folder.
-void for_each_file(const fs::path& folder, const VisitFile& visit) {
-    try {
-        const FolderWalk walk(folder, visit);
-    } catch (const fs::filesystem_error& error) {
-        throw Error({error.path1().string()}, "cannot be read: " + error.code().message());
-    }
-}
 
 bool fits(const std::string& pattern, const std::string& text) {
     return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
@@ -75,7 +30,7 @@ bool may_name_golden_of(const std::string& pattern, const std::string& scene) {
         if (fits(pattern.substr(0, at), scene)) return true;
     }
     return names_scene(pattern, scene) || fits(pattern, scene + ".png") || fits(pattern, scene + ".exr") ||
-           fits(pattern, scene + ".bin");
+           fits(pattern, scene + ".bin") || fits(pattern, scene + bounds_extension);
 }
 
 /// A pattern that fits no scene from the top stands for scenes in any folder.
@@ -88,27 +43,6 @@ std::vector<std::string> anchored(std::vector<std::string> patterns, const Scene
 }
 
 }  // namespace
-
-SceneFiles find_scenes(const std::vector<fs::path>& inputs) {
-    SceneFiles scenes;
-    std::error_code ignored;
-    const auto add = [&](const fs::path& file, fs::path name) {
-        const auto [known, is_new] = scenes.emplace(name.replace_extension().generic_string(), file);
-        if (is_new || fs::equivalent(known->second, file, ignored)) return;
-        throw Error({file.string()}, fmt::format("it would have the same golden as {}", known->second.string()));
-    };
-    for (const fs::path& input : inputs) {
-        if (!fs::exists(input, ignored)) throw Error({input.string()}, "there is no such scene or folder");
-        if (!fs::is_directory(input, ignored)) {
-            add(input, input.filename());
-            continue;
-        }
-        for_each_file(input, [&](const fs::path& file, const fs::path& name) {
-            if (extension_of(file) == ".json") add(file, name);
-        });
-    }
-    return scenes;
-}
 
 std::vector<std::string> find_goldens(const fs::path& folder) {
     std::vector<std::string> names;

@@ -1,21 +1,17 @@
-// Which scenes there are, and which of them and their goldens a run takes.
+// Which of the scenes and their goldens a run takes.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include <tessera/golden/test_run.h>
+#include "golden/runner/test_inputs.h"
 
 namespace tessera {
-
-/// By their names, such as "a/b".
-using SceneFiles = std::map<std::string, std::filesystem::path>;
-SceneFiles find_scenes(const std::vector<std::filesystem::path>& inputs);
 
 /// By scene: all its goldens, or none if that is not known.
 using KnownGoldens = std::map<std::string, std::set<std::string>>;
 
-/// The images and buffers under a folder, by their paths within it. A folder that does not exist has none.
+/// The images, buffers and bounds under a folder, by their paths within it. A folder that does not exist has none.
 std::vector<std::string> find_goldens(const std::filesystem::path& folder);
 
 class Selection {

@@ -84,13 +84,23 @@ bool TestRun::passed() const {
     return count(TestResult::Outcome::failed) == 0 && selection_faults.empty() && error.empty();
 }
 
+std::vector<std::string> list_golden_tests(const TestOptions& options) {
+    const SceneFiles scenes = find_scenes(options);
+    const Selection selection(options, scenes);
+    std::vector<std::string> names;
+    for (const auto& [name, input] : scenes) {
+        if (selection.may_take(name) && selection.is_in_shard(name)) names.push_back(name);
+    }
+    return names;
+}
+
 TestRun run_golden_tests(const Registry& registry, const TestOptions& options, RunFiles& files,
                          const std::function<void(const TestResult&)>& report) {
-    const SceneFiles scenes = find_scenes(options.inputs);
+    const SceneFiles scenes = find_scenes(options);
     const Selection selection(options, scenes);
     std::vector<std::string> names;
     bool other_shards_have_scenes = false;
-    for (const auto& [name, file] : scenes) {
+    for (const auto& [name, input] : scenes) {
         if (!selection.may_take(name)) continue;
         selection.is_in_shard(name) ? names.push_back(name) : static_cast<void>(other_shards_have_scenes = true);
     }

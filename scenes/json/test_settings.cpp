@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/codecs/image_codecs.h"
+#include "core/support/file.h"
 #include "scenes/json/read_values.h"
 
 namespace tessera {
@@ -90,16 +91,16 @@ void add_once(std::vector<T>& list, const T& value) {
     if (std::ranges::count(list, value) == 0) list.push_back(value);
 }
 
-}  // namespace
-
-TestSettings read_test_settings(const Node& node, Assets& assets) {
-    TestSettings test;
+Fields test_fields(TestSettings& test, Assets& assets) {
     CompareOptions& compare = test.compare;
     const auto read_mask = [&](const Node& file) {
         return std::make_shared<const Image>(load_image(assets.path_of(file), assets.budget()));
     };
     const auto read_times = [&](const Node& list) {
-        list.for_each([&](const Node& time) { add_once(test.times, time.number()); });
+        list.for_each([&](const Node& time) { test.add_time(time.number()); });
+    };
+    const auto read_views = [&](const Node& list) {
+        list.for_each([&](const Node& view) { test.add_view(view.vec2()); });
     };
     const auto read_targets = [&](const Node& list) {
         list.for_each([&](const Node& name) { add_once(test.targets, name.text()); });
@@ -113,25 +114,64 @@ TestSettings read_test_settings(const Node& node, Assets& assets) {
             test.accepted_warnings.push_back(words.text());
         });
     };
-    node.read(
-        tolerance_fields(compare) +
-        Fields{
-            limit_field("relative_tolerance", "This share of the golden's value is added to that",
-                        compare.relative_tolerance),
-            integer_field("max_pixels", "How many pixels may be further off", compare.max_pixels, 0),
-            limit_field("max_diff", "No pixel may be further off than this", compare.max_diff),
-            boolean_field("forgive_edges", "Forgives edges that moved by one pixel", compare.forgive_edges),
-            parsed_field("mask", "text", "An image whose black or transparent pixels are left out", compare.mask,
-                         read_mask),
-            limit_field("max_flip_mean", "A limit on FLIP's mean", compare.max_flip_mean),
-            limit_field("max_flip", "A limit on FLIP's largest value", compare.max_flip),
-            {"times", "number[]", "More moments than 0 to keep goldens of", read_times},
-            {"targets", "text[]", "Targets and buffers to keep goldens of, beside the final image", read_targets},
-            {"expect", "object[]", "Values that pixels and buffers must have", read_expectations},
-            boolean_field("forbid_undefined", "Whether it fails if a shader does what the APIs leave open",
-                          test.forbids_undefined),
-            {"accept_warnings", "text[]", "A warning fails the test unless it contains one of these", read_accepted}});
+    return tolerance_fields(compare) +
+           Fields{
+               limit_field("relative_tolerance", "This share of the golden's value is added to that",
+                           compare.relative_tolerance),
+               integer_field("max_pixels", "How many pixels may be further off", compare.max_pixels, 0),
+               limit_field("max_diff", "No pixel may be further off than this", compare.max_diff),
+               boolean_field("forgive_edges", "Forgives edges that moved by one pixel", compare.forgive_edges),
+               parsed_field("mask", "text", "An image whose black or transparent pixels are left out", compare.mask,
+                            read_mask),
+               limit_field("max_flip_mean", "A limit on FLIP's mean", compare.max_flip_mean),
+               limit_field("max_flip", "A limit on FLIP's largest value", compare.max_flip),
+               {"times", "number[]", "More moments than 0 to keep goldens of", read_times},
+               {"views", "vec2[]", "More yaws and pitches to keep goldens from, for a camera with frame_from",
+                read_views},
+               {"targets", "text[]", "Targets and buffers to keep goldens of, beside the final image", read_targets},
+               {"expect", "object[]", "Values that pixels and buffers must have", read_expectations},
+               boolean_field("forbid_undefined", "Whether it fails if a shader does what the APIs leave open",
+                             test.forbids_undefined),
+               boolean_field("accept_flat", "Whether an image of one colour may become its golden", test.accepts_flat),
+               {"accept_warnings", "text[]", "A warning fails the test unless it contains one of these",
+                read_accepted}};
+}
+
+/// It asks the feature, so that a wrong name is reported where it was written.
+std::string read_curve_name(const Node& name, Assets& assets) {
+    const std::string feature = R"({"type": "tone_mapping", "curve": )" + Node::quoted(name.text()) + "}";
+    try {
+        assets.extension(Node::parse(feature, {}));
+    } catch (const Error& error) {
+        name.fail(error.cause());
+    }
+    return name.text();
+}
+
+}  // namespace
+
+void TestSettings::add_time(double time) { add_once(times, time); }
+void TestSettings::add_view(Vec2f view) { add_once(views, view); }
+
+TestSettings read_test_settings(const Node& node, Assets& assets) {
+    TestSettings test;
+    node.read(test_fields(test, assets));
     return test;
+}
+
+AssetSettings read_asset_settings(const std::filesystem::path& file, const Registry& registry, uint64_t max_memory) {
+    const Node root = Node::parse(read_file(file), file.string());
+    Assets assets(root, file.parent_path(), registry, {.max_memory = max_memory});
+    AssetSettings settings;
+    Presentation& shown = settings.presentation;
+    root.read(Fields{parsed_field("size", "vec2", "The images' width and height", settings.size, read_size),
+                     parsed_field("environment", "text", "A panorama that lights them", shown.environment,
+                                  [&](const Node& name) { return assets.path_of(name); }),
+                     boolean_field("transparent", "Leaves out the background", shown.transparent),
+                     parsed_field("tone_mapping", "text", "The curve for models", shown.tone_mapping,
+                                  [&](const Node& name) { return read_curve_name(name, assets); })} +
+              test_fields(settings.test, assets));
+    return settings;
 }
 
 }  // namespace tessera

@@ -23,7 +23,7 @@ TEST_CASE("a warning fails a scene that does not accept it, and reaches JUnit an
     tessera.write("own/m.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     const auto write_scene = [&](const std::string& accepted) {
         tessera.write("own/s.json", R"({"size": [4, 4], "camera": {}, "objects": [{"model": "m.obj"}],
-                                        "test": {"accept_warnings": [)" +
+                                        "test": {"accept_flat": true, "accept_warnings": [)" +
                                         accepted + "]}}");
     };
     const std::string run = "test own --golden g --junit j.xml --report r";

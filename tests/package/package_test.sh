@@ -24,7 +24,9 @@ use_tessera() {
     build=$1 && tessera=$2 && shift 2
     cmake -S user -B "$build" -G Ninja "$@" >/dev/null
     cmake --build "$build" --parallel "$(nproc)" >/dev/null
-    ctest --test-dir "$build" --output-on-failure | grep '0 tests failed out of 2$'
+    cmake --build "$build" --target models_update >/dev/null
+    [ -s "$build/model_golden/wedge.obj@40,12.png" ]
+    ctest --test-dir "$build" --output-on-failure | grep '0 tests failed out of 3$'
     "$tessera" render user/scenes/own_shader.json --shaders user/scenes/own_shader.cpp -o cli.png
     "$tessera" compare user/golden/own_shader.png cli.png
     cmp cli.png "$build/user.png"

@@ -17,4 +17,5 @@ target_link_libraries(user PRIVATE Tessera::tessera)
 
 enable_testing()
 tessera_add_golden_tests(images SCENES scenes GOLDEN golden SHADERS own_shaders)
+tessera_add_golden_tests(models SCENES models GOLDEN ${PROJECT_BINARY_DIR}/model_golden SIZE 32x24 VIEWS 40,12)
 add_test(NAME program COMMAND user ${PROJECT_SOURCE_DIR}/scenes/own_shader.json $<TARGET_FILE:own_shaders> user.png)

@@ -1,0 +1,64 @@
+#include "golden/runner/bounds_golden.h"
+
+#include <cmath>
+#include <sstream>
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+using BoundsCorner = Vector<double, 3>;
+
+constexpr double share_of_diagonal = 0.001;
+
+std::optional<SceneBounds> parse_bounds(const std::string& text) {
+    std::istringstream words(text);
+    words.imbue(std::locale::classic());
+    std::string first, second, rest;
+    SceneBounds box{};
+    if (words >> first && first == "none" && !(words >> rest)) return std::nullopt;
+    words >> box.low.x >> box.low.y >> box.low.z >> second >> box.high.x >> box.high.y >> box.high.z;
+    if (!words || first != "min" || second != "max" || words >> rest)
+        throw Error(R"(expected the lines "min X Y Z" and "max X Y Z")");
+    return box;
+}
+
+double corner_distance(const BoundsCorner& a, const BoundsCorner& b) {
+    return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+std::string box_in_words(const std::optional<SceneBounds>& box) {
+    if (!box) return "empty";
+    return fmt::format("({:.7g}, {:.7g}, {:.7g}) to ({:.7g}, {:.7g}, {:.7g})", box->low.x, box->low.y, box->low.z,
+                       box->high.x, box->high.y, box->high.z);
+}
+
+}  // namespace
+
+std::string bounds_text(const std::optional<SceneBounds>& bounds) {
+    if (!bounds) return "none\n";
+    const auto& [low, high] = *bounds;
+    return fmt::format("min {} {} {}\nmax {} {} {}\n", low.x, low.y, low.z, high.x, high.y, high.z);
+}
+
+std::optional<std::string> bounds_difference(const std::string& golden, const std::optional<SceneBounds>& actual) {
+    if (golden == bounds_text(actual)) return std::nullopt;
+    const std::optional<SceneBounds> expected = parse_bounds(golden);
+    if (!expected && !actual) return std::nullopt;
+    const std::string boxes =
+        fmt::format("the bounds were {}, and are {}", box_in_words(expected), box_in_words(actual));
+    if (!expected || !actual) return boxes;
+
+    const double before = corner_distance(expected->low, expected->high);
+    const double now = corner_distance(actual->low, actual->high), allowed = share_of_diagonal * before;
+    const double low_moved = corner_distance(expected->low, actual->low);
+    const double high_moved = corner_distance(expected->high, actual->high);
+    if (low_moved <= allowed && high_moved <= allowed) return std::nullopt;
+    if (before == 0 || now == 0 || std::abs(now - before) <= allowed)
+        return fmt::format("{}: a corner moved by {:.4g}", boxes, std::max(low_moved, high_moved));
+    return now > before ? fmt::format("{}: it grew {:.4g} times", boxes, now / before)
+                        : fmt::format("{}: it shrank {:.4g} times", boxes, before / now);
+}
+
+}  // namespace tessera

@@ -1,0 +1,16 @@
+// What a file in a folder of tests is for. Models come with JSON of their own, and shaders with files to include.
+#pragma once
+
+#include <filesystem>
+
+namespace tessera {
+
+/// Whether it is a shader or a Unity material that can be drawn by itself.
+bool is_lone_shader(const std::filesystem::path& file);
+
+enum class JsonRole : uint8_t { scene, empty, broken, other };
+
+/// A scene with mistakes in it is still a scene.
+JsonRole role_of_json(const std::filesystem::path& file);
+
+}  // namespace tessera
