@@ -93,9 +93,6 @@ void Programs::bind_texture(const PropertyInfo& property, const TextureBinding& 
         return;
     }
 
-    const std::array<Vec2f, 3> placement = portable::placement_of(texture);
-    set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement.data(), sizeof placement, steps);
-
     const GLuint index = glGetProgramResourceIndex(current_, GL_UNIFORM, name.c_str());
     GLint type = 0;
     glGetActiveUniformsiv(current_, 1, &index, GL_UNIFORM_TYPE, &type);
@@ -127,8 +124,12 @@ void Programs::bind(const CommandList& list, Handle<Constants> constants, std::s
         } else if (!is_image(property.type)) {
             if (const Handle<Buffer> buffer = list.buffer_of(constants, property))
                 bind_buffer(name, list[buffer], steps);
-        } else if (glGetUniformLocation(program, name.c_str()) >= 0) {
-            bind_texture(property, list[list.texture_of(constants, property)], next_unit++, steps);
+        } else if (const Handle<TextureBinding> texture = list.texture_of(constants, property)) {
+            // A plain colour needs no sampler, but its placement may still turn the tangents.
+            const std::array<Vec2f, 3> placement = portable::placement_of(list[texture]);
+            set_uniform(name + "_placement", GL_FLOAT_MAT3x2, placement.data(), sizeof placement, steps);
+            if (glGetUniformLocation(program, name.c_str()) >= 0)
+                bind_texture(property, list[texture], next_unit++, steps);
         }
     }
 }

@@ -93,6 +93,10 @@ TEST_CASE("exported GLSL, HLSL and SPIR-V, read back, draw the same picture") {
     }
 }
 
+TEST_CASE("the layered materials and the environment's passes, read back, draw the same picture") {
+    check_read_back("scenes/examples/material_layers.json", ExportLanguage::hlsl);
+}
+
 TEST_CASE("every built-in shader, and old GLSL, is written in all four languages, and its SPIR-V is valid for Vulkan") {
     const ScratchFolder folder;
     const ExportOptions options{

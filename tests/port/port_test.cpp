@@ -51,6 +51,28 @@ TEST_CASE("the port on llvmpipe draws what the device draws") {
                     {.tolerance = 2, .max_pixels = 144});
 }
 
+TEST_CASE("the port has mtl, turned normal maps and the sun of a panorama") {
+    const port::Context context(port::Context::Driver::software);
+    // The sun is the only light. The quad has no tangents, so the map's rotation turns them.
+    check_agreement("two quads and a ball", scene_of(R"({
+        "size": [160, 90], "pipeline": {"hdr": true}, "ambient": [0, 0, 0],
+        "camera": {"position": [0, 0, 2.6], "look_at": [0, 0, 0], "fov": 40},
+        "environment": {"type": "panorama", "exposure": 150, "rotation": 140, "texture": {
+            "generate": {"type": "disc", "size": 64, "other_color": "#020305"},
+            "tiling": [32, 16], "offset": [-15.5, -5], "wrap": "clamp", "mipmaps": false}},
+        "textures": {"bumps": {"generate": {"type": "noise_bumps", "cells": 4, "octaves": 1, "height": 0.15}, "rotation": 70},
+                     "checks": {"generate": {"type": "checker", "cells": 2}, "mipmaps": false}},
+        "meshes": {"bare": {"positions": [[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]],
+                            "uvs": [[0, 1], [1, 1], [1, 0], [0, 0]], "indices": [0, 1, 2, 0, 2, 3]}},
+        "objects": [
+            {"mesh": "bare", "position": [-1.1, 0, 0], "material": {"shader": "mtl", "properties": {
+                "diffuse": "#c08060", "specular": [0.5, 0.5, 0.5], "specular_map": "checks", "bump_map": "bumps"}}},
+            {"mesh": "bare", "material": {"shader": "pbr", "properties": {"roughness": 0.5, "bump_map": "bumps"}}},
+            {"mesh": "sphere", "position": [1.1, 0, 0], "material": {"shader": "mtl", "state": {"blend": "alpha"}, "properties": {
+                "diffuse": "#60a0e040", "halo": true, "lit": false, "alpha_map": "checks"}}}]})"),
+                    {.tolerance = 4, .max_pixels = 72});
+}
+
 TEST_CASE("the port follows the device in every stage, state and form of source shader") {
     const port::Context context(port::Context::Driver::software);
     // In these it is llvmpipe that is far from a GPU: see docs/conformance.md.

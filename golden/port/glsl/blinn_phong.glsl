@@ -1,16 +1,9 @@
 #include "surface.glsl"
 
 #ifdef FRAGMENT
-const int model = model_blinn_phong;
-uniform vec4 diffuse;
-uniform vec3 specular, emission;
-uniform float gloss, bump_scale;
-uniform sampler2D main_tex, bump_map, emission_map;
+#include "blinn_phong_material.glsl"
 
-Surface surface() {
-    vec4 base = sample_main_tex(uv) * diffuse * vertex_color;
-    return Surface(base.rgb, base.a, bumped_normal(uv), specular, gloss / 50.0, sample_emission_map(uv).rgb * emission, 1.0);
-}
+Surface surface() { return plain_surface(); }
 
 #include "surface_passes.glsl"
 #endif

@@ -75,7 +75,7 @@ float through_shadow(Light light, vec3 position, vec3 normal, vec3 to_light, flo
 }
 
 // The unit vector to the light, and in w its attenuation.
-vec4 incidence(Light light, vec3 position, vec3 normal, float eye_depth) {
+vec4 arrival(Light light, vec3 position, vec3 normal, float eye_depth, bool front_only) {
     vec3 from_light = position - light.position;
     vec4 arriving = vec4(-light.direction, 1);
     if (!is(light, directional)) {
@@ -84,10 +84,18 @@ vec4 incidence(Light light, vec3 position, vec3 normal, float eye_depth) {
         arriving.w = is_kind(light_falloffs, light.falloff, inverse_square) ? saturate(1.0 - q * q) / max(squared, 1e-4)
                                                                             : saturate((1.0 - q) / 0.36) / (1.0 + 25.0 * q);
     }
-    if (arriving.w <= 0.0 || dot(normal, arriving.xyz) <= 0.0) return vec4(0);
+    if (arriving.w <= 0.0 || (front_only && dot(normal, arriving.xyz) <= 0.0)) return vec4(0);
     arriving.w *= through_cookie(light, from_light);
     if (light_shadows > 1 && light.shadow_view_count > 0) {
         arriving.w *= through_shadow(light, position, normal, arriving.xyz, eye_depth);
     }
     return arriving;
+}
+
+vec4 incidence(Light light, vec3 position, vec3 normal, float eye_depth) { return arrival(light, position, normal, eye_depth, true); }
+
+// For light that may shine through. Its shadow is looked up on the side that it is on.
+vec4 incidence_on_either_side(Light light, vec3 position, vec3 normal, float eye_depth) {
+    vec3 towards = is(light, directional) ? -light.direction : light.position - position;
+    return arrival(light, position, dot(normal, towards) < 0.0 ? -normal : normal, eye_depth, false);
 }

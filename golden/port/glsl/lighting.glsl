@@ -1,4 +1,6 @@
-// What a surface reflects of a light of intensity 1, which it faces.
+// What a surface reflects of a light of intensity 1.
+#include "microfacets.glsl"
+
 const int model_blinn_phong = 0, model_metallic_roughness = 1, model_unlit = 2;
 
 struct Surface {
@@ -12,23 +14,19 @@ struct Surface {
 };
 
 vec3 blinn_phong(Surface s, vec3 l, vec3 v) {
-    float highlight = pow(max(dot(s.normal, normalize_or_zero(l + v)), 0.0), 50.0 * s.finish);
-    return s.albedo * dot(s.normal, l) + s.specular * highlight;
+    float n_l = dot(s.normal, l), highlight = pow(max(dot(s.normal, normalize_or_zero(l + v)), 0.0), 50.0 * s.finish);
+    return n_l > 0.0 ? s.albedo * n_l + s.specular * highlight : vec3(0);
 }
 
-// glTF's BRDF, times pi and the cosine.
-vec3 metallic_roughness(Surface s, vec3 l, vec3 v) {
-    vec3 h = normalize_or_zero(l + v);
-    float n_l = saturate(dot(s.normal, l)), n_v = abs(dot(s.normal, v)), n_h = saturate(dot(s.normal, h));
-    float alpha = max(s.finish, 0.045) * max(s.finish, 0.045), a2 = alpha * alpha;
-    float grazing = 1.0 - saturate(dot(v, h)), g2 = grazing * grazing;
-
-    vec3 fresnel = s.specular + (1.0 - s.specular) * g2 * g2 * grazing;
-    // Written so that a smooth surface's small a2 is not lost against 1.
-    float d = (1.0 - n_h) * (1.0 + n_h) + n_h * n_h * a2;
-    float visibility = 1.0 / ((n_l + sqrt(mix(n_l * n_l, 1.0, a2))) * (n_v + sqrt(mix(n_v * n_v, 1.0, a2))));
-    return mix(s.albedo, vec3(a2 / (d * d) * visibility), fresnel) * n_l;
+// glTF's BRDF, times pi and the cosine. The light is a disc of this radius, of whose highlight only a share is shown.
+vec3 metallic_roughness_of_disc(Surface s, vec3 l, vec3 v, float radius, float shown) {
+    float grazing = grazing_between(l, v);
+    vec3 matte = s.albedo * (1.0 - dielectric_reflectance) * (1.0 - grazing);
+    vec3 glossy = mix(s.specular, vec3(1), grazing) * ggx_lobe(s.normal, s.finish, l, v, radius);
+    return (matte + glossy * shown) * saturate(dot(s.normal, l));
 }
+
+vec3 metallic_roughness(Surface s, vec3 l, vec3 v) { return metallic_roughness_of_disc(s, l, v, 0.0, 1.0); }
 
 // Without HDR, light is gathered as 2^-light, by multiplying.
 #define encode_light(light) (camera_hdr ? (light) : exp2(-(light)))

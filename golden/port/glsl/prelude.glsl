@@ -10,7 +10,8 @@
 //   NAME_bytes         the size of a buffer, which may be 0;
 //   NAME_capacity      at least as much, and always a constant;
 //   NAME_is_flat       whether a texture is the normal map that changes nothing;
-//   sample_NAME(uv)    a texture's colour, with its tiling and offset;
+//   NAME_placement     a texture's tiling, rotation and offset, which is always a uniform;
+//   sample_NAME(uv)    its colour, so placed. A plain colour is a constant, and takes no texture unit;
 //   light_types, light_shadows, light_falloffs, cookie_slots, cube_cookie_slots
 //                      a bit for each kind, or slot, that the draw's lights have.
 

@@ -48,6 +48,16 @@ vec3 from_tangent_space(vec3 direction, vec2 map_uv) {
     return normalize_or_zero(mat3(right, up, front) * direction) * side();
 }
 
-#define bumped_normal(map_uv) (bump_map_is_flat ? seen_normal() \
-    : from_tangent_space((sample_bump_map(map_uv).xyz * 2.0 - 1.0) * vec3(bump_scale, bump_scale, 1), map_uv))
+// A uv that runs as a map's image does, which its placement may turn or mirror.
+vec2 on_image(mat3x2 placement, vec2 map_uv) {
+    bool is_upright = placement[0].y == 0.0 && placement[0].x >= 0.0 && placement[1].y >= 0.0;
+    return is_upright ? map_uv : mat2(placement) * map_uv;
+}
+
+vec3 bent_normal(vec4 texel, float strength, vec2 image_uv) {
+    return from_tangent_space((texel.xyz * 2.0 - 1.0) * vec3(strength, strength, 1), image_uv);
+}
+
+#define bumped_normal(map_uv) \
+    (bump_map_is_flat ? seen_normal() : bent_normal(sample_bump_map(map_uv), bump_scale, on_image(bump_map_placement, map_uv)))
 #endif
