@@ -1,7 +1,7 @@
 tessera_public_headers(
-    ambient.h animation.h command_buffer.h extension.h feature.h gbuffer.h image_effects.h lens.h light_data.h
-    light_sources.h lighting.h material.h object.h particles.h procedural.h registry.h renderer.h scene.h
-    settings.h shader_inputs.h standard_shaders.h surface_shader.h textures.h)
+    ambient.h animation.h command_buffer.h environment_light.h extension.h feature.h gbuffer.h image_effects.h lens.h
+    light_data.h light_sources.h lighting.h material.h microfacets.h object.h particles.h procedural.h registry.h
+    renderer.h scene.h settings.h shader_inputs.h standard_shaders.h surface_shader.h textures.h)
 tessera_sources(
     animation.cpp command_buffer.cpp feature.cpp lens.cpp material.cpp particles.cpp registry.cpp registry_help.cpp
     scene.cpp settings.cpp textures.cpp)
@@ -9,7 +9,7 @@ tessera_sources(
     renderer.cpp frame/camera_extensions.cpp frame/camera_frame.cpp frame/camera_stack.cpp frame/camera_view.cpp
     frame/cameras.cpp frame/deferred.cpp frame/deformation.cpp frame/environment.cpp frame/frame_recorder.cpp
     frame/lights.cpp frame/motion_vectors.cpp frame/name_use.cpp frame/nearby_casters.cpp frame/portions.cpp
-    frame/shadows.cpp)
+    frame/shadows.cpp frame/sky_identity.cpp)
 tessera_sources(
     lowering/lowering.cpp lowering/bound_targets.cpp lowering/draw_recorder.cpp
     lowering/frame_buffers.cpp
@@ -25,4 +25,5 @@ tessera_wide_sources(procedural.cpp generators/meshes.cpp generators/textures.cp
 tessera_wide_sources(
     shaders/blinn_phong.cpp shaders/blits.cpp shaders/deferred.cpp shaders/fxaa.cpp shaders/motion_blur.cpp
     shaders/motion_vectors.cpp shaders/passthrough.cpp shaders/pbr.cpp shaders/skies.cpp shaders/taa.cpp
-    shaders/environment.cpp shaders/tone_mapping.cpp shaders/unlit.cpp)
+    shaders/tone_mapping.cpp shaders/unlit.cpp)
+tessera_wide_sources(shaders/environment.cpp shaders/integral_tables.cpp shaders/pbr_layered.cpp)

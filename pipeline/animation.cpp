@@ -45,6 +45,16 @@ Keyframes Keyframes::repeated(double period) const {
     return copy;
 }
 
+Keyframes Keyframes::mapped(Vec4f scale, Vec4f offset) const {
+    const DefaultFloatEnvironment environment;
+    std::vector<Keyframe> keys = *keys_;
+    for (Keyframe& key : keys)
+        key = {key.time, key.value * scale + offset, key.in_tangent * scale, key.out_tangent * scale};
+    Keyframes copy = *this;
+    copy.keys_ = std::make_shared<const std::vector<Keyframe>>(std::move(keys));
+    return copy;
+}
+
 Keyframes::Span Keyframes::span_at(double time) const {
     if (loop_period_ > 0) time -= std::floor((time - loop_start_) / loop_period_) * loop_period_;
     const auto next = std::ranges::upper_bound(*keys_, time, {}, &Keyframe::time);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include <tessera/core/transform.h>
@@ -31,6 +32,13 @@ public:
     /// The same keys, played again every `period` seconds from 0 on.
     Keyframes repeated(double period) const;
 
+    /// The same keys, with each value scaled and then moved.
+    Keyframes mapped(Vec4f scale, Vec4f offset = {}) const;
+
+    std::span<const Keyframe> keys() const { return *keys_; }
+    /// After this many seconds it starts again. It is 0 if it does not.
+    double period() const { return loop_period_; }
+
     Vec4f at(double time) const;
     /// Takes the values as quaternions, and turns the short way round at an even speed.
     Quaternion rotation_at(double time) const;
@@ -57,6 +65,9 @@ public:
     Animated(const T& constant) : constant_(constant) {}
     Animated(Keyframes keys) : keys_(std::make_shared<const Keyframes>(std::move(keys))) {}
 
+    /// Null if it is constant.
+    const Keyframes* keyframes() const { return keys_.get(); }
+
     T at(double time) const {
         if (!keys_) return constant_;
         const Vec4f value = keys_->at(time);
@@ -82,6 +93,8 @@ public:
     static AnimatedRotation of_angles(Keyframes degrees) { return {std::move(degrees), true}; }
     static AnimatedRotation of_quaternions(Keyframes quaternions) { return {std::move(quaternions), false}; }
 
+    /// Null if it is constant.
+    const Keyframes* keyframes() const { return keys_.get(); }
     Quaternion at(double time) const;
 
 private:

@@ -7,7 +7,7 @@ namespace tessera {
 
 /// Scales a camera's colour, and squeezes it into 0..1. It needs `hdr` to have anything above 1 to squeeze.
 struct TESSERA_API ToneMapping final : Feature {
-    enum class Curve { none, reinhard, aces };
+    enum class Curve { none, reinhard, aces, pbr_neutral };
 
     Curve curve = Curve::aces;
     float exposure = 1;

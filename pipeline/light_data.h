@@ -7,6 +7,18 @@ namespace tessera {
 
 /// The environment's mip level for a roughness of 1, and how many spherical harmonics hold its matte light.
 inline constexpr int roughest_environment_level = 4, harmonic_count = 9;
+/// GGX's alpha for each level of `environment_lobes`. The last one's lobe is the cosine, so that is the matte light.
+inline constexpr float environment_alphas[roughest_environment_level + 1] = {0, 1 / 27.0f, 1 / 9.0f, 1 / 3.0f, 1};
+/// One for each quarter of each face of the cube.
+inline constexpr int environment_source_count = 24;
+
+/// A small, bright part of the sky, such as the sun. It is taken out of the filtered cube, and lights as a disc.
+struct EnvironmentSource {
+    Vec3f direction;  ///< Towards it.
+    float radius;     ///< In radians.
+    Vec3f color;      ///< As a directional light's. It is black where a quarter has no source.
+    float taken;      ///< How much of it has been taken out, from 0 to 1.
+};
 
 struct LightData {
     Vec3f position;

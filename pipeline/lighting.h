@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tessera/pipeline/light_sources.h>
+#include <tessera/pipeline/microfacets.h>
 
 namespace tessera {
 
@@ -11,7 +12,7 @@ inline namespace TESSERA_ISA {
 
 /// A point of a surface, as lighting sees it. An unlit one shows its albedo.
 struct Surface {
-    Vec3 albedo{1, 1, 1};
+    Vec3 albedo{1, 1, 1};  ///< For metallic-roughness, the base colour times 1 - metallic.
     Float alpha = 1;
     Vec3 normal{0, 0, 1};  ///< A unit vector in world space.
     Vec3 specular{};       ///< The highlight's colour or, for metallic-roughness, the reflectance straight on.
@@ -40,19 +41,24 @@ inline Vec3 blinn_phong(const Surface& surface, const Vec3& to_light, const View
     return surface.albedo * facing + surface.specular * highlight;
 }
 
-/// The BRDF of the glTF 2.0 specification's appendix B, times pi and the cosine.
-inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, const Viewing& view) {
-    const auto& [to_eye, half] = view;
-    const Float n_l = saturate(dot(surface.normal, to_light)), n_v = abs(dot(surface.normal, to_eye));
-    const Float n_h = saturate(dot(surface.normal, half)), grazing = 1 - saturate(dot(to_eye, half));
-    // A perfect mirror would reflect a point light in no pixel at all.
-    const Float roughness = max(surface.roughness, 0.045f), alpha = roughness * roughness, alpha2 = alpha * alpha;
+struct Reflection {
+    Vec3 matte, glossy;
+};
 
-    const Vec3 fresnel = mix(surface.specular, 1.0f, grazing * grazing * (grazing * grazing) * grazing);
-    const Float spread = n_h * n_h * alpha2 + (1 - n_h) * (1 + n_h);
-    const auto masking = [&](const Float& cosine) { return cosine + sqrt(alpha2 + (1 - alpha2) * cosine * cosine); };
-    const Float lobe = alpha2 / (spread * spread * masking(n_l) * masking(n_v));
-    return ((1.0f - fresnel) * surface.albedo + fresnel * lobe) * n_l;
+/// The BRDF of the glTF 2.0 specification's appendix B, times pi and the cosine. It mixes a whole dielectric with a
+/// whole metal. Their highlights add up to one with the mixed reflectance, but only the dielectric's dims the matte
+/// part. With a `radius` the light is a disc.
+inline Reflection metallic_roughness_parts(const Surface& surface, const Vec3& to_light, const Viewing& view,
+                                           float radius = 0) {
+    const Float n_l = saturate(dot(surface.normal, to_light)), grazing = grazing_weight(dot(view.to_eye, view.half));
+    const Float lobe = ggx_lobe(surface.normal, surface.roughness, to_light, view.to_eye, view.half, radius);
+    return {surface.albedo * ((1 - dielectric_reflectance) * (1 - grazing) * n_l),
+            mix(surface.specular, 1.0f, grazing) * (lobe * n_l)};
+}
+
+inline Vec3 metallic_roughness(const Surface& surface, const Vec3& to_light, const Viewing& view) {
+    const auto [matte, glossy] = metallic_roughness_parts(surface, to_light, view);
+    return matte + glossy;
 }
 
 /// What a surface sends to the eye of one light.

@@ -16,6 +16,13 @@ Value value_at(const Keyframes& keys, double time, const PropertyInfo& property)
                               property.highest);
 }
 
+TextureBinding PlacementKeys::applied(TextureBinding texture, double time) const {
+    if (tiling) texture.tiling = tiling->at(time).xy();
+    if (offset) texture.offset = offset->at(time).xy();
+    if (rotation) texture.rotation = rotation->at(time).x;
+    return texture;
+}
+
 bool Shader::has_pass(std::string_view pass_tag) const {
     return std::ranges::any_of(passes, [&](const ShaderPass& pass) { return pass.is_called(pass_tag); });
 }

@@ -37,6 +37,7 @@ struct ShaderPass {
     std::vector<std::string> aliases{};  ///< Other names by which a command may choose it.
     /// Of a ShaderLab pass, which is compiled for each draw's keywords. `program` then only lists its properties.
     std::shared_ptr<const UnityPass> unity{};
+    bool grab_has_mips = false;  ///< For a shader that blurs its grab.
 
     bool is_called(std::string_view name) const { return tag == name || std::ranges::count(aliases, name) > 0; }
 };
@@ -70,6 +71,13 @@ struct TESSERA_API Shader {
 /// A keyframed property's value. Whole numbers and booleans round down.
 TESSERA_API Value value_at(const Keyframes& keys, double time, const PropertyInfo& property);
 
+/// Each that is set replaces the member of a TextureBinding.
+struct TESSERA_API PlacementKeys {
+    std::optional<Keyframes> tiling{}, offset{}, rotation{};
+
+    TextureBinding applied(TextureBinding texture, double time) const;
+};
+
 /// A property's value comes from the draw, else the material, else the global of that name, else its default.
 struct Material {
     std::shared_ptr<const Shader> shader{};
@@ -80,6 +88,8 @@ struct Material {
     std::function<void(RenderState&)> state{};
     /// Replaces the name of the shader's grabs.
     std::optional<std::string> grab{};
+    /// For the textures among its properties.
+    std::map<std::string, PlacementKeys, std::less<>> animated_placements{};
 
     int effective_queue() const { return queue.value_or(shader->queue); }
 };

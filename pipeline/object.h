@@ -76,6 +76,8 @@ struct Object {
     std::optional<ProceduralGeometry> procedural{};  ///< In place of a mesh.
     /// In its own space, a box that holds all that is drawn of it. Then it is culled whatever places its vertices.
     std::optional<Bounds> bounds{};
+    /// At 0 it is left out, with its descendants and their lights. Cameras still move with it.
+    Animated<float> visible = 1;
 
     bool has_geometry() const { return mesh || particles || procedural; }
     /// `materials`, or else `material` if that is set.

@@ -29,9 +29,10 @@ const T& find(const Registry::ByName<T>& table, const char* kind, std::string_vi
 
 Registry::Registry() {
     for (const auto make :
-         {unlit_shader, blinn_phong_shader, pbr_shader, deferred_light_shader, toon_light_shader, passthrough_shader,
-          passthrough_cube_shader, copy_shader, separable_blur_shader, straight_alpha_shader, show_depth_shader,
-          show_normals_shader, gradient_sky_shader, cube_sky_shader, panorama_sky_shader, procedural_sky_shader}) {
+         {unlit_shader, blinn_phong_shader, mtl_shader, pbr_shader, pbr_layered_shader, pbr_glass_shader,
+          deferred_light_shader, toon_light_shader, passthrough_shader, passthrough_cube_shader, copy_shader,
+          separable_blur_shader, straight_alpha_shader, show_depth_shader, show_normals_shader, gradient_sky_shader,
+          cube_sky_shader, panorama_sky_shader, procedural_sky_shader}) {
         add(make());
     }
     add_feature<ToneMapping>("tone_mapping", "Scales the camera's colour, and squeezes it into 0..1");

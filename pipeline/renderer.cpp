@@ -10,6 +10,7 @@ struct Sequence::State {
     double fps = 0;
     /// Around the last frame, so that both it and the next can be drawn at once.
     std::shared_ptr<const CarriedState> before{}, after{};
+    TextureDigests digests{};
 };
 
 Sequence::Sequence(const Scene& scene) : state_(std::make_unique<State>(State{scene})) {}
@@ -55,6 +56,7 @@ struct Renderer::State {
     int lists_done = 0, list_count = 1;
     Device device;
     ImagePool pool;
+    std::shared_ptr<const PreparedEnvironment> environment;  ///< That of the last frame that was drawn.
     /// Those of the last list that had half precision, by their originals.
     std::map<std::shared_ptr<const Program>, std::shared_ptr<const Program>> half_programs;
 };
@@ -74,7 +76,8 @@ Frame Renderer::simulate_and_record(const Scene& scene, const FrameOptions& opti
     FrameRecorder recorder(scene, options, state_->pool);
     if (recorder.has_persistent_state()) {
         state_->draw_earlier_frames(recorder, scene);
-        recorder.snapshot();  // The list then works on a copy, and so can be run again.
+        recorder.snapshot();                  // The list then works on a copy, and so can be run again.
+        recorder.environment.last = nullptr;  // It shows all of its frame's passes.
     }
     return state_->record(recorder, recorder.frames_left(), scene);
 }
@@ -93,12 +96,15 @@ Rendering Renderer::render(Sequence& sequence, const FrameOptions& options) {
     }
     carried.fps = options.fps;
     carried.before = carried.after = nullptr;
+    recorder.environment = {state_->environment, std::move(carried.digests)};
 
     std::vector<PassStatistics> statistics = state_->draw_earlier_frames(recorder, carried.scene);
     if (recorder.has_persistent_state()) carried.before = recorder.snapshot();
     const Frame frame = state_->record(recorder, 1, carried.scene);
     std::ranges::move(state_->device.run(frame.commands), std::back_inserter(statistics));
     if (recorder.has_persistent_state()) carried.after = recorder.snapshot();
+    state_->environment = recorder.environment.last;
+    carried.digests = std::move(recorder.environment.digests);
     return {frame.image, std::move(statistics), frame.buffer};
 }
 

@@ -46,7 +46,8 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Renders scenes. It keeps nothing between frames but memory to use again, so a frame depends on no earlier call.
+/// Renders scenes. Between frames it keeps memory to use again, and the last sky that it filtered, for as long as that
+/// is unchanged. No bit of a frame depends on an earlier call.
 class TESSERA_API Renderer {
 public:
     explicit Renderer(DeviceOptions options = {});

@@ -38,6 +38,11 @@ struct Light {
 
     std::optional<size_t> parent{};  ///< An index into the scene's objects.
     Place place{};                   ///< For errors.
+
+    /// Each that is set replaces the member of that name.
+    struct Keys {
+        std::optional<Keyframes> range{}, angle{}, inner_angle{};
+    } keys{};
 };
 
 /// What a camera starts from.
@@ -90,6 +95,14 @@ struct TESSERA_API Camera {
     std::optional<WorldPlane> mirror{};
     /// Becomes the near plane, so that all on the viewer's side of it is cut away.
     std::optional<WorldPlane> clip_plane{};
+
+    /// The width of its own frame: over the height or, for an orthographic camera, half of it in the world. In an image
+    /// that is too narrow for that, the view grows until all of the frame fits.
+    std::optional<Animated<float>> frame_width{};
+    /// Each that is set replaces the member of that name.
+    struct Keys {
+        std::optional<Keyframes> near{}, far{}, orthographic_size{};
+    } keys{};
 
     void add_command_buffer(Event event, std::shared_ptr<const CommandBuffer> commands) {
         extensions.push_back({.commands = std::move(commands), .event = event});
@@ -148,6 +161,8 @@ struct Scene {
     /// Each of these starts frame 0 with its own contents, and every later frame with what the one before left in it.
     std::vector<std::shared_ptr<Buffer>> persistent_buffers{};
     bool left_handed = false;  ///< As in Unity: a camera looks down its +z, and front faces are clockwise.
+    /// Where its origin lies in the coordinates of its files. Only `bounds_of` adds this.
+    Vector<double, 3> origin{};
 };
 
 /// Each object's local-to-world matrix. Throws if a parent is missing, or the parents form a cycle.

@@ -42,7 +42,15 @@ struct SurfacePoint {
     /// The normal as a normal map bends it. `strength` scales the map's x and y.
     Vec3 bumped_normal(const Texture& map, const Vec2& map_uv, float strength) const {
         if (map.size() == Vec2i{1, 1} && is_flat(map)) return normal;
-        return from_tangent_space(unpack_normal(map.sample(map_uv)) * Vec3f{strength, strength, 1}, map_uv);
+        return from_tangent_space(unpack_normal(map.sample(map_uv)) * Vec3f{strength, strength, 1},
+                                  on_image(map, map_uv));
+    }
+
+    /// A uv that runs as a map's image does, which its binding may turn or mirror.
+    static Vec2 on_image(const Texture& map, const Vec2& map_uv) {
+        const Mat2f axes = map.uv_axes();
+        const bool is_upright = axes.column[0].y == 0 && axes.column[0].x >= 0 && axes.column[1].y >= 0;
+        return is_upright ? map_uv : axes * map_uv;
     }
 
 private:
@@ -163,7 +171,7 @@ struct ForwardPass : SurfacePass<Description> {
 
 template <class Description>
 struct LitForwardPass : ForwardPass<Description> {
-    AmbientInputs<Description::model> ambient;
+    AmbientInputsOf<Description> ambient;
     LightSources sources;
 
     static void declare(Properties<LitForwardPass>& properties) {
@@ -199,7 +207,7 @@ struct LitForwardPass : ForwardPass<Description> {
 
 template <class Description>
 struct GBufferPass : SurfacePass<Description> {
-    AmbientInputs<Description::model> ambient;
+    AmbientInputsOf<Description> ambient;
     bool hdr = false;
 
     static void declare(Properties<GBufferPass>& properties) {
@@ -315,6 +323,12 @@ struct MovedVerticesMotionPass {
     static Vec4 fragment(const Fragment& /*at*/, const Varyings& in) { return motion_between(in.previous, in.now); }
 };
 
+/// A pass that draws data, and not the surface's looks.
+template <class Pass>
+ShaderPass auxiliary_pass(const std::string& shader_name, const char* pass_tag) {
+    return {.program = make_program<Pass>(shader_name + "." + pass_tag), .tag = pass_tag, .auxiliary = true};
+}
+
 /// The result is a plain value, so passes can be added to it.
 template <class Description>
 Shader surface_shader(const std::string& name, std::string help) {
@@ -328,14 +342,11 @@ Shader surface_shader(const std::string& name, std::string help) {
     using Forward =
         std::conditional_t<lit, LitForwardPass<Description>,
                            std::conditional_t<flat, FlatForwardPass<Description>, UnlitForwardPass<Description>>>;
-    const auto auxiliary = [&]<class Pass>(const char* pass_tag) {
-        return ShaderPass{.program = make_program<Pass>(name + "." + pass_tag), .tag = pass_tag, .auxiliary = true};
-    };
     Shader shader{name,
                   std::move(help),
                   {{.program = make_program<Forward>(name)},
-                   auxiliary.template operator()<ShadowCasterPass<Description>>(tag::shadow_caster),
-                   auxiliary.template operator()<DepthNormalsPass<Description>>(tag::depth_normals)}};
+                   auxiliary_pass<ShadowCasterPass<Description>>(name, tag::shadow_caster),
+                   auxiliary_pass<DepthNormalsPass<Description>>(name, tag::depth_normals)}};
     if constexpr (MovesVertices<Description>) {
         shader.moves_vertices = true;
         shader.passes.push_back(
@@ -345,7 +356,7 @@ Shader surface_shader(const std::string& name, std::string help) {
     }
     // A G-buffer cannot hold a lighting function, so the deferred path draws such a surface forward.
     if constexpr (lit && !LightsItself<Description>)
-        shader.passes.push_back(auxiliary.template operator()<GBufferPass<Description>>(tag::gbuffer));
+        shader.passes.push_back(auxiliary_pass<GBufferPass<Description>>(name, tag::gbuffer));
     return shader;
 }
 

@@ -37,6 +37,7 @@ struct ImageView {
     Vec3i size;
     int levels;
     Vec2f texel_size;
+    Vec2f u_axis, v_axis;  ///< Where the binding's tiling and rotation take (1, 0) and (0, 1).
 };
 
 /// Without a buffer, it has no bytes.

@@ -115,6 +115,8 @@ public:
     int levels() const { return view().levels; }
     /// 1 / size.
     Vec2f texel_size() const { return view().texel_size; }
+    /// What its tiling and rotation do to a uv before it is sampled.
+    Mat2f uv_axes() const { return {{view().u_axis, view().v_axis}}; }
 
 private:
     /// Room for a colour, without the cost of zeroing it first.

@@ -64,6 +64,7 @@ private:
 Frame record_frame(const Flags& flags) {
     LoadOptions options;
     options.overrides = flags.all("--set");
+    options.overrides_are_typed = true;
     options.channels = flags.all("--channel");
     if (const std::string size = flags.last("--size"); !size.empty()) {
         const size_t split = size.find_first_of("xX");

@@ -141,6 +141,7 @@ void CameraFrame::place_objects() {
 
 void CameraFrame::place_object(const Object& object, size_t index, std::vector<PlacedObject>& placed) const {
     if (!object.has_geometry()) return;
+    if (frame_.hidden.contains(object.parent) || !(object.visible.at(frame_.time) > 0)) return;
     check(object);
     const Mat4f to_world = index < frame_.world.size()
                                ? frame_.world[index]

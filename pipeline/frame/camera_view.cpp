@@ -1,6 +1,7 @@
 #include "pipeline/frame/camera_view.h"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -86,6 +87,14 @@ WorldPlane in_world(const WorldPlane& plane, std::span<const Mat4f> world) {
     return {transform_point(parent, plane.point), normal};
 }
 
+Camera with_lens_at(Camera camera, double time) {
+    const auto [near, far, orthographic_size] = std::exchange(camera.keys, {});
+    if (near) camera.near = near->at(time).x;
+    if (far) camera.far = far->at(time).x;
+    if (orthographic_size) camera.orthographic_size = std::abs(orthographic_size->at(time).x);
+    return camera;
+}
+
 }  // namespace
 
 void check_lens(const Camera& camera, double time) {
@@ -107,8 +116,17 @@ void check_lens(const Camera& camera, double time) {
 Mat4f projection_of(const Camera& camera, float aspect, double time) {
     check_lens(camera, time);
     if (camera.projection) return checked_projection(*camera.projection);
-    return camera.orthographic_size ? orthographic(*camera.orthographic_size, aspect, camera.near, camera.far)
-                                    : perspective(camera.fov.at(time), aspect, camera.near, camera.far);
+    Mat4f projection = camera.orthographic_size
+                           ? orthographic(*camera.orthographic_size, aspect, camera.near, camera.far)
+                           : perspective(camera.fov.at(time), aspect, camera.near, camera.far);
+    const float seen_width = aspect * camera.orthographic_size.value_or(1);
+    const float frame_width = camera.frame_width ? camera.frame_width->at(time) : 0;
+    constexpr float rounding = 1.001f;  // Files give 16:9 as 1.778.
+    if (frame_width > seen_width * rounding) {
+        projection.column[0].x *= seen_width / frame_width;
+        projection.column[1].y *= seen_width / frame_width;
+    }
+    return projection;
 }
 
 Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) {
@@ -118,6 +136,8 @@ Mat4f parent_matrix(std::optional<size_t> parent, std::span<const Mat4f> world) 
 
 CameraView view_of(const Camera& camera, bool left_handed, std::span<const Mat4f> world, Vec2i size, double time,
                    double fps) {
+    if (camera.keys.near || camera.keys.far || camera.keys.orthographic_size)
+        return view_of(with_lens_at(camera, time), left_handed, world, size, time, fps);
     Mat4f pose = pose_of(camera, left_handed, world, time);
     if (camera.mirror) {
         const WorldPlane mirror = in_world(*camera.mirror, world);

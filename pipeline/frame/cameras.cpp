@@ -119,7 +119,7 @@ void record_camera(const FrameContext& frame, const Camera& camera, const Camera
 
 void record_cameras(const FrameContext& frame, std::span<CameraHistory> histories) {
     const Scene& scene = frame.scene;
-    if (!scene.cameras.empty()) draw_environment(frame);
+    if (!scene.cameras.empty()) provide_environment(frame);
     const std::map<std::string, CameraStack> stacks = CameraStack::all_of(scene.cameras);
     for (size_t index = 0; index < scene.cameras.size(); ++index) {
         const Camera& camera = scene.cameras[index];

@@ -158,8 +158,8 @@ void DeferredStages::draw_lights() {
     if (unity::is_unity(&light_material))
         values = {{"_SrcBlend", settings_.hdr ? 1 : 2}, {"_DstBlend", settings_.hdr ? 1 : 0}};
 
-    for (size_t index = 0; index < frame_.scene.lights.size(); ++index) {
-        const Light& light = frame_.scene.lights[index];
+    for (size_t index = 0; index < frame_.lights.lights.size(); ++index) {
+        const Light& light = frame_.lights.lights[index];
         const LightData& placed = frame_.lights.data[index];
         if (light.type != LightType::directional && !may_be_seen(reach_of(light), view_projection_ * pose_of(placed)))
             continue;

@@ -33,6 +33,7 @@ void morph(MeshData& mesh, const Deformation::MorphTarget& target, float weight)
 
 Mat4f blended_joints(const Deformation& deformation, std::span<const Mat4f> joints, size_t vertex) {
     Mat4f sum{{{}, {}, {}, {}}};
+    float total = 0;
     for (const Deformation::Influences& set : deformation.influences) {
         for (int i = 0; i < std::min(set.joints.components, set.weights.components); ++i) {
             const float joint = set.joints[vertex][i], weight = set.weights[vertex][i];
@@ -42,7 +43,13 @@ Mat4f blended_joints(const Deformation& deformation, std::span<const Mat4f> join
                     fmt::format("vertex {} follows joint {}, but the skin has {}", vertex, joint, joints.size()));
             }
             for (int c = 0; c < 4; ++c) sum.column[c] += joints[static_cast<size_t>(joint)].column[c] * weight;
+            total += weight;
         }
+    }
+    // Weights that miss 1 would pull the vertex towards the world's origin. Without any it follows the first joint.
+    if (total == 0) return joints.front();
+    if (std::abs(total - 1) > 1e-6f) {
+        for (Vec4f& column : sum.column) column /= total;
     }
     return sum;
 }

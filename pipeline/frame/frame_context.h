@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/frame/deformation.h"
+#include "pipeline/frame/environment.h"
 #include "pipeline/frame/lights.h"
 #include "pipeline/lowering/lowering.h"
 
@@ -14,10 +15,12 @@ struct FrameContext {
     bool is_wanted;      ///< False for one that is drawn only for what it leaves to later ones.
     bool carries_on;     ///< Whether the scene has persistent state, so that each frame hands its history to the next.
     const std::vector<Mat4f>& world;
+    const HiddenObjects& hidden;
     const PlacedLights& lights;
     FrameResources& resources;
     Lowering& lowering;
     DeformedMeshes& deformed;
+    EnvironmentMemory& environment;
     MemoryBudget& budget;  ///< For all that is made for this frame, and that its command list keeps alive.
 };
 

@@ -74,7 +74,7 @@ FrameRecorder::FrameRecorder(const Scene& scene, const FrameOptions& options, Im
       pool_(pool),
       has_persistent_state_(is_anything_persistent(scene)),
       histories_(scene.cameras.size()) {
-    const DefaultFloatEnvironment environment;
+    const DefaultFloatEnvironment float_environment;
     if (!std::isfinite(options.time)) throw Error("the time must be finite");
     if (!(options.fps > 0) || std::isinf(options.fps)) throw Error("the fps must be above 0");
     scene.pipeline.validate();
@@ -114,7 +114,7 @@ void FrameRecorder::check_frames_left(int most) const {
 
 Frame FrameRecorder::record(int count) {
     assert(count <= frames_left());
-    const DefaultFloatEnvironment environment;
+    const DefaultFloatEnvironment float_environment;
     MemoryBudget budget(scene_.max_memory);
     pool_.charge_to(budget);
     for (const CameraHistory& history : source_ ? source_->histories : histories_) {
@@ -144,7 +144,9 @@ void FrameRecorder::record_next(MemoryBudget& budget, Frame& frame) {
     if (may_skip_cameras) {
         MemoryBudget trial_budget(scene_.max_memory);
         Frame trial;
+        const std::shared_ptr<const PreparedEnvironment> prepared = environment.last;
         cameras_write_state_ = record_next(Extent::trial, trial_budget, trial);
+        environment.last = prepared;  // The trial's list never runs.
     }
     record_next(may_skip_cameras && !cameras_write_state_ ? Extent::without_cameras : Extent::whole, budget, frame);
     source_.reset();
@@ -160,7 +162,8 @@ bool FrameRecorder::record_next(Extent extent, MemoryBudget& budget, Frame& fram
     Lowering lowering(resources, frame.commands, {time, time - 1 / fps, fps});
     DeformedMeshes deformed(budget);
     const std::vector<Mat4f> world = world_matrices(scene_.objects, time);
-    const PlacedLights lights = place_lights(scene_, world, time);
+    const HiddenObjects hidden(scene_.objects, time);
+    const PlacedLights lights = place_lights(scene_, world, hidden, time);
     const FrameContext context{.scene = scene_,
                                .time = time,
                                .fps = fps,
@@ -168,10 +171,12 @@ bool FrameRecorder::record_next(Extent extent, MemoryBudget& budget, Frame& fram
                                .is_wanted = age == 0,
                                .carries_on = has_persistent_state_,
                                .world = world,
+                               .hidden = hidden,
                                .lights = lights,
                                .resources = resources,
                                .lowering = lowering,
                                .deformed = deformed,
+                               .environment = environment,
                                .budget = budget};
 
     if (age > 0) lowering.run(op::BeginSample{fmt::format("frame -{}", age)});

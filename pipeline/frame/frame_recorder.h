@@ -19,6 +19,9 @@ class FrameRecorder {
 public:
     FrameRecorder(const Scene& scene, const FrameOptions& options, ImagePool& pool);
 
+    /// Whoever sets it vouches that its list has run. What the recorder leaves in it holds once its own lists have.
+    EnvironmentMemory environment;
+
     bool has_persistent_state() const { return has_persistent_state_; }
     /// Skips the frames before that state, if it lies on the way. It may be null, and is never written to.
     void resume_from(std::shared_ptr<const CarriedState> state);

@@ -1,5 +1,7 @@
 #include "pipeline/frame/lights.h"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include <tessera/core/host_math.h>
@@ -46,12 +48,38 @@ void check(const Light& light) {
     if (!(light.shadow_strength >= 0 && light.shadow_strength <= 1)) throw Error("a shadow's strength must be 0 to 1");
 }
 
+Light with_shape_at(Light light, double time) {
+    const auto& [range, angle, inner_angle] = light.keys;
+    // A spline may overshoot what its keys keep to.
+    if (range) light.range = std::max(range->at(time).x, 1e-6f);
+    if (angle) light.angle = std::clamp(angle->at(time).x, 0.01f, 179.0f);
+    if (inner_angle) light.inner_angle = std::max(inner_angle->at(time).x, 0.0f);
+    if ((angle || inner_angle) && light.inner_angle) light.inner_angle = std::min(*light.inner_angle, light.angle);
+    return light;
+}
+
+bool has_direction(Vec3f v) { return std::isnormal(dot(v, v)); }
+
+/// A scale of zero leaves a light no direction. It then points as it would with any scale near that.
+Mat4f parent_of(const Light& light, const Scene& scene, std::span<const Mat4f> world, double time) {
+    const Mat4f parent = parent_matrix(light.parent, world);
+    if (light.type == LightType::point || has_direction(transform_direction(parent, light.direction.at(time))))
+        return parent;
+    Mat4f turn;
+    for (std::optional<size_t> above = light.parent; above; above = scene.objects[*above].parent) {
+        const Object& object = scene.objects[*above];
+        if (!object.matrix) turn = Transform{.rotation = object.rotation.at(time)}.matrix() * turn;
+    }
+    turn.column[3] = parent.column[3];
+    return turn;
+}
+
 LightData place_light(const Light& light, const Mat4f& parent, double time, int cookie) {
     check(light);
     const Vec3f direction =
         transform_direction(parent, light.type == LightType::point ? Vec3f{0, 0, -1} : light.direction.at(time));
     if (direction == Vec3f() && light.type != LightType::point) throw Error("a light's direction must not be zero");
-    const Mat4f axes = direction == Vec3f() ? Mat4f() : look_at({}, direction, parent.column[1].xyz());
+    const Mat4f axes = !has_direction(direction) ? Mat4f() : look_at({}, direction, parent.column[1].xyz());
     const double outer = host::cos_degrees(light.angle / 2.0);
     const double cone_scale =
         light.inner_angle ? 1 / std::max(host::cos_degrees(*light.inner_angle / 2.0) - outer, 0.001) : 0;
@@ -76,12 +104,14 @@ LightData place_light(const Light& light, const Mat4f& parent, double time, int 
 
 }  // namespace
 
-PlacedLights place_lights(const Scene& scene, std::span<const Mat4f> world, double time) {
+PlacedLights place_lights(const Scene& scene, std::span<const Mat4f> world, const HiddenObjects& hidden, double time) {
     PlacedLights placed;
     CookieSlots slots(placed.cookies);
-    for (const Light& light : scene.lights) {
+    for (const Light& given : scene.lights) {
+        if (hidden.contains(given.parent)) continue;
+        const Light& light = placed.lights.emplace_back(with_shape_at(given, time));
         at_place(light.place, [&] {
-            placed.data.push_back(place_light(light, parent_matrix(light.parent, world), time, slots.slot_of(light)));
+            placed.data.push_back(place_light(light, parent_of(light, scene, world, time), time, slots.slot_of(light)));
         });
         // A flat cookie is seen from the light, as a camera there would see it.
         if (scene.left_handed && light.type != LightType::point) placed.data.back().right *= -1.0f;

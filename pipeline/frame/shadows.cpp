@@ -166,7 +166,7 @@ void draw_view(const FrameContext& frame, const PlannedView& view, const TargetR
 }  // namespace
 
 void draw_shadows(const FrameContext& frame, const CameraView& view, uint32_t layers) {
-    const std::vector<Light>& lights = frame.scene.lights;
+    const std::vector<Light>& lights = frame.lights.lights;
     if (std::ranges::all_of(lights, [](const Light& light) { return light.shadows == Shadows::none; })) return;
     const PipelineSettings& settings = frame.scene.pipeline;
     const Casters casters = casters_among(frame.lowering.objects.all, layers);

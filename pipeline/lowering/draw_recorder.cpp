@@ -140,19 +140,22 @@ void DrawRecorder::draw_with_grab(const Geometry& geometry, const Material& mate
     const bool is_shared = !given_name.empty();
     const std::string name = is_shared ? given_name : "unnamed_grab";
     if (!is_shared || !resources_.names.is_target(name))
-        grab_into(name, is_shared ? Lifetime::camera : Lifetime::temporary);
+        grab_into(name, is_shared ? Lifetime::camera : Lifetime::temporary, pass.grab_has_mips);
     values.insert_or_assign("grab_texture", name);
     draw_pass(geometry, lower(material, pass, values, &geometry.placement));
     if (!is_shared) resources_.release(name);
 }
 
-void DrawRecorder::grab_into(const std::string& name, Lifetime lifetime) {
+void DrawRecorder::grab_into(const std::string& name, Lifetime lifetime, bool with_mips) {
     const Attachment source = resources_.contents.to_read(target::active);
     const Image& image = list_[source.image];
     const Plane plane = image.plane(source.part);
-    resources_.create(name, {.format = image.format(), .size = Vec2i{plane.width, plane.height}}, lifetime);
+    TargetDesc desc{.format = image.format(), .size = Vec2i{plane.width, plane.height}, .mipmaps = with_mips};
+    if (with_mips) desc.sampler = Sampler::trilinear(Wrap::clamp);
+    resources_.create(name, desc, lifetime);
     resources_.contents.promise_to_fill(name);
     resources_.contents.copy_out(target::active, resources_.names.target_image(name), name);
+    if (with_mips) list_.record(command::GenerateMips{resources_.contents.to_write(name).image});
 }
 
 DrawRecorder::LoweredPass DrawRecorder::shared_pass(const Material& material, const ShaderPass& pass,

@@ -48,7 +48,7 @@ public:
     void dispatch(Vec3i groups, const std::shared_ptr<const Material>& material, const PassChoice& passes,
                   const PropertyValues& values);
     /// Copies the first colour target to a new one.
-    void grab_into(const std::string& name, Lifetime lifetime);
+    void grab_into(const std::string& name, Lifetime lifetime, bool with_mips = false);
 
 private:
     /// One pass of one material, as the globals stand. It is kept, since most draws differ only in their transform.

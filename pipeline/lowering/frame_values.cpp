@@ -2,6 +2,8 @@
 
 #include <tessera/pipeline/command_buffer.h>
 
+#include "pipeline/shaders/integral_tables.h"
+
 namespace tessera {
 namespace {
 
@@ -21,6 +23,8 @@ constexpr FrameValue frame_values[] = {
      .of_placement = [](const Placement& it) { return it.normal_to_world; },
      .own_matrix = 1},
     {.name = "writes_alpha", .of_state = uses_alpha},
+    {.name = "lobe_integrals", .table = lobe_integral_table},
+    {.name = "sheen_albedos", .table = sheen_albedo_table},
     {.name = target::camera_depth, .made_by = "it needs a camera"},
     {.name = depth_texture,
      .made_by =

@@ -1,6 +1,8 @@
 // Most of what the frame gives to shaders is a plain global. This is the table of the values that are not.
 #pragma once
 
+#include <tessera/raster/resources.h>
+
 #include "pipeline/lowering/placement.h"
 
 namespace tessera {
@@ -21,6 +23,8 @@ struct FrameValue {
     Value (*of_state)(RenderState&) = nullptr;
     /// For a texture that no default can stand in for: who makes it and when, for the error if it is missing.
     std::string_view made_by{};
+    /// For a texture that is the same in every frame.
+    TextureBinding (*table)() = nullptr;
 };
 
 /// Null for any other name.

@@ -53,7 +53,11 @@ std::optional<Value> PropertyLookup::given(const PropertyInfo& property, double 
     if (const Value* value = entry_for(property, draw_values)) return *value;
     if (const Keyframes* keys = entry_for(property, material.animated_properties))
         return value_at(*keys, time, property);
-    if (const Value* value = entry_for(property, material.properties)) return *value;
+    if (const Value* value = entry_for(property, material.properties)) {
+        const PlacementKeys* keys = entry_for(property, material.animated_placements);
+        const auto* texture = std::get_if<TextureBinding>(value);
+        return keys != nullptr && texture != nullptr ? keys->applied(*texture, time) : *value;
+    }
     return property.source.empty() ? std::nullopt : from_frame(property, time);
 }
 
@@ -73,8 +77,9 @@ std::optional<Value> PropertyLookup::from_frame(const PropertyInfo& property, do
     }
 
     if (draws_a_frame_texture(pass)) return target != nullptr && is_drawn_to(*target) ? std::nullopt : global;
-    if (const FrameValue* missing = global ? nullptr : find_frame_value(property.source);
-        missing != nullptr && !missing->made_by.empty()) {
+    const FrameValue* missing = global ? nullptr : find_frame_value(property.source);
+    if (missing != nullptr && missing->table != nullptr) return missing->table();
+    if (missing != nullptr && !missing->made_by.empty()) {
         throw Error(fmt::format(R"(the shader "{}" reads "{}", which is not there at this point; {})",
                                 material.shader->name, property.source, missing->made_by));
     }

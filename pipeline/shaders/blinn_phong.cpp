@@ -1,5 +1,6 @@
-#include <tessera/pipeline/standard_shaders.h>
 #include <tessera/pipeline/surface_shader.h>
+
+#include "pipeline/shaders/stage_shaders.h"
 
 namespace tessera {
 namespace {
@@ -34,7 +35,41 @@ struct BlinnPhong {
     }
 };
 
+/// The material of Wavefront's MTL files.
+struct Mtl {
+    static constexpr LightingModel model = LightingModel::blinn_phong;
+    static constexpr bool lit_by_environment = true;
+
+    BlinnPhong core;
+    bool lit = true, halo = false;
+    Texture specular_map, alpha_map;
+    CameraInputs camera;
+
+    static void declare(Properties<Mtl>& properties) {
+        properties.include(&Mtl::core);
+        properties.add("specular_map", &Mtl::specular_map, "Multiplies the highlight's colour").from("");
+        properties.add("alpha_map", &Mtl::alpha_map, "Red multiplies alpha").data().from("");
+        properties.add("halo", &Mtl::halo, "Whether alpha rises to 1 where the surface is seen edge-on").from("");
+        properties.add("lit", &Mtl::lit, "If not, it shows its albedo and its emission").from("");
+        properties.include(&Mtl::camera);
+    }
+
+    Surface surface(const SurfacePoint& at) const {
+        Surface result = core.surface(at);
+        result.specular *= specular_map.sample(at.uv).rgb();
+        if (halo) result.alpha = 1 - abs(dot(at.normal, camera.towards_eye(at.position))) * (1 - result.alpha);
+        result.alpha *= alpha_map.sample(at.uv).x;
+        if (lit) return result;
+        return {.albedo = {}, .alpha = result.alpha, .normal = at.normal, .emission = result.albedo + result.emission};
+    }
+};
+
 }  // namespace
+
+std::shared_ptr<const Shader> mtl_shader() {
+    return std::make_shared<const Shader>(surface_shader<Mtl>(
+        "mtl", "blinn_phong with the rest of an MTL file's maps, which the environment lights too"));
+}
 
 std::shared_ptr<const Shader> blinn_phong_shader() {
     return std::make_shared<const Shader>(

@@ -60,13 +60,17 @@ struct Photographed {
 
 struct Cube : Photographed {
     TextureCube texture;
+    Mat4f orientation;
 
     static void declare(Properties<Cube>& properties) {
         properties.add("texture", &Cube::texture, "A cube map").otherwise(DefaultTexture::gray);
         properties.inherit<Photographed>();
+        properties.add("orientation", &Cube::orientation, "From the world to the cube's own axes").from("");
     }
 
-    Vec3 radiance(const Vec3& direction) const { return texture.sample(unturned(direction)).rgb() * (tint * exposure); }
+    Vec3 radiance(const Vec3& direction) const {
+        return texture.sample(transform_direction(orientation, unturned(direction))).rgb() * (tint * exposure);
+    }
 };
 
 struct Panorama : Photographed {

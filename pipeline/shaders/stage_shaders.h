@@ -6,6 +6,9 @@
 namespace tessera {
 
 // These have names in the registry.
+std::shared_ptr<const Shader> mtl_shader();
+std::shared_ptr<const Shader> pbr_layered_shader();
+std::shared_ptr<const Shader> pbr_glass_shader();
 std::shared_ptr<const Shader> deferred_light_shader();
 std::shared_ptr<const Shader> toon_light_shader();
 std::shared_ptr<const Shader> passthrough_shader();
@@ -27,9 +30,11 @@ std::shared_ptr<const Shader> deferred_final_shader();
 std::shared_ptr<const Shader> camera_motion_shader();
 /// For blits: the depth-normals texture of what a depth texture shows.
 std::shared_ptr<const Shader> normals_from_depth_shader();
-/// One face of the environment, as a surface of some roughness reflects it.
-std::shared_ptr<const Shader> environment_filter_shader();
-/// A kernel that projects the environment on spherical harmonics.
-std::shared_ptr<const Shader> environment_harmonics_shader();
+
+/// In the order in which they prepare a sky. `sources` and `harmonics` are kernels.
+struct EnvironmentShaders {
+    std::shared_ptr<const Shader> copy, sources, rest, filter, harmonics;
+};
+const EnvironmentShaders& environment_shaders();
 
 }  // namespace tessera

@@ -117,7 +117,7 @@ Value ambient_harmonics(In in) {
 }
 
 Value reflections(In in) {
-    if (in.resources.names.is_target("environment_map")) return "environment_map";
+    if (const std::optional<Value> probe = in.resources.names.global("environment_map")) return *probe;
     return plain_texture(PropertyType::texture_cube, {in.resources.scene().ambient, 1});
 }
 

@@ -22,7 +22,7 @@ struct BoundImage : ImageView {
     bool derivatives;    ///< Only a fragment shader's lanes are neighbouring pixels.
 
     bool transforms_uv;
-    Vec2f u_axis, v_axis, uv_origin;
+    Vec2f uv_origin;
 
     /// For texel_block.h.
     Plane first_plane;

@@ -4,7 +4,7 @@
 
 #include "Tessera/Variables.hlsl"
 
-// The sky's matte light, in the order of harmonics_at in pipeline/ambient.h. It reads as 0 without a sky.
+// The sky's matte light, in the order of harmonics_at in pipeline/shaders/environment.cpp. It reads as 0 without a sky.
 StructuredBuffer<float4> tessera_Harmonics;
 
 // The constant and linear bands of the spherical harmonics. The normal's w is 1.
