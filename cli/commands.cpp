@@ -12,6 +12,24 @@
 #include <tessera/scenes/scene_file.h>
 
 namespace tessera::cli {
+namespace {
+
+template <class Number>
+Vector<Number, 2> parse_numbers(const char* flag, std::string_view text, std::string_view separators,
+                                const char* form) {
+    const auto parse = [](std::string_view digits, Number& number) {
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+        return error == std::errc() && end == digits.end() && std::isfinite(number);
+    };
+    const size_t split = text.find_first_of(separators);
+    Vector<Number, 2> pair;
+    if (split != std::string_view::npos && parse(text.substr(0, split), pair.x) &&
+        parse(text.substr(split + 1), pair.y))
+        return pair;
+    throw Error({{}, flag}, fmt::format(R"(expected {}, but found "{}")", form, text));
+}
+
+}  // namespace
 
 void warn(const std::string& message) { std::cerr << "warning: " << message << '\n'; }
 
@@ -40,22 +58,26 @@ void check_output_kind(const std::filesystem::path& file, bool is_buffer) {
 }
 
 Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form) {
-    const auto parse = [](std::string_view digits, int& number) {
-        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-        return error == std::errc() && end == digits.end();
-    };
-    const size_t split = text.find_first_of(separators);
-    Vec2i pair;
-    if (split != std::string_view::npos && parse(text.substr(0, split), pair.x) &&
-        parse(text.substr(split + 1), pair.y))
-        return pair;
-    throw Error({{}, flag}, fmt::format(R"(expected {}, but found "{}")", form, text));
+    return parse_numbers<int>(flag, text, separators, form);
+}
+
+Vec2f parse_view(std::string_view text) {
+    return parse_numbers<float>("--view", text, ",", "YAW,PITCH, such as 40,20");
 }
 
 Scene load(const Engine& engine, const SceneArguments& arguments) {
     if (!(arguments.fps > 0) || std::isinf(arguments.fps)) throw Error({{}, "--fps"}, "it must be finite and above 0");
     if (!std::isfinite(arguments.time)) throw Error({{}, "--time"}, "it must be finite");
     LoadOptions options{{}, arguments.overrides, arguments.camera, warn, engine.max_memory, arguments.channels};
+    options.overrides_are_typed = true;
+    options.presentation = {.environment = arguments.environment,
+                            .transparent = arguments.transparent,
+                            .tone_mapping = arguments.tone_mapping,
+                            .variant = arguments.variant,
+                            .scene = arguments.gltf_scene,
+                            .animation = arguments.animation,
+                            .turntable = arguments.turntable / arguments.fps};
+    if (!arguments.view.empty()) options.presentation.view = parse_view(arguments.view);
     if (!arguments.size.empty()) {
         const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 1920x1080");
         at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });

@@ -25,6 +25,9 @@ struct SceneArguments {
     std::optional<Precision> precision;
     std::vector<std::string> overrides, channels;
     double time = 0, fps = 60;
+    std::string environment, view, tone_mapping, variant, gltf_scene, animation;
+    bool transparent = false;
+    int turntable = 0;  ///< In frames.
 };
 
 struct RenderArguments {
@@ -52,7 +55,10 @@ struct TestArguments {
     std::vector<std::string> inputs, filters, excludes;
     std::string golden_folder, report_folder, junit_file, shard;
     std::optional<Precision> precision;
-    bool update = false, undefined = false;
+    bool update = false, undefined = false, accept_flat = false, list = false;
+    /// For models and shaders.
+    std::string size, environment, tolerance;
+    std::vector<std::string> views, times;
     /// The program's name, and the flags that a command needs to run these scenes again.
     std::string program;
     std::vector<std::string> engine_flags;
@@ -69,7 +75,7 @@ struct CompareArguments {
 };
 
 // `files` has seen what the program has read so far. Each claims its outputs there before it writes any.
-int render(const Engine& engine, const RenderArguments& arguments, RunFiles& files);
+int render(const Engine& engine, RenderArguments arguments, RunFiles& files);
 int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& files);
 int test(const Engine& engine, const TestArguments& arguments, RunFiles& files);
 int export_shaders(const Engine& engine, const ExportArguments& arguments, RunFiles& files);
@@ -88,5 +94,7 @@ void check_output_kind(const std::filesystem::path& file, bool is_buffer);
 Scene load(const Engine& engine, const SceneArguments& arguments);
 /// Two whole numbers with one of the separators between them. Else it throws, and shows the flag's `form`.
 Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form);
+/// The yaw and the pitch of `--view`.
+Vec2f parse_view(std::string_view text);
 
 }  // namespace tessera::cli

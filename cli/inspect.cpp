@@ -55,6 +55,14 @@ std::vector<std::string> same_frame(const InspectArguments& arguments) {
     add("--size", scene.size);
     add("--camera", scene.camera);
     add("--target", scene.target);
+    add("--environment", scene.environment);
+    add("--view", scene.view);
+    add("--tone-mapping", scene.tone_mapping);
+    add("--variant", scene.variant);
+    add("--scene", scene.gltf_scene);
+    add("--animation", scene.animation);
+    if (scene.transparent) words.emplace_back("--transparent");
+    if (scene.turntable > 0) add("--turntable", std::to_string(scene.turntable));
     if (scene.time != usual.time) add("--time", fmt::format("{}", scene.time));
     if (scene.fps != usual.fps) add("--fps", fmt::format("{}", scene.fps));
     if (scene.precision) add("--precision", scene.precision == Precision::half ? "half" : "full");
@@ -86,6 +94,7 @@ int inspect(const Engine& engine, const InspectArguments& arguments, RunFiles& f
     const Frame frame = at_place({given.input}, [&] {
         return Renderer().simulate_and_record(scene, {given.time, given.fps, given.target});
     });
+    if (arguments.json) options.bounds = bounds_of(scene, given.time);
     const Inspection inspection = at_place({given.input}, [&] { return inspect_frame(frame, options, files); });
 
     if (is_buffer_file(arguments.output)) {

@@ -120,6 +120,20 @@ void add_precision(CLI::App& command, std::optional<Precision>& precision) {
         ->check(CLI::IsMember({"full", "half"}));
 }
 
+void add_model_options(CLI::App& command, SceneArguments& scene) {
+    add_text(command, "--view", scene.view, "YAW,PITCH", "See a model from these angles, in degrees (default: 0,12)");
+    command.add_option("--turntable", scene.turntable, "Turn a model once in this many frames")
+        ->type_name("FRAMES")
+        ->transform(whole_number)
+        ->check(CLI::Range(1, 1 << 30));
+    add_text(command, "--variant", scene.variant, "VARIANT", "A glTF model's set of materials, by name or number");
+    add_text(command, "--scene", scene.gltf_scene, "SCENE", "One of a glTF file's scenes, by name or number");
+    add_text(command, "--animation", scene.animation, "ANIMATION",
+             "Play this one, by name or number, or none with false");
+    add_text(command, "--tone-mapping", scene.tone_mapping, "CURVE", "Draw a model in HDR, through this curve")
+        ->check(CLI::IsMember({"pbr_neutral", "aces", "reinhard", "none"}));
+}
+
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
     command
         .add_option("INPUT", scene.input,
@@ -137,6 +151,9 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
              "Use one of the model's own cameras, by number from 0 or by name");
     add_text(command, "--target", scene.target, "NAME", "Take this target or buffer instead of the final image");
     add_precision(command, scene.precision);
+    add_text(command, "--environment", scene.environment, "FILE", "Light it by this panorama, such as an .hdr or .exr");
+    command.add_flag("--transparent", scene.transparent, "Leave out the background and the sky");
+    add_model_options(command, scene);
 }
 
 CLI::App& add_render(CLI::App& app, RenderArguments& arguments) {
@@ -193,8 +210,10 @@ CLI::App& add_export(CLI::App& app, ExportArguments& arguments) {
 }
 
 CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
-    CLI::App& command = *app.add_subcommand("test", "Render scenes, and compare each with its golden images");
-    command.add_option("SCENE_OR_FOLDER", arguments.inputs, "Folders are searched for .json files")->required();
+    CLI::App& command =
+        *app.add_subcommand("test", "Render scenes, models or shaders, and compare each with its goldens");
+    command.add_option("SCENE_OR_FOLDER", arguments.inputs, "Folders are searched for scenes, or else for assets")
+        ->required();
     add_text(command, "--golden", arguments.golden_folder, "DIR", "The folder of golden images")->required();
     command.add_flag("--update", arguments.update, "Accept the images that are new or have changed");
     add_repeatable(command, "--filter", arguments.filters, "GLOB", "Take only these scenes or goldens");
@@ -205,6 +224,13 @@ CLI::App& add_test(CLI::App& app, TestArguments& arguments) {
     add_text(command, "--junit", arguments.junit_file, "FILE", "Write the results as JUnit XML");
     add_precision(command, arguments.precision);
     command.add_flag("--undefined", arguments.undefined, "Fail each scene whose shaders do what the APIs leave open");
+    command.add_flag("--accept-flat", arguments.accept_flat, "Let an image of one colour become a golden");
+    command.add_flag("--list", arguments.list, "Print the names of the selected tests, and run none");
+    add_text(command, "--size", arguments.size, "WxH", "The size of models' and shaders' images");
+    add_repeatable(command, "--view", arguments.views, "YAW,PITCH", "Also test each model from here");
+    add_repeatable(command, "--time", arguments.times, "SECONDS", "Also test each model and shader at this moment");
+    add_text(command, "--environment", arguments.environment, "FILE", "A panorama that lights models and shaders");
+    add_text(command, "--tolerance", arguments.tolerance, "N", "How far their colours may be off, in steps of 1/255");
     return command;
 }
 

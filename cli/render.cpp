@@ -98,7 +98,9 @@ private:
 
 }  // namespace
 
-int render(const Engine& engine, const RenderArguments& arguments, RunFiles& files) {
+int render(const Engine& engine, RenderArguments arguments, RunFiles& files) {
+    if (arguments.scene.turntable > 0 && arguments.frames.empty() && arguments.output.find('#') != std::string::npos)
+        arguments.frames = fmt::format("0:{}", arguments.scene.turntable - 1);
     check_output_extension(arguments.output);
     const Vec2i frames = parse_frames(arguments);
     const SceneArguments& given = arguments.scene;

@@ -23,6 +23,12 @@ find_package(ZLIB REQUIRED)
 find_library(TESSERA_ZSTD libzstd.a REQUIRED)
 target_link_libraries(tessera_dependencies INTERFACE ZLIB::ZLIB ${TESSERA_ZSTD})
 
+# glTF files may be compressed with these. Only their whole-number stages are used, which give the same bits everywhere.
+find_library(TESSERA_WEBP webp REQUIRED)
+find_library(TESSERA_DRACO draco REQUIRED)
+find_library(TESSERA_MESHOPT meshoptimizer REQUIRED)
+target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_WEBP} ${TESSERA_DRACO} ${TESSERA_MESHOPT})
+
 # The shader engine validates SPIR-V, and on x86-64 assembles machine code.
 find_library(TESSERA_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
 target_link_libraries(tessera_dependencies INTERFACE ${TESSERA_SPIRV_TOOLS})

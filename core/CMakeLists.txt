@@ -6,7 +6,7 @@ tessera_sources(
     pixels/color_encoding.cpp)
 tessera_sources(
     codecs/exr_decoder.cpp codecs/exr_encoder.cpp codecs/exr_layers.cpp codecs/hdr_decoder.cpp codecs/pfm_file.cpp
-    codecs/stb_decoder.cpp codecs/stb_encoder.cpp)
+    codecs/stb_decoder.cpp codecs/stb_encoder.cpp codecs/webp_decoder.cpp)
 tessera_sources(
     codecs/textures/block_decoders.cpp codecs/textures/bptc.cpp codecs/textures/dds_decoder.cpp
     codecs/textures/ktx2_decoder.cpp codecs/textures/texel_coding.cpp)

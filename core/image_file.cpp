@@ -64,6 +64,7 @@ Image decode_image(std::string_view bytes, MemoryBudget& budget) {
         throw Error("a Basis Universal file is not supported; transcode it to DDS or KTX2 with BC texels");
     if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes, budget);
     if (bytes.starts_with("#?")) return decode_hdr(bytes, budget);
+    if (bytes.starts_with("RIFF")) return decode_webp(bytes, budget);
     return decode_with_stb(bytes, budget);
 }
 

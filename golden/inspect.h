@@ -5,6 +5,7 @@
 
 #include <tessera/golden/run_files.h>
 #include <tessera/pipeline/renderer.h>
+#include <tessera/scenes/bounds.h>
 
 namespace tessera {
 
@@ -32,6 +33,7 @@ struct InspectOptions {
     ColorSpace color_space = ColorSpace::linear;  ///< The scene's, to say which colours are encoded.
     /// The words that inspect this frame. The page adds the flags that trace a pixel.
     std::vector<std::string> command{"tessera", "inspect", "SCENE"};
+    std::optional<SceneBounds> bounds{};  ///< For the JSON to pass on.
 };
 
 struct Inspection {

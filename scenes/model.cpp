@@ -19,23 +19,17 @@ Model import_model(const std::filesystem::path& path, const Import& context) {
     const DefaultFloatEnvironment environment;
     return at_place({path.string()}, [&] {
         if (!is_model_file(path)) throw Error("a model's name must end in .gltf, .glb or .obj");
+        if (extension_of(path) == ".obj" && !(context.options.scene + context.options.variant).empty())
+            throw Error("an OBJ file has neither scenes nor variants");
         return extension_of(path) == ".obj" ? import_obj(path, context) : import_gltf(path, context);
     });
 }
 
 void play_animation(Model& model, size_t animation, bool loop) {
-    using Path = ModelAnimation::Path;
     if (animation >= model.animations.size()) throw Error("the model has no such animation");
-    for (const ModelAnimation::Channel& channel : model.animations[animation].channels) {
-        const Keyframes keys = loop ? channel.keys.repeated(model.animations[animation].duration) : channel.keys;
-        Object& object = model.objects.at(channel.object);
-        switch (channel.path) {
-            case Path::position: object.position = keys; break;
-            case Path::rotation: object.rotation = AnimatedRotation::of_quaternions(keys); break;
-            case Path::scale: object.scale = keys; break;
-            case Path::morph_weight: object.morph_weights.at(channel.morph_target) = keys; break;
-        }
-    }
+    const ModelAnimation& played = model.animations[animation];
+    for (const ModelAnimation::Channel& channel : played.channels)
+        channel.attach(model, loop ? channel.keys.repeated(played.duration) : channel.keys);
 }
 
 std::vector<Camera> add_model(Scene& scene, const Model& model, std::optional<size_t> parent) {

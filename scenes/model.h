@@ -7,14 +7,13 @@
 
 namespace tessera {
 
-struct ModelAnimation {
-    enum class Path : uint8_t { position, rotation, scale, morph_weight };
+struct Model;
 
+struct ModelAnimation {
     struct Channel {
-        size_t object;
-        Path path;
         Keyframes keys;
-        size_t morph_target = 0;
+        /// Hands keys to what the channel moves: a node, a material, a light or a camera.
+        std::function<void(Model&, const Keyframes&)> attach;
     };
 
     std::string name{};
@@ -22,18 +21,29 @@ struct ModelAnimation {
     double duration = 0;  ///< In seconds, from 0 to the last key of any channel.
 };
 
-/// What a model file holds, at rest. Parents, joints and channels have indices into its own objects.
+/// What a model file holds, at rest. Parents and joints are indices into its own objects.
 struct Model {
     std::vector<Object> objects{};
     std::vector<Camera> cameras{};
     std::vector<Light> lights{};
     std::vector<ModelAnimation> animations{};
+    std::shared_ptr<const Material> environment{};  ///< A sky of its own, to be lit by.
+
+    /// Floats cannot hold a small shape that lies far off, as on a map grid. Such a model hangs below one more object,
+    /// which stands at a place near it.
+    struct FarOrigin {
+        size_t object;
+        Vector<double, 3> place;
+    };
+    std::optional<FarOrigin> far_origin{};
 };
 
 struct ModelOptions {
     ColorSpace color_space = ColorSpace::linear;
     WarningHandler warn = [](const std::string&) {};
     uint64_t max_memory = default_max_memory;  ///< In bytes, for its textures and meshes.
+    /// One of a glTF file's scenes, and one of its sets of materials, by name or else by number from 0.
+    std::string scene{}, variant{};
 };
 
 /// Whether the name ends in .gltf, .glb or .obj.

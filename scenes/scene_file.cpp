@@ -56,6 +56,18 @@ void read_targets(const Node& table, Scene& scene, uint64_t max_bytes) {
     });
 }
 
+/// Whether nothing in it has a place but one model. Where that lies then makes no difference to the picture.
+bool shows_only_a_model(const Node& root) {
+    const std::optional<Node> objects = root.find("objects"), camera = root.find("camera"),
+                              lights = root.find("lights");
+    if (!objects || !camera || objects->size() != 1 || has_unity_conventions(root)) return false;
+    if ((*objects)[0].find("children") || root.find("command_buffers") || camera->find("command_buffers")) return false;
+    for (const char* key : {"position", "look_at", "mirror", "clip_plane"}) {
+        if (camera->find(key)) return false;
+    }
+    return (camera->find("frame_from") || camera->find("from_model")) && !(lights && lights->mentions("position"));
+}
+
 }  // namespace
 
 SceneFile read_scene(const Node& root, const std::filesystem::path& folder, const Registry& registry,
@@ -71,7 +83,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
 
     const ColorSpace space = scene.pipeline.color_space;
     Assets assets(root, folder, registry, {space, options.warn, options.max_memory});
-    WorldReader world(scene, assets);
+    WorldReader world(file, assets, shows_only_a_model(root));
     const auto read_globals = [&](const Node& table) {
         table.for_each_member(
             [&](const std::string& name, const Node& value) { scene.globals[name] = assets.untyped_value(value); });
@@ -128,6 +140,7 @@ SceneFile read_scene(const Node& root, const std::filesystem::path& folder, cons
               world.extension_fields(0));
     if (scene.cameras.empty() && scene.output.empty())
         root.fail(R"(a scene needs a "camera", or "commands" and an "output")");
+    if (file.model_environment && !root.find("environment")) scene.environment = file.model_environment;
     assets.finish(scene);
     check_uniforms(scene, assets);
     warn_of_unused_globals(root, scene, assets);
@@ -140,16 +153,36 @@ namespace {
 SceneFile parse_scene_file(std::string_view json, const std::filesystem::path& path, const Registry& registry,
                            const LoadOptions& options) {
     const DefaultFloatEnvironment environment;
+    const Presentation& shown = options.presentation;
     std::vector<std::string> overrides = options.overrides;
+    if (!shown.environment.empty())
+        overrides.insert(overrides.begin(), "/environment=" + panorama_of(shown.environment));
     if (!options.model_camera.empty()) overrides.push_back("/camera/from_model=" + options.model_camera);
-    return at_place({path.string()}, [&] {
-        return read_scene(Node::parse(json, path.string(), overrides), path.parent_path(), registry, options);
+    SceneFile file = at_place({path.string()}, [&] {
+        const Node root = Node::parse(json, path.string(), overrides, options.overrides_are_typed);
+        return read_scene(root, path.parent_path(), registry, options);
     });
+    if (!shown.transparent) return file;
+    file.scene.sky = nullptr;
+    for (Camera& camera : file.scene.cameras) {
+        if (camera.target.empty()) camera.background = {};
+    }
+    return file;
+}
+
+void check_suits_any_input(const Presentation& shown, const std::filesystem::path& path) {
+    if (shown.view || shown.turntable != 0 ||
+        !(shown.tone_mapping + shown.variant + shown.scene + shown.animation).empty()) {
+        throw Error({path.string()},
+                    "a view, a turntable, a tone curve, a variant, a scene and an animation are chosen for a model "
+                    "that is rendered by itself, and this is none");
+    }
 }
 
 }  // namespace
 
 SceneFile load_scene_file(const std::filesystem::path& path, const Registry& registry, const LoadOptions& options) {
+    if (!is_model_file(path)) check_suits_any_input(options.presentation, path);
     if (is_shader_file(path) || is_material_file(path)) {
         LoadOptions for_shader = options;
         std::ranges::transform(options.overrides, for_shader.overrides.begin(), override_for_shader);
@@ -169,8 +202,9 @@ SceneFile load_scene_file(const std::filesystem::path& path, const Registry& reg
     std::error_code error;
     if (!std::filesystem::exists(std::filesystem::status(path, error)))
         throw Error({path.string()}, "cannot be read: " + error.message());
-    SceneFile file = parse_scene_file(studio_around(path, !options.model_camera.empty()), path, registry, options);
-    yield_to_own_lights(file.scene);
+    SceneFile file = parse_scene_file(studio_around(path, options), path, registry, options);
+    const DefaultFloatEnvironment environment;
+    light_studio(file, path, options);
     return file;
 }
 

@@ -10,6 +10,19 @@ namespace tessera {
 /// The newest version of the scene format that can be read.
 inline constexpr int scene_format_version = 1;
 
+/// How to show an input. The first two are for any, and the rest only for a model by itself.
+struct Presentation {
+    /// A panorama that lights it. Around a model it is also seen, and replaces the usual lights.
+    std::filesystem::path environment{};
+    bool transparent = false;  ///< Leaves out the background and the sky.
+
+    std::optional<Vec2f> view{};  ///< Yaw and pitch, as in `frame_from`.
+    std::string tone_mapping{};   ///< The name of a curve.
+    /// Each by name, or else by number from 0.
+    std::string variant{}, scene{}, animation{};
+    double turntable = 0;  ///< If above 0, the model turns once in this many seconds.
+};
+
 struct LoadOptions {
     /// Replaces the scene's size.
     std::optional<Vec2i> size{};
@@ -22,6 +35,9 @@ struct LoadOptions {
     uint64_t max_memory = default_max_memory;
     /// Textures for a shader by itself. Each is "0=FILE" or "SAMPLER=FILE", and six for one channel make a cube.
     std::vector<std::string> channels{};
+    Presentation presentation{};
+    /// Whether a file that an override names is sought in the working folder first, and only then beside the scene.
+    bool overrides_are_typed = false;
 };
 
 /// Loads a .json scene, a .gltf, .glb or .obj model, which it frames and lights, or a fragment shader, which fills the

@@ -13,6 +13,7 @@ Image decode_ktx2(std::string_view bytes, MemoryBudget& budget);
 Image decode_exr(std::string_view bytes, MemoryBudget& budget);
 Image decode_hdr(std::string_view bytes, MemoryBudget& budget);
 Image decode_pfm(std::string_view bytes, MemoryBudget& budget);
+Image decode_webp(std::string_view bytes, MemoryBudget& budget);
 
 std::string encode_bmp(const Image& image);
 std::string encode_exr(const Image& image);

@@ -125,6 +125,8 @@ public:
         OrderedJson json{{"frame", frame_tree(list_, end_, described_)},
                          {"first_not_finite", first_not_finite_},
                          {"overdraw", overdraw_summary(watch_.overdraw)}};
+        if (options_.bounds)
+            json["bounds"] = {{"min", json_of(options_.bounds->low)}, {"max", json_of(options_.bounds->high)}};
         if (options_.pixel) json.update({{"pixel", json_of(*options_.pixel)}, {"history", history()}});
         if (with_probes) json["traces"] = traced_;
         if (options_.finds_undefined) json["undefined"] = undefined;

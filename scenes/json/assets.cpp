@@ -4,6 +4,7 @@
 #include "core/support/spelling.h"
 #include "scenes/json/read_values.h"
 #include "scenes/models/importers.h"
+#include "scenes/models/letter_case.h"
 #include "scenes/shaders/unity/meshes.h"
 
 namespace tessera {
@@ -114,9 +115,11 @@ std::vector<std::string> Assets::names_in(const char* table) const {
 std::filesystem::path Assets::path_of(const Node& file) const {
     std::string name = file.text();
     std::ranges::replace(name, '\\', '/');
-    std::filesystem::path path = folder_ / name;
     std::error_code error;
-    if (!std::filesystem::exists(path, error)) file.fail("there is no file " + path.string());
+    if (file.is_typed() && std::filesystem::exists(name, error)) return name;
+    std::filesystem::path path = at_place(file.place(), [&] { return in_any_case(folder_, name); });
+    if (!std::filesystem::exists(path, error))
+        file.fail("there is no file " + (file.is_typed() ? name : path.string()));
     return path;
 }
 
@@ -180,15 +183,18 @@ std::shared_ptr<Buffer> Assets::buffer(const Node& node) {
     return buffers_[name] = read_buffer(*definition);
 }
 
-const Model& Assets::loaded_model(const Node& file) {
+const Model& Assets::loaded_model(const Node& file, const std::string& scene, const std::string& variant) {
     const std::filesystem::path path = path_of(file);
-    const std::pair key{identity_of(path), identity_of(path.parent_path() / ".")};
+    const std::tuple key{identity_of(path), identity_of(path.parent_path() / "."), scene, variant};
     if (const auto found = models_.find(key); found != models_.end()) return found->second;
-    return models_[key] = import_model(path, {registry_, options_, budget_, texture_files_});
+    ModelOptions options = options_;
+    options.scene = scene;
+    options.variant = variant;
+    return models_[key] = import_model(path, {registry_, options, budget_, texture_files_});
 }
 
-Model Assets::model(const Node& file) {
-    const Model& model = loaded_model(file);
+Model Assets::model(const Node& file, const std::string& scene, const std::string& variant) {
+    const Model& model = loaded_model(file, scene, variant);
     uint64_t bytes = model.lights.size() * sizeof(Light) + model.cameras.size() * sizeof(Camera);
     for (const Object& object : model.objects) bytes += own_bytes(object);
     budget_.charge(bytes);

@@ -54,7 +54,7 @@ public:
     TextureBinding cookie(const Node& node, LightType type);
     std::shared_ptr<Buffer> buffer(const Node& node);
     /// A copy for one more place in the scene. It shares its meshes, textures and keyframes with the others.
-    Model model(const Node& file);
+    Model model(const Node& file, const std::string& scene, const std::string& variant);
     /// Properties of a shader, as a draw or an object gives them.
     PropertyValues properties(const Node& node, const Shader& shader);
     /// A global's value, whose type only its form shows.
@@ -87,7 +87,7 @@ private:
     Material unity_material(const Node& file, const std::optional<Node>& own_shader,
                             const std::optional<Node>& own_values);
     TextureBinding imported_texture(const std::filesystem::path& meta, ImageKind kind);
-    const Model& loaded_model(const Node& file);
+    const Model& loaded_model(const Node& file, const std::string& scene = {}, const std::string& variant = {});
     std::shared_ptr<const Mesh> mesh_of_model(const Node& file);
     TextureBinding named_texture(const std::string& name, const Node& definition, bool holds_color);
     TextureBinding read_texture(const Node& node, bool holds_color);
@@ -113,8 +113,8 @@ private:
     std::map<std::string, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<Buffer>> buffers_;
     std::vector<std::shared_ptr<Buffer>> persistent_buffers_;
-    /// By its file, and by the folder that it was named in, since its own files are sought there.
-    std::map<std::pair<std::filesystem::path, std::filesystem::path>, Model> models_;
+    /// By its file, the folder that it was named in, since its own files are sought there, its scene and its variant.
+    std::map<std::tuple<std::filesystem::path, std::filesystem::path, std::string, std::string>, Model> models_;
     std::map<const Model*, std::shared_ptr<const Mesh>> merged_meshes_;
     std::set<std::string> declared_names_{target::active};
     std::vector<Node> names_to_check_, bound_names_;

@@ -4,8 +4,16 @@
 
 namespace tessera {
 
-/// Places a camera so that the objects, as they stand at time 0, fill its image, and fits its near and far planes
-/// to them. `angles` turn it about y from +z, and then up.
-void frame_objects(Camera& camera, const std::vector<Object>& objects, Vec2f angles, float aspect);
+/// What a camera's `frame_from` asks for.
+struct Framing {
+    Vec2f angles{};  ///< They turn it about y from +z, and then up.
+    float aspect = 1;
+    std::vector<double> times{};  ///< The moments that must fit. Without any, those are all.
+    /// What the camera has of its own, and keeps.
+    bool has_position = false, has_direction = false, has_near = false, has_far = false;
+};
+
+/// Places a camera so that the scene's objects fill its image, and fits its near and far planes to them.
+void frame_objects(Camera& camera, const Scene& scene, const Framing& framing);
 
 }  // namespace tessera

@@ -36,7 +36,8 @@ Json& step_into(Json& parent, const std::string& step) {
     return parent[index];
 }
 
-void apply_override(Json& document, const std::string& assignment) {
+/// Returns the place that it has set.
+std::string apply_override(Json& document, const std::string& assignment) {
     const size_t equals = assignment.find('=');
     if (!assignment.starts_with('/') || equals == std::string::npos)
         throw Error("it must have the form /json/pointer=VALUE");
@@ -49,24 +50,42 @@ void apply_override(Json& document, const std::string& assignment) {
     }
     if (steps.size() > deepest_nesting) throw Error("the pointer is too long");
     Json* place = &document;
-    for (; !steps.empty(); steps.pop_back()) place = &step_into(*place, steps.back());
+    std::string location;
+    for (; !steps.empty(); steps.pop_back()) {
+        const bool appends = steps.back() == "-" && !place->is_object();
+        location += escaped_step(appends ? std::to_string(place->size()) : steps.back());
+        place = &step_into(*place, steps.back());
+    }
 
     // What is not JSON is a string, so that a name needs no quotes.
     const std::string text = assignment.substr(equals + 1);
     *place = Json::parse(text, nullptr, false);
-    if (!place->is_discarded()) return;
+    if (!place->is_discarded()) return location;
     if (text.starts_with('[') || text.starts_with('{')) throw Error("the value is not valid JSON");
     *place = text;
+    return location;
 }
 
 }  // namespace
 
-Node Node::parse(std::string_view text, const std::string& file, std::span<const std::string> overrides) {
-    auto document = std::make_shared<Json>(parse_json(text, file));
+Node Node::parse(std::string_view text, const std::string& file, std::span<const std::string> overrides,
+                 bool overrides_are_typed) {
+    const auto document = std::make_shared<std::pair<Json, std::vector<std::string>>>();
+    auto& [json, typed_places] = *document;
+    json = parse_json(text, file);
     for (const std::string& assignment : overrides) {
-        at_place({file, "--set " + assignment}, [&] { apply_override(*document, assignment); });
+        const std::string location =
+            at_place({file, "--set " + assignment}, [&] { return apply_override(document->first, assignment); });
+        if (overrides_are_typed) typed_places.push_back(location + '/');
     }
-    return {std::move(document), {file, ""}};
+    Node root{{document, &json}, {file, ""}};
+    root.typed_places_ = &typed_places;
+    return root;
+}
+
+bool Node::is_typed() const {
+    const auto holds_it = [&](const std::string& typed) { return (place_.location + '/').starts_with(typed); };
+    return typed_places_ != nullptr && std::ranges::any_of(*typed_places_, holds_it);
 }
 
 void Node::probe(std::string_view json, const std::function<void(const Node&)>& reader,
@@ -88,6 +107,7 @@ std::string Node::quoted(const std::string& text) {
 Node Node::child(const Json& value, std::string_view step) const {
     Node inner{{value_, &value}, {place_.file, place_.location + escaped_step(step)}};
     inner.listener_ = listener_;
+    inner.typed_places_ = typed_places_;
     return inner;
 }
 

@@ -49,7 +49,8 @@ public:
         : value_(std::move(value)), place_(std::move(place)) {}
 
     /// Comments and a byte-order mark are allowed. Each of `overrides` is "/json/pointer=VALUE".
-    static Node parse(std::string_view text, const std::string& file, std::span<const std::string> overrides = {});
+    static Node parse(std::string_view text, const std::string& file, std::span<const std::string> overrides = {},
+                      bool overrides_are_typed = false);
     /// Hands `reader` this JSON, and stops it when it first asks an object for its fields, which go to `listen`
     /// instead. That is how the schema learns the format from the code that loads it.
     static void probe(std::string_view json, const std::function<void(const Node&)>& reader,
@@ -58,6 +59,8 @@ public:
     static std::string quoted(const std::string& text);
 
     const Place& place() const { return place_; }
+    /// Whether it comes from an override that someone typed, and not from the file.
+    bool is_typed() const;
     [[noreturn]] void fail(const std::string& cause) const { throw Error(place_, cause); }
     /// Unless it holds, fails with what was expected and what was found.
     void expect(bool holds, std::string_view what) const;
@@ -111,6 +114,7 @@ private:
     std::shared_ptr<const nlohmann::json> value_;
     Place place_;
     const std::function<void(const Fields&)>* listener_ = nullptr;
+    const std::vector<std::string>* typed_places_ = nullptr;  ///< They live as long as the document.
 };
 
 /// A field that is allowed, and read elsewhere or not at all.

@@ -20,12 +20,12 @@ std::string_view word_at(std::string_view text, size_t position) {
     return first > position ? "" : text.substr(first, text.find_first_not_of(letters, position) - first);
 }
 
-/// Builds the document from the parser's events. Unlike the library's own, it refuses repeated keys and deep nesting,
-/// and gives each fault its place.
+/// Builds the document from the parser's events. Unlike the library's own, it can refuse repeated keys, refuses deep
+/// nesting, and gives each fault its place.
 class DocumentBuilder final : public Json::json_sax_t {
 public:
-    DocumentBuilder(Json& document, std::string_view text, const std::string& file)
-        : document_(document), text_(text), file_(file) {}
+    DocumentBuilder(Json& document, std::string_view text, const std::string& file, RepeatedKeys repeated)
+        : document_(document), text_(text), file_(file), repeated_(repeated) {}
 
     bool null() override { return add(nullptr); }
     bool boolean(bool value) override { return add(value); }
@@ -41,7 +41,7 @@ public:
 
     bool key(string_t& name) override {
         open_.back().key = name;
-        if (!open_.back().value.contains(name)) return true;
+        if (repeated_ == RepeatedKeys::last_counts || !open_.back().value.contains(name)) return true;
         throw Error({file_, pointer(open_.size())}, fmt::format(R"(the key "{}" is repeated)", name));
     }
 
@@ -103,6 +103,7 @@ private:
     Json& document_;
     std::string_view text_;
     const std::string& file_;
+    RepeatedKeys repeated_;
     std::vector<Container> open_;
 };
 
@@ -114,10 +115,10 @@ std::string escaped_step(std::string_view key) {
     return step;
 }
 
-Json parse_json(std::string_view text, const std::string& file) {
+Json parse_json(std::string_view text, const std::string& file, RepeatedKeys repeated) {
     refuse_utf16(text, file);
     Json document;
-    DocumentBuilder builder(document, text, file);
+    DocumentBuilder builder(document, text, file, repeated);
     Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
     return document;
 }

@@ -120,21 +120,22 @@ TextureBinding Assets::read_texture(const Node& node, bool holds_color) {
     };
     node.read(
         sampler_fields(texture.sampler) + placement_fields(texture) +
-        Fields{boolean_field(
-                   "srgb",
-                   "Whether it is colour: sRGB in 8 or 16 bits, premultiplied in EXR. By default the property decides",
-                   use.srgb),
-               boolean_field(
-                   "mipmaps",
-                   "Whether it has mip levels; by default a DDS or KTX2 file has its own, and others get them built",
-                   use.mipmaps),
-               boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
-               files_field("file", "A PNG, JPEG, BMP, TGA, HDR, EXR or PFM file, or a DDS or KTX2 file of any kind",
-                           ImageKind::flat),
-               files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
-               files_field("layers", "The files of an array texture", ImageKind::array),
-               files_field("slices", "The files of a volume", ImageKind::volume),
-               {"generate", "texture_generator", "Makes it from settings", generate}});
+        Fields{
+            boolean_field(
+                "srgb",
+                "Whether it is colour: sRGB in 8 or 16 bits, premultiplied in EXR. By default the property decides",
+                use.srgb),
+            boolean_field(
+                "mipmaps",
+                "Whether it has mip levels; by default a DDS or KTX2 file has its own, and others get them built",
+                use.mipmaps),
+            boolean_field("cube", "Puts a generated texture on every face of a cube", on_cube),
+            files_field("file", "A PNG, JPEG, WebP, BMP, TGA, HDR, EXR or PFM file, or a DDS or KTX2 file of any kind",
+                        ImageKind::flat),
+            files_field("faces", "Six files: +x, -x, +y, -y, +z, -z", ImageKind::cube),
+            files_field("layers", "The files of an array texture", ImageKind::array),
+            files_field("slices", "The files of a volume", ImageKind::volume),
+            {"generate", "texture_generator", "Makes it from settings", generate}});
     if (on_cube && !node.find("generate"))
         node.at("cube").fail(R"(this is for a generated texture; files go in "faces")");
     if (!texture.image) node.fail(R"(a texture needs one of "file", "faces", "layers", "slices" and "generate")");

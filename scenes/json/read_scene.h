@@ -2,6 +2,7 @@
 
 #include <tessera/scenes/scene_file.h>
 
+#include "scenes/json/framing.h"
 #include "scenes/json/test_settings.h"
 
 namespace tessera {
@@ -10,6 +11,10 @@ namespace tessera {
 struct SceneFile {
     Scene scene{};
     TestSettings test{};
+    /// Of the cameras that have `frame_from`, by their indices. `frame_objects` can place one again, from other angles.
+    std::map<size_t, Framing> framings{};
+    bool has_model = false;                               ///< Whether any object is a `model`.
+    std::shared_ptr<const Material> model_environment{};  ///< Of the first that has one.
 };
 
 SceneFile read_scene(const Node& root, const std::filesystem::path& folder, const Registry& registry,

@@ -4,24 +4,12 @@
 
 #include "core/support/spelling.h"
 #include "pipeline/frame/camera_view.h"
-#include "scenes/json/framing.h"
 #include "scenes/json/read_commands.h"
+#include "scenes/json/read_model.h"
 #include "scenes/json/read_values.h"
 
 namespace tessera {
 namespace {
-
-/// A name, a number, or false for none. The default is the first.
-std::optional<size_t> chosen_animation(const Model& model, const std::optional<Node>& choice) {
-    if (!choice || choice->is_boolean()) {
-        return model.animations.empty() || (choice && !choice->boolean()) ? std::nullopt : std::optional<size_t>(0);
-    }
-    if (model.animations.empty()) choice->fail("the model has no animations");
-    if (!choice->is_text()) return choice->integer(0, static_cast<int>(model.animations.size()) - 1);
-    std::vector<std::string> names(model.animations.size());
-    std::ranges::transform(model.animations, names.begin(), &ModelAnimation::name);
-    return choice->choice("animation", names);
-}
 
 /// The passes of several objects' shaders as one, which has the properties of them all.
 struct JoinedShaders {
@@ -52,6 +40,12 @@ ProceduralGeometry read_procedural(const Node& node) {
     return geometry;
 }
 
+Animated<float> read_visibility(const Node& node) {
+    if (!is_keyframed(node)) return node.boolean() ? 1 : 0;
+    const Keyframes given = read_keyframes(node, [](const Node& value) { return Vec4f(value.boolean() ? 1 : 0); });
+    return Keyframes({given.keys().begin(), given.keys().end()}, Interpolation::step, given.period() > 0);
+}
+
 float read_far(const Node& node) {
     if (!node.is_text()) return node.real();
     node.expect(node.text() == "infinite", R"(a number, or "infinite")");
@@ -80,7 +74,7 @@ constexpr const char* same_view_key = "same_view_as";
 void copy_pose_and_lens(const Camera& from, Camera& to) {
     const auto view_in = [](auto& it) {
         return std::tie(it.position, it.rotation, it.look_at, it.up, it.parent, it.view, it.fov, it.orthographic_size,
-                        it.near, it.far, it.projection);
+                        it.near, it.far, it.projection, it.frame_width, it.keys);
     };
     view_in(to) = view_in(from);
 }
@@ -142,11 +136,10 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                boolean_field("frustum_culling", "Turn it off if a hand-written vertex shader leaves the mesh's bounds",
                              object.frustum_culling),
                boolean_field("cast_shadows", "True by default", object.cast_shadows),
-               known_key("model", "text", "A .gltf, .glb or .obj file"),
-               known_key("animation", "text|integer|boolean", "Which of the model's animations plays"),
-               known_key("loop", "boolean", "Whether that repeats"),
+               parsed_field("visible", "boolean|keyframes", "If not, it is left out with all that moves with it",
+                            object.visible, read_visibility),
                known_key("children", "scene_object[]", "Objects that move with it")} +
-        geometry_fields(object));
+        geometry_fields(object) + model_fields());
     node.allow_one_of({"mesh", "model", "particles", "procedural"});
     node.allow_one_of({"material", "materials"});
     for (const char* key : {"materials", "instances", "bounds"}) {
@@ -166,8 +159,8 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
 
     if (node.find("model")) add_model_below(index, node);
     if (const std::optional<Node> values = node.find("properties")) read_properties(*values, index);
-    for (const char* key : {"animation", "loop"}) {
-        if (node.find(key) && !node.find("model")) node.at(key).fail(R"(this needs a "model")");
+    for (const Field& field : model_fields()) {
+        if (node.find(field.key) && !node.find("model")) node.at(field.key).fail(R"(this needs a "model")");
     }
     if (const std::optional<Node> children = node.find("children")) {
         children->for_each([&](const Node& child) { read_object(child, index); });
@@ -216,10 +209,11 @@ std::shared_ptr<const Instances> WorldReader::read_instances(const Node& node) {
 
 /// What the root says of material, layer, culling and shadows holds for all the model's parts.
 void WorldReader::add_model_below(size_t root, const Node& node) {
-    Model model = assets_.model(node.at("model"));
-    if (const std::optional<size_t> animation = chosen_animation(model, node.find("animation"))) {
-        play_animation(model, *animation, node.find("loop") && node.at("loop").boolean());
-    }
+    Vector<double, 3> origin;
+    Model model = read_model(node, assets_, moves_origin_ ? &origin : nullptr);
+    scene_.origin += transform_direction(scene_.objects[root].local_matrix(0), origin);
+    file_.has_model = true;
+    if (!file_.model_environment) file_.model_environment = model.environment;
     size_t parent = root;
     if (scene_.left_handed) {
         // Unity's importers mirror x.
@@ -347,7 +341,6 @@ void WorldReader::read_cameras(const Node& list) {
 
 void WorldReader::read_camera(const Node& node) {
     Camera& camera = scene_.cameras.emplace_back();
-    std::optional<Vec2f> frame_from;
     node.read(Fields{parsed_field("from_model", "text|integer", "Starts from one of a model's cameras", camera,
                                   [&](const Node& choice) { return model_camera(choice); }),
                      text_field("name", "For people", camera.name),
@@ -359,8 +352,8 @@ void WorldReader::read_camera(const Node& node) {
                      parsed_field("look_at", "vec3|keyframes", "The point in the middle of the image", camera.look_at,
                                   read_animated_vector),
                      parsed_field("up", "vec3", "For look_at", camera.up, &Node::vec3), parent_field(camera.parent),
-                     parsed_field("frame_from", "vec2", "Yaw and pitch: places it so that the objects fill the image",
-                                  frame_from, &Node::vec2),
+                     known_key("frame_from", "vec2", "Yaw and pitch: places it so that the objects fill the image"),
+                     known_key("frame_times", "number[]", "The moments at which they must fit; by default all"),
                      parsed_field("fov", "number|keyframes", "The vertical angle, in degrees", camera.fov,
                                   read_animated_number),
                      parsed_field("orthographic_size", "number", "Half the height that it sees; replaces fov",
@@ -376,8 +369,7 @@ void WorldReader::read_camera(const Node& node) {
                                   [](const Node& value) { return value.numbers(4, 4); }),
                      text_field("target", "One of the targets, in place of the image", camera.target)} +
               matrix_fields(camera) + extension_fields(scene_.cameras.size() - 1));
-    node.allow_one_of({"rotation", "look_at", "frame_from"});
-    node.allow_one_of({"position", "frame_from"});
+    node.allow_one_of({"rotation", "look_at"});
     for (const char* key : {"position", "rotation", "look_at", "up", "parent", "frame_from"})
         node.allow_one_of({"view", same_view_key, key});
     for (const char* key : {"fov", "orthographic_size", "frame_from"})
@@ -393,19 +385,34 @@ void WorldReader::read_camera(const Node& node) {
     if (lens_is_the_models) at_place(camera.place, [&] { check_lens(camera, 0); });
     camera.place = node.place();
 
-    if (frame_from) {
-        const auto target = scene_.targets.find(camera.target);
-        const Vec2f size =
-            Vec2f(target != scene_.targets.end() ? target->second.size.value_or(scene_.size) : scene_.size) *
-            camera.viewport.zw();
-        // A left-handed camera that is not turned stands on the other side.
-        frame_objects(camera, scene_.objects, *frame_from + Vec2f{scene_.left_handed ? 180.0f : 0.0f, 0},
-                      size.x / size.y);
-        if (scene_.left_handed) camera.rotation = euler_rotation({frame_from->y, frame_from->x, 0});
+    // What the scene says of the lens replaces what a model's camera brought.
+    if (is_given("fov") || is_given("orthographic_size") || is_given("frame_from")) {
+        camera.frame_width.reset();
+        camera.keys.orthographic_size.reset();
     }
+    if (is_given("near") || is_given("frame_from")) camera.keys.near.reset();
+    if (is_given("far") || is_given("frame_from")) camera.keys.far.reset();
+    if (is_given("frame_from")) frame(camera, node);
+    if (is_given("frame_times") && !is_given("frame_from")) node.at("frame_times").fail(R"(this needs "frame_from")");
     if (scene_.left_handed) camera.viewport.y = std::max(0.0f, 1 - camera.viewport.y - camera.viewport.w);
     if (const std::optional<Node> near = node.find("near")) camera.near = near->real();
     if (const std::optional<Node> far = node.find("far")) camera.far = read_far(*far);
+}
+
+void WorldReader::frame(Camera& camera, const Node& node) {
+    const auto target = scene_.targets.find(camera.target);
+    const Vec2f size = Vec2f(target != scene_.targets.end() ? target->second.size.value_or(scene_.size) : scene_.size) *
+                       camera.viewport.zw();
+    Framing framing{.angles = node.at("frame_from").vec2(),
+                    .aspect = size.x / size.y,
+                    .has_position = node.find("position").has_value(),
+                    .has_direction = node.find("rotation") || node.find("look_at"),
+                    .has_near = node.find("near").has_value(),
+                    .has_far = node.find("far").has_value()};
+    if (const std::optional<Node> times = node.find("frame_times"))
+        times->for_each([&](const Node& time) { framing.times.push_back(time.number()); });
+    frame_objects(camera, scene_, framing);
+    file_.framings[scene_.cameras.size() - 1] = framing;
 }
 
 Fog WorldReader::read_fog(const Node& node) const {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "pipeline/lowering/object_names.h"
-#include "scenes/json/assets.h"
+#include "scenes/json/read_scene.h"
 
 namespace tessera {
 
 /// Reads what stands in the world: first the objects, then the lights and cameras, which may hang on those.
 class WorldReader {
 public:
-    WorldReader(Scene& scene, Assets& assets) : scene_(scene), assets_(assets) {}
+    /// With `moves_origin`, a model that lies far off is left near the origin.
+    WorldReader(SceneFile& file, Assets& assets, bool moves_origin)
+        : file_(file), scene_(file.scene), assets_(assets), moves_origin_(moves_origin) {}
 
     void read_objects(const Node& list);
     void read_light(const Node& node);
@@ -30,9 +32,12 @@ private:
     size_t object_named(const Node& name);
     Fields matrix_fields(Camera& camera);
     Camera model_camera(const Node& choice) const;
+    void frame(Camera& camera, const Node& node);
 
+    SceneFile& file_;
     Scene& scene_;
     Assets& assets_;
+    bool moves_origin_;
     std::shared_ptr<const Material> default_material_;
     std::vector<std::pair<size_t, Node>> named_parents_;
     std::multimap<std::string, size_t> objects_by_name_;

@@ -163,8 +163,8 @@ void define_assets(Schema& definitions, Assets& assets) {
 std::string scene_schema(const Registry& registry) {
     Assets assets(Node::parse(R"({"textures": {"sample": {"generate": {"type": "checker", "size": 1}}}})", "schema"),
                   {}, registry, {});
-    Scene scene;
-    WorldReader world(scene, assets);
+    SceneFile file;
+    WorldReader world(file, assets, false);
     RenderState state;
     const Reader whole = [&](const Node& root) { read_scene(root, {}, registry, {}); };
 

@@ -1,4 +1,5 @@
 #include "pipeline/frame/deformation.h"
+#include "pipeline/frame/hidden_objects.h"
 #include "raster/work/topology.h"
 #include "scenes/models/importers.h"
 
@@ -50,10 +51,11 @@ std::shared_ptr<const Mesh> merged_mesh(const Model& model, MemoryBudget& budget
     budget.charge(bytes);
 
     const std::vector<Mat4f> world = world_matrices(model.objects, 0);
+    const HiddenObjects hidden(model.objects, 0);
     MeshData merged;
     const Material* last_material = nullptr;
     for (size_t i = 0; i < model.objects.size(); ++i) {
-        if (!has_triangles(model.objects[i])) continue;
+        if (!has_triangles(model.objects[i]) || hidden.contains(i)) continue;
         const PlacedObject placed = place_mesh(model.objects[i], i, world[i], world, 0);
         if (merged.submeshes.empty() || placed.material != last_material)
             merged.submeshes.push_back({static_cast<uint32_t>(merged.indices.size())});

@@ -13,7 +13,8 @@ fetch_arm64_libraries() {
     apt-get "$@" update
     (cd build-arm64/packages && apt-get "$@" download libtbb12 libtbb-dev libtbbmalloc2 libtbbbind-2-5 libfmt9 libfmt-dev \
         libisal2 libisal-dev libopenexr-3-1-30 libopenexr-dev libimath-3-1-29 libimath-dev zlib1g zlib1g-dev \
-        libxxhash0 libxxhash-dev libzstd-dev libspirv-cross-c-shared-dev glslang-dev spirv-tools)
+        libxxhash0 libxxhash-dev libzstd-dev libspirv-cross-c-shared-dev glslang-dev spirv-tools \
+        libwebp7 libwebp-dev libdraco7 libdraco-dev libmeshoptimizer2d libmeshoptimizer-dev)
     for package in build-arm64/packages/*.deb; do dpkg -x "$package" build-arm64/unpacking; done
     mv build-arm64/unpacking build-arm64/libraries
 }

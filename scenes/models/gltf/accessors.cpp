@@ -88,6 +88,20 @@ Accessor::Accessor(const AccessorEntry& entry, Place place, const Buffers& buffe
     std::ranges::stable_sort(replacements_, {}, &Replacement::element);
 }
 
+Accessor::Accessor(std::span<const float> numbers, int components, Place place, MemoryBudget& budget)
+    : entry_{{.count = static_cast<int>(numbers.size() / components),
+              .components = components,
+              .component_type = float32}},
+      place_(std::move(place)),
+      budget_(budget),
+      values_{reinterpret_cast<const char*>(numbers.data()), components * sizeof(float)} {}
+
+Accessor::Accessor(std::span<const uint32_t> indices, Place place, MemoryBudget& budget)
+    : entry_{{.count = static_cast<int>(indices.size()), .component_type = uint32}},
+      place_(std::move(place)),
+      budget_(budget),
+      values_{reinterpret_cast<const char*>(indices.data()), sizeof(uint32_t)} {}
+
 Accessor::Elements Accessor::locate(const AccessorEntry::Run& run, const Buffers& buffers) {
     static constexpr char zeros[sizeof(Mat4f)] = {};
     if (run.count > most_elements) throw Error(fmt::format("an accessor may have at most {} elements", most_elements));
@@ -149,7 +163,24 @@ Attributes read_attributes(const Node& table) {
 Accessors::Accessors(const Document& document, const Buffers& buffers, MemoryBudget& budget)
     : buffers_(buffers), budget_(budget), entries_(document.root(), "accessors", read_accessor) {}
 
+int Accessors::stand_in_for(int index, std::vector<float> numbers, int components) {
+    const int type = entries_[index].values.component_type;
+    if (entries_[index].normalized && component_bytes(type) < 4) {
+        const int bits = 8 * static_cast<int>(component_bytes(type)) - (type == int8 || type == int16 ? 1 : 0);
+        for (float& number : numbers) number = std::max(number / static_cast<float>((1 << bits) - 1), -1.0f);
+    }
+    stand_ins_.emplace_back(decoded_numbers_.emplace_back(std::move(numbers)), components, entries_.place(index),
+                            budget_);
+    return -static_cast<int>(stand_ins_.size());
+}
+
+int Accessors::add_indices(std::vector<uint32_t> indices, const Place& place) {
+    stand_ins_.emplace_back(decoded_indices_.emplace_back(std::move(indices)), place, budget_);
+    return -static_cast<int>(stand_ins_.size());
+}
+
 const Accessor& Accessors::operator[](int index) {
+    if (index < 0) return stand_ins_[-1 - index];
     const AccessorEntry& entry = entries_[index];
     const Place place = entries_.place(index);
     return at_place(place, [&] { return checked_.try_emplace(entry, entry, place, buffers_, budget_); }).first->second;

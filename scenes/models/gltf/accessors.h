@@ -29,6 +29,9 @@ struct AccessorEntry {
 class Accessor {
 public:
     Accessor(const AccessorEntry& entry, Place place, const Buffers& buffers, MemoryBudget& budget);
+    /// Of numbers that a decoder has made, which must outlive it.
+    Accessor(std::span<const float> numbers, int components, Place place, MemoryBudget& budget);
+    Accessor(std::span<const uint32_t> indices, Place place, MemoryBudget& budget);
 
     size_t size() const { return entry_.values.count; }
     int components() const { return entry_.values.components; }
@@ -75,11 +78,19 @@ public:
     /// Null if there is no attribute of that name.
     const Accessor* find(const Attributes& attributes, const std::string& name);
 
+    /// Each returns the index of a new accessor, which no file can name. It holds what the file's own accessor would,
+    /// had it not been compressed, and normalises that as the file's does.
+    int stand_in_for(int index, std::vector<float> numbers, int components);
+    int add_indices(std::vector<uint32_t> indices, const Place& place);
+
 private:
     const Buffers& buffers_;
     MemoryBudget& budget_;
     List<AccessorEntry> entries_;
     std::map<AccessorEntry, Accessor> checked_;
+    std::deque<std::vector<float>> decoded_numbers_;
+    std::deque<std::vector<uint32_t>> decoded_indices_;
+    std::deque<Accessor> stand_ins_;  ///< From index -1 down.
 };
 
 }  // namespace tessera::gltf

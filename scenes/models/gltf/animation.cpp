@@ -31,13 +31,6 @@ struct Track {
     auto operator<=>(const Track&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// The `count` numbers from `first` on, of rows that are `width` long.
-struct Columns {
-    size_t width, first, count;
-
-    auto operator<=>(const Columns&) const = default;  // NOLINT(modernize-use-nullptr)
-};
-
 Keyframes keyframes_of(const Track& track, Columns columns, MemoryBudget& budget) {
     const size_t count = track.times->number_count(), rows = track.interpolation == Interpolation::cubic ? 3 : 1;
     if (track.values->number_count() != count * rows * columns.width) {
@@ -64,9 +57,8 @@ Keyframes keyframes_of(const Track& track, Columns columns, MemoryBudget& budget
 
 class AnimationReader {
 public:
-    AnimationReader(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
-                    std::span<const Object> objects, MemoryBudget& budget)
-        : document_(document), accessors_(accessors), objects_of_(objects_of), objects_(objects), budget_(budget) {}
+    AnimationReader(Document& document, Accessors& accessors, const ChannelTargets& targets, MemoryBudget& budget)
+        : document_(document), accessors_(accessors), targets_(targets), budget_(budget) {}
 
     ModelAnimation read(const Members& source) {
         ModelAnimation animation{source.name()};
@@ -77,8 +69,6 @@ public:
     }
 
 private:
-    using Path = ModelAnimation::Path;
-
     Track track_of(const SamplerEntry& sampler) {
         const Track track{&accessors_[sampler.input], &accessors_[sampler.output],
                           interpolation_named(sampler.interpolation)};
@@ -95,39 +85,24 @@ private:
 
     void read_channel(const Node& channel, const List<SamplerEntry>& samplers, ModelAnimation& animation) {
         const int sampler = read_natural(channel.at("sampler"));
-        const Members target = channel.at("target");
-        const std::string path = target.at("path").text();
-        const std::optional<int> target_node = target.reference("node");
-        if (!target_node) return;  // It moves nothing, unless an extension names its target.
-        const NodeObjects& node = objects_of_(*target_node);
+        const std::string pointer = pointer_of(channel.at("target"));
+        if (pointer.empty()) return;
+        const std::vector<ChannelTarget> targets =
+            targets_.of(pointer, [&](const std::string& cause) { document_.warn(channel.place(), cause); });
         const Track track = track_of(samplers[sampler]);
         animation.duration = std::max<double>(animation.duration, track.times->number(track.times->number_count() - 1));
-        if (!node.own) return;
-
-        const auto add = [&](size_t object, Path moved, Columns columns) {
-            budget_.charge(sizeof(ModelAnimation::Channel));
-            animation.channels.push_back({object, moved, keys_of(track, columns), columns.first});
-        };
-        if (path == "weights") {
-            for (size_t part = *node.own + 1; part <= *node.own + node.part_count; ++part) {
-                const size_t count = objects_[part].morph_weights.size();
-                for (size_t i = 0; i < count; ++i) add(part, Path::morph_weight, {count, i, 1});
-            }
-        } else if (path == "translation" || path == "scale") {
-            add(*node.own, path == "scale" ? Path::scale : Path::position, {3, 0, 3});
-        } else if (path == "rotation") {
-            add(*node.own, Path::rotation, {4, 0, 4});
-        } else {
-            return document_.warn(channel.place(), fmt::format(R"(a channel with the path "{}" is ignored)", path));
+        for (const ChannelTarget& target : targets) {
+            const Keyframes& keys = keys_of(track, target.columns);
+            const bool is_mapped = target.scale != 1 || target.offset != Vec3f();
+            budget_.charge(sizeof(ModelAnimation::Channel) + (is_mapped ? keys.keys().size_bytes() : 0));
+            animation.channels.push_back(
+                {is_mapped ? keys.mapped(Vec4f(target.scale), {target.offset, 0}) : keys, target.attach});
         }
-        if (path != "weights" && objects_[*node.own].matrix)
-            document_.warn(channel.place(), "a channel that moves a node with a matrix is ignored");
     }
 
     Document& document_;
     Accessors& accessors_;
-    const ObjectsOfNode& objects_of_;
-    std::span<const Object> objects_;
+    const ChannelTargets& targets_;
     MemoryBudget& budget_;
     std::map<std::pair<Track, Columns>, Keyframes> keys_;
 };
@@ -155,9 +130,9 @@ std::vector<Joint> joints_of(const SkinEntry& skin, Accessors& accessors, const 
     return joints;
 }
 
-std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
-                                            std::span<const Object> objects, MemoryBudget& budget) {
-    AnimationReader reader(document, accessors, objects_of, objects, budget);
+std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ChannelTargets& targets,
+                                            MemoryBudget& budget) {
+    AnimationReader reader(document, accessors, targets, budget);
     return document.root().each("animations", [&](const Node& animation) {
         return at_place(animation.place(), [&] { return reader.read(animation); });
     });

@@ -3,7 +3,7 @@
 
 #include <tessera/scenes/model.h>
 
-#include "scenes/models/gltf/nodes.h"
+#include "scenes/models/gltf/channel_targets.h"
 
 namespace tessera::gltf {
 
@@ -18,8 +18,7 @@ struct SkinEntry {
 SkinEntry read_skin(const Node& skin);
 std::vector<Joint> joints_of(const SkinEntry& skin, Accessors& accessors, const ObjectsOfNode& objects_of);
 
-/// All the file's animations, for the objects that its nodes have become.
-std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ObjectsOfNode& objects_of,
-                                            std::span<const Object> objects, MemoryBudget& budget);
+std::vector<ModelAnimation> read_animations(Document& document, Accessors& accessors, const ChannelTargets& targets,
+                                            MemoryBudget& budget);
 
 }  // namespace tessera::gltf

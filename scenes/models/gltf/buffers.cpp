@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/support/file.h"
+#include "scenes/models/letter_case.h"
 
 namespace tessera::gltf {
 namespace {
@@ -45,7 +46,8 @@ std::string decode_data_uri(const Node& uri) {
 }
 
 /// The file that a relative URI names. A backslash is from an exporter on Windows.
-std::filesystem::path file_of_uri(const std::filesystem::path& model, std::string_view uri) {
+std::filesystem::path file_of_uri(const std::filesystem::path& model, const Node& node) {
+    const std::string_view uri = node.text();
     std::string name;
     for (size_t i = 0; i < uri.size(); ++i) {
         unsigned char byte = 0;
@@ -55,13 +57,14 @@ std::filesystem::path file_of_uri(const std::filesystem::path& model, std::strin
         name += escaped ? static_cast<char>(byte) : uri[i] == '\\' ? '/' : uri[i];
         if (escaped) i += 2;
     }
-    return model.parent_path() / name;
+    return at_place(node.place(), [&] { return in_any_case(model.parent_path(), name); });
 }
 
 }  // namespace
 
-Buffers::Buffers(const Document& document)
+Buffers::Buffers(const Document& document, MemoryBudget& budget)
     : document_(document),
+      budget_(budget),
       buffers_(document.root(), "buffers", [this](const Node& buffer) { return read_buffer(buffer); }),
       views_(
           document.root(), "bufferViews", [this](const Node& view) { return read_view(view); }, "buffer views"),
@@ -69,7 +72,7 @@ Buffers::Buffers(const Document& document)
 
 std::string_view Buffers::bytes_behind(const Node& uri) {
     if (is_data_uri(uri)) return decoded_uris_.emplace_back(decode_data_uri(uri));
-    const std::filesystem::path file = file_of_uri(document_.path(), uri.text());
+    const std::filesystem::path file = file_of_uri(document_.path(), uri);
     const auto [entry, is_new] = files_.try_emplace(identity_of(file));
     try {
         if (is_new) entry->second = read_file(file);
@@ -82,6 +85,14 @@ std::string_view Buffers::bytes_behind(const Node& uri) {
 /// A file may be longer than the buffer that it holds.
 std::string_view Buffers::read_buffer(const Node& buffer) {
     const size_t needed = buffer.at("byteLength").integer(1);
+    // Such a buffer only gives decoded views a place. The older extension can always be decoded.
+    const bool is_compressed = document_.uses("EXT_meshopt_compression") || document_.uses("KHR_meshopt_compression");
+    const bool may_be_binary_chunk = !document_.binary_chunk().empty() && buffer.place().location.ends_with("/0");
+    if (Members(buffer).extension("EXT_meshopt_compression").boolean("fallback") ||
+        (is_compressed && !buffer.find("uri") &&
+         (!may_be_binary_chunk || meshopt_extension(buffer).boolean("fallback"))))
+        return {};
+
     const bool is_binary_chunk = !document_.binary_chunk().empty() && !buffer.find("uri");
     const std::string_view bytes = is_binary_chunk ? document_.binary_chunk() : bytes_behind(buffer.at("uri"));
     if (bytes.size() < needed) buffer.fail(fmt::format("it is cut off: it has {} of {} bytes", bytes.size(), needed));
@@ -91,10 +102,12 @@ std::string_view Buffers::read_buffer(const Node& buffer) {
 Buffers::ViewEntry Buffers::read_view(const Members& view) const {
     const std::optional<Node> stride = view.find("byteStride");
     if (stride && stride->integer(0, 252) % 4 != 0) stride->fail("a stride must be a multiple of 4");
+    const Members compression = meshopt_extension(view);
     return {.buffer = buffers_.checked(view.at("buffer")),
             .offset = static_cast<size_t>(view.natural("byteOffset")),
             .length = static_cast<size_t>(read_natural(view.at("byteLength"))),
-            .stride = static_cast<size_t>(view.natural("byteStride"))};
+            .stride = static_cast<size_t>(view.natural("byteStride")),
+            .compressed = compression ? std::optional(read_meshopt(compression.node())) : std::nullopt};
 }
 
 Buffers::ImageEntry Buffers::read_image(const Node& image) {
@@ -102,17 +115,32 @@ Buffers::ImageEntry Buffers::read_image(const Node& image) {
     if (const std::optional<Node> view = image.find("bufferView")) return {.view = views_.checked(*view)};
     const Node uri = image.at("uri");
     if (is_data_uri(uri)) return {{.bytes = bytes_behind(uri)}};
-    return {{.file = file_of_uri(document_.path(), uri.text())}};
+    return {{.file = file_of_uri(document_.path(), uri)}};
+}
+
+std::string_view Buffers::part_of(int buffer, size_t offset, size_t length) const {
+    const std::string_view bytes = buffers_[buffer];
+    if (offset + length > bytes.size())
+        throw Error(fmt::format("{} bytes from offset {} reach past the buffer's {}", length, offset, bytes.size()));
+    return bytes.substr(offset, length);
+}
+
+std::string_view Buffers::bytes_of(int view) const {
+    const ViewEntry& entry = views_[view];
+    if (!entry.compressed) return part_of(entry.buffer, entry.offset, entry.length);
+    if (decoded_views_.contains(view)) return decoded_views_.at(view);
+
+    const MeshoptEntry& compressed = *entry.compressed;
+    const std::string_view source = part_of(compressed.buffer, compressed.offset, compressed.length);
+    if (!can_decode(compressed, source) && !buffers_[entry.buffer].empty())
+        return part_of(entry.buffer, entry.offset, entry.length);
+    budget_.charge(compressed.count * compressed.stride);
+    return decoded_views_[view] = decode_meshopt(compressed, source);
 }
 
 Buffers::View Buffers::view(int index) const {
-    const ViewEntry& entry = views_[index];
-    const std::string_view buffer = buffers_[entry.buffer];
-    if (entry.offset + entry.length > buffer.size()) {
-        throw Error(views_.place(index), fmt::format("{} bytes from offset {} reach past the buffer's {}", entry.length,
-                                                     entry.offset, buffer.size()));
-    }
-    return {buffer.substr(entry.offset, entry.length), entry.stride};
+    const size_t stride = views_[index].stride;
+    return {at_place(views_.place(index), [&] { return bytes_of(index); }), stride};
 }
 
 ImageSource Buffers::image(int index) const {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "scenes/models/gltf/document.h"
+#include "scenes/models/gltf/meshopt.h"
 #include "scenes/models/texture_files.h"
 
 namespace tessera::gltf {
@@ -16,9 +17,9 @@ public:
         size_t stride;  ///< 0 where the elements follow each other without a gap.
     };
 
-    explicit Buffers(const Document& document);
+    Buffers(const Document& document, MemoryBudget& budget);
 
-    /// Throws if it reaches past its buffer.
+    /// Throws if it reaches past its buffer. A compressed one is decoded when it is first asked for.
     View view(int index) const;
     ImageSource image(int index) const;
 
@@ -26,6 +27,7 @@ private:
     struct ViewEntry {
         int buffer;
         size_t offset, length, stride;
+        std::optional<MeshoptEntry> compressed;
     };
     struct ImageEntry {
         ImageSource source{};
@@ -36,8 +38,12 @@ private:
     std::string_view read_buffer(const Node& buffer);
     ViewEntry read_view(const Members& view) const;
     ImageEntry read_image(const Node& image);
+    std::string_view part_of(int buffer, size_t offset, size_t length) const;
+    std::string_view bytes_of(int view) const;
 
     const Document& document_;
+    MemoryBudget& budget_;
+    mutable std::map<int, std::string> decoded_views_;
     std::map<std::filesystem::path, std::string> files_;
     std::deque<std::string> decoded_uris_;
     List<std::string_view> buffers_;

@@ -13,13 +13,33 @@ namespace {
 
 using Json = nlohmann::json;
 
-bool is_supported_extension(std::string_view name) {
-    constexpr std::string_view supported[] = {
-        "EXT_mesh_gpu_instancing", "KHR_lights_punctual",   "KHR_materials_emissive_strength",
-        "KHR_materials_unlit",     "KHR_mesh_quantization", "KHR_texture_transform",
-        "MSFT_texture_dds"};
-    return std::ranges::count(supported, name) > 0;
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
 }
+
+bool is_drawn_extension(std::string_view name) {
+    constexpr std::string_view of_materials = "KHR_materials_";
+    if (name.starts_with(of_materials)) {
+        return is_among(
+            name.substr(of_materials.size()),
+            {"anisotropy", "clearcoat", "diffuse_transmission", "dispersion", "emissive_strength", "ior", "iridescence",
+             "pbrSpecularGlossiness", "sheen", "specular", "transmission", "unlit", "variants", "volume"});
+    }
+    return is_among(
+        name, {"EXT_lights_image_based", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+               "KHR_animation_pointer", "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
+               "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform", "MSFT_texture_dds"});
+}
+
+/// These describe a model, or say what a pointer may do with it, and change nothing of its picture.
+bool is_metadata_extension(std::string_view name) {
+    return is_among(name, {"AGI_articulations", "AGI_stk_metadata", "EXT_feature_metadata", "EXT_instance_features",
+                           "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata", "FB_geometry_metadata",
+                           "GODOT_single_root", "GRIFFEL_bim_data", "KHR_node_hoverability", "KHR_node_selectability",
+                           "KHR_xmp", "KHR_xmp_json_ld"});
+}
+
+bool is_supported_extension(std::string_view name) { return is_drawn_extension(name) || is_metadata_extension(name); }
 
 /// Some exporters write null, or an empty string or list, for what they should have left out.
 void drop_blank_members(Json& value) {
@@ -42,7 +62,7 @@ void gather_extensions(const Json& value, std::vector<std::string>& names) {
             if (key == "extensions" && inner.is_object()) {
                 for (const auto& extension : inner.items()) names.push_back(extension.key());
             }
-            if (key != "extras") gather_extensions(inner, names);
+            if (key != "extras" && !is_metadata_extension(key)) gather_extensions(inner, names);
         }
     }
 }
@@ -64,7 +84,7 @@ Document::Document(const std::filesystem::path& path, WarningHandler warn)
     : path_(path), warn_(std::move(warn)), bytes_(read_file(path)) {
     if (bytes_.empty()) throw Error("the file is empty");
     chunks_ = is_glb(bytes_) ? split_glb(bytes_) : GlbChunks{.json = bytes_};
-    const auto json = std::make_shared<Json>(parse_json(chunks_.json, path.string()));
+    const auto json = std::make_shared<Json>(parse_json(chunks_.json, path.string(), RepeatedKeys::last_counts));
     drop_blank_members(*json);
     root_ = Node(json, {path.string()});
 
@@ -73,8 +93,9 @@ Document::Document(const std::filesystem::path& path, WarningHandler warn)
         required->for_each(check_required_extension);
     std::vector<std::string> used = root_.each("extensionsUsed", [](const Node& name) { return name.text(); });
     gather_extensions(*json, used);
+    extensions_.insert(used.begin(), used.end());
     for (const std::string& name : used) {
-        if (!is_supported_extension(name))
+        if (!is_supported_extension(name) && std::ranges::count(undecoded_image_extensions, name) == 0)
             this->warn({path.string()}, fmt::format("the extension {} is not supported, and is ignored", name));
     }
 }

@@ -1,28 +1,36 @@
-// A glTF file's default scene as objects: one for each node, and below it one for each primitive of its mesh.
+// One scene of a glTF file as objects: one for each node, and below it one for each primitive of its mesh.
 #include "scenes/models/gltf/animation.h"
+#include "scenes/models/gltf/far_nodes.h"
+#include "scenes/models/gltf/image_based_light.h"
 #include "scenes/models/gltf/meshes.h"
 #include "scenes/models/importers.h"
 
 namespace tessera::gltf {
 namespace {
 
-std::vector<int> read_scene_roots(const Members& scene) { return scene.each("nodes", read_natural); }
+struct SceneEntry {
+    Members source;
+    std::vector<int> roots;
+};
+
+SceneEntry read_scene_entry(const Members& scene) { return {scene, scene.each("nodes", read_natural)}; }
 
 class Importer {
 public:
     Importer(const std::filesystem::path& path, const Import& context)
-        : budget_(context.budget), document_(path, context.options.warn), materials_(document_, buffers_, context) {}
+        : context_(context), budget_(context.budget), document_(path, context.options.warn) {}
 
     Model run() {
+        const SceneEntry scene = shown_scene();
         std::vector<Pending> pending;
-        push(pending, root_nodes(), {});
+        push(pending, scene.roots, {});
         while (!pending.empty()) {
             const Pending next = pending.back();
             pending.pop_back();
             at_place(nodes_.place(next.node), [&] { push(pending, nodes_[next.node].children, add_node(next)); });
         }
         const ObjectsOfNode objects_of = [this](int node) -> const NodeObjects& {
-            return objects_[nodes_.checked(node)];
+            return index_.nodes[nodes_.checked(node)];
         };
         // A skin needs the objects of its joints, and cameras come in the order of their nodes in the file.
         for (int node = 0; node < nodes_.size(); ++node) {
@@ -31,8 +39,11 @@ public:
                 add_camera(node);
             });
         }
-        model_.animations = read_animations(document_, accessors_, objects_of, model_.objects, budget_);
-        materials_.load_images();
+        bring_far_nodes_near();
+        materials_.finish(model_.objects);
+        if (document_.root().find("animations"))
+            model_.animations = read_animations(document_, accessors_, {model_, index_, materials_}, budget_);
+        model_.environment = read_image_based_light(document_, scene.source, buffers_, context_);
         return std::move(model_);
     }
 
@@ -42,7 +53,11 @@ private:
         std::optional<size_t> parent;
     };
 
-    std::vector<int> root_nodes() const {
+    SceneEntry shown_scene() const {
+        if (!context_.options.scene.empty()) {
+            const auto names = document_.root().each("scenes", [](const Members& scene) { return scene.name(); });
+            return scenes_[chosen_among(names, context_.options.scene, "scene")];
+        }
         const int shown = document_.root().reference("scene").value_or(0);
         if (scenes_.size() > 0) return at_place({document_.path().string(), "/scene"}, [&] { return scenes_[shown]; });
         // A file without scenes is a library of parts. Showing them all is more use than showing nothing.
@@ -54,7 +69,7 @@ private:
         for (int node = 0; node < nodes_.size(); ++node) {
             if (!is_child[node]) roots.push_back(node);
         }
-        return roots;
+        return {{}, roots};
     }
 
     void push(std::vector<Pending>& pending, const std::vector<int>& nodes, std::optional<size_t> parent) const {
@@ -64,13 +79,14 @@ private:
     }
 
     size_t add_node(const Pending& pending) {
-        NodeObjects& objects = objects_[pending.node];
+        NodeObjects& objects = index_.nodes[pending.node];
         if (objects.own) throw Error("the node has two parents, or is its own ancestor");
         const NodeEntry& node = nodes_[pending.node];
         const size_t index = model_.objects.size();
         objects.own = index;
         model_.objects.emplace_back(node.object).parent = pending.parent;
         if (node.light) {
+            index_.lights.emplace(*node.light, model_.lights.size());
             Light& light = model_.lights.emplace_back(lights_[*node.light]);
             light.parent = index;
             light.place = lights_.place(*node.light);
@@ -92,7 +108,7 @@ private:
 
     void add_skin(int node, const ObjectsOfNode& objects_of) {
         const std::optional<int> index = nodes_[node].skin;
-        const NodeObjects& objects = objects_[node];
+        const NodeObjects& objects = index_.nodes[node];
         if (!index || !objects.own) return;
         const SkinEntry& skin = skins_[*index];
         const std::vector<Joint> joints =
@@ -103,26 +119,49 @@ private:
 
     void add_camera(int index) {
         const NodeEntry& node = nodes_[index];
-        if (!node.camera || !objects_[index].own) return;
+        if (!node.camera || !index_.nodes[index].own) return;
+        index_.cameras.emplace(*node.camera, model_.cameras.size());
         Camera& camera = model_.cameras.emplace_back(cameras_[*node.camera]);
         if (!node.object.name.empty()) camera.name = node.object.name;
-        camera.parent = objects_[index].own;
+        camera.parent = index_.nodes[index].own;
         camera.place = cameras_.place(*node.camera);
     }
 
+    void bring_far_nodes_near() {
+        std::vector<ExactPlace> places;
+        for (const Object& object : model_.objects) places.push_back({object.local_matrix(0).column[3].xyz()});
+        for (int node = 0; node < nodes_.size(); ++node) {
+            if (!index_.nodes[node].own) continue;
+            const std::string own_pointers = nodes_.place(node).location + '/';
+            const auto first_moved = animated_.lower_bound(own_pointers);
+            const bool moves = first_moved != animated_.end() && first_moved->starts_with(own_pointers);
+            const NodeEntry& entry = nodes_[node];
+            places[*index_.nodes[node].own] = {entry.exact_position, !moves && !entry.light && !entry.camera};
+        }
+        for (const Object& object : model_.objects) {
+            for (const Joint& joint : object.skin) places[joint.object].is_only_a_group = false;
+        }
+        const std::vector<Vec3d> shifts = bring_near(model_, places);
+        for (NodeObjects& node : index_.nodes) {
+            if (node.own) node.shift = shifts[*node.own];
+        }
+    }
+
+    const Import& context_;
     MemoryBudget& budget_;
     Document document_;
-    Buffers buffers_{document_};
+    AnimatedPointers animated_ = animated_pointers(document_);
+    Buffers buffers_{document_, budget_};
     Accessors accessors_{document_, buffers_, budget_};
-    Materials materials_;
-    Meshes meshes_{document_, accessors_, materials_};
+    Materials materials_{document_, buffers_, animated_, context_};
+    Meshes meshes_{document_, buffers_, accessors_, materials_, context_};
     List<Camera> cameras_{document_.root(), "cameras", read_camera};
     List<Light> lights_{document_.root().extension("KHR_lights_punctual"), "lights", read_light};
     List<SkinEntry> skins_{document_.root(), "skins", read_skin};
     List<NodeEntry> nodes_{document_.root(), "nodes", read_node};
-    List<std::vector<int>> scenes_{document_.root(), "scenes", read_scene_roots};
+    List<SceneEntry> scenes_{document_.root(), "scenes", read_scene_entry};
 
-    std::vector<NodeObjects> objects_ = std::vector<NodeObjects>(nodes_.size());
+    ModelIndex index_{std::vector<NodeObjects>(nodes_.size())};
     Model model_;
 };
 

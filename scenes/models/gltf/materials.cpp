@@ -1,138 +1,171 @@
 #include "scenes/models/gltf/materials.h"
 
-#include <numbers>
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include "pipeline/shaders/pbr_maps.h"
 
 namespace tessera::gltf {
 namespace {
 
-Wrap read_wrap(const Members& sampler, const char* key) {
-    enum { repeat = 10497, clamp_to_edge = 33071, mirrored_repeat = 33648 };
-    const int mode = sampler.constant(key, {repeat, clamp_to_edge, mirrored_repeat}).value_or(repeat);
-    return mode == clamp_to_edge ? Wrap::clamp : mode == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+/// None if the file leaves it out.
+std::optional<Value> read_factor(const Members& material, const FactorKey& key) {
+    const Members owner = material.within(key.path);
+    const std::string name(key.path.substr(key.path.rfind('/') + 1));
+    if (!owner.find(name.c_str())) return std::nullopt;
+    if (key.components == 4) return *owner.floats<Vec4f>(name.c_str());
+    if (key.components == 3) return *owner.floats<Vec3f>(name.c_str());
+    return static_cast<float>(std::clamp<double>(owner.number(name.c_str(), 0), key.lowest, key.highest)) * key.scale;
 }
 
-Sampler read_sampler(const Members& entry) {
-    // A double name gives the filter within a mip level, and then that between levels.
-    enum { nearest = 9728, linear, nearest_nearest = 9984, linear_nearest, nearest_linear, linear_linear };
-    const auto filter = [&](const char* key) {
-        return entry.constant(key, {nearest, linear, nearest_nearest, linear_nearest, nearest_linear, linear_linear})
-            .value_or(linear_linear);
-    };
-    const Filter magnify = filter("magFilter") == nearest ? Filter::point : Filter::linear;
-    const std::array wrap{read_wrap(entry, "wrapS"), read_wrap(entry, "wrapT"), Wrap::repeat};
-    switch (filter("minFilter")) {
-        case nearest: return {magnify, Filter::point, MipFilter::none, wrap};
-        case linear: return {magnify, Filter::linear, MipFilter::none, wrap};
-        case nearest_nearest: return {magnify, Filter::point, MipFilter::nearest, wrap};
-        case linear_nearest: return {magnify, Filter::linear, MipFilter::nearest, wrap};
-        case nearest_linear: return {magnify, Filter::point, MipFilter::linear, wrap};
-        default: return {magnify, Filter::linear, MipFilter::linear, wrap};
+void read_factors(const Members& source, const std::function<bool(std::string_view)>& is_animated,
+                  MaterialEntry& entry) {
+    for (const FactorKey& key : factor_keys) {
+        if (!entry.follows(key.workflow)) continue;
+        const Value usual = key.components == 1 ? Value(key.otherwise) : Value(Vec3f(key.otherwise));
+        const Value& value = entry.values[key.property] = read_factor(source, key).value_or(usual);
+        const bool is_usual = key.components == 1 ? std::get<double>(value) == key.otherwise
+                                                  : std::get<Vec4f>(value) == std::get<Vec4f>(usual);
+        if (is_usual && !is_animated(key.path)) continue;
+        const std::string_view property = key.property;
+        entry.has_layers = entry.has_layers || key.workflow == Workflow::layer;
+        entry.transmits = entry.transmits || property == "transmission";
+        entry.emits = entry.emits || property == "emission";
+    }
+    // A scene that gives `emission` a value then replaces all of it.
+    if (is_animated("extensions/KHR_materials_emissive_strength/emissiveStrength")) return;
+    entry.emission_scale = static_cast<float>(std::get<double>(std::exchange(entry.values.at("emission_strength"), 1)));
+    std::get<Vec4f>(entry.values.at("emission")) *= entry.emission_scale;
+}
+
+void read_maps(const Members& source, MaterialEntry& entry) {
+    for (const MapKey& key : map_keys) {
+        if (!entry.follows(key.workflow)) continue;
+        const Members map = source.within(key.path), transform = map.extension("KHR_texture_transform");
+        const auto radians = static_cast<float>(transform.number("rotation", 0));
+        const TextureBinding placed{.tiling = transform.floats<Vec2f>("scale").value_or(Vec2f(1)),
+                                    .offset = transform.floats<Vec2f>("offset").value_or(Vec2f()),
+                                    .rotation = static_cast<float>(radians * (180 / std::numbers::pi))};
+        const int uv_set = transform.natural("texCoord", map.natural("texCoord"));
+        const std::optional<int> texture = map.reference("index");
+        if (!texture) continue;
+        entry.maps.push_back({&key, *texture, uv_set, placed});
+        entry.has_layers = entry.has_layers || key.workflow == Workflow::layer;
     }
 }
 
-/// Adds the map, unless it names no texture.
-void read_map(const Members& map, const char* property, int second_uv_bit, bool holds_color, MaterialEntry& material) {
-    const Members transform = map.extension("KHR_texture_transform");
-    const auto radians = static_cast<float>(transform.number("rotation", 0));
-    const TextureBinding placed{.tiling = transform.floats<Vec2f>("scale").value_or(Vec2f(1)),
-                                .offset = transform.floats<Vec2f>("offset").value_or(Vec2f()),
-                                .rotation = static_cast<float>(radians * (180 / std::numbers::pi))};
-    const int uv_set = transform.natural("texCoord", map.natural("texCoord"));
-    if (const std::optional<int> texture = map.reference("index"))
-        material.maps.push_back({property, second_uv_bit, holds_color, *texture, uv_set, placed});
+MaterialEntry read_material(const Members& source, const AnimatedPointers& animated) {
+    MaterialEntry entry{.unlit = static_cast<bool>(source.extension("KHR_materials_unlit")),
+                        .double_sided = source.boolean("doubleSided")};
+    entry.is_specular_glossiness = source.extension("KHR_materials_pbrSpecularGlossiness") && !entry.unlit;
+    const std::string pointer = source ? source.node().place().location + '/' : "";
+    read_factors(
+        source, [&](std::string_view path) { return animated.contains(pointer + std::string(path)); }, entry);
+    read_maps(source, entry);
+    if (entry.is_specular_glossiness) {
+        // An endless index of refraction makes the specular colour the reflectance itself.
+        for (const auto& [name, value] : {std::pair{"ior", 0}, {"metallic", 0}, {"roughness", 1}})
+            entry.values[name] = value;
+        entry.has_layers = true;
+    }
+    if (const std::optional<Node> mode = source.find("alphaMode"))
+        entry.alpha_mode = mode->choice<MaterialEntry::AlphaMode>("alpha mode", {"OPAQUE", "MASK", "BLEND"});
+    if (entry.alpha_mode != MaterialEntry::AlphaMode::mask) entry.values.erase("alpha_cutoff");
+    return entry;
 }
 
-double read_share(const Members& owner, const char* key) { return std::clamp(owner.number(key, 1), 0.0, 1.0); }
+Vec2i uv_sets_in(const MaterialEntry& entry) {
+    std::set<int> sets;
+    for (const MapEntry& map : entry.maps) sets.insert(map.uv_set);
+    if (sets.empty() || *sets.rbegin() <= 1) return {0, 1};
+    if (sets.size() > 2) throw Error(fmt::format("a material can use two uv sets, but not {}", fmt::join(sets, ", ")));
+    return {*sets.begin(), *sets.rbegin()};
+}
 
-MaterialEntry read_material(const Members& source) {
-    const Members pbr = source.object("pbrMetallicRoughness"), normals = source.object("normalTexture"),
-                  occlusion = source.object("occlusionTexture");
-    const auto strength =
-        static_cast<float>(source.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1));
-    const Vec4f emission = Vec4f{source.floats<Vec3f>("emissiveFactor").value_or(Vec3f()), 0} * strength;
-
-    MaterialEntry material{.values = {{"base_color", pbr.floats<Vec4f>("baseColorFactor").value_or(Vec4f(1))},
-                                      {"metallic", read_share(pbr, "metallicFactor")},
-                                      {"roughness", read_share(pbr, "roughnessFactor")},
-                                      {"bump_scale", normals.number("scale", 1)},
-                                      {"occlusion_strength", read_share(occlusion, "strength")},
-                                      {"emission", emission}},
-                           .unlit = static_cast<bool>(source.extension("KHR_materials_unlit")),
-                           .emits = emission != Vec4f(),
-                           .double_sided = source.boolean("doubleSided"),
-                           .alpha_cutoff = std::max(source.number("alphaCutoff", 0.5), 0.0)};
-    read_map(pbr.object("baseColorTexture"), "main_tex", 1, true, material);
-    read_map(pbr.object("metallicRoughnessTexture"), "metallic_roughness_map", 2, false, material);
-    read_map(normals, "bump_map", 4, false, material);
-    read_map(occlusion, "occlusion_map", 8, false, material);
-    read_map(source.object("emissiveTexture"), "emission_map", 16, true, material);
-    if (const std::optional<Node> mode = source.find("alphaMode"))
-        material.alpha_mode = mode->choice<MaterialEntry::AlphaMode>("alpha mode", {"OPAQUE", "MASK", "BLEND"});
-    return material;
+const char* shader_for(const MaterialEntry& entry, bool lit) {
+    // Lines and points without normals show their emission too, which `unlit` lacks.
+    if (!lit || entry.unlit) return entry.emits && !entry.unlit ? "pbr_layered" : "unlit";
+    return entry.transmits ? "pbr_glass" : entry.has_layers ? "pbr_layered" : "pbr";
 }
 
 }  // namespace
 
-Materials::Materials(Document& document, const Buffers& buffers, const Import& context)
-    : document_(document),
-      buffers_(buffers),
-      context_(context),
-      samplers_(document.root(), "samplers", read_sampler),
-      textures_(document.root(), "textures",
-                [](const Members& texture) {
-                    const std::optional<int> source = texture.reference("source");
-                    return TextureEntry{source ? source : texture.extension("MSFT_texture_dds").reference("source"),
-                                        texture.reference("sampler")};
-                }),
-      entries_(document.root(), "materials", read_material) {}
-
-/// Is false if the map's texture has no image.
-bool Materials::add_map(const MapEntry& map, Material& material) {
-    const TextureEntry& texture = textures_[map.texture];
-    if (!texture.image) {
-        document_.warn({document_.path().string()}, "a texture without a source is ignored");
-        return false;
-    }
-    if (map.uv_set > 1) throw Error(fmt::format("only the uv sets 0 and 1 can be used, not {}", map.uv_set));
-    auto& binding = std::get<TextureBinding>(material.properties[map.property] = map.placed);
-    if (texture.sampler) binding.sampler = samplers_[*texture.sampler];
-    wanted_.add(binding, at_place(textures_.place(map.texture), [&] { return buffers_.image(*texture.image); }),
-                map.holds_color && context_.options.color_space == ColorSpace::linear,
-                map.property == std::string_view("bump_map"));
-    return true;
+bool MaterialEntry::follows(Workflow workflow) const {
+    return workflow != (is_specular_glossiness ? Workflow::metallic_roughness : Workflow::specular_glossiness);
 }
 
-std::shared_ptr<const Material> Materials::convert(const MaterialEntry& entry, bool lit) {
-    const auto material = std::make_shared<Material>(Material{context_.registry.shader(lit ? "pbr" : "unlit")});
-    PropertyValues& values = material->properties;
-    values = lit ? entry.values : PropertyValues{{"color", entry.values.at("base_color")}};
+std::optional<std::string> own_name_of(const std::string& property, const Shader& shader) {
+    const std::string name = shader.name == "unlit" && property == "base_color" ? "color" : property;
+    const std::vector<PropertyInfo>& known = shader.passes.front().program->properties;
+    const auto found = std::ranges::find(known, name, &PropertyInfo::name);
+    return found != known.end() && !found->is_automatic ? std::optional(name) : std::nullopt;
+}
 
+Materials::Materials(Document& document, const Buffers& buffers, const AnimatedPointers& animated,
+                     const Import& context)
+    : context_(context),
+      textures_(document, buffers, context),
+      entries_(document.root(), "materials", [&](const Node& source) { return read_material(source, animated); }) {}
+
+std::shared_ptr<Material> Materials::convert(const MaterialEntry& entry, bool lit) {
+    std::shared_ptr<Material> material = make_material(context_.registry.shader(shader_for(entry, lit)));
+    const Shader& shader = *material->shader;
+    PropertyValues& values = material->properties;
+    for (const auto& [property, value] : entry.values) {
+        if (const std::optional<std::string> name = own_name_of(property, shader)) values[*name] = value;
+    }
+    if (own_name_of("lit", shader)) values["lit"] = lit;
+
+    const Vec2i uv_sets = uv_sets_in(entry);
     int second_uv_maps = 0;
     for (const MapEntry& map : entry.maps) {
-        if (!lit && map.property != std::string_view("main_tex")) continue;
-        if (add_map(map, *material) && map.uv_set == 1) second_uv_maps |= map.second_uv_bit;
+        const std::string property = map.key->property;
+        if (!own_name_of(property, shader) || !textures_.has_image(map.texture)) continue;
+        textures_.bind(std::get<TextureBinding>(values[property] = map.placed), map.texture, map.key->holds_color,
+                       property.ends_with("bump_map"));
+        if (map.uv_set != uv_sets.x) second_uv_maps |= second_uv_bit(property);
     }
-    values[lit ? "second_uv_maps" : "second_uv"] = second_uv_maps;
+    values[shader.name == "unlit" ? "second_uv" : "second_uv_maps"] = second_uv_maps;
 
-    if (entry.alpha_mode == MaterialEntry::AlphaMode::mask) {
-        values["alpha_cutoff"] = entry.alpha_cutoff;
-        material->queue = queue::alpha_test;
-    }
-    set_surface_state(*material, entry.alpha_mode == MaterialEntry::AlphaMode::blend, entry.double_sided);
+    const bool is_glass = shader.name == "pbr_glass";
+    // A ray into a volume stands for the way through all of it, so its far side is not drawn.
+    const bool is_volume = is_glass && std::get<double>(entry.values.at("thickness")) > 0;
+    if (entry.alpha_mode == MaterialEntry::AlphaMode::mask && !is_glass) material->queue = queue::alpha_test;
+    set_surface_state(*material, entry.alpha_mode == MaterialEntry::AlphaMode::blend, entry.double_sided && !is_volume);
     return material;
 }
 
 std::shared_ptr<const Material> Materials::get(std::optional<int> index, bool lit) {
-    std::shared_ptr<const Material>& material = converted_[{index, lit}];
+    std::shared_ptr<Material>& material = converted_[{index, lit}];
     if (material) return material;
-    if (!index) return material = convert(read_material({}), lit);
+    if (!index) return material = convert(read_material({}, {}), lit);
     const MaterialEntry& entry = entries_[*index];
-    const Place place = entries_.place(*index);
-    if (!lit && !entry.unlit && entry.emits)
-        document_.warn(place, "emission is ignored on lines and points without normals");
-    return material = at_place(place, [&] { return convert(entry, lit && !entry.unlit); });
+    return material = at_place(entries_.place(*index), [&] { return convert(entry, lit); });
+}
+
+Vec2i Materials::uv_sets_of(std::optional<int> index) const {
+    if (!index) return {0, 1};
+    const MaterialEntry& entry = entries_[*index];
+    return at_place(entries_.place(*index), [&] { return uv_sets_in(entry); });
+}
+
+std::vector<const Material*> Materials::forms_of(int index) const {
+    std::vector<const Material*> forms;
+    for (const bool lit : {true, false}) {
+        if (const auto found = converted_.find({index, lit}); found != converted_.end())
+            forms.push_back(found->second.get());
+    }
+    return forms;
+}
+
+void Materials::finish(std::span<const Object> objects) {
+    textures_.load();
+    // With a grab of its own, a part shows the glass behind it too. But each grab copies the whole image.
+    constexpr int most_grabs = 32;
+    const auto is_glass = [](const Object& part) { return part.material && part.material->shader->passes[0].grab; };
+    if (std::ranges::count_if(objects, is_glass) <= most_grabs) return;
+    for (auto& entry : converted_) {
+        if (entry.second->shader->passes[0].grab) entry.second->grab = "glass_grab";
+    }
 }
 
 }  // namespace tessera::gltf

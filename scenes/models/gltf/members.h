@@ -17,10 +17,13 @@ public:
 
     explicit operator bool() const { return node_.has_value(); }
     std::optional<Node> find(const char* key) const { return node_ ? node_->find(key) : std::nullopt; }
+    const Node& node() const { return *node_; }
     /// For a member that is required, of an object that is there.
     Node at(const char* key) const;
 
     Members object(const char* key) const;
+    /// The object at the end of keys that each have a slash after them.
+    Members within(std::string_view path) const;
     Members extension(const char* name) const { return object("extensions").object(name); }
 
     std::string name() const;
@@ -58,6 +61,9 @@ private:
 inline int read_natural(const Node& value) { return value.integer(0); }
 inline float read_float(const Node& value) { return static_cast<float>(value.number()); }
 int read_constant(const Node& value, std::initializer_list<int> allowed);
+
+/// Which of some names a user means: the one that is spelt so, or else the one with that number.
+int chosen_among(const std::vector<std::string>& names, const std::string& choice, std::string_view kind);
 
 /// Words the error for an index that is not in its list.
 std::string wrong_reference(std::string_view plural, int index, size_t count);

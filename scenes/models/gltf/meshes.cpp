@@ -5,23 +5,55 @@
 #include <fmt/core.h>
 
 #include "raster/work/topology.h"
+#include "scenes/models/gltf/draco.h"
 
 namespace tessera::gltf {
 namespace {
 
-PrimitiveEntry read_primitive(const Node& node) {
-    constexpr int triangles = 4;
-    const Members primitive = node;
-    return {read_attributes(primitive.at("attributes")),
-            primitive.each("targets", read_attributes),
-            primitive.reference("indices"),
-            primitive.reference("material"),
-            primitive.natural("mode", triangles),
-            node.place()};
+constexpr int triangles_mode = 4;
+
+std::optional<int> chosen_variant(const Document& document, const std::string& choice) {
+    if (choice.empty()) return std::nullopt;
+    const Members variants = document.root().extension("KHR_materials_variants");
+    return chosen_among(variants.each("variants", [](const Members& it) { return it.name(); }), choice, "variant");
 }
 
-MeshEntry read_mesh(const Members& mesh) {
-    return {mesh.each("primitives", read_primitive), mesh.each("weights", read_float)};
+/// A primitive that says nothing of the variant keeps its own material.
+std::optional<int> material_of(const Members& primitive, std::optional<int> variant) {
+    const auto as_it_is = [](const Members& mapping) { return mapping; };
+    for (const Members& mapping : primitive.extension("KHR_materials_variants").each("mappings", as_it_is)) {
+        if (std::ranges::count(mapping.each("variants", read_natural), variant) > 0)
+            return read_natural(mapping.at("material"));
+    }
+    return primitive.reference("material");
+}
+
+PrimitiveEntry read_primitive(const Members& primitive, std::optional<int> variant) {
+    PrimitiveEntry entry{read_attributes(primitive.at("attributes")),
+                         primitive.each("targets", read_attributes),
+                         primitive.reference("indices"),
+                         material_of(primitive, variant),
+                         primitive.natural("mode", triangles_mode),
+                         {},
+                         primitive.node().place()};
+    if (const Members draco = primitive.extension("KHR_draco_mesh_compression"))
+        entry.draco = {read_natural(draco.at("bufferView")), read_attributes(draco.at("attributes"))};
+    return entry;
+}
+
+MeshEntry read_mesh(const Members& mesh, std::optional<int> variant) {
+    return {mesh.each("primitives", [&](const Node& primitive) { return read_primitive(primitive, variant); }),
+            mesh.each("weights", read_float)};
+}
+
+/// Makes the sets that a material reads a mesh's first and second.
+void choose_uv_sets(Attributes& attributes, Vec2i sets) {
+    const Attributes given = attributes;
+    for (int stream = 0; stream < 2; ++stream) {
+        const auto source = given.find(fmt::format("TEXCOORD_{}", sets[stream]));
+        attributes.erase(fmt::format("TEXCOORD_{}", stream));
+        if (source != given.end()) attributes[fmt::format("TEXCOORD_{}", stream)] = source->second;
+    }
 }
 
 Topology topology_of(int mode) {
@@ -124,11 +156,37 @@ std::optional<std::vector<uint32_t>> renumber_used_vertices(std::vector<uint32_t
 
 }  // namespace
 
-Meshes::Meshes(Document& document, Accessors& accessors, Materials& materials)
+Meshes::Meshes(Document& document, const Buffers& buffers, Accessors& accessors, Materials& materials,
+               const Import& context)
     : document_(document),
+      buffers_(buffers),
+      budget_(context.budget),
       accessors_(accessors),
       materials_(materials),
-      entries_(document.root(), "meshes", read_mesh) {}
+      entries_(document.root(), "meshes",
+               [variant = chosen_variant(document, context.options.variant)](const Node& mesh) {
+                   return read_mesh(mesh, variant);
+               }) {}
+
+PrimitiveEntry Meshes::decompressed(PrimitiveEntry primitive) {
+    if (!primitive.draco) return primitive;
+    const PrimitiveEntry::Draco& source = *primitive.draco;
+    if (!decompressed_.contains(source)) {
+        DracoMesh mesh = decode_draco(buffers_.view(source.view).bytes, source.ids, budget_);
+        Attributes attributes;
+        for (auto& [name, attribute] : mesh.attributes) {
+            if (!primitive.attributes.contains(name)) continue;
+            attributes[name] = accessors_.stand_in_for(primitive.attributes.at(name), std::move(attribute.numbers),
+                                                       attribute.components);
+        }
+        decompressed_[source] = {accessors_.add_indices(std::move(mesh.triangles), primitive.place), attributes};
+    }
+    const auto& [indices, attributes] = decompressed_.at(source);
+    primitive.indices = indices;
+    primitive.mode = triangles_mode;
+    for (const auto& [name, accessor] : attributes) primitive.attributes[name] = accessor;
+    return primitive;
+}
 
 const Meshes::Shape& Meshes::shape_of(const PrimitiveEntry& primitive) {
     MeshData mesh{.topology = topology_of(primitive.mode)};
@@ -159,7 +217,11 @@ std::vector<Object> Meshes::parts_of(int mesh, std::span<const float> weights) {
         }
         Object& part = parts.emplace_back(Object{.place = primitive.place});
         at_place(primitive.place, [&] {
-            const Shape& shape = shape_of(primitive);
+            PrimitiveEntry plain = decompressed(primitive);
+            const Vec2i uv_sets = materials_.uv_sets_of(primitive.material);
+            choose_uv_sets(plain.attributes, uv_sets);
+            for (Attributes& target : plain.morph_targets) choose_uv_sets(target, uv_sets);
+            const Shape& shape = shape_of(plain);
             part.mesh = shape.mesh;
             part.deformation = shape.deformation;
             // Lines and points without normals have no side to be lit from.

@@ -19,6 +19,12 @@ NodeEntry read_node(const Members& node) {
                     .skin = node.reference("skin"),
                     .camera = node.reference("camera"),
                     .weights = node.each("weights", read_float)};
+    const std::vector<double> numbers =
+        node.each(entry.object.matrix ? "matrix" : "translation", std::mem_fn(&Node::number));
+    const size_t first = entry.object.matrix ? 12 : 0;
+    if (!numbers.empty()) entry.exact_position = {numbers[first], numbers[first + 1], numbers[first + 2]};
+    if (const std::optional<Node> visible = node.extension("KHR_node_visibility").find("visible"))
+        entry.object.visible = visible->boolean() ? 1 : 0;
     if (const Members light = node.extension("KHR_lights_punctual")) entry.light = read_natural(light.at("light"));
     if (const Members instancing = node.extension("EXT_mesh_gpu_instancing"))
         entry.instances = read_attributes(instancing.at("attributes"));
@@ -34,14 +40,20 @@ Camera read_camera(const Members& source) {
     camera.near = read_float(lens.at("znear"));
     if (type == "perspective") {
         camera.fov = lens.at("yfov").number() * (180 / std::numbers::pi);
+        if (const double aspect = lens.number("aspectRatio", 0); aspect > 0) camera.frame_width = aspect;
         const double far = lens.number("zfar", 0);
         camera.far = far > 0 ? static_cast<float>(far) : std::numeric_limits<float>::infinity();
     } else {
         const Vec2f half_size{read_float(lens.at("xmag")), read_float(lens.at("ymag"))};
-        camera.orthographic_size = std::abs(half_size.y);  // The width follows from the image's shape.
+        camera.orthographic_size = std::abs(half_size.y);
+        camera.frame_width = std::abs(half_size.x);
         camera.far = read_float(lens.at("zfar"));
     }
     return camera;
+}
+
+float endless_range(float intensity) {
+    return static_cast<float>(64 * std::sqrt(std::max(intensity * std::numbers::pi, 1e-6)));
 }
 
 Light read_light(const Members& source) {
@@ -50,15 +62,15 @@ Light read_light(const Members& source) {
     const auto opening = [&](const char* key, double otherwise) {
         return static_cast<float>(std::min(cone.number(key, otherwise) * 360 / std::numbers::pi, 179.0));
     };
-    const double intensity = source.number("intensity", 1), range = source.number("range", 0);
+    // glTF's BRDF divides by pi, and Tessera's does not.
+    const auto intensity = static_cast<float>(source.number("intensity", 1) / std::numbers::pi);
+    const auto range = static_cast<float>(source.number("range", 0));
     return {.name = source.name(),
             .type = type,
             .direction = {0, 0, -1},
             .color = source.floats<Vec3f>("color").value_or(Vec3f(1)),
-            // glTF's BRDF divides by pi, and Tessera's does not.
-            .intensity = intensity / std::numbers::pi,
-            // A light without a range ends where it adds less than a quarter of the darkest step.
-            .range = static_cast<float>(range > 0 ? range : 64 * std::sqrt(std::max(intensity, 1e-6))),
+            .intensity = intensity,
+            .range = range > 0 ? range : endless_range(intensity),
             .falloff = Falloff::inverse_square,
             .angle = opening("outerConeAngle", std::numbers::pi / 4),
             .inner_angle = opening("innerConeAngle", 0)};
