@@ -1,17 +1,19 @@
 // A Wavefront OBJ file as objects: one for each material of each of its groups.
 #include <bit>
+#include <cfloat>
 #include <unordered_map>
 #include <unordered_set>
 
+#include <tessera/core/host_math.h>
+
 #include "core/parallel/parallel.h"
+#include "scenes/models/far_origin.h"
 #include "scenes/models/importers.h"
 #include "scenes/models/obj/materials.h"
 #include "scenes/models/obj/polygon.h"
 
 namespace tessera {
 namespace {
-
-using Vec3d = Vector<double, 3>;
 
 /// Files mostly name neighbouring indices in turn. This keeps them near each other in a table, and so in the cache.
 struct HashOfIndices {
@@ -77,8 +79,35 @@ void add_smooth_normals(ObjFile& file) {
     std::ranges::transform(sums, std::back_inserter(file.normals), unit_or_zero);
 }
 
+void decode_srgb(std::span<Vec3f> colors) {
+    for (Vec3f& color : colors) {
+        for (int c = 0; c < 3; ++c)
+            color[c] = static_cast<float>(std::min(host::srgb_to_linear(color[c]), double{FLT_MAX}));
+    }
+}
+
+/// All of it but its normal.
+void append_vertex(MeshData& mesh, const ObjFile& file, const ObjCorner& corner) {
+    mesh.positions.push_back(file.positions[corner.position]);
+    if (!file.colors.empty()) mesh.colors.push_back(file.colors[corner.position]);
+    const Vec2f uv = corner.uv != ObjCorner::missing ? file.uvs[corner.uv] : Vec2f();
+    mesh.uvs.push_back(Vec2f{uv.x, 1 - uv.y});
+}
+
+MeshData lines_or_points_of(const ObjFile& file, const ObjPart& part) {
+    const bool are_lines = part.shape == ObjShape::lines;
+    MeshData mesh{.topology = are_lines ? Topology::lines : Topology::points};
+    for (const ObjFace& face : part.faces) {
+        const auto first = static_cast<uint32_t>(mesh.positions.size());
+        for (const ObjCorner& corner : file.corners_of(face)) append_vertex(mesh, file, corner);
+        for (uint32_t i = 1; are_lines && i < face.corner_count; ++i)
+            mesh.indices.insert(mesh.indices.end(), {first + i - 1, first + i});
+    }
+    return mesh;
+}
+
 /// Corners that have everything in common become one vertex. One without a normal takes its face's.
-MeshData mesh_of(const ObjFile& file, const ObjPart& part) {
+MeshData triangles_of(const ObjFile& file, const ObjPart& part) {
     MeshData mesh;
     std::unordered_map<ObjCorner, uint32_t, HashOfIndices> shared;
     const auto vertex_of = [&](const ObjCorner& corner, const Vec3f& face_normal) {
@@ -86,11 +115,8 @@ MeshData mesh_of(const ObjFile& file, const ObjPart& part) {
         const bool has_normal = corner.normal != ObjCorner::missing;
         const uint32_t vertex = has_normal ? shared.try_emplace(corner, next).first->second : next;
         if (vertex != next) return vertex;
-        mesh.positions.push_back(file.positions[corner.position]);
+        append_vertex(mesh, file, corner);
         mesh.normals.push_back(has_normal ? file.normals[corner.normal] : face_normal);
-        if (!file.colors.empty()) mesh.colors.push_back(file.colors[corner.position]);
-        const Vec2f uv = corner.uv != ObjCorner::missing ? file.uvs[corner.uv] : Vec2f();
-        mesh.uvs.push_back(Vec2f{uv.x, 1 - uv.y});
         return vertex;
     };
     std::vector<uint32_t> vertices;
@@ -110,22 +136,25 @@ MeshData mesh_of(const ObjFile& file, const ObjPart& part) {
 
 Model import_obj(const std::filesystem::path& path, const Import& context) {
     ObjFile file = read_obj_file(path);
-    if (file.parts.empty()) throw Error("the file has no faces");
+    if (file.parts.empty()) throw Error("the file has no faces, lines, points or coloured vertices");
     for (const auto& [kind, line] : file.left_out)
         context.options.warn(Error({path.string(), "line " + std::to_string(line)}, kind + " are ignored").what());
     const auto materials = obj_materials(file, path, context);
     for (Vec3f& normal : file.normals) normal = unit_or_zero(normal);
     add_smooth_normals(file);
+    if (context.options.color_space == ColorSpace::linear) decode_srgb(file.colors);
 
     Model model;
     model.objects.resize(file.parts.size());
     parallel_for(file.parts.size(), [&](size_t index, int) {
         const ObjPart& part = file.parts[index];
+        MeshData mesh = part.shape == ObjShape::polygons ? triangles_of(file, part) : lines_or_points_of(file, part);
         model.objects[index] = {.name = part.name,
-                                .mesh = make_mesh(mesh_of(file, part), context.budget),
-                                .material = materials.at(part.material),
+                                .mesh = make_mesh(std::move(mesh), context.budget),
+                                .material = materials[index],
                                 .place = {path.string()}};
     });
+    if (file.far_origin) hang_from(model, *file.far_origin);
     return model;
 }
 

@@ -5,9 +5,8 @@
 
 namespace tessera {
 
-/// By name, a `blinn_phong` material for each that the file's parts use. One that no library holds is a plain grey.
-std::map<std::string, std::shared_ptr<const Material>> obj_materials(const ObjFile& file,
-                                                                     const std::filesystem::path& path,
-                                                                     const Import& context);
+/// A material for each of the file's parts. One that no library holds is a plain grey.
+std::vector<std::shared_ptr<const Material>> obj_materials(const ObjFile& file, const std::filesystem::path& path,
+                                                           const Import& context);
 
 }  // namespace tessera

@@ -9,6 +9,8 @@
 #include <tessera/core/error.h>
 #include <tessera/core/vector.h>
 
+#include "scenes/models/obj/derived_maps.h"
+
 namespace tessera {
 
 struct MtlMap {
@@ -17,7 +19,10 @@ struct MtlMap {
     Vec2f scale{1, 1}, offset{};  ///< For a v that runs up.
     float bump_scale = 1;
     bool clamps = false;
+    std::optional<MapChannel> channel{};
     std::string left_out_option{};  ///< One that would change its look, but that Tessera cannot follow.
+
+    explicit operator bool() const { return !file.empty(); }
 };
 
 /// A statement that would change a material's look, but that Tessera cannot follow.
@@ -32,9 +37,17 @@ struct MtlMaterial {
     Vec3f specular{}, emission{};
     float shininess = 1;
     std::optional<float> opacity{};
-    float transparency = 0;  ///< Exporters disagree on what this means, so an opacity comes first.
-    bool has_highlights = true;
-    MtlMap diffuse_map{}, emission_map{}, alpha_map{}, normal_map{};
+    float transparency = 0;       ///< Exporters disagree on what this means, so an opacity comes first.
+    std::optional<Place> halo{};  ///< Where it says that its opacity rises towards its outline.
+    bool is_lit = true, has_highlights = true;
+    MtlMap diffuse_map{}, specular_map{}, emission_map{}, alpha_map{}, normal_map{};
+    MtlMap bump_map{};  ///< Of heights, says the format, but many exporters put normals here.
+
+    // The format's PBR extension.
+    std::optional<float> roughness{}, metallic{}, sheen{}, clearcoat{}, clearcoat_roughness{}, anisotropy{},
+        anisotropy_turns{}, ior{};
+    MtlMap roughness_map{}, metallic_map{};
+
     std::vector<MtlLeftOut> left_out{};
 };
 

@@ -1,8 +1,9 @@
-// What a Wavefront OBJ file says of polygons, with every index checked and counted from 0.
+// What a Wavefront OBJ file says of polygons, lines and points, with every index checked and counted from 0.
 #pragma once
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,25 +19,30 @@ struct ObjCorner {
     bool operator==(const ObjCorner&) const = default;
 };
 
+/// A polygon, a chain of lines, or some points.
 struct ObjFace {
     size_t first_corner, corner_count;
     int smoothing_group;  ///< 0 for a flat face.
 };
 
-/// The faces of one material, between one `g` or `o` and the next.
+enum class ObjShape : uint8_t { polygons, lines, points };
+
+/// The faces of one shape and material, between one `g` or `o` and the next.
 struct ObjPart {
     std::string name, material;
+    ObjShape shape;
     std::vector<ObjFace> faces{};
 };
 
 struct ObjFile {
+    std::optional<Vector<double, 3>> far_origin;  ///< If there is one, the positions are relative to it.
     std::vector<Vec3f> positions, normals;
-    std::vector<Vec3f> colors;  ///< One for each position, or none.
+    std::vector<Vec3f> colors;  ///< In sRGB. One for each position, or none.
     std::vector<Vec2f> uvs;     ///< Their v runs up.
     std::vector<ObjCorner> corners;
     std::vector<ObjPart> parts;
     std::vector<std::string> libraries;      ///< What each `mtllib` says.
-    std::map<std::string, size_t> left_out;  ///< Each kind of element that is no polygon, and its first line.
+    std::map<std::string, size_t> left_out;  ///< Each kind of element that cannot be drawn, and its first line.
 
     std::span<ObjCorner> corners_of(const ObjFace& face) {
         return std::span(corners).subspan(face.first_corner, face.corner_count);

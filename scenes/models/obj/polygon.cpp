@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "scenes/models/far_origin.h"
+
 namespace tessera {
 namespace {
-
-using Vec3d = Vector<double, 3>;
 
 /// A corner of what is left of a polygon.
 struct Link {

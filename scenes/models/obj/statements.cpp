@@ -11,6 +11,7 @@
 #include <tessera/core/error.h>
 
 #include "core/support/file.h"
+#include "core/support/spelling.h"
 
 namespace tessera {
 namespace {
@@ -87,15 +88,29 @@ std::optional<double> number_in(std::string_view word) {
     return number && std::abs(*number) <= FLT_MAX ? number : std::nullopt;
 }
 
-Vec3f numbers_in(std::span<const std::string_view> words, size_t fewest, float otherwise) {
-    Vec3f numbers(otherwise);
+Vector<double, 3> exact_numbers_in(std::span<const std::string_view> words, size_t fewest, double otherwise) {
+    Vector<double, 3> numbers(otherwise);
     for (int i = 0; i < std::ssize(words); ++i) {
         const std::optional<double> number = number_in(words[i]);
         if (!number) throw Error(fmt::format(R"("{:.40}" is not a number that fits a 32-bit float)", words[i]));
-        if (i < 3) numbers[i] = static_cast<float>(*number);
+        if (i < 3) numbers[i] = *number;
     }
     if (words.size() < fewest) throw Error(fmt::format("expected {} numbers, but found {}", fewest, words.size()));
     return numbers;
+}
+
+std::optional<size_t> first_non_finite(const Statement& statement) {
+    std::string_view rest = statement.after_keyword;
+    if (std::ranges::none_of(rest, [](char letter) { return letter == 'n' || letter == 'N' || letter == '#'; }))
+        return std::nullopt;
+    for (size_t i = 0; i < statement.words.size(); ++i) {
+        std::string word = lower_case(take_word(rest));
+        if (word.starts_with('-') || word.starts_with('+')) word.erase(0, 1);
+        for (const char* start : {"nan", "qnan", "snan", "inf", "1.#"}) {
+            if (word.starts_with(start)) return i;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string file_name_in(std::string_view text) {

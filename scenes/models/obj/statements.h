@@ -33,7 +33,12 @@ std::optional<int> integer_in(std::string_view word);
 /// None unless the whole word is a number that fits a float.
 std::optional<double> number_in(std::string_view word);
 /// The first three, with `otherwise` for those left out. Throws unless all the words are numbers, and there are enough.
-Vec3f numbers_in(std::span<const std::string_view> words, size_t fewest, float otherwise = 0);
+Vector<double, 3> exact_numbers_in(std::span<const std::string_view> words, size_t fewest, double otherwise = 0);
+inline Vec3f numbers_in(std::span<const std::string_view> words, size_t fewest, double otherwise = 0) {
+    return exact_numbers_in(words, fewest, otherwise);
+}
+/// Which of its words is the first NaN or infinity, as any C library prints those: nan, -nan(ind), inf or 1.#QNAN.
+std::optional<size_t> first_non_finite(const Statement& statement);
 
 /// Without its quotes, and with / between its folders.
 std::string file_name_in(std::string_view text);
