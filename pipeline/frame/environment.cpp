@@ -63,13 +63,15 @@ std::shared_ptr<Buffer> taps_of_lobe(double alpha, int count, int cube_size) {
     return std::make_shared<Buffer>(taps);
 }
 
-/// LobeTaps on a golden spiral. They crowd towards the rim, where each covers the most sky.
-std::shared_ptr<Buffer> taps_of_surfaces(int count) {
+/// LobeTaps on a golden spiral. They crowd towards the rim, where each covers the most sky. With more `overlap` they
+/// blur more, and so show no copies of a photograph's details.
+std::shared_ptr<Buffer> taps_of_surfaces(int count, double overlap) {
     const auto depth_at = [&](double step) { return 1 - host::pow(1 - step / count, 1.25); };
     std::vector<Vec4f> taps;
     for (int i = 0; i < count; ++i) {
         const auto [sine, cosine] = host::sin_cos_degrees(golden_angle * i);
-        taps.emplace_back(Vector<double, 4>{cosine, sine, depth_at(i + 0.5), depth_at(i + 1) - depth_at(i)});
+        taps.emplace_back(
+            Vector<double, 4>{cosine, sine, depth_at(i + 0.5), overlap * (depth_at(i + 1) - depth_at(i))});
     }
     return std::make_shared<Buffer>(taps);
 }
@@ -165,7 +167,7 @@ private:
         frame_.lowering.run(op::GenerateMips{rest});
         filter(rest, lobe_cube, environment_alphas);
         resources_.release(rest);
-        globals_["environment_taps"] = taps_of_surfaces(is_smooth_ ? 8 : 16);
+        globals_["environment_taps"] = is_smooth_ ? taps_of_surfaces(8, 1) : taps_of_surfaces(16, 2);
     }
 
     void make_probe() {

@@ -74,7 +74,7 @@ struct EnvironmentSources {
         const Vec3 mean = moment / max(brightness_of(light), 1e-20f);
         const Float radius = 2 * sqrt(max(1 - length(mean), 1e-6f));
         const Float taken =
-            smoothstep(0.01f, 0.02f, brightness_of(light) / whole_light()) * (1 - smoothstep(0.11f, 0.18f, radius));
+            smoothstep(0.002f, 0.004f, brightness_of(light) / whole_light()) * (1 - smoothstep(0.11f, 0.18f, radius));
         result.store(at, &EnvironmentSource::direction, normalize_or_zero(mean));
         result.store(at, &EnvironmentSource::radius, radius);
         result.store(at, &EnvironmentSource::color, light * (taken / pi));

@@ -59,7 +59,22 @@ Vec4 sheen_albedo_at(const Vec3& to_eye, float roughness, std::span<const Lattic
     return Vec4(min(sum * (4.0f / point_count), 1.0f));
 }
 
-TextureBinding tabulate(Vec4 (*integrate)(const Vec3&, float, std::span<const LatticePoint>)) {
+/// Sheen dims its base by the larger of the view's albedo and the light's. Green gets that one's mean over the cosine.
+void add_sheen_cover(std::span<Vec4f> row) {
+    for (Vec4f& view : row) {
+        float sum = 0, weights = 0;
+        for (size_t light = 0; light < row.size(); ++light) {
+            // With the cosine's root as the variable, its weight is the cube.
+            const float weight = static_cast<float>(light * light * light) * (light + 1 == row.size() ? 0.5f : 1);
+            sum += std::max(view.x, row[light].x) * weight;
+            weights += weight;
+        }
+        view.y = sum / weights;
+    }
+}
+
+TextureBinding tabulate(Vec4 (*integrate)(const Vec3&, float, std::span<const LatticePoint>),
+                        void (*finish_row)(std::span<Vec4f>) = nullptr) {
     constexpr int size = integral_table_size;
     using Lanes = std::array<float, lane_count>;
     const std::vector<LatticePoint> points = lattice();
@@ -77,6 +92,7 @@ TextureBinding tabulate(Vec4 (*integrate)(const Vec3&, float, std::span<const La
                 for (int lane = 0; lane < lane_count; ++lane) row[first + lane][channel] = texels[channel][lane];
             }
         }
+        if (finish_row != nullptr) finish_row(row);
         image->write_row(y, row);
     }
     return {image, Sampler::bilinear(Wrap::clamp)};
@@ -90,7 +106,7 @@ TextureBinding lobe_integral_table() {
 }
 
 TextureBinding sheen_albedo_table() {
-    static const TextureBinding table = tabulate(sheen_albedo_at);
+    static const TextureBinding table = tabulate(sheen_albedo_at, add_sheen_cover);
     return table;
 }
 

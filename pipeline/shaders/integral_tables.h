@@ -7,7 +7,7 @@ namespace tessera {
 
 /// LobeIntegrals, in red, green and blue.
 TextureBinding lobe_integral_table();
-/// In red, how much of a uniform sky white sheen sends to the eye.
+/// In red, how much of a uniform sky white sheen sends to the eye. In green, how much it keeps from a matte base.
 TextureBinding sheen_albedo_table();
 
 }  // namespace tessera

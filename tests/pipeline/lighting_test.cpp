@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "gltf_material.h"
 #include "support/canvas.h"
 
 namespace tessera::test {
@@ -14,8 +15,6 @@ const char* const lit_floor = R"({
     "ambient": [0.04, 0.04, 0.04],
     "materials": {"floor": {"shader": "blinn_phong", "properties": {"diffuse": [0.8, 0.4, 0.2], "specular": [0.3, 0.3, 0.5], "gloss": 20}}},
     "objects": [{"mesh": "plane", "scale": 40, "material": "floor"}]})";
-
-const Vec3d up{0, 1, 0};
 
 Vec3d floor_point(const Pixels& image, int x, int y) {
     return {(image.uv(x, y).x * 2 - 1) * 6, 0, (image.uv(x, y).y * 2 - 1) * 4};
@@ -171,20 +170,10 @@ TEST_CASE("a spot's cookie does not shine backwards, and cookies have a limit an
                 "/lights/0/cookie", "cube");
 }
 
-/// The glTF specification's own form: a mix of a dielectric and a metal.
-Vec3d gltf_brdf(Vec3d to_light, Vec3d to_eye, double metallic, double roughness) {
-    const Vec3d half = normalize(to_light + to_eye);
-    const double a2 = std::pow(roughness, 4), schlick = std::pow(1 - dot(to_eye, half), 5);
-    const double distribution = a2 / (std::numbers::pi * std::pow(half.y * half.y * (a2 - 1) + 1, 2));
-    const auto masking = [&](double cosine) { return 1 / (cosine + std::sqrt(a2 + (1 - a2) * cosine * cosine)); };
-    const double specular = distribution * masking(to_light.y) * masking(to_eye.y), fresnel = 0.04 + 0.96 * schlick;
-    const Vec3d dielectric = albedo / std::numbers::pi * (1 - fresnel) + specular * fresnel,
-                metal = (albedo + (1.0 - albedo) * schlick) * specular;
-    return (dielectric * (1 - metallic) + metal * metallic) * std::numbers::pi * to_light.y;
-}
-
 TEST_CASE("pbr matches the glTF specification's BRDF") {
-    for (const int metallic : {0, 1}) {
+    const auto local = [](const Vec3d& d) { return Vec3d{d.z, d.x, d.y}; };
+    for (const double metallic : {0.0, 0.5, 1.0}) {
+        const GltfMaterial model{.base_color = albedo, .metallic = metallic, .roughness = 0.5};
         for (const LightCase& light : light_cases) {
             const Pixels image = render(
                 lit_floor,
@@ -192,9 +181,42 @@ TEST_CASE("pbr matches the glTF specification's BRDF") {
                  R"(/materials/floor={"shader": "pbr", "properties": {"base_color": [0.8, 0.4, 0.2], "roughness": 0.5}})",
                  "/materials/floor/properties/metallic=" + std::to_string(metallic)});
             CHECK(worst_error(image, light, {}, [&](Vec3d to_light, Vec3d to_eye) {
-                      return gltf_brdf(to_light, to_eye, metallic, 0.5);
+                      return model.reflected(local(to_light), local(to_eye)) * std::numbers::pi;
                   }) <= 1);
         }
+    }
+}
+
+TEST_CASE("half metal is half of a whole dielectric and half of a whole metal") {
+    // White, rough and head-on, the dielectric gives 0.96 + 0.04 / 4, and the metal 1 / 4.
+    for (const char* path : {"/pipeline/path=forward", "/pipeline/path=deferred"}) {
+        const Pixels image = render(
+            lit_floor,
+            {"/size=[3,3]", "/pipeline/hdr=true", path, "/ambient=[0,0,0]", R"(/lights/0={"type": "directional"})",
+             R"(/materials/floor={"shader": "pbr", "properties": {"metallic": 0.5}})"},
+            {.target = target::camera});
+        CHECK(std::abs(image.center().x - 0.61) < 0.005);
+    }
+}
+
+/// As Khronos's specification of the curve writes it.
+Vec3d khronos_neutral(const Vec3d& color) {
+    constexpr double f90 = 0.04, ks = 0.8 - f90, kd = 0.15;
+    const double x = std::min({color.x, color.y, color.z}), f = x <= 2 * f90 ? x - x * x / (4 * f90) : f90;
+    const double p = std::max({color.x, color.y, color.z}) - f;
+    if (p <= ks) return color - f;
+    const double pn = 1 - (1 - ks) * (1 - ks) / (p + 1 - 2 * ks), g = 1 / (kd * (p - pn) + 1);
+    return (color - f) * (pn / p * g) + pn * (1 - g);
+}
+
+TEST_CASE("the PBR Neutral curve follows its formula") {
+    Scene scene = scene_of(R"({"size": [2, 2], "pipeline": {"hdr": true}, "camera": {},
+                               "features": [{"type": "tone_mapping", "curve": "pbr_neutral"}]})");
+    for (const Vec3d& color :
+         {Vec3d{0.54, 0.24, 0.14}, Vec3d{0.03, 0.2, 0.6}, Vec3d{0.9, 0.5, 0.1}, Vec3d{0, 1, 6}, Vec3d(40)}) {
+        scene.cameras[0].background = {Vec3f(color), 1};
+        const Vec3d expected = each_component(srgb_encode, khronos_neutral(color));
+        CHECK(distance(render(scene).center(), {expected, 1}) < 0.6 / 255);
     }
 }
 

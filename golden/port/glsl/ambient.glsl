@@ -10,7 +10,7 @@ vec3 from_environment(Surface s, vec3 v) {
     if (model == model_metallic_roughness) {
         Lobe lobe = lobe_of(dot(s.normal, v), s.finish);
         color *= (1.0 - dielectric_reflectance) * (1.0 - lobe.matte_grazing);
-        color += glossy_environment(s.normal, v, lobe, s.specular, vec3(1), discs);
+        color += glossy_environment(round_facets(s.normal, s.finish), v, lobe, s.specular, vec3(1), discs);
     }
     for (int i = 0; i < source_count; ++i) {
         Source source = environment_sources[i];

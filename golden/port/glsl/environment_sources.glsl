@@ -24,6 +24,6 @@ void main() {
     // The mean of a disc's directions is 1 - radius^2 / 4 long.
     vec3 mean = moment / max(brightness_of(light), 1e-20);
     float radius = 2.0 * sqrt(max(1.0 - length(mean), 1e-6));
-    float taken = smoothstep(0.01, 0.02, brightness_of(light) / whole_light()) * (1.0 - smoothstep(0.11, 0.18, radius));
+    float taken = smoothstep(0.002, 0.004, brightness_of(light) / whole_light()) * (1.0 - smoothstep(0.11, 0.18, radius));
     result[index] = Source(normalize_or_zero(mean), radius, light * taken / pi, taken);
 }

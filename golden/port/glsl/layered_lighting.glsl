@@ -55,18 +55,21 @@ vec3 under_ambient(Layers s) {
     return mix(color * passes_sheen(s, s.sheen_albedo) + s.sheen * s.sheen_albedo, vec3(1), s.coat_weight);
 }
 
-// A stretched lobe is a row of round ones, whose normals lean along the grooves' rough direction.
-vec3 environment_along_grooves(Layers s) {
-    const float slopes[] = {-0.75, -0.32, 0, 0.32, 0.75};
-    vec2 alphas = s.groove_alphas;
-    float n_v = dot(s.normal, s.to_eye), lean = sqrt(max((alphas.x - alphas.y) * (alphas.x + alphas.y), 0.0));
-    Lobe lobe = lobe_of(n_v, sqrt(max(alphas.y, 0.2 * lean)));
-    lobe.amounts = lobe_of(n_v, sqrt(0.5 * (alphas.x + alphas.y))).amounts;
-    vec3 sum = vec3(0);
-    for (int i = 0; i < slopes.length(); ++i) {
-        sum += glossy_environment(normalize(s.normal + s.groove_axes[0] * slopes[i] * lean), s.to_eye, lobe, s.highlight[0], s.highlight[1], 1.0);
+// No table holds a stretched lobe's integrals, so they are summed over a golden spiral of visible facets.
+Lobe lobe_of_grooves(Layers s) {
+    vec3 alphas = vec3(s.groove_alphas, 1), v = s.to_eye * s.groove_axes;
+    v.z = max(abs(v.z), 1e-3);
+    float eye_root = length(v * alphas);
+    vec3 stretched_eye = v * alphas / eye_root;
+    vec2 sum = vec2(0), around = vec2(1, 0);
+    for (int i = 0; i < 64; ++i) {
+        float z = 1.0 - (1.0 + stretched_eye.z) * (i + 0.5) / 64.0;
+        vec3 h = normalize((vec3(around * sqrt(saturate(1.0 - z * z)), z) + stretched_eye) * alphas), l = reflect(-v, h);
+        float n_l = max(l.z, 0.0), grazing = grazing_weight(dot(v, h));
+        sum += vec2(1.0 - grazing, grazing) * n_l / (v.z * length(l * alphas) + n_l * eye_root);
+        around = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * around;
     }
-    return sum / slopes.length();
+    return Lobe(sum * (v.z + eye_root) / 64.0, 0.0);
 }
 
 vec3 under_environment(Layers s) {
@@ -74,12 +77,18 @@ vec3 under_environment(Layers s) {
     vec3 color = s.matte * matte_environment(s.normal);
     if (diffuse_transmission > 0.0) color += s.translucent * matte_environment(-s.normal);
     color *= reaches_base(s, lobe.matte_grazing);
-    color += has_grooves() ? environment_along_grooves(s)
-                           : glossy_environment(s.normal, s.to_eye, lobe, s.highlight[0], s.highlight[1], disc_share(s.roughness));
-    if (has_sheen()) color = color * passes_sheen(s, s.sheen_albedo) + s.sheen * s.sheen_albedo * matte_environment(s.normal + s.to_eye);
+    vec3 glossy = has_grooves()
+        ? glossy_environment(Microsurface(s.groove_axes, s.groove_alphas), s.to_eye, lobe_of_grooves(s), s.highlight[0], s.highlight[1], 1.0)
+        : glossy_environment(round_facets(s.normal, s.roughness), s.to_eye, lobe, s.highlight[0], s.highlight[1], disc_share(s.roughness));
+    if (has_sheen()) {
+        float of_matte = passes_sheen(s, textureLod(sheen_albedos, table_uv(dot(s.normal, s.to_eye), s.sheen_roughness), 0).y);
+        color = color * of_matte + s.sheen * s.sheen_albedo * matte_environment(s.normal + s.to_eye);
+        glossy *= mix(passes_sheen(s, s.sheen_albedo), of_matte, s.roughness);
+    }
+    color += glossy;
     if (has_coat()) {
         Lobe own = lobe_of(dot(s.coat_normal, s.to_eye), s.coat_roughness);
-        color = mix(color, glossy_environment(s.coat_normal, s.to_eye, own, vec3(1), vec3(1), disc_share(s.coat_roughness)), s.coat_weight);
+        color = mix(color, glossy_environment(round_facets(s.coat_normal, s.coat_roughness), s.to_eye, own, vec3(1), vec3(1), disc_share(s.coat_roughness)), s.coat_weight);
     }
     for (int i = 0; i < source_count; ++i) {
         Source source = environment_sources[i];

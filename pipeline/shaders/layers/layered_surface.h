@@ -30,6 +30,30 @@ struct Grooves : Microsurface {
         const Float masking = abs(light.z) * length(eye * alphas) + abs(eye.z) * length(light * alphas);
         return 0.5f / max(alphas.x * alphas.y * dot(half, half) * dot(half, half) * masking, 1e-12f);
     }
+
+    /// A table of these would have four dimensions. So they are summed over a golden spiral of visible facets.
+    LobeIntegrals integrals(const Vec3& to_eye) const {
+        constexpr int count = 64;
+        constexpr Vec2f golden_turn{-0.7373689f, 0.6754903f};
+        const Vec3 alphas{alpha_along, alpha_across, 1}, seen_from = to_local(to_eye);
+        const Vec3 eye{seen_from.xy(), max(abs(seen_from.z), 1e-3f)};
+        const Float eye_root = length(eye * alphas);
+        const Vec3 stretched_eye = eye * alphas / eye_root;
+        Float all = 0, grazing = 0;
+        Vec2f around{1, 0};
+        for (int i = 0; i < count; ++i) {
+            const Float z = 1 - (1 + stretched_eye.z) * ((static_cast<float>(i) + 0.5f) / count);
+            const Vec3 half = normalize((Vec3{around * sqrt(saturate(1 - z * z)), z} + stretched_eye) * alphas);
+            const Vec3 to_light = reflect(-eye, half);
+            const Float n_l = max(to_light.z, 0.0f),
+                        escapes = n_l / (eye.z * length(to_light * alphas) + n_l * eye_root);
+            all += escapes;
+            grazing += escapes * grazing_weight(dot(eye, half));
+            around = golden_turn * around.x + Vec2f{-golden_turn.y, golden_turn.x} * around.y;
+        }
+        const Float scale = (eye.z + eye_root) / count;
+        return {(all - grazing) * scale, grazing * scale, 0};
+    }
 };
 
 struct Sheen {
@@ -94,14 +118,21 @@ struct LayeredSurface {
         const LobeIntegrals lobe = environment.integrals(dot(normal, to_eye), roughness);
         Vec3 scattered = matte * environment.matte(normal);
         if (translucent) scattered += *translucent * environment.matte(-normal);
-        Vec3 color =
-            scattered * reaches_base(lobe.matte_grazing) +
-            (grooves ? along_grooves(environment)
-                     : environment.glossy(Microsurface::round(normal, roughness), to_eye, lobe, highlight.head_on,
-                                          highlight.grazing, EnvironmentLight::disc_share(roughness)));
-        // Fibres throw light back, from near the horizon.
-        if (sheen)
-            color = color * passes_sheen() + sheen->color * sheen->view_albedo * environment.matte(normal + to_eye);
+        scattered *= reaches_base(lobe.matte_grazing);
+        const Vec3 glossy =
+            grooves ? environment.glossy(*grooves, to_eye, grooves->integrals(to_eye), highlight.head_on,
+                                         highlight.grazing, 1)
+                    : environment.glossy(Microsurface::round(normal, roughness), to_eye, lobe, highlight.head_on,
+                                         highlight.grazing, EnvironmentLight::disc_share(roughness));
+        Vec3 color = scattered + glossy;
+        if (sheen) {
+            // The base is dimmed by the light's angle too. The smoother it is, the nearer that lies to the eye's.
+            const Vec2 place = integral_table_uv(dot(normal, to_eye), sheen->roughness);
+            const Float of_matte = saturate(1 - largest_of(sheen->color) * sheen_albedos.sample_level(place, 0).y);
+            color = scattered * of_matte + glossy * mix(passes_sheen(), of_matte, roughness);
+            // Fibres throw light back, from near the horizon.
+            color += sheen->color * sheen->view_albedo * environment.matte(normal + to_eye);
+        }
         if (coat) {
             const LobeIntegrals own = environment.integrals(dot(coat->normal, to_eye), coat->roughness);
             const Float discs = EnvironmentLight::disc_share(coat->roughness);
@@ -139,12 +170,6 @@ private:
                                 (masking(dot(normal, to_image)) * masking(abs(dot(normal, to_eye)))));
         }
         return passed * reaches_base(grazing_weight(dot(to_eye, half)));
-    }
-
-    Vec3 along_grooves(const EnvironmentLight& environment) const {
-        const LobeIntegrals lobe =
-            environment.integrals(dot(normal, to_eye), sqrt((grooves->alpha_along + grooves->alpha_across) / 2));
-        return environment.glossy(*grooves, to_eye, lobe, highlight.head_on, highlight.grazing, 1);
     }
 };
 
