@@ -61,6 +61,12 @@ Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separ
     return parse_numbers<int>(flag, text, separators, form);
 }
 
+Vec2i parse_size(std::string_view text) {
+    const Vec2i size = parse_pair("--size", text, "xX", "WxH, such as 1920x1080");
+    at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
+    return size;
+}
+
 Vec2f parse_view(std::string_view text) {
     return parse_numbers<float>("--view", text, ",", "YAW,PITCH, such as 40,20");
 }
@@ -78,11 +84,7 @@ Scene load(const Engine& engine, const SceneArguments& arguments) {
                             .animation = arguments.animation,
                             .turntable = arguments.turntable / arguments.fps};
     if (!arguments.view.empty()) options.presentation.view = parse_view(arguments.view);
-    if (!arguments.size.empty()) {
-        const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 1920x1080");
-        at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
-        options.size = size;
-    }
+    if (!arguments.size.empty()) options.size = parse_size(arguments.size);
     Scene scene = load_scene(arguments.input, engine.registry, options);
     scene.precision = arguments.precision.value_or(scene.precision);
     return scene;

@@ -94,6 +94,7 @@ void check_output_kind(const std::filesystem::path& file, bool is_buffer);
 Scene load(const Engine& engine, const SceneArguments& arguments);
 /// Two whole numbers with one of the separators between them. Else it throws, and shows the flag's `form`.
 Vec2i parse_pair(const char* flag, std::string_view text, std::string_view separators, const char* form);
+Vec2i parse_size(std::string_view text);
 /// The yaw and the pitch of `--view`.
 Vec2f parse_view(std::string_view text);
 

@@ -94,11 +94,7 @@ double finite_number_of(const char* flag, std::string_view text) {
 
 AssetOptions asset_options_of(const TestArguments& arguments) {
     AssetOptions options{.environment = arguments.environment};
-    if (!arguments.size.empty()) {
-        const Vec2i size = parse_pair("--size", arguments.size, "xX", "WxH, such as 320x240");
-        at_place({{}, "--size"}, [&] { ImageDesc{.width = size.x, .height = size.y}.validate(); });
-        options.size = size;
-    }
+    if (!arguments.size.empty()) options.size = parse_size(arguments.size);
     for (const std::string& view : arguments.views) options.views.push_back(parse_view(view));
     for (const std::string& time : arguments.times) options.times.push_back(finite_number_of("--time", time));
     if (!arguments.tolerance.empty()) {

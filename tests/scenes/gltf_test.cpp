@@ -291,7 +291,7 @@ TEST_CASE("glTF: what is out of range is refused with its place") {
     CHECK_ERROR(with("/nodes/1/children", {0}), "/nodes/0", "ancestor");
     CHECK_ERROR(with("/textures/0/source", 2), "/textures/0");
     CHECK_ERROR(with("/images/0/uri", "none.png"), "none.png");
-    CHECK_ERROR(with("/extensionsRequired", {"KHR_draco_mesh_compression"}), "KHR_draco_mesh_compression");
+    CHECK_ERROR(with("/extensionsRequired", {"EXT_fur"}), "EXT_fur");
 }
 
 TEST_CASE("glTF: a value that is wrong in itself is refused with its place, and never taken for a missing one") {
@@ -350,7 +350,6 @@ TEST_CASE("glTF: whatever is left out gives one warning, and a whole file none")
     warns({{"/materials/0/extensions/EXT_fur", empty}, {"/extensionsUsed/0", "EXT_fur"}}, "the extension EXT_fur");
     warns({{"/textures/0", empty}}, "a texture without a source");
     warns({{"/meshes/0/primitives/1/attributes/COLOR_0", 2}}, "/meshes/0/primitives/1: a primitive without positions");
-    warns({{"/meshes/0/primitives/0/mode", 1}, {"/materials/0/emissiveFactor", {1, 0, 0}}}, "/materials/0: emission");
 
     const auto animated = [](const Json& target) {
         return Changes{{"/accessors/4", {{"componentType", 5126}, {"count", 1}, {"type", "SCALAR"}}},

@@ -58,7 +58,7 @@ TEST_CASE("a golden catches an edit to the shader, or to what it includes") {
     Shell tessera;
     tessera.write("scenes/tint.glsl", "const vec4 tint = vec4(0, 1, 0, 1);");
     tessera.write("scenes/flat.frag", "#include \"tint.glsl\"\nvoid main() { gl_FragColor = tint; }");
-    CHECK_MESSAGE(tessera("test scenes/flat.frag --golden g --update") == 0, tessera.out, tessera.err);
+    CHECK_MESSAGE(tessera("test scenes/flat.frag --golden g --update --accept-flat") == 0, tessera.out, tessera.err);
     CHECK(tessera.image("g/flat.png").center() == green);
     tessera.write("scenes/tint.glsl", "const vec4 tint = vec4(0, 0.9, 0, 1);");
     CHECK(tessera("test scenes/flat.frag --golden g") == 1);

@@ -40,9 +40,9 @@ public:
             });
         }
         bring_far_nodes_near();
-        materials_.finish(model_.objects);
         if (document_.root().find("animations"))
             model_.animations = read_animations(document_, accessors_, {model_, index_, materials_}, budget_);
+        materials_.finish(model_.objects);  // Images are slow to decode, so other faults are told first.
         model_.environment = read_image_based_light(document_, scene.source, buffers_, context_);
         return std::move(model_);
     }
