@@ -26,12 +26,15 @@ tessera_test_options(tessera_test_support baseline)
 target_link_libraries(tessera_test_support PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
 target_compile_definitions(tessera_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS PRIVATE TESSERA_SKIPPED=${skipped})
 
-# Runs a test against the best build of the library, and against each lower one.
+# Runs a test against the best build of the library, and again against each lower one.
 function(tessera_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     foreach(feature IN LISTS masked_features)
         add_test(NAME ${name}.without_${feature} COMMAND ${ARGN})
         set_tests_properties(${name}.without_${feature} PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-${feature})
+        if(NOT name STREQUAL "same_bits.hashes")  # That one is for the quick check too.
+            set_tests_properties(${name}.without_${feature} PROPERTIES LABELS again)
+        endif()
     endforeach()
 endfunction()
 set(feature_of_x86-64-v3 AVX2)
@@ -131,3 +134,5 @@ add_test(NAME same_bits.hashes.interpreted COMMAND sh -c "TESSERA_INTERPRET=1 \"
 
 get_property(every_test DIRECTORY PROPERTY TESTS)
 set_tests_properties(${every_test} PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+# The longest begin first, so that no core waits for them at the end.
+set_tests_properties(own_shaders port examples PROPERTIES COST 100)

@@ -51,4 +51,8 @@ inline bool has(const std::string& text, const std::string& part) { return text.
 
 }  // namespace tessera::test
 
-#define CHECK_HAS(text, part) CHECK_MESSAGE(::tessera::test::has(text, part), text)
+#define CHECK_HAS(text, part)                                      \
+    do {                                                           \
+        const std::string whole_ = text;                           \
+        CHECK_MESSAGE(::tessera::test::has(whole_, part), whole_); \
+    } while (false)

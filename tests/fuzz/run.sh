@@ -35,7 +35,7 @@ for name in "$@"; do
     longest=600
     case $name in
         scene) seed_scenes && longest=12000 ;;
-        model) cp "$root"/tests/fuzz/models/* "$root"/tests/same_bits/*.gltf corpus && longest=8000 ;;
+        model) cp "$root"/tests/fuzz/models/* "$root"/tests/same_bits/*.gltf "$root"/tests/same_bits/models/* corpus && longest=8000 ;;
         texture) cp textures/*.dds textures/*.ktx2 corpus && longest=5000 ;;
         spirv) seed_spirv && longest=8000 ;;
         hlsl) cp "$root"/tests/fuzz/hlsl/* "$root"/scenes/examples/hlsl/*.hlsl corpus && longest=5000 ;;

@@ -117,7 +117,8 @@ TEST_CASE("every public model fills its image, and its forms give the same pixel
     for (const fs::path& file : fs::recursive_directory_iterator(assets)) {
         if (file.extension() != ".gltf" && file.extension() != ".glb" && file.extension() != ".obj") continue;
         CAPTURE(file);
-        const Pixels image = render(load_scene(file, registry(), {.size = Vec2i{96, 72}}));
+        const Pixels image =
+            render(load_scene(file, registry(), {.size = Vec2i{96, 72}, .overrides = {"/camera/frame_times=[0]"}}));
         CHECK(image.count(image(0, 0)) < 96 * 72 * 97 / 100);
         CHECK(first_forms.try_emplace(file.stem(), image).first->second.differences(image) == 0);
     }

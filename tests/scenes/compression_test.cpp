@@ -10,16 +10,16 @@ namespace {
 
 std::filesystem::path tube(const std::string& form) { return source_path("tests/same_bits/models/" + form + ".gltf"); }
 
-struct Corner {
+struct PackedCorner {
     Vec3f position, normal;
     Vec4f color;
 };
 
 /// Each triangle's corners in the world, half a second into the animation.
-std::vector<Corner> corners_of(Model model) {
+std::vector<PackedCorner> corners_of(Model model) {
     play_animation(model, 0);
     const std::vector<Mat4f> world = world_matrices(model.objects, 0.5);
-    std::vector<Corner> corners;
+    std::vector<PackedCorner> corners;
     for (size_t index = 0; index < world.size(); ++index) {
         if (!model.objects[index].mesh) continue;
         const MeshData& mesh = model.objects[index].mesh->data();
@@ -40,15 +40,15 @@ Pixels texture_of(const std::string& form) {
 }
 
 TEST_CASE("glTF: Draco and meshopt give back the vertices and the motion that went in") {
-    const std::vector<Corner> original = corners_of(load_model(tube("uncompressed"), registry()));
+    const std::vector<PackedCorner> original = corners_of(load_model(tube("uncompressed"), registry()));
     for (const char* form : {"draco", "meshopt"}) {
         CAPTURE(form);
         const auto fail = [](const std::string& warning) { FAIL(warning); };
-        const std::vector<Corner> decoded = corners_of(load_model(tube(form), registry(), {.warn = fail}));
+        const std::vector<PackedCorner> decoded = corners_of(load_model(tube(form), registry(), {.warn = fail}));
         REQUIRE(decoded.size() == original.size());
-        for (const Corner& corner : decoded) {
-            const auto gap = [&](const Corner& it) { return length(it.position - corner.position); };
-            const Corner& nearest = *std::ranges::min_element(original, {}, gap);
+        for (const PackedCorner& corner : decoded) {
+            const auto gap = [&](const PackedCorner& it) { return length(it.position - corner.position); };
+            const PackedCorner& nearest = *std::ranges::min_element(original, {}, gap);
             REQUIRE(gap(nearest) < 0.003);
             REQUIRE(length(nearest.normal - corner.normal) < 0.02);
             REQUIRE(nearest.color == corner.color);

@@ -21,10 +21,17 @@ void read_factors(const Members& source, const std::function<bool(std::string_vi
                   MaterialEntry& entry) {
     for (const FactorKey& key : factor_keys) {
         if (!entry.follows(key.workflow)) continue;
-        const Value usual = key.components == 1 ? Value(key.otherwise) : Value(Vec3f(key.otherwise));
-        const Value& value = entry.values[key.property] = read_factor(source, key).value_or(usual);
-        const bool is_usual = key.components == 1 ? std::get<double>(value) == key.otherwise
-                                                  : std::get<Vec4f>(value) == std::get<Vec4f>(usual);
+        Value& value = entry.values[key.property];
+        if (key.components == 1)
+            value = double{key.otherwise};
+        else
+            value = Vec3f(key.otherwise);
+        bool is_usual = true;
+        if (const std::optional<Value> given = read_factor(source, key)) {
+            is_usual = key.components == 1 ? std::get<double>(*given) == key.otherwise
+                                           : std::get<Vec4f>(*given) == std::get<Vec4f>(value);
+            value = *given;
+        }
         if (is_usual && !is_animated(key.path)) continue;
         const std::string_view property = key.property;
         entry.has_layers = entry.has_layers || key.workflow == Workflow::layer;
