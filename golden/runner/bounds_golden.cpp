@@ -46,7 +46,7 @@ std::optional<std::string> bounds_difference(const std::string& golden, const st
     if (golden == bounds_text(actual)) return std::nullopt;
     const std::optional<SceneBounds> expected = parse_bounds(golden);
     if (!expected && !actual) return std::nullopt;
-    const std::string boxes =
+    std::string boxes =
         fmt::format("the bounds were {}, and are {}", box_in_words(expected), box_in_words(actual));
     if (!expected || !actual) return boxes;
 

@@ -7,6 +7,8 @@ endforeach()
 target_link_libraries(tessera_shader_test PRIVATE tessera_piglit_runner)
 target_link_libraries(test_glsl PRIVATE tessera_piglit_runner)
 
-add_test(NAME shader_test.sample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive.sh $<TARGET_FILE:tessera_shader_test> sample)
-add_test(NAME shader_test.hlsl_sample COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hlsl/archive.sh $<TARGET_FILE:tessera_shader_test> sample)
-set_tests_properties(shader_test.sample shader_test.hlsl_sample PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+foreach(language glsl hlsl)
+    add_test(NAME shader_test.${language}_sample
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/archive.sh $<TARGET_FILE:tessera_shader_test> ${language} sample)
+    set_tests_properties(shader_test.${language}_sample PROPERTIES SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+endforeach()

@@ -129,6 +129,7 @@ private:
 
     void bring_far_nodes_near() {
         std::vector<ExactPlace> places;
+        places.reserve(model_.objects.size());
         for (const Object& object : model_.objects) places.push_back({object.local_matrix(0).column[3].xyz()});
         for (int node = 0; node < nodes_.size(); ++node) {
             if (!index_.nodes[node].own) continue;
