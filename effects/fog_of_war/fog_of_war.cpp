@@ -112,6 +112,7 @@ void FogOfWarSettings::declare(Properties<FogOfWarSettings>& properties) {
     properties.add("explored_dimming", &Self::explored_dimming, "The share of fog on cells that are only explored")
         .range(0, 1);
     properties.add("softness", &Self::softness, "About the width of the fog's edge, in image heights").range(0, 0.5);
+    properties.add("covers_transparents", &Self::covers_transparents, "If not, glass and drops show the fog");
 }
 
 FogOfWar::FogOfWar(FogOfWarSettings settings) : settings_(std::move(settings)) {
@@ -135,7 +136,8 @@ void FogOfWar::add_passes(FeatureContext& frame) const {
     (from_depth ? draw_world_mask : draw_screen_mask)(marking, mask, settings_, cells);
     if (soft) soften_mask(marking, settings_.softness * static_cast<float>(frame.view().size.y) / 4);
 
-    filter_camera_color(frame.add_commands(Event::before_image_effects, "Fog of war"),
+    const Event hiding = settings_.covers_transparents ? Event::before_image_effects : Event::after_skybox;
+    filter_camera_color(frame.add_commands(hiding, "Fog of war"),
                         material_of<Composite>("fog_of_war", {{"color", settings_.color},
                                                               {"explored_dimming", settings_.explored_dimming},
                                                               {"soft", soft}}));

@@ -35,6 +35,7 @@ struct TESSERA_API FogOfWarSettings {
     float softness = 0;
     std::vector<Cell> cells{};
     std::vector<Viewer> viewers{};
+    bool covers_transparents = true;
 
     static void declare(Properties<FogOfWarSettings>& properties);
 };

@@ -35,6 +35,13 @@ std::vector<Bead> beads_at(float life) {
     return beads;
 }
 
+/// Dirt on the glass holds a drop's rim here and there. So the rim changes as the drop ages and runs.
+Vec2 bent(const Vec2& point, float life, float wobble) {
+    const Vec2 waves{sin(point.y * 7 + life * 23) + 0.5f * sin(point.x * 11 + point.y * 5 - life * 31),
+                     sin(point.x * 8 - life * 17) + 0.5f * sin(point.y * 12 - point.x * 4 + life * 37)};
+    return point + waves * (0.05f * wobble);
+}
+
 /// `texel` is the width of one, in frame widths.
 Vec4 normal_and_water(const std::vector<Bead>& beads, const Vec2& point, float texel, float life) {
     // The nearest bead's normal goes on past its edge, so that filtering does not flatten the rim.
@@ -60,6 +67,7 @@ void DropFlipbook::declare(Properties<DropFlipbook>& properties) {
     properties.add("rows", &DropFlipbook::rows, "Frames down").range(1, 16);
     properties.add("frame_width", &DropFlipbook::frame_width, "In texels; a frame is three times as high")
         .range(8, 256);
+    properties.add("wobble", &DropFlipbook::wobble, "How far from round the drop is").range(0, 1);
 }
 
 Image DropFlipbook::generate() const {
@@ -78,7 +86,9 @@ Image DropFlipbook::generate() const {
         // Lanes beyond the texture's edge may count past its last frame.
         for (int frame = first; frame <= std::min(last, columns * rows - 1); ++frame) {
             const auto in_frame = [&] {
-                return normal_and_water(frames[frame], point, 1.0f / static_cast<float>(frame_width), life_of(frame));
+                const float life = life_of(frame);
+                return normal_and_water(frames[frame], wobble > 0 ? bent(point, life, wobble) : point,
+                                        1.0f / static_cast<float>(frame_width), life);
             };
             color = when(own_frame == frame, in_frame, color);
         }

@@ -10,6 +10,7 @@ struct DropFlipbook {
     static constexpr int tallness = 3;
 
     int columns = 12, rows = 4, frame_width = 64;
+    float wobble = 0;
 
     static void declare(Properties<DropFlipbook>& properties);
     uint64_t least_bytes() const { return uint64_t{4} * columns * rows * frame_width * frame_width * tallness; }

@@ -10,8 +10,9 @@ namespace {
 
 /// Lengths are in heights of the image, so the effect looks the same at any size.
 struct RainSettings {
-    float rate = 25, lifetime = 3, size = 0.1f, refraction = 0.12f, sheen = 0.7f;
+    float rate = 25, lifetime = 3, size = 0.1f, refraction = 0.12f, sheen = 0.7f, wobble = 0;
     int seed = 0;
+    bool late = false;
 
     static void declare(Properties<RainSettings>& properties) {
         properties.add("rate", &RainSettings::rate, "How many drops land each second").range(0, 10000);
@@ -19,7 +20,9 @@ struct RainSettings {
         properties.add("size", &RainSettings::size, "The widest drop's quad, in image heights").range(0, 1);
         properties.add("refraction", &RainSettings::refraction, "The largest shift, in image heights").range(0, 1);
         properties.add("sheen", &RainSettings::sheen, "Dark rims and glints").range(0, 1);
+        properties.add("wobble", &RainSettings::wobble, "How far from round the drops are").range(0, 1);
         properties.add("seed", &RainSettings::seed, "Picks other drops");
+        properties.add("late", &RainSettings::late, "Draws them after fog of war, TAA, motion blur and fur");
     }
 };
 
@@ -33,11 +36,20 @@ CameraView view_through_lens(CameraView view) {
     return view;
 }
 
+const char* const lens_tag = "raindrops";
+
+/// The camera draws no pass of this tag by itself.
+std::shared_ptr<const Shader> with_lens_tag(Shader shader) {
+    shader.passes[0].tag = lens_tag;
+    return std::make_shared<const Shader>(std::move(shader));
+}
+
 class Raindrops : public Feature {
 public:
     explicit Raindrops(const RainSettings& settings)
         : settings_(settings),
-          shader_(distortion_shader()),
+          flipbook_{.wobble = settings.wobble},
+          shader_(settings.late ? with_lens_tag(*distortion_shader()) : distortion_shader()),
           frames_(texture_from_values(flipbook_.generate(), {.srgb = false})) {}
 
     void add_passes(FeatureContext& frame) const override {
@@ -76,6 +88,7 @@ public:
                           .material = material,
                           .matrix = view.camera_to_world *
                                     Transform{.position = {0, 0, -distance}, .scale = Vec3f(height)}.matrix()});
+        if (settings_.late) frame.add_commands(Event::after_motion_blur, "Raindrops").add(op::DrawObjects{lens_tag});
     }
 
 private:

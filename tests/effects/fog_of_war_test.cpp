@@ -140,5 +140,20 @@ TEST_CASE("world mode does not slice a tall object, nor show a hidden one in fro
     CHECK(tower_pixels(R"({"type": "fog_of_war", "cells": [{"column": 0, "row": -4}], "mode": "world"})") == 0);
 }
 
+TEST_CASE("fog that covers no transparents lies behind frosted glass, as a black backdrop would") {
+    const auto behind_glass = [](Scene scene) {
+        scene.objects = {pane(make_material(registry().shader("glass"), {{"tint_amount", 0.25}}), 2)};
+        scene.cameras[0].add_feature(registry().feature("frosted_glass")({}));
+        return camera_color(scene);
+    };
+    for (const bool covers : {false, true}) {
+        Scene fogged = ruler({32, 32});
+        fogged.cameras[0].add_feature(std::make_shared<const FogOfWar>(Settings{.covers_transparents = covers}));
+        const Pixels image = behind_glass(fogged);
+        CHECK(image.center().x == (covers ? 0 : 0.25f));
+        if (!covers) CHECK(image.differences(behind_glass(backdrop({32, 32}, [](Vec2f) { return black; }))) == 0);
+    }
+}
+
 }  // namespace
 }  // namespace tessera::test

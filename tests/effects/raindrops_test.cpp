@@ -102,5 +102,29 @@ TEST_CASE("rain is one draw and one grab, the same from any history, for both ki
     }
 }
 
+TEST_CASE("late rain is the same rain, drawn on what the image effects have made") {
+    const auto raining = [](bool late, bool fogged) {
+        Scene scene = ruler({96, 64});
+        if (fogged) scene.cameras[0].add_feature(registry().feature("fog_of_war")({}));
+        scene.cameras[0].add_feature(registry().feature("raindrops")({{"size", 0.2}, {"late", late}}));
+        return camera_color(scene);
+    };
+    CHECK(raining(true, false).differences(raining(false, false)) == 0);
+    const Vec4f fog{0, 0, 0, 1};
+    CHECK(raining(false, true).count(fog) == 96 * 64);
+    CHECK(raining(true, true).count(fog) < 96 * 64 - 50);  // Their glints.
+}
+
+TEST_CASE("wobble bends a drop's rim, and keeps about as much water") {
+    const auto drops = [](double wobble) { return Pixels(registry().texture("drop_flipbook")({{"wobble", wobble}})); };
+    const Pixels round = drops(0), bent = drops(1);
+    const auto wet_in = [](const Pixels& image) {
+        return image.count([&](int x, int y) { return image(x, y).w > 0.5f; });
+    };
+    CHECK(wet_in(bent) == doctest::Approx(wet_in(round)).epsilon(0.03));
+    CHECK(bent.count([&](int x, int y) { return (bent(x, y).w > 0.5f) != (round(x, y).w > 0.5f); }) >
+          wet_in(round) / 10);
+}
+
 }  // namespace
 }  // namespace tessera::test
