@@ -73,11 +73,13 @@ ReadListener::~ReadListener() {
     listeners.erase(&hear_);
 }
 
+void note_input(const fs::path& path) {
+    const std::scoped_lock lock(listeners_mutex);
+    for (const ReadListener::Hear* hear : listeners) (*hear)(path);
+}
+
 std::string read_file(const fs::path& path) {
-    {
-        const std::scoped_lock lock(listeners_mutex);
-        for (const ReadListener::Hear* hear : listeners) (*hear)(path);
-    }
+    note_input(path);
     return read_result_file(path);
 }
 

@@ -16,7 +16,10 @@ std::string read_file(const std::filesystem::path& path);
 /// The same for a result that the run may well replace, such as a golden or an earlier report. No listener hears of it.
 std::string read_result_file(const std::filesystem::path& path);
 
-/// While it lives, it hears of each file that `read_file` is asked for, on whichever thread.
+/// For a file that an input names but has no use for now, such as another variant's texture. It is the user's too.
+void note_input(const std::filesystem::path& path);
+
+/// While it lives, it hears of each file that `read_file` or `note_input` is given, on whichever thread.
 class ReadListener {
 public:
     using Hear = std::function<void(const std::filesystem::path&)>;

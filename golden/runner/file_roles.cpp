@@ -1,6 +1,7 @@
 #include "golden/runner/file_roles.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include <nlohmann/json.hpp>
@@ -68,10 +69,13 @@ JsonRole role_of_json(const std::filesystem::path& file) {
     } catch (const Error&) {
         return JsonRole::broken;
     }
-    // These two mark glTF's and three.js's documents, which have cameras and objects too.
-    if (!root.is_object() || root.contains("asset") || root.contains("metadata")) return JsonRole::other;
+    if (!root.is_object()) return JsonRole::other;
+    const auto has = [&](const char* key) { return root.contains(key); };
+    if (std::ranges::any_of(std::array{"objects", "commands", "command_buffers"}, has)) return JsonRole::scene;
+    // These two mark glTF's and three.js's documents, which have "cameras" and an "object".
+    if (has("asset") || has("metadata")) return JsonRole::other;
     for (const auto& member : root.items()) {
-        if (is_key_of_scenes(member.key())) return JsonRole::scene;
+        if (is_key_of_scenes(member.key())) return has("sky") ? JsonRole::scene : JsonRole::like_a_scene;
     }
     return root.empty() ? JsonRole::empty : JsonRole::other;
 }

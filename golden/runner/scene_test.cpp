@@ -133,7 +133,7 @@ private:
             Sequence turned_sequence(turned);
             check_view(file, turned, turned_sequence, view, {});
         }
-        if (!file.framings.empty()) check_bounds(file.scene, is_new || input_.is_asset_from_folder());
+        if (!file.framings.empty()) check_bounds(file, is_new || input_.is_asset_from_folder());
     }
 
     /// `first` is its first drawing, if that is at hand.
@@ -181,18 +181,18 @@ private:
     }
 
     /// Format version 1 kept no bounds, so a test that may be that old does without them until it is updated.
-    void check_bounds(const Scene& scene, bool are_required) {
+    void check_bounds(const SceneFile& file, bool are_required) {
         const std::string name = result_.name + bounds_extension;
         goldens_.insert(name);
         if (!context_.selection.takes(result_.name, name)) return;
         if (!are_required && !context_.options.update && !has_golden(name)) return;
         taken_ = true;
-        const std::optional<SceneBounds> bounds = bounds_of(scene);
+        const std::optional<SceneBounds> bounds = bounds_of(file.scene);
         const auto difference = [&](const std::string& golden) {
-            const std::optional<std::string> words = bounds_difference(golden, bounds);
+            const std::optional<std::string> words = bounds_difference(golden, bounds, file.exposure);
             return words ? std::optional(Difference{*words}) : std::nullopt;
         };
-        check_golden(name, {difference, [&] { return bounds_text(bounds); },
+        check_golden(name, {difference, [&] { return bounds_text(bounds, file.exposure); },
                             [&] { return was_refused_as_flat_ ? "its image is not accepted" : ""; }});
     }
 

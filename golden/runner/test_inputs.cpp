@@ -57,10 +57,11 @@ FolderContents contents_of_folder(const fs::path& folder) {
     for (const fs::path& name : documents) {
         const fs::path file = folder / name;
         const bool is_over_assets = folders_over_assets.contains(name.parent_path());
-        // Broken settings fail the assets that use them, and without any they must fail by themselves.
-        if (holds_settings(file) && (is_over_assets || role_of_json(file) != JsonRole::broken)) {
+        const JsonRole role = role_of_json(file);
+        // Faulty settings fail the assets that use them, and without any they must be tested by themselves.
+        if (holds_settings(file) && (is_over_assets || role == JsonRole::other || role == JsonRole::empty)) {
             contents.settings.insert(name);
-        } else if (!is_over_assets || role_of_json(file) != JsonRole::other) {
+        } else if (!is_over_assets || role != JsonRole::other) {
             contents.scenes.insert(name);
         }
     }
@@ -116,7 +117,8 @@ SceneFiles find_scenes(const TestOptions& options) {
     if (!assets.empty() && std::ranges::none_of(scenes, [](const auto& it) { return it.second.is_asset(); })) {
         throw Error(
             "a size, views, times, an environment and a tolerance are for models and shaders that are tested by "
-            "themselves, and there are none; a scene has its own");
+            "themselves, and there are none; a scene has its own. Among other .json files, a tessera.json selects the "
+            "models and shaders at or below it");
     }
     return scenes;
 }

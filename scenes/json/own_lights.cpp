@@ -74,7 +74,7 @@ float high_brightness(const Scene& scene, std::span<const Vec3f> points, double 
 
 }  // namespace
 
-void expose_for_lights(Scene& scene) {
+float expose_for_lights(Scene& scene) {
     std::vector<const Keyframes*> tracks;
     for (const Light& light : scene.lights) {
         for (const Keyframes* track : {light.intensity.keyframes(), light.color.keyframes()}) {
@@ -88,12 +88,13 @@ void expose_for_lights(Scene& scene) {
 
     // Few surfaces are white, and face all the lights.
     constexpr float bearable = 1.5f;
-    if (!(brightest > bearable)) return;
+    if (!(brightest > bearable)) return 1;
     const float scale = bearable / brightest;
     for (Light& light : scene.lights) {
         const Keyframes* keys = light.intensity.keyframes();
         light.intensity = keys != nullptr ? Animated<float>(keys->mapped(Vec4f(scale))) : light.intensity.at(0) * scale;
     }
+    return scale;
 }
 
 }  // namespace tessera

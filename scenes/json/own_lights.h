@@ -5,7 +5,7 @@
 namespace tessera {
 
 /// glTF's lights have physical units, and it sets no exposure. This dims all of a scene's lights alike, if they would
-/// burn its surfaces out.
-void expose_for_lights(Scene& scene);
+/// burn its surfaces out, and returns the factor.
+float expose_for_lights(Scene& scene);
 
 }  // namespace tessera

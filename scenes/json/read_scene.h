@@ -15,6 +15,7 @@ struct SceneFile {
     std::map<size_t, Framing> framings{};
     bool has_model = false;                               ///< Whether any object is a `model`.
     std::shared_ptr<const Material> model_environment{};  ///< Of the first that has one.
+    float exposure = 1;                                   ///< By which a bare model's own lights were dimmed.
 };
 
 SceneFile read_scene(const Node& root, const std::filesystem::path& folder, const Registry& registry,

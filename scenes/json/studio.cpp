@@ -78,7 +78,8 @@ void light_studio(SceneFile& studio, const std::filesystem::path& model, const L
     if (has_own_sky) scene.environment = studio.model_environment;
     if (has_own_sky || has_own_lights)
         std::erase_if(scene.lights, [&](const Light& light) { return !is_own(light) && light.name == "studio"; });
-    if (has_own_lights && !overrides(options, "/lights") && !overrides(options, "/features")) expose_for_lights(scene);
+    if (has_own_lights && !overrides(options, "/lights") && !overrides(options, "/features"))
+        studio.exposure = expose_for_lights(scene);
 
     // The usual sky is there to be reflected. An OBJ file's plain materials reflect none, and take even light instead.
     if (has_usual_sky && extension_of(model) == ".obj" && has_only_matte_materials(scene)) {

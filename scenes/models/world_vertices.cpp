@@ -54,6 +54,14 @@ std::vector<double> moments_of(std::span<const Keyframes* const> tracks, size_t 
     }
     std::set<double> moments = of_keys.size() <= count ? of_keys : std::set<double>();
     moments.insert({0, end});
+    // A short move can fall between the steps, so of too many keys, those that go furthest still count.
+    for (const Keyframes* track : tracks) {
+        for (int axis = 0; axis < 3 && of_keys.size() > count && moments.size() < count; ++axis) {
+            const auto [least, most] =
+                std::ranges::minmax_element(track->keys(), {}, [&](const Keyframe& key) { return key.value[axis]; });
+            moments.insert({std::max(least->time, 0.0), std::max(most->time, 0.0)});
+        }
+    }
     // Even steps could fall in with a motion that repeats. Those of the golden ratio never do.
     for (size_t i = 1; i < count && end > 0; ++i)
         moments.insert(std::fmod(static_cast<double>(i) * std::numbers::phi, 1) * end);

@@ -26,7 +26,7 @@ void for_each_vertex(const Mesh& mesh, const Mat4f& matrix, Visit visit) {
 Bounds bounds_at(const std::vector<Object>& objects, double time);
 
 /// Some moments from 0 to the end of the longest of these: about `count` that are spread over it, and their keys' own,
-/// unless those are many more.
+/// or about as many of those that go furthest.
 std::vector<double> moments_of(std::span<const Keyframes* const> tracks, size_t count);
 
 }  // namespace tessera

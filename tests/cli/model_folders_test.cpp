@@ -40,10 +40,33 @@ TEST_CASE("model folders: models and lone shaders are selected, and what belongs
     CHECK(tessera.listed("m/a/wedge.obj") == "wedge\n");
     CHECK(tessera("test m --golden g --list --filter none") == 1);
 
-    for (const char* scene : {"{", "{}", R"({"camrea": {}})"}) {
+    for (const char* scene : {"{", "{}", R"({"camrea": {}})", R"({"metadata": {}, "objects": []})"}) {
         tessera.write("m/scene.json", scene);
         CHECK(tessera.listed("m") == "scene\n");
     }
+}
+
+TEST_CASE("model folders: a scene's key among the settings is an error, and hides no model") {
+    ModelShell tessera;
+    tessera.write("m/tessera.json", R"({"size": [8, 8], "camera": {"fov": 30}})");
+    CHECK(tessera.listed("m") == "a/wedge.obj\n");
+    CHECK(tessera("test m --golden g --update") != 0);
+    CHECK_HAS(tessera.out + tessera.err, "camera");
+    tessera.write("m/tessera.json", R"({"camera": {}, "objects": [{"model": "a/wedge.obj"}]})");
+    CHECK(tessera.listed("m") == "tessera\n");
+}
+
+TEST_CASE("model folders: a golden replaces no texture that a model names, even one that it does not use") {
+    ModelShell tessera;
+    tessera.write("m/a/wedge.png", "kept");
+    tessera.write("m/a/wedge.mtl", "newmtl spare\nmap_Kd wedge.png\n");
+    tessera.write("m/a/wedge.obj", "mtllib wedge.mtl\n" + wedge_of("1"));
+    tessera.write("m/a/wedge.gltf", R"({"asset": {"version": "2.0"}, "images": [{"uri": "wedge.png"}]})");
+    for (const std::string model : {"m/a/wedge.obj", "m/a/wedge.gltf"}) {
+        CHECK(tessera("test " + model + " --golden m/a --size 8x8 --update --accept-flat") == 2);
+        CHECK_HAS(tessera.err, "wedge.png");
+    }
+    CHECK(tessera.script("grep -qx kept m/a/wedge.png") == 0);
 }
 
 TEST_CASE("model folders: among scenes, a model is a test only under settings or with a golden") {

@@ -53,6 +53,6 @@ inline bool has(const std::string& text, const std::string& part) { return text.
 
 #define CHECK_HAS(text, part)                                      \
     do {                                                           \
-        const std::string whole_ = text;                           \
+        const std::string& whole_ = text;                          \
         CHECK_MESSAGE(::tessera::test::has(whole_, part), whole_); \
     } while (false)

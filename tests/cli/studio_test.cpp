@@ -94,6 +94,22 @@ TEST_CASE("variants and scenes are chosen by name or number, and bright lights o
     CHECK(studio("render scenes/moving.json -o a.png --variant night") == 2);
 }
 
+TEST_CASE("a test fails when a model's own lights change, though the exposure hides it") {
+    Studio studio;
+    const auto light_by = [&](const char* intensity) {
+        std::string text = square_gltf;
+        text.replace(text.find("20000"), 5, intensity).insert(1, R"("scene": 1,)");
+        studio.write("models/square.gltf", text);
+    };
+    light_by("1000");
+    CHECK(studio("test models --golden g --size 16x16 --update") == 0);
+    light_by("1001");
+    CHECK(studio("test models --golden g --size 16x16 --tolerance 1") == 0);
+    light_by("683000");
+    CHECK(studio("test models --golden g --size 16x16 --tolerance 1") == 1);
+    CHECK_HAS(studio.out, "683 times as bright");
+}
+
 TEST_CASE("a panorama that is typed is found from the working folder, lights an OBJ file, and is seen") {
     Studio studio;
     for (const auto& [name, color] : {std::pair{"sky.exr", Vec4f{0, 0.5f, 0, 1}}, {"models/sky.exr", red}}) {

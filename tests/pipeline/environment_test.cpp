@@ -81,7 +81,7 @@ public:
             for (int y = std::max(nearest.y - 6, 0); y <= nearest.y + 6; ++y) {
                 for (int x = 0; x < width; ++x) {
                     if (dot(direction_of(x, y), middle) < std::cos(sun.radius * degree) - 1e-9) continue;
-                    covered.push_back({x, y});
+                    covered.emplace_back(x, y);
                     area += area_of(y);
                 }
             }

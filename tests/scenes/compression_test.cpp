@@ -70,6 +70,14 @@ TEST_CASE("glTF: damaged or unknown compressed data is refused with its place") 
         gltf[nlohmann::json::json_pointer(pointer)] = value;
         return load_model(folder.write("a.gltf", gltf.dump()), registry(), {.max_memory = 1 << 24});
     };
+    // The header of a mesh of version 2.2, which claims 2^28 - 1 vertices and faces.
+    folder.write("claim.bin", {"DRACO\2\2\1\1\0\0\0\xff\xff\xff\x7f\xff\xff\xff\x7f", 20});
+    nlohmann::json claiming = nlohmann::json::parse(contents_of(tube("draco")));
+    claiming["bufferViews"][0] = {{"buffer", claiming["buffers"].size()}, {"byteLength", 20}};
+    claiming["buffers"].push_back({{"uri", "claim.bin"}, {"byteLength", 20}});
+    CHECK_ERROR(load_model(folder.write("a.gltf", claiming.dump()), registry(), {.max_memory = 1 << 24}),
+                "/meshes/0/primitives/0", "memory limit");
+
     CHECK_ERROR(load_changed("draco", "/bufferViews/0/byteLength", 60), "/meshes/0/primitives/0",
                 "Draco data is damaged");
     CHECK_ERROR(

@@ -184,6 +184,24 @@ TEST_CASE("glTF pointers: one of a node's weights") {
     CHECK(gltf.view(0.5).count(red) == 20 * 24);
 }
 
+TEST_CASE("glTF pointers: one that names no entry is refused") {
+    for (const char* pointer :
+         {"/cameras/7/perspective/yfov", "/extensions/KHR_lights_punctual/lights/7/range", "/nodes/0/weights/7"})
+        CHECK_ERROR(EditedGltf().animate(pointer, "SCALAR", {1, 2}).view(0), "/animations/0", "number 7");
+}
+
+TEST_CASE("glTF: a short jump in a long, baked animation is framed") {
+    constexpr size_t count = 1800, top = 101;
+    std::vector<float> times(count), places(3 * count);
+    for (size_t key = 0; key < count; ++key) times[key] = static_cast<float>(key) / 32;
+    places[3 * top + 1] = 10;
+    EditedGltf gltf;
+    gltf.animate("/nodes/0/translation", "VEC3", {0, 0, 0, 0, 0, 0});
+    gltf.floats("/animations/0/samplers/0/input", "SCALAR", times)
+        .floats("/animations/0/samplers/0/output", "VEC3", places);
+    CHECK(gltf.bare("", times[top]).count(red) > 0);
+}
+
 TEST_CASE("glTF: a node that is not visible hides its descendants and their lights") {
     EditedGltf gltf;
     const std::string visible = "/nodes/2/extensions/KHR_node_visibility/visible";

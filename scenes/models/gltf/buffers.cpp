@@ -57,7 +57,9 @@ std::filesystem::path file_of_uri(const std::filesystem::path& model, const Node
         name += escaped ? static_cast<char>(byte) : uri[i] == '\\' ? '/' : uri[i];
         if (escaped) i += 2;
     }
-    return at_place(node.place(), [&] { return in_any_case(model.parent_path(), name); });
+    std::filesystem::path file = at_place(node.place(), [&] { return in_any_case(model.parent_path(), name); });
+    note_input(file);
+    return file;
 }
 
 }  // namespace

@@ -157,6 +157,7 @@ ChannelTargets::Targets ChannelTargets::of_weights(const NodeObjects& node, std:
     std::vector<ChannelTarget> targets;
     for (size_t part = *node.own + 1; part <= *node.own + node.part_count; ++part) {
         const size_t count = model_.objects[part].morph_weights.size();
+        if (only && *only >= count) throw Error(wrong_reference("weights", static_cast<int>(*only), count));
         for (size_t i = 0; i < count; ++i) {
             const auto attach = [part, i](Model& model, const Keyframes& keys) {
                 model.objects[part].morph_weights[i] = keys;
@@ -188,6 +189,7 @@ ChannelTargets::Targets ChannelTargets::of_material(int material, std::string_vi
 }
 
 ChannelTargets::Targets ChannelTargets::of_light(int light, std::string_view path) const {
+    if (light >= index_.light_count) throw Error(wrong_reference("lights", light, index_.light_count));
     using Keys = const Keyframes&;
     return of_each<Light>(
         &Model::lights, index_.lights, light, path,
@@ -199,6 +201,7 @@ ChannelTargets::Targets ChannelTargets::of_light(int light, std::string_view pat
 }
 
 ChannelTargets::Targets ChannelTargets::of_camera(int camera, std::string_view path) const {
+    if (camera >= index_.camera_count) throw Error(wrong_reference("cameras", camera, index_.camera_count));
     using Keys = const Keyframes&;
     return of_each<Camera>(&Model::cameras, index_.cameras, camera, path.substr(path.find('/') + 1),
                            {{"yfov", [](Camera& it, Keys keys) { it.fov = keys; }, degrees_per_radian},

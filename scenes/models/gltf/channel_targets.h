@@ -9,6 +9,7 @@ namespace tessera::gltf {
 struct ModelIndex {
     std::vector<NodeObjects> nodes{};
     std::multimap<int, size_t> lights{}, cameras{};
+    int light_count = 0, camera_count = 0;  ///< In the file, shown or not.
 };
 
 /// The `count` numbers from `first` on, of rows that are `width` long.

@@ -5,6 +5,9 @@
 #include <draco/attributes/attribute_octahedron_transform.h>
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <fmt/core.h>
 
 #include <tessera/core/vector.h>
@@ -54,11 +57,36 @@ DracoMesh::Attribute numbers_of(const draco::PointAttribute& source, uint32_t po
     return unit_vectors(attribute, bits);
 }
 
+/// The larger of the header's counts of vertices and of faces, or 0 if it cannot be read.
+uint64_t claimed_count(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return 0;
+    const int version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+    buffer.set_bitstream_version(version);
+    if (version >= DRACO_BITSTREAM_VERSION(1, 3) && (header.flags & METADATA_FLAG_MASK) != 0 &&
+        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+        return 0;
+    const bool is_edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    const bool is_old = version < DRACO_BITSTREAM_VERSION(2, 2);
+    const bool has_varints = !is_old || (is_edgebreaker && header.version_major == 2);
+    if (is_edgebreaker) buffer.Advance(1);  // The kind of traversal.
+    uint32_t largest = 0, count = 0;
+    for (int i = 0; i < (is_edgebreaker && is_old ? 3 : 2); ++i) {
+        if (!(has_varints ? draco::DecodeVarint(&count, &buffer) : buffer.Decode(&count))) return 0;
+        largest = std::max(largest, count);
+    }
+    return largest;
+}
+
 }  // namespace
 
 DracoMesh decode_draco(std::string_view compressed, const std::map<std::string, int>& ids, MemoryBudget& budget) {
     draco::DecoderBuffer buffer;
     buffer.Init(compressed.data(), compressed.size());
+    // The library allocates by those counts, before it sees whether the data holds that much.
+    constexpr uint64_t bytes_for_each = 24;
+    MemoryBudget(budget.left()).charge(claimed_count(buffer) * bytes_for_each);
     draco::Decoder decoder;
     for (int type = 0; type < draco::GeometryAttribute::NAMED_ATTRIBUTES_COUNT; ++type)
         decoder.SetSkipAttributeTransform(static_cast<draco::GeometryAttribute::Type>(type));

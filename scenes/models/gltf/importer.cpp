@@ -40,6 +40,8 @@ public:
             });
         }
         bring_far_nodes_near();
+        index_.light_count = lights_.size();
+        index_.camera_count = cameras_.size();
         if (document_.root().find("animations"))
             model_.animations = read_animations(document_, accessors_, {model_, index_, materials_}, budget_);
         materials_.finish(model_.objects);  // Images are slow to decode, so other faults are told first.

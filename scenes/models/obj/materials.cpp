@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel/parallel.h"
+#include "core/support/file.h"
 #include "core/support/spelling.h"
 #include "scenes/models/letter_case.h"
 #include "scenes/models/obj/mtl_file.h"
@@ -31,6 +32,17 @@ std::vector<fs::path> files_named(std::string_view text, const fs::path& folder)
     return std::ranges::any_of(files, is_file) ? files : std::vector{whole};
 }
 
+/// Those of a material that nothing uses are never read.
+void note_textures(const MtlMaterial& it, const fs::path& folder) {
+    for (const MtlMap* map : {&it.diffuse_map, &it.specular_map, &it.emission_map, &it.alpha_map, &it.normal_map,
+                              &it.bump_map, &it.roughness_map, &it.metallic_map}) {
+        if (*map) note_input(folder / map->file);
+    }
+    for (const MtlLeftOut& other : it.left_out) {
+        if (!other.file.empty()) note_input(folder / other.file);
+    }
+}
+
 /// Of several materials with one name, the first counts.
 MtlByName read_libraries(std::span<const std::string> libraries, const fs::path& folder, const WarningHandler& warn) {
     MtlByName materials;
@@ -42,7 +54,10 @@ MtlByName read_libraries(std::span<const std::string> libraries, const fs::path&
                 warn(file.string() + ": there is no such library of materials");
                 continue;
             }
-            for (const MtlMaterial& material : read_mtl_file(file)) materials.try_emplace(material.name, material);
+            for (const MtlMaterial& material : read_mtl_file(file)) {
+                note_textures(material, file.parent_path());
+                materials.try_emplace(material.name, material);
+            }
         }
     }
     materials.erase("");  // That stands for no material.
