@@ -10,7 +10,7 @@ export TESSERA_CACHE="$folder/cache"
 
 # The working tree, with what is not yet committed.
 git init -q -b main repository
-(cd "$source" && git ls-files --cached --others --exclude-standard -z | xargs -0 cp --parents -t "$folder/repository")
+(cd "$source" && git ls-files --cached --others --exclude-standard -z | xargs -0 cp -P --parents -t "$folder/repository")
 git -C repository add -A
 git -C repository -c user.name=test -c user.email=test@invalid commit -qm "The working tree"
 
