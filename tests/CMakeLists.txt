@@ -105,8 +105,9 @@ file(GLOB_RECURSE extensions ${examples}/*.cpp)
 list(TRANSFORM extensions PREPEND --shaders= OUTPUT_VARIABLE shader_flags)
 tessera_add_test(examples ${CMAKE_COMMAND} -E env TESSERA_CACHE=${PROJECT_BINARY_DIR}/shader_cache
     $<TARGET_FILE:tessera_cli> test ${examples} --golden ${PROJECT_SOURCE_DIR}/golden/images ${shader_flags})
-# These are built by their tests. This target only shows them to the linter.
-add_library(tessera_users_code OBJECT EXCLUDE_FROM_ALL ${extensions} bench/shaders/functors.cpp package/user/main.cpp)
+# These are built by their tests and scripts. This target only shows them to the linter.
+add_library(tessera_users_code OBJECT EXCLUDE_FROM_ALL ${extensions} bench/shaders/functors.cpp
+    bench/frame_time.cpp package/user/main.cpp)
 set_target_properties(tessera_users_code PROPERTIES UNITY_BUILD OFF)
 tessera_test_options(tessera_users_code baseline)
 

@@ -98,9 +98,10 @@ void CameraFrame::provide_textures() {
         if (placed->material != last) use.add(last = placed->material);
         if (placed->needs_own_draw) use.add(placed->object->properties);
     }
+    if (history_.kept == nullptr || !history_.kept->is_keeping())
+        return extensions_.provide_for(std::move(use), resources_.names);
     extensions_.provide_for(use, resources_.names);
-    may_be_kept_ =
-        history_.kept != nullptr && history_.kept->is_keeping() && extensions_.only_taa_needs_history(std::move(use));
+    may_be_kept_ = extensions_.only_taa_needs_history(std::move(use));
 }
 
 void CameraFrame::draw_forward_opaque() {

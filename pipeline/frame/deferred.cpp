@@ -68,7 +68,10 @@ bool suits_gbuffer(const Material& material) {
 
 /// Whether it is one pass that leaves the volume's shape and depth alone, as a `light_shader<Response>` is.
 bool draws_volume_as_given(const Shader& shader) {
-    return shader.passes.size() == 1 && !shader.passes[0].unity && shader.passes[0].program->vertex_path != nullptr;
+    if (shader.passes.size() != 1 || shader.passes[0].unity) return false;
+    const Program& program = *shader.passes[0].program;
+    return program.vertex_path != nullptr &&
+           std::ranges::count(program.properties, "volume_to_clip", &PropertyInfo::source) > 0;
 }
 
 }  // namespace

@@ -192,7 +192,7 @@ NameUse use_by_surfaces(const FrameContext& frame) {
             if (material.get() != last) use.add(last = material.get());
         }
     }
-    use.read.merge(use_by_features(scene, frame.time, frame.fps).read);
+    use.read.merge(use_by_features(scene, frame.world, frame.time, frame.fps).read);
     return use;
 }
 

@@ -5,9 +5,8 @@
 
 namespace tessera {
 
-NameUse use_by_features(const Scene& scene, double time, double fps) {
+NameUse use_by_features(const Scene& scene, const std::vector<Mat4f>& world, double time, double fps) {
     NameUse all;
-    const std::vector<Mat4f> world = world_matrices(scene.objects, time);
     for (const Camera& camera : scene.cameras) {
         const CameraView view =
             at_place(camera.place, [&] { return view_of(camera, scene.left_handed, world, scene.size, time, fps); });
@@ -23,5 +22,7 @@ NameUse use_by_features(const Scene& scene, double time, double fps) {
     }
     return all;
 }
+
+NameUse use_by_features(const Scene& scene) { return use_by_features(scene, world_matrices(scene.objects, 0), 0, 60); }
 
 }  // namespace tessera

@@ -110,8 +110,7 @@ void FrameRecorder::share_frames_with(KeptFrames& kept) {
     if (has_persistent_state_ ||
         std::ranges::count(histories_, 0, &CameraHistory::wanted) != std::ssize(histories_) - 1)
         return;
-    keeping_camera_ = std::ranges::max_element(histories_, {}, &CameraHistory::wanted) - histories_.begin();
-    histories_[*keeping_camera_].kept = &kept;
+    std::ranges::max_element(histories_, {}, &CameraHistory::wanted)->kept = &kept;
     std::vector<double> history;
     for (int frame = next_; frame < wanted_; ++frame) history.push_back(time_of(frame));
     kept.begin_image(time_of(wanted_), history);
@@ -147,7 +146,9 @@ Frame FrameRecorder::record(int count) {
     if (has_persistent_state_ && (source_ || (kept_.images.empty() && kept_.buffers.empty()))) make_kept_resources();
     Frame frame;
     for (int i = 0; i < count; ++i) record_next(budget, frame);
-    if (keeping_camera_ && frames_left() == 0) histories_[*keeping_camera_].kept->set_room(budget.left());
+    for (const CameraHistory& history : histories_) {
+        if (history.kept != nullptr && frames_left() == 0) history.kept->set_room(budget.left());
+    }
     return frame;
 }
 
@@ -206,11 +207,12 @@ bool FrameRecorder::record_next(Extent extent, MemoryBudget& budget, Frame& fram
     if (has_persistent_state_ && extent != Extent::trial) begin_state(resources, frame.commands);
     if (resources.reversed_z) lowering.run(op::SetViewProjection{});
     set_scene_globals(context);
-    const KeptFrame* kept = keeping_camera_ && age > 0 ? histories_[*keeping_camera_].kept->find(time) : nullptr;
+    const auto keeper = std::ranges::find_if(histories_, &CameraHistory::kept);
+    const KeptFrame* kept = keeper != histories_.end() && age > 0 ? keeper->kept->find(time) : nullptr;
     if (kept == nullptr) lowering.run_commands(scene_.commands);
     const uint64_t writes = resources.persistent_writes();
     if (kept != nullptr) {
-        record_kept_frame(context, scene_.cameras[*keeping_camera_], histories_[*keeping_camera_], *kept);
+        record_kept_frame(context, scene_.cameras[keeper - histories_.begin()], *keeper, *kept);
     } else if (extent != Extent::without_cameras) {
         record_cameras(context, histories_);
     }

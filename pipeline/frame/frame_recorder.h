@@ -57,7 +57,6 @@ private:
     int wanted_ = 0, next_ = 0;
     int history_frames_ = 0;
     bool cameras_write_state_ = false;
-    std::optional<size_t> keeping_camera_;  ///< The one whose history has KeptFrames.
 
     KeptResources kept_;
     std::vector<CameraHistory> histories_;

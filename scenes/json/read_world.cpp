@@ -62,6 +62,16 @@ size_t WorldReader::object_named(const Node& name) {
     return objects_by_name_.find(name.text())->second;
 }
 
+Field WorldReader::position_field(Animated<Vec3f>& position) {
+    return parsed_field("position", "vec3|keyframes", "Where it is, within its parent", position, read_animated_vector);
+}
+
+Field WorldReader::rotation_field(AnimatedRotation& rotation) {
+    return parsed_field("rotation", "vector|keyframes",
+                        "Degrees about x, y and z, turned z first, then x, then y; or a quaternion", rotation,
+                        read_animated_rotation);
+}
+
 Field WorldReader::parent_field(std::optional<size_t>& parent) {
     return parsed_field("parent", "text", "The name of the object that it moves with", parent,
                         [this](const Node& name) { return object_named(name); });
@@ -89,11 +99,8 @@ void WorldReader::read_object(const Node& node, std::optional<size_t> parent) {
                             object.material, [&](const Node& value) { return assets_.material(value); }),
                known_key("properties", "table", "Override the material's"),
                parsed_field("particles", "object", "Quads that face the camera", object.particles, read_particles),
-               parsed_field("position", "vec3|keyframes", "Where it is, within its parent", object.position,
-                            read_animated_vector),
-               parsed_field("rotation", "vector|keyframes",
-                            "Degrees about x, y and z, turned z first, then x, then y; or a quaternion",
-                            object.rotation, read_animated_rotation),
+               position_field(object.position),
+               rotation_field(object.rotation),
                parsed_field("scale", "number|vec3|keyframes", "Along each axis", object.scale,
                             [](const Node& value) { return read_animated(value, read_scale); }),
                parsed_field("matrix", "matrix", "Replaces position, rotation and scale", object.matrix, read_matrix),

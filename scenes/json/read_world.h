@@ -28,6 +28,8 @@ private:
     void add_model_below(size_t root, const Node& node);
     void read_properties(const Node& values, size_t first);
     Shader shaders_of(const Node& name);
+    static Field position_field(Animated<Vec3f>& position);
+    static Field rotation_field(AnimatedRotation& rotation);
     Field parent_field(std::optional<size_t>& parent);
     size_t object_named(const Node& name);
     Fields matrix_fields(Camera& camera);

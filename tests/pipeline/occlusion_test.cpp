@@ -74,6 +74,14 @@ TEST_CASE("objects behind others are left out, and no bit changes") {
     CHECK(left_out_of(blended, "forward_alpha") > 0);
 }
 
+TEST_CASE("a light's volume is left alone if its shader places the vertices in some other way") {
+    Scene scene = balls_around_wall(10, {"/pipeline/path=deferred"});
+    Shader one_pass = *registry().shader("unlit");
+    one_pass.passes.resize(1);
+    scene.pipeline.light_shader = make_material(std::make_shared<const Shader>(one_pass));
+    CHECK(left_out_of(scene, "lighting") == 0);
+}
+
 TEST_CASE("lights behind a wall are left out, the others are narrowed, and no bit changes") {
     int seed = 10;
     for (const char* change : {"/pipeline/hdr=true", "/pipeline/hdr=false", "/pipeline/reversed_z=true",

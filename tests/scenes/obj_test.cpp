@@ -246,7 +246,8 @@ TEST_CASE("OBJ: whatever is left out gives one warning, with its line") {
         REQUIRE_MESSAGE(warnings.size() == 1, part);
         CHECK(warnings[0].find("a.mtl: line 3: ") != std::string::npos);
     }
-    for (const char* part : {"l 1 2\np 0", "p -2", "l 1", "l", "p one", "curv 0 1 1 1", "surf 0 1 0 1 1"}) {
+    for (const char* part : {"l 1 2\np 0", "p -2", "l 1", "l", "p one", "curv 0 1 1 1", "surf 0 1 0 1 1",
+                             "ff 1 1 1\nvv 0 0 0", "call more.obj", "surf 0 1 0 1 1\nparm u 0 1\nend\nlod 3\ng"}) {
         const std::vector<std::string> warnings = warnings_of(part, "");
         REQUIRE_MESSAGE(warnings.size() == 1, part);
         CHECK(warnings[0].find("a.obj: line 5: ") != std::string::npos);

@@ -80,6 +80,15 @@ bool are_bytes(std::span<const Vec3f> colors) {
     return brightest > 1 && brightest <= 255;
 }
 
+/// The format's other statements: parts of free-form shapes, which are reported as a whole, and hints for a display.
+bool is_known(std::string_view keyword) {
+    constexpr std::string_view others[] = {
+        "g",     "o",     "mtllib",   "vp",       "cstype", "deg",    "bmat",   "step",       "curv2",
+        "parm",  "trim",  "hole",     "scrv",     "sp",     "end",    "con",    "mg",         "ctech",
+        "stech", "bevel", "c_interp", "d_interp", "lod",    "maplib", "usemap", "shadow_obj", "trace_obj"};
+    return std::ranges::count(others, keyword) > 0;
+}
+
 class ObjReader {
 public:
     void add(const Statement& statement) {
@@ -106,6 +115,8 @@ public:
             add_loose(statement, keyword == "l" ? ObjShape::lines : ObjShape::points);
         } else if (keyword == "curv" || keyword == "surf") {
             file_.left_out.try_emplace("free-form curves and surfaces", statement.line);
+        } else if (!first_unknown_ && !is_known(keyword)) {
+            first_unknown_ = {fmt::format(R"(unknown statements, such as "{:.40}",)", keyword), statement.line};
         }
     }
 
@@ -114,6 +125,7 @@ public:
         uvs_.check(file_.uvs.size(), path);
         normals_.check(file_.normals.size(), path);
         if (file_.parts.empty() && file_.left_out.empty() && colored_vertices_ > 0) add_point_cloud();
+        if (first_unknown_) file_.left_out.insert(*first_unknown_);
         drop_faulty_loose();
         for (ObjCorner& corner : file_.corners) {
             keep_if_usable(corner.uv, file_.uvs);
@@ -244,6 +256,7 @@ private:
     std::vector<Vec3d> vertices_;
     References positions_{"vertex", false}, uvs_{"texture coordinate", true}, normals_{"normal", true};
     std::map<size_t, size_t> loose_lines_;  ///< Where each `l` and `p` is written, by its first corner.
+    std::optional<std::pair<std::string, size_t>> first_unknown_;  ///< With its line.
     size_t colored_vertices_ = 0;
     std::string name_, material_;
     size_t material_line_ = 0;
