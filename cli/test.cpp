@@ -27,6 +27,9 @@ void print_result(const TestResult& result) {
 void print_totals(const TestRun& run, bool updating) {
     for (const std::string& orphan : run.orphans)
         std::cout << "orphan  " << orphan << ": no test asks for this golden\n";
+    for (const std::filesystem::path& file : run.untested)
+        std::cout << "unused  " << file.string()
+                  << ": no scene uses it; a tessera.json beside it would make it a test\n";
     std::cout << fmt::format("{} passed, {} failed", run.count(Outcome::passed), run.count(Outcome::failed))
               << (updating ? fmt::format(", {} updated\n", run.count(Outcome::updated)) : "\n");
     for (const std::string& fault : run.selection_faults) std::cerr << "error: " << fault << '\n';

@@ -67,7 +67,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only tessera_port needs EGL, which brings a whole driver, so that is recommended and not demanded.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), libegl1, libopengl0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ (>= 4:12), libegl1, libopengl0, libgl1-mesa-dri")
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/without_egl.cmake)
 file(CONFIGURE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} CONTENT "set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps -xlibegl1 -xlibopengl0)\n")
 include(CPack)

@@ -4,6 +4,7 @@
 build_packages="g++ cmake ninja-build ccache pkg-config libeigen3-dev libtbb-dev libcli11-dev nlohmann-json3-dev
     libstb-dev libfmt-dev libisal-dev libopenexr-dev libxxhash-dev glslang-dev spirv-tools spirv-headers libasmjit-dev
     libspirv-cross-c-shared-dev libzstd-dev zlib1g-dev libwebp-dev libdraco-dev libmeshoptimizer-dev"
+# Debian 12 has clang-tidy 22 in its security updates.
 # shellcheck disable=SC2034 # ./check uses it.
 check_packages="$build_packages doctest-dev libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     libpng-dev libxml2-utils python3-jsonschema clang-format clang-tidy-22 libclang-rt-22-dev shellcheck eslint

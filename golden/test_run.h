@@ -89,6 +89,8 @@ struct TestRun {
     std::vector<std::string> selection_faults{};
     /// What kept the run from doing its job, such as a golden that could not be written.
     std::string error{};
+    /// Models and shaders among the scenes that no test reads. They are looked for only if every test ran and passed.
+    std::vector<std::filesystem::path> untested{};
 
     TESSERA_API bool passed() const;
     TESSERA_API size_t count(TestResult::Outcome outcome) const;

@@ -71,10 +71,10 @@ void add_test_input(SceneFiles& scenes, fs::path name, const TestInput& input) {
     throw Error({input.file.string()}, fmt::format("it would have the same golden as {}", known->second.file.string()));
 }
 
-void add_test_folder(SceneFiles& scenes, const fs::path& folder, const fs::path& golden_folder) {
+void add_test_folder(FoundInputs& found, const fs::path& folder, const fs::path& golden_folder) {
     const FolderContents contents = contents_of_folder(folder);
     for (const fs::path& name : contents.scenes)
-        add_test_input(scenes, name, {.file = folder / name, .is_from_folder = true});
+        add_test_input(found.scenes, name, {.file = folder / name, .is_from_folder = true});
     for (const fs::path& name : contents.assets) {
         const fs::path settings = contents.settings_nearest_to(name);
         const auto has_golden = [&](const char* extension) {
@@ -82,9 +82,11 @@ void add_test_folder(SceneFiles& scenes, const fs::path& folder, const fs::path&
             return fs::exists(golden_folder / (name.string() + extension), ignored);
         };
         // Among scenes, an asset is taken for a part of them, unless something shows that it is a test of its own.
-        if (!contents.scenes.empty() && settings.empty() && !has_golden(".png") && !has_golden(bounds_extension))
+        if (!contents.scenes.empty() && settings.empty() && !has_golden(".png") && !has_golden(bounds_extension)) {
+            found.parts.push_back(folder / name);
             continue;
-        add_test_input(scenes, name,
+        }
+        add_test_input(found.scenes, name,
                        {folder / name, kind_by_extension(name), true, settings.empty() ? settings : folder / settings});
     }
 }
@@ -100,24 +102,24 @@ void add_test_file(SceneFiles& scenes, const fs::path& file) {
 
 }  // namespace
 
-SceneFiles find_scenes(const TestOptions& options) {
-    SceneFiles scenes;
+FoundInputs find_inputs(const TestOptions& options) {
+    FoundInputs found;
     std::error_code ignored;
     for (const fs::path& input : options.inputs) {
         if (!fs::exists(input, ignored)) throw Error({input.string()}, "there is no such scene or folder");
-        fs::is_directory(input, ignored) ? add_test_folder(scenes, input, options.golden_folder)
-                                         : add_test_file(scenes, input);
+        fs::is_directory(input, ignored) ? add_test_folder(found, input, options.golden_folder)
+                                         : add_test_file(found.scenes, input);
     }
     const AssetOptions& assets = options.assets;
     if (!assets.environment.empty() && !fs::exists(assets.environment, ignored))
         throw Error({assets.environment.string()}, "there is no such panorama");
-    if (!assets.empty() && std::ranges::none_of(scenes, [](const auto& it) { return it.second.is_asset(); })) {
+    if (!assets.empty() && std::ranges::none_of(found.scenes, [](const auto& it) { return it.second.is_asset(); })) {
         throw Error(
             "a size, views, times, an environment and a tolerance are for models and shaders that are tested by "
             "themselves, and there are none; a scene has its own. Among other .json files, a tessera.json selects the "
             "models and shaders at or below it");
     }
-    return scenes;
+    return found;
 }
 
 }  // namespace tessera

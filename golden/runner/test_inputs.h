@@ -24,7 +24,12 @@ struct TestInput {
 /// By their names, such as "a/b" and "a/Fox.glb".
 using SceneFiles = std::map<std::string, TestInput>;
 
+struct FoundInputs {
+    SceneFiles scenes;
+    std::vector<std::filesystem::path> parts;  ///< The assets that are taken for parts of the scenes.
+};
+
 /// Throws if an input does not exist, two would have one name, or there are options for assets but no asset.
-SceneFiles find_scenes(const TestOptions& options);
+FoundInputs find_inputs(const TestOptions& options);
 
 }  // namespace tessera

@@ -86,7 +86,7 @@ bool TestRun::passed() const {
 }
 
 std::vector<std::string> list_golden_tests(const TestOptions& options) {
-    const SceneFiles scenes = find_scenes(options);
+    const SceneFiles scenes = find_inputs(options).scenes;
     const Selection selection(options, scenes);
     std::vector<std::string> names;
     for (const auto& [name, input] : scenes) {
@@ -97,7 +97,9 @@ std::vector<std::string> list_golden_tests(const TestOptions& options) {
 
 TestRun run_golden_tests(const Registry& registry, const TestOptions& options, RunFiles& files,
                          const std::function<void(const TestResult&)>& report) {
-    const SceneFiles scenes = find_scenes(options);
+    const FoundInputs found = find_inputs(options);
+    const SceneFiles& scenes = found.scenes;
+    RunFiles read_by_tests;  // `files` also holds what the search looked into.
     const Selection selection(options, scenes);
     std::vector<std::string> names;
     bool other_shards_have_scenes = false;
@@ -123,6 +125,11 @@ TestRun run_golden_tests(const Registry& registry, const TestOptions& options, R
     for (const std::string& filter : selection.idle_filters(known))
         run.selection_faults.push_back(fmt::format(R"(the filter "{}" matches no scene or golden)", filter));
     if (run.results.empty() && !other_shards_have_scenes) run.selection_faults.emplace_back("no scenes were selected");
+    // Only scenes that have loaded whole show what they use.
+    if (run.passed() && run.results.size() == scenes.size()) {
+        std::ranges::remove_copy_if(found.parts, std::back_inserter(run.untested),
+                                    [&](const std::filesystem::path& file) { return read_by_tests.has_read(file); });
+    }
     return run;
 }
 

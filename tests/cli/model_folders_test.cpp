@@ -81,6 +81,22 @@ TEST_CASE("model folders: among scenes, a model is a test only under settings or
     CHECK(tessera.listed("scenes") == "a/red\nmoving\nown/deep/wedge.obj\npart.obj\n");
 }
 
+TEST_CASE("model folders: an asset among scenes that nothing tests is listed") {
+    ModelShell tessera;
+    tessera.write("m/uses.json", R"({"size": [8, 8], "camera": {"frame_from": [30, 20]}, "ambient": [1, 1, 1],
+                                     "objects": [{"model": "a/wedge.obj"}]})");
+    tessera.write("m/other.json", R"({"size": [8, 8], "camera": {}})");
+    tessera.write("m/ramp.glsl", ramp_shader);
+    REQUIRE(tessera("test m --golden g --update") == 0);
+    CHECK_HAS(tessera.out, "unused  m/ramp.glsl");
+    CHECK(tessera.out.find("wedge") == std::string::npos);
+    CHECK(tessera("test m --golden g --filter other") == 0);
+    CHECK(tessera.out.find("unused") == std::string::npos);
+    tessera.write("m/tessera.json", R"({"size": [8, 8]})");
+    CHECK(tessera("test m --golden g --update") == 0);
+    CHECK(tessera.out.find("unused") == std::string::npos);
+}
+
 TEST_CASE("model folders: the nearest settings hold, flags replace them, and the printed command repeats the flags") {
     ModelShell tessera;
     tessera.write("m/ramp.frag", ramp_shader);

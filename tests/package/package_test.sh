@@ -40,7 +40,7 @@ rm -rf fetched repository
 dpkg-deb --contents packages/*.deb | grep -q usr/share/tessera/scene.schema.json
 dpkg-deb --field packages/*.deb Depends | grep -q libtbb
 [ "$(dpkg-deb --field packages/*.deb Depends | grep -ci -e libegl -e libopengl)" = 0 ]
-dpkg-deb --field packages/*.deb Recommends | grep -q libegl1
+dpkg-deb --field packages/*.deb Recommends | grep -q 'libegl1.*libgl1-mesa-dri'
 dpkg-deb --contents packages/*.deb | grep -q usr/bin/tessera_port
 mkdir "the package"
 tar -xf packages/*.tar.gz -C "the package" --strip-components 1
