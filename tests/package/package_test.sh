@@ -37,11 +37,12 @@ use_tessera fetched fetched/_deps/tessera-build/bin/tessera -DTESSERA_URL="file:
 (cd fetched && cpack -B "$folder/packages" >/dev/null)
 rm -rf fetched repository
 
-dpkg-deb --contents packages/*.deb | grep -q usr/share/tessera/scene.schema.json
+dpkg-deb --contents packages/*.deb >contents
+grep -q usr/share/tessera/scene.schema.json contents
 dpkg-deb --field packages/*.deb Depends | grep -q libtbb
 [ "$(dpkg-deb --field packages/*.deb Depends | grep -ci -e libegl -e libopengl)" = 0 ]
 dpkg-deb --field packages/*.deb Recommends | grep -q 'libegl1.*libgl1-mesa-dri'
-dpkg-deb --contents packages/*.deb | grep -q usr/bin/tessera_port
+grep -q usr/bin/tessera_port contents
 mkdir "the package"
 tar -xf packages/*.tar.gz -C "the package" --strip-components 1
 use_tessera found "the package/bin/tessera" -DCMAKE_PREFIX_PATH="$folder/the package"

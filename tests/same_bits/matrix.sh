@@ -26,6 +26,7 @@ hold_to_hashes() {
     echo "$name: the same bits"
 }
 
+grep -qw avx512f /proc/cpuinfo || echo "AVX-512: built and searched, but skipped, since this processor lacks it"
 [ $# -gt 0 ] || set -- release clang debug arm64
 for preset in "$@"; do
     build=build-$preset
