@@ -252,6 +252,8 @@ TEST_CASE("OBJ: whatever is left out gives one warning, with its line") {
         REQUIRE_MESSAGE(warnings.size() == 1, part);
         CHECK(warnings[0].find("a.obj: line 5: ") != std::string::npos);
     }
+    for (const char* nothing : {"\n\n", " \t\r\n", "# a comment", "#comment", "\x1a", "\xef\xbb\xbf# joined", "g\no"})
+        CHECK_MESSAGE(warnings_of(nothing, "").empty(), nothing);
     std::string unknown_materials;
     for (int i = 0; i < 30; ++i) unknown_materials += "usemtl " + std::to_string(i) + "\nf 1 1 1\n";
     CHECK(warnings_of(unknown_materials, "").size() == 30);

@@ -1,6 +1,7 @@
 #include "scenes/models/obj/obj_file.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 
@@ -80,13 +81,17 @@ bool are_bytes(std::span<const Vec3f> colors) {
     return brightest > 1 && brightest <= 255;
 }
 
+/// Blank lines, comments, and padding or an old end-of-file mark are not statements.
+bool is_statement(std::string_view keyword) {
+    return !keyword.empty() && std::isalpha(static_cast<unsigned char>(keyword.front())) != 0;
+}
+
 /// The format's other statements: parts of free-form shapes, which are reported as a whole, and hints for a display.
 bool is_known(std::string_view keyword) {
-    constexpr std::string_view others[] = {
-        "g",     "o",     "mtllib",   "vp",       "cstype", "deg",    "bmat",   "step",       "curv2",
-        "parm",  "trim",  "hole",     "scrv",     "sp",     "end",    "con",    "mg",         "ctech",
-        "stech", "bevel", "c_interp", "d_interp", "lod",    "maplib", "usemap", "shadow_obj", "trace_obj"};
-    return std::ranges::count(others, keyword) > 0;
+    return is_among(
+        keyword, {"g",     "o",     "mtllib",   "vp",       "cstype", "deg",    "bmat",   "step",       "curv2",
+                  "parm",  "trim",  "hole",     "scrv",     "sp",     "end",    "con",    "mg",         "ctech",
+                  "stech", "bevel", "c_interp", "d_interp", "lod",    "maplib", "usemap", "shadow_obj", "trace_obj"});
 }
 
 class ObjReader {
@@ -115,7 +120,7 @@ public:
             add_loose(statement, keyword == "l" ? ObjShape::lines : ObjShape::points);
         } else if (keyword == "curv" || keyword == "surf") {
             file_.left_out.try_emplace("free-form curves and surfaces", statement.line);
-        } else if (!first_unknown_ && !is_known(keyword)) {
+        } else if (!first_unknown_ && is_statement(keyword) && !is_known(keyword)) {
             first_unknown_ = {fmt::format(R"(unknown statements, such as "{:.40}",)", keyword), statement.line};
         }
     }
