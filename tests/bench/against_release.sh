@@ -27,7 +27,7 @@ median_of() { awk "{ print $1 }" "$old/rounds" | sort -g | awk '{ all[NR] = $1 }
 
 printf '| Work | 0.1.0 | Now | Ratio |\n|---|--:|--:|--:|\n'
 "$old/time_before" | while read -r work; do
-    # Each round has processes of its own, since where its memory happens to lie makes a process slow or fast.
+    # Each round has processes of its own, since one program can run faster in one process than in the next.
     for _ in $(seq "${ROUNDS:-15}"); do
         before=$("$old/time_before" "$work")
         now=$("$old/time_now" "$work")
